@@ -1,0 +1,37 @@
+/** `human` is an agent after hand-over. Raters never see `instruction` turns. */
+export type Speaker = 'user' | 'system' | 'human' | 'tool' | 'instruction';
+
+export interface Turn {
+  speaker: Speaker;
+  text: string;
+  /** Seconds from the start of the dialog. */
+  start?: number;
+  end?: number;
+  acts?: string[];
+  /** Of the speech recogniser or intent classifier, from 0 to 1. */
+  confidence?: number;
+  bargeIn?: boolean;
+  dtmf?: boolean;
+  /** An http(s) address of the recording. */
+  audio?: string;
+  /** On `tool` turns, whose text holds the call's arguments or its result. */
+  tool?: { name?: string; phase?: 'call' | 'result'; failed?: boolean };
+
+  // The annotations of Engelbrecht et al., Table 1.
+  parsing?: 'correct' | 'partial' | 'failed' | 'incorrect';
+  confirmation?: 'explicit' | 'implicit' | 'none';
+  speechAct?: 'complex' | 'simple' | 'selection' | 'info';
+  voice?: 'tts' | 'canned';
+}
+
+export interface Dialog {
+  id: string;
+  system?: string;
+  user?: string;
+  meta?: Record<string, unknown>;
+  taskSuccess?: boolean;
+  turns: Turn[];
+}
+
+/** The system of dialogs whose log names none. */
+export const DEFAULT_SYSTEM = 'default';

@@ -1,0 +1,89 @@
+import type { Dialog } from '@dialometer/core/dialog';
+import type { Scale } from '@dialometer/core/scale';
+
+/** What a feature set makes of one dialog. Rows are stored, so they stay small. */
+export interface FeatureRow {
+  /** One value for each column. NaN marks a feature that the log cannot supply. */
+  readonly values: Float32Array;
+  /** A sequence of any length, such as hashed terms or interaction events. */
+  readonly tokens?: Uint32Array;
+}
+
+export interface FeatureSet {
+  readonly name: string;
+  /** Raise it when `extract` changes: stored rows of another version are computed again. */
+  readonly version: number;
+  readonly columns: readonly string[];
+  /** Sees one dialog alone, so that any thread or machine gives the same row. */
+  extract(dialog: Dialog): FeatureRow;
+}
+
+/** One dialog as a learner sees it. */
+export interface Example extends FeatureRow {
+  readonly system: string;
+  readonly user?: string;
+  /** Imported scores, in the order of `TrainingSet.scoreNames`. NaN where the dialog has none. */
+  readonly scores?: Float32Array;
+  readonly embedding?: Float32Array;
+}
+
+export interface LabelledExample extends Example {
+  readonly good: boolean;
+  /** The expected rating, on the question's own scale. */
+  readonly rating: number;
+  /** How many ratings the label rests on. */
+  readonly ratings?: number;
+  /** Who gave the rating, where one known rater did. */
+  readonly rater?: string;
+}
+
+export type TargetScale = Scale & { readonly threshold: number };
+
+/** Another corpus with human labels, to fit an expert on. */
+export interface RatedCorpus {
+  readonly name: string;
+  readonly scale: TargetScale;
+  readonly examples: readonly LabelledExample[];
+}
+
+export interface TrainingSet {
+  readonly labelled: readonly LabelledExample[];
+  readonly unlabelled: readonly Example[];
+  readonly scale: TargetScale;
+  readonly seed: number;
+  readonly scoreNames?: readonly string[];
+  readonly otherCorpora?: readonly RatedCorpus[];
+}
+
+/** One entry for each example, in order. */
+export interface Predictions {
+  /** A dialog is labelled good from 0.5 upward. */
+  readonly pGood: Float64Array;
+  /** The expected rating, from learners that model the scale itself. */
+  readonly rating?: Float64Array;
+}
+
+/** How far one feature moved a prediction: towards good if positive. */
+export interface Reason {
+  readonly feature: string;
+  readonly effect: number;
+}
+
+/** `Model` is plain, immutable data that survives `JSON.stringify`. */
+export interface Learner<Model = unknown> {
+  readonly name: string;
+  readonly features: FeatureSet;
+  fit(set: TrainingSet): Model;
+  /** An example's prediction depends on the model and on that example alone. */
+  predict(model: Model, examples: readonly Example[]): Predictions;
+  /** The few features that drove each prediction, strongest first. */
+  explain?(model: Model, examples: readonly Example[]): Reason[][];
+  /**
+   * Does the work that needs no labels once, and returns a `fit` for any division of these
+   * examples into labelled and unlabelled ones. Folds and repeated draws share it.
+   */
+  prepare?(
+    examples: readonly Example[],
+    context: Omit<TrainingSet, 'labelled' | 'unlabelled'>,
+  ): (set: TrainingSet) => Model;
+}
