@@ -2,8 +2,16 @@ import overallQuality from '../../../schemas/questionnaires/overall-quality.json
   type: 'json',
 };
 import taskSuccess from '../../../schemas/questionnaires/task-success.json' with { type: 'json' };
+import { checkQuestionnaire } from './check-questionnaire.ts';
 import type { Questionnaire } from './questionnaire.ts';
 
-export const defaultQuestionnaire = taskSuccess as Questionnaire;
+export const DEFAULT_QUESTIONNAIRE = taskSuccess.id;
 
-export const builtInQuestionnaires = [defaultQuestionnaire, overallQuality as Questionnaire];
+const builtIn = [taskSuccess, overallQuality];
+
+export const builtInQuestionnaireIds = builtIn.map(({ id }) => id);
+
+export function builtInQuestionnaire(id: string): Questionnaire | undefined {
+  const found = builtIn.find((questionnaire) => questionnaire.id === id);
+  return found && checkQuestionnaire(found);
+}
