@@ -12,11 +12,8 @@ importers:
         specifier: 3.1188.0
         version: 3.1188.0
       '@electric-sql/pglite':
-        specifier: 0.6.3
-        version: 0.6.3
-      '@electric-sql/pglite-socket':
-        specifier: 0.3.4
-        version: 0.3.4(@electric-sql/pglite-age@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_hashids@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_ivm@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_textsearch@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_uuidv7@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgtap@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgvector@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite@0.6.3)
+        specifier: 0.6.4
+        version: 0.6.4
       '@hono/node-server':
         specifier: ^1.19.20
         version: 1.19.20(hono@4.13.28)
@@ -407,56 +404,8 @@ packages:
     cpu: [x64]
     os: [win32]
 
-  '@electric-sql/pglite-age@0.1.3':
-    resolution: {integrity: sha512-2o+/160j65YThML3C2H50GwAudqexR5scAbRRmyTcLL9exwRVtNQZr7F6vJPBxh8GiKd4ZkxXZJ8nObRKWUQTQ==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_hashids@0.1.3':
-    resolution: {integrity: sha512-sooN2vcLghv4LBNVREbCEXoXhV3SvtCyj5ZyLHHnx+VdknlA7d8U4n0qjXxSltJbeij5dw8NhO8UExY+vBPOuA==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_ivm@0.1.3':
-    resolution: {integrity: sha512-2SNO9x2blZ9kyWsZpNvVJKSlncCV/9gMEBp3QXcoxrdnXFYTSztI0GdZ++DXkUNtwHopqMk6qySbxexv2T5EUw==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_textsearch@0.1.3':
-    resolution: {integrity: sha512-LOaQw7grnAOmDFj8/gv5BK9dXgDhOftayjIx/3RmIfpKV1IWm/EoTlcYawZ+hINYZDxBAdyeoTOsro0Kn42BHw==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_uuidv7@0.1.3':
-    resolution: {integrity: sha512-Ug1zZZ0Xda/e9UeUlu07Z7YxQiYm+t25xiYKcCiiAcrX9BThvFES8GDLpdzwdzckr8xedPxz9QO299HQ+0KduA==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pgtap@0.1.3':
-    resolution: {integrity: sha512-6j6hBj5ebFZUn8VDdzpfvGmAG2BK2y7+ziUvpeKK8U2LIcjKElB6x7+O/jvX1CIONiKl/Y/Eh73+0UdHlqHpug==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pgvector@0.1.3':
-    resolution: {integrity: sha512-hxFqzgE982AEBa/WPfMKkYGam32cVGmkHU8SkDPySCKqy6EThis9haBSSCC2jMJRYMViWnLe9hiOj6kCOpa+3Q==}
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-socket@0.3.4':
-    resolution: {integrity: sha512-YByl2+tzRDu2TgOIV1iFd/XmDsIk3XJW83ttb5mUzdSGHAINq8LB3KPBMupfA1FaaXb6bghAdx9caUa3/FBopA==}
-    hasBin: true
-    peerDependencies:
-      '@electric-sql/pglite': 0.6.3
-      '@electric-sql/pglite-age': 0.1.3
-      '@electric-sql/pglite-pg_hashids': 0.1.3
-      '@electric-sql/pglite-pg_ivm': 0.1.3
-      '@electric-sql/pglite-pg_textsearch': 0.1.3
-      '@electric-sql/pglite-pg_uuidv7': 0.1.3
-      '@electric-sql/pglite-pgtap': 0.1.3
-      '@electric-sql/pglite-pgvector': 0.1.3
-
-  '@electric-sql/pglite@0.6.3':
-    resolution: {integrity: sha512-iTCYXXUbH81ZxLZ2A79/pOSpVfPlP2lzxmWSCKTfvI6C6MoXuouHPl/PJwSPbvdq9YzJX+Vqp0SmsmykrUAYOQ==}
+  '@electric-sql/pglite@0.6.4':
+    resolution: {integrity: sha512-iRuBmkwJ0/vjJ9YQDJC1kk5s1eZI+hiNE9bvLXF7FaO0nvLyYc31l4sek+oDmBkBYz8rJp/XK6gg3SnTdNs0vQ==}
 
   '@esbuild/aix-ppc64@0.27.7':
     resolution: {integrity: sha512-EKX3Qwmhz1eMdEJokhALr0YiD0lhQNwDqkPYyPhiSwKrh7/4KRjQc04sZ8db+5DVVnZ1LmbNDI1uAMPEUBnQPg==}
@@ -3721,46 +3670,7 @@ snapshots:
   '@biomejs/cli-win32-x64@2.6.12':
     optional: true
 
-  '@electric-sql/pglite-age@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_hashids@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_ivm@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_textsearch@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pg_uuidv7@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pgtap@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-pgvector@0.1.3(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-
-  '@electric-sql/pglite-socket@0.3.4(@electric-sql/pglite-age@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_hashids@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_ivm@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_textsearch@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pg_uuidv7@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgtap@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite-pgvector@0.1.3(@electric-sql/pglite@0.6.3))(@electric-sql/pglite@0.6.3)':
-    dependencies:
-      '@electric-sql/pglite': 0.6.3
-      '@electric-sql/pglite-age': 0.1.3(@electric-sql/pglite@0.6.3)
-      '@electric-sql/pglite-pg_hashids': 0.1.3(@electric-sql/pglite@0.6.3)
-      '@electric-sql/pglite-pg_ivm': 0.1.3(@electric-sql/pglite@0.6.3)
-      '@electric-sql/pglite-pg_textsearch': 0.1.3(@electric-sql/pglite@0.6.3)
-      '@electric-sql/pglite-pg_uuidv7': 0.1.3(@electric-sql/pglite@0.6.3)
-      '@electric-sql/pglite-pgtap': 0.1.3(@electric-sql/pglite@0.6.3)
-      '@electric-sql/pglite-pgvector': 0.1.3(@electric-sql/pglite@0.6.3)
-
-  '@electric-sql/pglite@0.6.3': {}
+  '@electric-sql/pglite@0.6.4': {}
 
   '@esbuild/aix-ppc64@0.27.7':
     optional: true
