@@ -1,0 +1,72 @@
+import { DialometerError } from '@dialometer/core/error';
+import { type Random, seededRandom } from '@dialometer/core/random';
+import type { Learner } from '../learner.ts';
+import type { Matrix } from '../linear-algebra.ts';
+import { sigmoid } from '../log-odds.ts';
+import { liFeatures } from './features.ts';
+import { applyScaling, fitScaling, type Scaling } from './scaling.ts';
+
+/** A training set as complete matrices of features in [0, 1]. */
+export interface Problem {
+  readonly labelled: Matrix;
+  /** One entry for each labelled row. Both classes occur. */
+  readonly good: readonly boolean[];
+  /** In random order, so that its first rows are a fair sample. */
+  readonly unlabelled: Matrix;
+  /** The name of the feature in each column. */
+  readonly features: readonly string[];
+  readonly random: Random;
+}
+
+/** The numerical heart of a method. The semi-supervised ones are built from supervised ones. */
+export interface Classifier<Model = unknown> {
+  fit(problem: Problem): Model;
+  /** Log-odds of good, which keep their order where probabilities would round to 1. */
+  logOdds(model: Model, rows: Matrix): Float64Array;
+}
+
+export interface LiModel<Model = unknown> {
+  readonly scaling: Scaling;
+  readonly classifier: Model;
+}
+
+/** About the size of Li's corpus. More would add time, and nothing to a model of ten features. */
+const MAX_UNLABELLED = 5000;
+
+/** Makes a learner of a classifier, on Li's features. */
+export function liLearner<Model>(
+  name: string,
+  classifier: Classifier<Model>,
+): Learner<LiModel<Model>> {
+  return {
+    name,
+    features: liFeatures,
+    fit({ labelled, unlabelled, seed }) {
+      const good = labelled.map((example) => example.good);
+      if (!good.includes(true) || !good.includes(false)) {
+        throw new DialometerError('not-ready', `${name} needs both good and bad dialogs`, {
+          remedy: 'Get more dialogs rated, until there is at least one of each.',
+        });
+      }
+      const random = seededRandom(seed);
+      const sample = random.sample(unlabelled, MAX_UNLABELLED);
+      const scaling = fitScaling([...labelled, ...sample]);
+      const problem = {
+        labelled: applyScaling(scaling, labelled),
+        good,
+        unlabelled: applyScaling(scaling, sample),
+        features: scaling.map(({ source }) => liFeatures.columns[source]!),
+        random,
+      };
+      return { scaling, classifier: classifier.fit(problem) };
+    },
+    predict(model, examples) {
+      const rows = applyScaling(model.scaling, examples);
+      return { pGood: classifier.logOdds(model.classifier, rows).map(sigmoid) };
+    },
+  };
+}
+
+export function goodShare(good: readonly boolean[]): number {
+  return good.filter(Boolean).length / good.length;
+}

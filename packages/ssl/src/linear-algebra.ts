@@ -1,0 +1,139 @@
+/** Dense and row-major: entry (i, j) is `data[i * columns + j]`. */
+export interface Matrix {
+  readonly rows: number;
+  readonly columns: number;
+  readonly data: Float64Array;
+}
+
+export function zeroMatrix(rows: number, columns: number): Matrix {
+  return { rows, columns, data: new Float64Array(rows * columns) };
+}
+
+/** A view on one row, not a copy. */
+export function rowOf({ columns, data }: Matrix, row: number): Float64Array {
+  return data.subarray(row * columns, (row + 1) * columns);
+}
+
+export function selectRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
+  const { columns, data } = matrix;
+  const selected = zeroMatrix(rows.length, columns);
+  for (let i = 0; i < rows.length; i++) {
+    const start = rows[i]! * columns;
+    for (let j = 0; j < columns; j++) selected.data[i * columns + j] = data[start + j]!;
+  }
+  return selected;
+}
+
+export function selectColumns({ rows, columns, data }: Matrix, kept: readonly number[]): Matrix {
+  const selected = zeroMatrix(rows, kept.length);
+  for (let i = 0, next = 0; i < rows; i++) {
+    for (const column of kept) selected.data[next++] = data[i * columns + column]!;
+  }
+  return selected;
+}
+
+export function stackRows(top: Matrix, bottom: Matrix): Matrix {
+  const stacked = zeroMatrix(top.rows + bottom.rows, top.columns);
+  stacked.data.set(top.data);
+  stacked.data.set(bottom.data, top.data.length);
+  return stacked;
+}
+
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
+  return sum;
+}
+
+/** `target += factor * addend`, in place. */
+export function addScaled(target: Float64Array, factor: number, addend: ArrayLike<number>): void {
+  for (let i = 0; i < target.length; i++) target[i]! += factor * addend[i]!;
+}
+
+/** X v. */
+export function multiply({ rows, columns, data }: Matrix, vector: ArrayLike<number>): Float64Array {
+  const product = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    let sum = 0;
+    for (let j = 0; j < columns; j++) sum += data[i * columns + j]! * vector[j]!;
+    product[i] = sum;
+  }
+  return product;
+}
+
+/** Xᵀ v. */
+export function multiplyTransposed(
+  { rows, columns, data }: Matrix,
+  vector: ArrayLike<number>,
+): Float64Array {
+  const product = new Float64Array(columns);
+  for (let i = 0; i < rows; i++) {
+    const factor = vector[i]!;
+    for (let j = 0; j < columns; j++) product[j]! += factor * data[i * columns + j]!;
+  }
+  return product;
+}
+
+/** Xᵀ W X, where W holds one weight for each row (1 by default). */
+export function gram({ rows, columns, data }: Matrix, weights?: ArrayLike<number>): Matrix {
+  const product = new Float64Array(columns * columns);
+  for (let i = 0; i < rows; i++) {
+    const weight = weights ? weights[i]! : 1;
+    const start = i * columns;
+    for (let j = 0; j < columns; j++) {
+      const factor = weight * data[start + j]!;
+      if (factor === 0) continue;
+      for (let k = 0; k <= j; k++) product[j * columns + k]! += factor * data[start + k]!;
+    }
+  }
+  for (let j = 0; j < columns; j++) {
+    for (let k = 0; k < j; k++) product[k * columns + j] = product[j * columns + k]!;
+  }
+  return { rows: columns, columns, data: product };
+}
+
+/**
+ * The lower triangular L with L Lᵀ = A. Reads only the lower triangle of A, which must be positive
+ * definite: add a ridge to make sure of that.
+ */
+export function cholesky({ rows: size, data }: Matrix): Matrix {
+  const lower = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let rest = data[i * size + j]!;
+      for (let k = 0; k < j; k++) rest -= lower[i * size + k]! * lower[j * size + k]!;
+      if (i === j && !(rest > 0)) throw new RangeError('The matrix is not positive definite');
+      lower[i * size + j] = i === j ? Math.sqrt(rest) : rest / lower[j * size + j]!;
+    }
+  }
+  return { rows: size, columns: size, data: lower };
+}
+
+/** Solves L x = b. The squared length of x is bᵀ A⁻¹ b. */
+export function solveLower({ rows: size, data }: Matrix, b: ArrayLike<number>): Float64Array {
+  const x = Float64Array.from(b);
+  for (let i = 0; i < size; i++) {
+    let rest = x[i]!;
+    for (let k = 0; k < i; k++) rest -= data[i * size + k]! * x[k]!;
+    x[i] = rest / data[i * size + i]!;
+  }
+  return x;
+}
+
+/** Solves A x = b, given the Cholesky factor of A. */
+export function solveCholesky(factor: Matrix, b: ArrayLike<number>): Float64Array {
+  const { rows: size, data } = factor;
+  const x = solveLower(factor, b);
+  for (let i = size - 1; i >= 0; i--) {
+    x[i]! /= data[i * size + i]!;
+    for (let k = 0; k < i; k++) x[k]! -= data[i * size + k]! * x[i]!;
+  }
+  return x;
+}
+
+/** log det A, given the Cholesky factor of A. */
+export function logDeterminant({ rows: size, data }: Matrix): number {
+  let sum = 0;
+  for (let i = 0; i < size; i++) sum += 2 * Math.log(data[i * size + i]!);
+  return sum;
+}
