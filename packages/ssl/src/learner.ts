@@ -73,6 +73,8 @@ export interface Reason {
 export interface Learner<Model = unknown> {
   readonly name: string;
   readonly features: FeatureSet;
+  /** Set where `fit` accepts labels that are all good or all bad. */
+  readonly learnsFromOneClass?: boolean;
   fit(set: TrainingSet): Model;
   /** An example's prediction depends on the model and on that example alone. */
   predict(model: Model, examples: readonly Example[]): Predictions;
