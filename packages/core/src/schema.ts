@@ -1,8 +1,6 @@
 import { Ajv, type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
 import { DialometerError, type Place } from './error.ts';
 
-let ajv: Ajv | undefined;
-
 /**
  * Returns a function that passes a valid value through and otherwise names the field at fault.
  * The schema is compiled on first use, so commands pay only for the schemas they need.
@@ -10,16 +8,21 @@ let ajv: Ajv | undefined;
 export function schemaCheck<Value>(
   schema: SchemaObject,
   remedy: string,
+  referenced: Record<string, SchemaObject> = {},
 ): (value: unknown, place?: Place) => Value {
   let validate: ValidateFunction<Value> | undefined;
   return (value, place) => {
-    // The tests check our schemas against the meta-schema; doing so here would cost every start.
-    ajv ??= new Ajv({ allowUnionTypes: true, discriminator: true, validateSchema: false });
-    validate ??= ajv.compile<Value>(schema);
+    validate ??= compile<Value>(schema, referenced);
     if (validate(value)) return value;
     const [first] = validate.errors as [ErrorObject];
     throw new DialometerError('invalid-input', describe(first), { remedy, place });
   };
+}
+
+function compile<Value>(schema: SchemaObject, schemas: Record<string, SchemaObject>) {
+  // The tests check our schemas against the meta-schema; doing so here would cost every start.
+  const options = { allowUnionTypes: true, discriminator: true, validateSchema: false, schemas };
+  return new Ajv(options).compile<Value>(schema);
 }
 
 function describe({ keyword, instancePath, params, message }: ErrorObject): string {

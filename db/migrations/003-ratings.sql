@@ -1,0 +1,58 @@
+create table raters (
+  id integer generated always as identity primary key,
+  platform text not null check (platform in ('direct', 'prolific', 'mturk', 'import')),
+  external_id text collate "C" not null check (external_id <> ''),
+  unique (platform, external_id)
+);
+
+-- One rater's finished work on one HIT, or on one dialog of an imported file.
+-- Evidence that is not known is null, never zero.
+create table assignments (
+  id integer generated always as identity primary key,
+  corpus_id integer not null references corpora on delete cascade,
+  questionnaire_id integer not null references questionnaires,
+  -- Derived from the source, so that work which arrives twice is stored once.
+  key text collate "C" not null,
+  -- Null for an unknown rater: a different one each time.
+  rater_id integer references raters,
+  import_id integer references imports,
+  platform_status text check (platform_status in ('submitted', 'approved', 'rejected')),
+  approval_rate double precision check (approval_rate between 0 and 1),
+  approval_count integer check (approval_count >= 0),
+  work_seconds double precision check (work_seconds >= 0),
+  -- The next four are known only for a form that we served.
+  shown_dialog_ids integer[],
+  invalid_answers integer check (invalid_answers >= 0),
+  checks_shown integer,
+  checks_failed integer check (checks_failed between 0 and checks_shown),
+  submitted_at timestamptz,
+  unique (corpus_id, key)
+);
+
+create table ratings (
+  assignment_id integer not null references assignments on delete cascade,
+  dialog_id integer not null references dialogs on delete cascade,
+  question_id integer not null references questions,
+  -- A numeric answer is in `value`, any other in `text`.
+  value double precision,
+  text text,
+  -- The time spent on this dialog, or its share of the assignment's total.
+  work_seconds double precision check (work_seconds >= 0),
+  primary key (assignment_id, dialog_id, question_id),
+  check ((value is null) <> (text is null))
+);
+
+create index on ratings (dialog_id);
+
+-- One validation or one training, so that every number can be traced.
+create table runs (
+  id integer generated always as identity primary key,
+  kind text not null check (kind in ('validation', 'training')),
+  corpus_id integer not null references corpora on delete cascade,
+  questionnaire_id integer not null references questionnaires,
+  settings jsonb not null,
+  seed integer,
+  inputs jsonb not null,
+  result jsonb not null,
+  created_at timestamptz not null default now()
+);

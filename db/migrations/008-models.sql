@@ -1,0 +1,63 @@
+create table features (
+  dialog_id integer not null references dialogs on delete cascade,
+  -- The feature set's name and version, such as "li@1".
+  feature_set text collate "C" not null,
+  -- Little-endian: a 32-bit float for each column, then 32-bit tokens.
+  encoded bytea not null,
+  primary key (dialog_id, feature_set)
+);
+
+-- Scores that the user already had, from an LLM judge for example. They are not ratings.
+create table outside_scores (
+  dialog_id integer not null references dialogs on delete cascade,
+  name text not null,
+  value double precision not null,
+  primary key (dialog_id, name)
+);
+
+-- The model of a training run. The newest finished one for a corpus and question is current.
+create table models (
+  run_id integer primary key references runs on delete cascade,
+  corpus_id integer not null references corpora on delete cascade,
+  question_id integer not null references questions,
+  method text not null,
+  model json not null,
+  finished_at timestamptz
+);
+
+-- For a dialog that the model was trained on, the prediction is out of fold.
+create table predictions (
+  run_id integer not null references models on delete cascade,
+  dialog_id integer not null references dialogs on delete cascade,
+  p_good double precision not null check (p_good between 0 and 1),
+  -- The expected rating, from methods that model the scale.
+  expected double precision,
+  -- The value on the scale: an option's, where there are options.
+  value double precision not null,
+  out_of_fold boolean not null,
+  -- The model was not sure enough for the accuracy that the user asked for.
+  abstained boolean not null,
+  primary key (dialog_id, run_id)
+);
+
+create view current_models as
+select distinct on (corpus_id, question_id) *
+from models
+where finished_at is not null
+order by corpus_id, question_id, run_id desc;
+
+create view current_predictions as
+select m.corpus_id, m.question_id, p.*
+from current_models m
+join predictions p using (run_id);
+
+-- Each dialog's label for each question. A human label always wins.
+create view current_labels as
+select dialog_id, question_id, run_id, 'human' as source, value, text, expected, good, p_good
+from human_labels
+union all
+select dialog_id, question_id, run_id, 'model', value, null, expected, p_good >= 0.5, p_good
+from current_predictions p
+where not abstained and not exists (
+  select from human_labels h where h.question_id = p.question_id and h.dialog_id = p.dialog_id
+);

@@ -1,0 +1,38 @@
+import type { Reporter } from '@dialometer/core/reporter';
+import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Option } from 'commander';
+
+export interface Context {
+  /** The words after the command's name. */
+  readonly args: string[];
+  readonly workspaceDirectory: string;
+  readonly reporter: Reporter;
+  /** Opens the workspace on first use. It is closed when the command ends. */
+  workspace(): Promise<Workspace>;
+  /** Asks at the terminal. Without one it refuses, and `remedy` says how to consent in advance. */
+  confirm(question: string, remedy: string): Promise<boolean>;
+  /** For commands that keep running: resolves at Ctrl-C, after the result has been printed. */
+  keepRunning(stop: () => Promise<void>): void;
+}
+
+/**
+ * Every command's file is loaded even for `--help`, so it imports only types and light modules
+ * at the top, and its step inside `run`.
+ */
+export interface Command<Options = never, Result = unknown> {
+  /** With its arguments, as in `corpus:import <files...>`. */
+  readonly usage: string;
+  readonly summary: string;
+  /** Command lines, without the leading "dialometer". */
+  readonly examples: readonly string[];
+  readonly options?: readonly Option[];
+  /** The result is what `--json` prints. */
+  run(context: Context, options: Options): Promise<Result>;
+  /** The result for a person to read. Falsy lines are left out; an empty string is a blank line. */
+  show(result: Result, options: Options): readonly (string | false | undefined)[];
+  exitCode?(result: Result, options: Options): number;
+}
+
+export function command<Options, Result>(definition: Command<Options, Result>): Command {
+  return definition;
+}

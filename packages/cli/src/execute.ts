@@ -1,0 +1,54 @@
+import { once } from 'node:events';
+import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Command } from './command.ts';
+import { confirm, print, printJson, terminalReporter } from './terminal.ts';
+
+export interface CommonOptions {
+  readonly workspace: string;
+  readonly json?: boolean;
+}
+
+/** Runs one command and prints its result. */
+export async function execute(command: Command, args: string[], given: CommonOptions) {
+  const { workspace: directory, json, ...rest } = given;
+  const options = rest as never;
+  const reporter = terminalReporter();
+  let opened: Workspace | undefined;
+  let stop: (() => Promise<void>) | undefined;
+
+  async function workspace() {
+    const { openWorkspace } = await import('@dialometer/pipeline/workspace');
+    const databaseUrl = process.env.DATABASE_URL || undefined;
+    opened ??= await openWorkspace({ directory, databaseUrl, reporter });
+    return opened;
+  }
+
+  try {
+    const keepRunning = (onStop: typeof stop) => {
+      stop = onStop;
+    };
+    const context = {
+      args,
+      workspaceDirectory: directory,
+      reporter,
+      workspace,
+      confirm,
+      keepRunning,
+    };
+    const result = await command.run(context, options);
+    if (json) printJson(result);
+    else
+      print(
+        command
+          .show(result, options)
+          .filter((line) => typeof line === 'string')
+          .join('\n'),
+      );
+    process.exitCode = command.exitCode?.(result, options);
+    if (!stop) return;
+    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+    await stop();
+  } finally {
+    await opened?.close();
+  }
+}

@@ -1,0 +1,40 @@
+import { DialometerError } from '@dialometer/core/error';
+
+const DISK_FULL = 'Free some disk space and run the command again. Nothing was half written.';
+const NOT_WRITABLE = 'Check the permissions of that path, or choose another.';
+const CONNECTION_LOST = 'The connection was lost. Run the command again: nothing was half written.';
+
+/** By Node's error code or PostgreSQL's SQLSTATE. */
+const remedies: Record<string, string> = {
+  ENOENT: 'Check the path.',
+  EISDIR: 'Name a file, not a folder.',
+  ENOTDIR: 'Part of that path is a file. Check the path.',
+  EEXIST: 'A file is in the way. Choose another path.',
+  EACCES: NOT_WRITABLE,
+  EPERM: NOT_WRITABLE,
+  EROFS: NOT_WRITABLE,
+  ENOSPC: DISK_FULL,
+  EDQUOT: DISK_FULL,
+  EADDRINUSE: 'Stop what is using that port, or choose another with --port.',
+  ECONNRESET: CONNECTION_LOST,
+  EPIPE: CONNECTION_LOST,
+  '42501': 'Use a database role that owns the database.',
+  '42P07': 'That database holds other tables. Give Dialometer a database of its own.',
+  '53100': DISK_FULL,
+  '57P01': CONNECTION_LOST,
+};
+
+/** The cause and the remedy of anything thrown. */
+export function describeFailure(error: unknown): string {
+  const { message = String(error), code = '' } = error as NodeJS.ErrnoException;
+  return `Error: ${message}\n${error instanceof DialometerError ? error.remedy : remedyFor(code, message)}`;
+}
+
+function remedyFor(code: string, message: string): string {
+  // `pg` gives a dropped connection no code.
+  if (/^Connection terminated|is not queryable$/.test(message)) return CONNECTION_LOST;
+  return (
+    remedies[code] ??
+    'This may be a bug. Run it again with DIALOMETER_DEBUG=1, and report the trace.'
+  );
+}

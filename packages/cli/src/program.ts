@@ -1,0 +1,50 @@
+import { Command as Program } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import type { Command } from './command.ts';
+import { batchCommands } from './commands/batches.ts';
+import { experimentCommands } from './commands/experiments.ts';
+import { exportCommands } from './commands/exports.ts';
+import { importCommands } from './commands/imports.ts';
+import { labellingCommands } from './commands/labelling.ts';
+import { ratingPageCommands } from './commands/rating-page.ts';
+import { reportCommands } from './commands/report.ts';
+import { scoreCommands } from './commands/scores.ts';
+import { validationCommands } from './commands/validation.ts';
+import { workspaceCommands } from './commands/workspace.ts';
+import { execute } from './execute.ts';
+
+/** In the order of the job. */
+export const commandGroups: Record<string, readonly Command[]> = {
+  'Workspace:': workspaceCommands,
+  'Import:': importCommands,
+  'Get ratings:': [...batchCommands, ...ratingPageCommands],
+  'Validate:': validationCommands,
+  'Label the rest:': [...labellingCommands, ...experimentCommands],
+  'See the answer:': [...scoreCommands, ...reportCommands, ...exportCommands],
+};
+
+export function createProgram(): Program {
+  const program = new Program('dialometer')
+    .description(manifest.description)
+    .version(manifest.version)
+    .helpCommand(false)
+    .showHelpAfterError('Add --help to see the options and an example.')
+    .configureHelp({ subcommandTerm: (command) => command.name() })
+    .addHelpText('after', '\nNew here? Run "dialometer demo", then "dialometer status".');
+
+  for (const [heading, commands] of Object.entries(commandGroups)) {
+    for (const command of commands) register(program.commandsGroup(heading), command);
+  }
+  return program;
+}
+
+function register(program: Program, command: Command): void {
+  const subcommand = program.command(command.usage).description(command.summary);
+  for (const option of command.options ?? []) subcommand.addOption(option);
+  const examples = command.examples.map((example) => `  dialometer ${example}`);
+  subcommand
+    .option('--workspace <dir>', 'the folder with the settings and the database', '.dialometer')
+    .option('--json', 'print one JSON value and nothing else')
+    .addHelpText('after', ['', 'Examples:', ...examples].join('\n'))
+    .action(() => execute(command, subcommand.args, subcommand.opts()));
+}

@@ -1,0 +1,20 @@
+import rules from '../../../schemas/rules.schema.json' with { type: 'json' };
+import schema from '../../../schemas/settings.schema.json' with { type: 'json' };
+import type { RuleSettings } from './rule-settings.ts';
+import { schemaCheck } from './schema.ts';
+
+export interface MaskingSettings {
+  readonly builtIn?: boolean;
+  readonly patterns?: Readonly<Record<string, string>>;
+}
+
+export interface Settings {
+  readonly rules?: RuleSettings;
+  readonly masking?: MaskingSettings;
+}
+
+export const checkSettings = schemaCheck<Settings>(
+  schema,
+  'Correct the settings. docs/validation.md describes the rules, and docs/privacy.md the masking.',
+  { 'rules.schema.json': rules },
+);

@@ -1,0 +1,29 @@
+import type { Kysely } from 'kysely';
+import type { DialogTables } from './tables/dialogs.ts';
+import type { DrawTables } from './tables/draws.ts';
+import type { ModelTables } from './tables/models.ts';
+import type { QuestionnaireTables } from './tables/questionnaires.ts';
+import type { RatingTables } from './tables/ratings.ts';
+import type { ValidationTables } from './tables/validation.ts';
+
+/** Names are camelCase here and snake_case in SQL. */
+export type Tables = DialogTables &
+  QuestionnaireTables &
+  RatingTables &
+  ValidationTables &
+  DrawTables &
+  ModelTables;
+
+/** The database, or a transaction on it. */
+export type Database = Kysely<Tables>;
+
+/**
+ * Runs `work` in a transaction, or in the one that `db` already is. Inside, use only the handle
+ * that `work` receives and wait for nothing else: on the embedded database everyone is waiting.
+ */
+export function atomically<Result>(
+  db: Database,
+  work: (db: Database) => Promise<Result>,
+): Promise<Result> {
+  return db.isTransaction ? work(db) : db.transaction().execute(work);
+}

@@ -1,0 +1,40 @@
+import type { Dialog } from '@dialometer/core/dialog';
+import { sql } from 'kysely';
+import { arrayOf } from './bulk.ts';
+import type { Database } from './database.ts';
+
+export interface StoredDialog extends Dialog {
+  /** The key that other tables refer to. `id` is the one from the user's log. */
+  readonly rowId: number;
+  system: string;
+}
+
+/** In order of import. Unknown ids are left out. */
+export async function dialogsByRowId(
+  db: Database,
+  rowIds: readonly number[],
+): Promise<StoredDialog[]> {
+  const rows = await db
+    .selectFrom('dialogs')
+    .innerJoin('transcripts', 'transcripts.id', 'dialogs.id')
+    .select(['dialogs.id', 'externalId', 'system', 'userId', 'meta', 'taskSuccess', 'turns'])
+    .where(sql<boolean>`dialogs.id = any(${arrayOf('integer', rowIds)})`)
+    .orderBy('dialogs.id')
+    .execute();
+  return rows.map((row) => ({
+    rowId: row.id,
+    id: row.externalId,
+    system: row.system,
+    ...(row.userId !== null && { user: row.userId }),
+    ...(row.meta !== null && { meta: row.meta }),
+    ...(row.taskSuccess !== null && { taskSuccess: row.taskSuccess }),
+    turns: row.turns,
+  }));
+}
+
+/** In order of import. */
+export async function dialogRowIds(db: Database, corpusId: number): Promise<number[]> {
+  const { rows } = await sql<{ ids: number[] | null }>`
+    select json_agg(id order by id) as ids from dialogs where corpus_id = ${corpusId}`.execute(db);
+  return rows[0]?.ids ?? [];
+}

@@ -1,0 +1,35 @@
+import { lstatSync, mkdirSync, openSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { DialometerError } from '@dialometer/core/error';
+
+/** `pg` finds a Unix socket by this name in the folder that it is given as the host. */
+export const SOCKET_NAME = '.s.PGSQL.5432';
+
+/** The file whose lock makes a process the owner of the database in `folder`. */
+export function openLockFile(folder: string): number {
+  return openSync(join(folder, 'lock'), 'a');
+}
+
+/**
+ * A socket path holds about 100 bytes, so it cannot lie in the workspace. It is named after the
+ * lock file's inode: every path to one workspace meets at one socket, and a copy never does.
+ * TMPDIR is ignored because two commands may not agree on it.
+ */
+export function socketFolder(folder: string): string {
+  const { dev, ino } = statSync(join(folder, 'lock'), { bigint: true });
+  return join(privateFolder(), `${dev}-${ino}`);
+}
+
+/** The socket accepts any password, so the folder's permissions are its only guard. */
+function privateFolder(): string {
+  const user = process.getuid?.();
+  const path = `/tmp/dialometer-${user}`;
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  const { uid, mode } = lstatSync(path);
+  if (uid !== user || mode & 0o077) {
+    throw new DialometerError('storage', `${path} is open to other users`, {
+      remedy: 'Remove that folder, and the next command makes a private one. Or set DATABASE_URL.',
+    });
+  }
+  return path;
+}

@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { DialometerError } from '@dialometer/core/error';
+import { type Extension, PGlite } from '@electric-sql/pglite';
+
+/** The PostgreSQL inside the pinned PGlite. It cannot open another major version's files. */
+export const POSTGRES_MAJOR = '19';
+
+/** Opens the database in `dataDir`, creating it if need be. The caller holds the lock. */
+export async function openPGlite(dataDir: string): Promise<PGlite> {
+  if (!fs.existsSync(dataDir)) await create(dataDir);
+  const major = fs.readFileSync(join(dataDir, 'PG_VERSION'), 'utf8').trim();
+  if (major !== POSTGRES_MAJOR) {
+    throw new DialometerError(
+      'storage',
+      `its files are from PostgreSQL ${major}, and this release embeds ${POSTGRES_MAJOR}`,
+      {
+        remedy:
+          'Run db:backup with the release that made them, then db:restore into a new workspace.',
+      },
+    );
+  }
+  return PGlite.create(dataDir, {
+    // As shipped, PGlite passes -F, which turns fsync off.
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...['-c', 'wal_sync_method=fsync', '-c', 'timezone=UTC', '-c', 'work_mem=32MB'],
+    ],
+    extensions: { realFsync },
+  });
+}
+
+/** The folder gets its name only when it is whole, so a kill cannot leave half a database. */
+async function create(dataDir: string): Promise<void> {
+  const draft = `${dataDir}.new`;
+  fs.rmSync(draft, { recursive: true, force: true });
+  await (await PGlite.create(draft)).close();
+  for (const file of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) {
+    flush(join(draft, file));
+  }
+  fs.renameSync(draft, dataDir);
+  flush(dirname(dataDir));
+}
+
+function flush(path: string): void {
+  const descriptor = fs.openSync(path, 'r');
+  fs.fsyncSync(descriptor);
+  fs.closeSync(descriptor);
+}
+
+interface EmscriptenNodeFs {
+  NODEFS: { stream_ops: { fsync?(stream: { nfd?: number }): number } };
+}
+
+/** Emscripten's file system ignores fsync unless it is given one. A test guards these internals. */
+const realFsync: Extension = {
+  name: 'real-fsync',
+  async setup(_, options) {
+    const install = ({ NODEFS }: EmscriptenNodeFs) => {
+      NODEFS.stream_ops.fsync = ({ nfd }) => {
+        // Folders have no descriptor of their own.
+        if (nfd !== undefined) fs.fsyncSync(nfd);
+        return 0;
+      };
+    };
+    return { emscriptenOpts: { ...options, preRun: [...options.preRun, install] } };
+  },
+};

@@ -1,0 +1,99 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, mkdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DialometerError } from '@dialometer/core/error';
+import { entryPoint, packageRoot } from '@dialometer/core/installation';
+import { tryLock } from 'fs-native-extensions';
+import type { PostgresPool } from 'kysely';
+import { createPool } from '../pool.ts';
+import { openLockFile, socketFolder } from './folder.ts';
+import type { OwnerReport } from './owner.ts';
+
+/** Long enough for another process to create the database or to recover it after a crash. */
+const PATIENCE_MS = 120_000;
+const RETRY_MS = 25;
+
+/** Connects to the process that owns the database in `path`, and starts one if there is none. */
+export function embeddedPool(path: string): PostgresPool {
+  const folder = resolve(path);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  closeSync(openLockFile(folder));
+  // There is one backend, so one connection is enough. While it is open, the owner stays.
+  const pool = createPool({
+    host: socketFolder(folder),
+    port: 5432,
+    user: 'postgres',
+    database: 'postgres',
+    ssl: false,
+    max: 1,
+    idleTimeoutMillis: 0,
+    allowExitOnIdle: true,
+  });
+
+  let starting: Promise<void> | undefined;
+
+  return {
+    async connect() {
+      for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+        try {
+          return await pool.connect();
+        } catch (error) {
+          if (pool.ending) throw error;
+          starting ??= startOwner(folder).finally(() => {
+            starting = undefined;
+          });
+          await starting;
+        }
+      }
+      throw new DialometerError('storage', `Another process holds ${folder} and does not answer`, {
+        remedy:
+          'Stop the other command. To share data between users or machines, set DATABASE_URL.',
+      });
+    },
+
+    // The owner hangs up on its last client only after it has shut down, so that the folder is
+    // at rest, and safe to copy, when the last command returns.
+    async end() {
+      const hungUp = pool.totalCount > 0 && once(pool, 'remove');
+      // An idle connection does not keep the process alive, but this wait has to.
+      const keepAlive = setInterval(() => {}, PATIENCE_MS);
+      await Promise.allSettled([pool.end(), hungUp]);
+      clearInterval(keepAlive);
+    },
+  };
+}
+
+/** Resolves once a new owner listens, or after a pause if another process holds the lock. */
+async function startOwner(folder: string): Promise<void> {
+  const lock = openLockFile(folder);
+  try {
+    if (!tryLock(lock)) return await sleep(RETRY_MS);
+    // The owner inherits the lock, and the kernel frees it however that process ends. It is
+    // detached because other commands may still need it when this one is interrupted.
+    const { path, execArgv } = entryPoint('database-owner');
+    const owner = fork(path, [folder], {
+      execArgv,
+      cwd: packageRoot,
+      detached: true,
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc', lock],
+    });
+    const [report] = (await Promise.race([once(owner, 'message'), once(owner, 'disconnect')])) as [
+      OwnerReport?,
+    ];
+    owner.unref();
+    owner.channel?.unref();
+    if (report?.listening) return;
+    throw new DialometerError(
+      'storage',
+      `The embedded database in ${folder} did not start: ${report?.cause ?? 'its process ended'}`,
+      {
+        remedy:
+          report?.remedy ?? 'Check that the disk has room and that you may write to the folder.',
+      },
+    );
+  } finally {
+    closeSync(lock);
+  }
+}

@@ -1,0 +1,80 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DialometerError } from '@dialometer/core/error';
+import { packageRoot } from '@dialometer/core/installation';
+import { sql } from 'kysely';
+import { atomically, type Database } from './database.ts';
+
+const MIGRATIONS = join(packageRoot, 'db', 'migrations');
+const VIEWS = join(packageRoot, 'db', 'views');
+
+export interface SchemaState {
+  readonly applied: readonly string[];
+  readonly pending: readonly string[];
+}
+
+/** Refuses a database that a newer release has migrated. */
+export async function schemaState(db: Database): Promise<SchemaState> {
+  const applied = await appliedMigrations(db);
+  return { applied, pending: migrationsAfter(applied) };
+}
+
+/** The migrations of this release that are not among `applied`. */
+export function migrationsAfter(applied: readonly string[]): string[] {
+  const known = sqlFiles(MIGRATIONS);
+  const unknown = applied.find((name) => !known.includes(name));
+  if (unknown) {
+    throw new DialometerError(
+      'storage',
+      `This data is from a newer release (migration ${unknown})`,
+      {
+        remedy: 'Upgrade Dialometer. The data was not touched.',
+      },
+    );
+  }
+  return known.filter((name) => !applied.includes(name));
+}
+
+/** Applies all pending migrations or none, and then defines the reporting views. */
+export function migrate(db: Database): Promise<void> {
+  return atomically(db, async (db) => {
+    await sql`select pg_advisory_xact_lock(hashtext('dialometer migrations'))`.execute(db);
+    const { pending } = await schemaState(db);
+    if (pending.length === 0) return;
+    await applyMigrations(db, pending);
+    await defineViews(db);
+  });
+}
+
+export async function applyMigrations(db: Database, names: readonly string[]): Promise<void> {
+  await sql`
+    create table if not exists migrations (
+      name text primary key,
+      applied_at timestamptz not null default now()
+    )`.execute(db);
+  for (const name of names) {
+    await runFile(db, join(MIGRATIONS, name));
+    await sql`insert into migrations (name) values (${name})`.execute(db);
+  }
+}
+
+export async function defineViews(db: Database): Promise<void> {
+  for (const name of sqlFiles(VIEWS)) await runFile(db, join(VIEWS, name));
+}
+
+async function appliedMigrations(db: Database): Promise<string[]> {
+  const table = await sql`select where to_regclass('migrations') is not null`.execute(db);
+  if (table.rows.length === 0) return [];
+  const { rows } = await sql<{ name: string }>`select name from migrations order by 1`.execute(db);
+  return rows.map(({ name }) => name);
+}
+
+function sqlFiles(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith('.sql'))
+    .sort();
+}
+
+function runFile(db: Database, path: string): Promise<unknown> {
+  return sql.raw(readFileSync(path, 'utf8')).execute(db);
+}

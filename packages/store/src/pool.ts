@@ -1,0 +1,13 @@
+import pg from 'pg';
+
+export function createPool(config: pg.PoolConfig): pg.Pool {
+  // Our counts and sums fit a double, and `pg` would return them as strings.
+  const types = new pg.TypeOverrides();
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+
+  const pool = new pg.Pool({ ...config, types });
+  // A lost connection fails the query that needs it. Unheard, the event would end the process.
+  const ignore = () => {};
+  return pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+}

@@ -1,0 +1,89 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openWorkspace } from '@dialometer/pipeline/workspace';
+import { SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
+import { openPGlite } from '@dialometer/store/embedded/pglite';
+import { sql } from 'kysely';
+import pg from 'pg';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { templateWorkspace } from './support/template.ts';
+
+const scratch = fs.mkdtempSync(join(tmpdir(), 'dialometer-test-'));
+// Far deeper than a socket path may be.
+const directory = join(scratch, 'a folder with a long name, '.repeat(6));
+const folder = join(directory, 'database');
+
+beforeAll(async () => fs.cpSync(await templateWorkspace(), directory, { recursive: true }));
+afterAll(() => fs.rmSync(scratch, { recursive: true }));
+
+const names = async ({ db }) =>
+  (await db.selectFrom('corpora').select('name').execute()).map(({ name }) => name);
+
+test('clients that share the backend each get their own results', async () => {
+  const clients = await Promise.all([1, 2, 3, 4].map(() => openWorkspace({ directory })));
+  await Promise.all(
+    clients.map(async ({ db }, client) => {
+      const ask = (db, round) =>
+        sql`select ${sql.lit(client)} as client, ${round}::int as round`.execute(db);
+      for (let round = 0; round < 100; round++) {
+        const { rows } = await (client % 2
+          ? ask(db, round)
+          : db.transaction().execute((db) => ask(db, round)));
+        expect(rows).toEqual([{ client, round }]);
+        await expect(sql`select 1 / ${0}::int`.execute(db)).rejects.toThrow('division by zero');
+      }
+    }),
+  );
+  for (const client of clients) await client.close();
+});
+
+test('the owner listens in a private folder, and is gone when its last client has left', async () => {
+  const [first, second] = [await openWorkspace({ directory }), await openWorkspace({ directory })];
+  expect(fs.statSync(socketFolder(folder)).mode & 0o777).toBe(0o700);
+  await first.close();
+  expect(fs.existsSync(join(socketFolder(folder), SOCKET_NAME))).toBe(true);
+  await second.close();
+  expect(fs.existsSync(socketFolder(folder))).toBe(false);
+  expect(fs.existsSync(join(folder, 'data', 'postmaster.pid'))).toBe(false);
+});
+
+test('a client that vanishes inside a transaction leaves nothing and blocks nobody', async () => {
+  const workspace = await openWorkspace({ directory });
+  const client = new pg.Client({ host: socketFolder(folder), port: 5432, user: 'postgres' });
+  await client.on('error', () => {}).connect();
+  await client.query("begin; insert into corpora (name) values ('abandoned')");
+  client.connection.stream.destroy();
+  expect(await names(workspace)).not.toContain('abandoned');
+  await workspace.close();
+});
+
+test('after its owner is killed, the next query takes over and finds every commit', async () => {
+  const workspace = await openWorkspace({ directory });
+  await workspace.db.insertInto('corpora').values({ name: 'committed' }).execute();
+  execFileSync('pkill', ['-9', '-f', `owner.* ${scratch}`]);
+  await vi.waitFor(async () => expect(await names(workspace)).toContain('committed'), 30_000);
+  await workspace.close();
+});
+
+test('every commit reaches the disk', async () => {
+  const backend = await openPGlite(join(folder, 'data'));
+  const fsync = vi.spyOn(fs, 'fsyncSync');
+  for (let commit = 0; commit < 20; commit++) {
+    await backend.query('insert into corpora (name) values ($1)', [`durable ${commit}`]);
+  }
+  expect(fsync.mock.calls.length).toBeGreaterThanOrEqual(20);
+  fsync.mockRestore();
+  await backend.close();
+});
+
+test('files of another PostgreSQL major are refused with a way forward', async () => {
+  const other = join(scratch, 'other');
+  fs.mkdirSync(join(other, 'database', 'data'), { recursive: true });
+  fs.writeFileSync(join(other, 'database', 'data', 'PG_VERSION'), '16\n');
+  await expect(openWorkspace({ directory: other })).rejects.toMatchObject({
+    message: expect.stringContaining('PostgreSQL 16'),
+    remedy: expect.stringContaining('db:backup'),
+  });
+});

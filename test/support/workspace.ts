@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import pg from 'pg';
+import { templateWorkspace } from './template.ts';
+
+export type DatabaseKind = 'embedded' | 'server';
+
+const serverUrl = process.env.TEST_DATABASE_URL;
+
+/** For `describe.each`: the embedded database, and a server where TEST_DATABASE_URL names one. */
+export const databaseKinds: DatabaseKind[] = serverUrl ? ['embedded', 'server'] : ['embedded'];
+
+export interface TestWorkspace extends Workspace {
+  readonly warnings: string[];
+  /** Writes a file into the workspace's folder and returns its path. */
+  write(name: string, content: string | Uint8Array): string;
+}
+
+/** A fresh workspace. Closing it removes its folder and its database. */
+export async function testWorkspace(kind: DatabaseKind = 'embedded'): Promise<TestWorkspace> {
+  const directory = mkdtempSync(join(tmpdir(), 'dialometer-test-'));
+  const server = kind === 'server' ? await scratchDatabase() : undefined;
+  if (!server) cpSync(await templateWorkspace(), directory, { recursive: true });
+  const warnings: string[] = [];
+  const reporter = { progress() {}, warn: (message: string) => void warnings.push(message) };
+  const workspace = await openWorkspace({ directory, databaseUrl: server?.url, reporter });
+  return {
+    ...workspace,
+    warnings,
+    write(name, content) {
+      writeFileSync(join(directory, name), content);
+      return join(directory, name);
+    },
+    async close() {
+      await workspace.close();
+      await server?.drop();
+      rmSync(directory, { recursive: true, force: true });
+    },
+  };
+}
+
+async function scratchDatabase() {
+  const name = `dialometer_test_${randomUUID().replaceAll('-', '')}`;
+  await administer(`create database ${name}`);
+  const url = new URL(serverUrl!);
+  url.pathname = name;
+  return { url: url.href, drop: () => administer(`drop database ${name} with (force)`) };
+}
+
+async function administer(statement: string): Promise<void> {
+  const client = new pg.Client(serverUrl);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
