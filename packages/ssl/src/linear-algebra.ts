@@ -14,6 +14,11 @@ export function rowOf({ columns, data }: Matrix, row: number): Float64Array {
   return data.subarray(row * columns, (row + 1) * columns);
 }
 
+/** A view on up to `count` rows, not a copy. */
+export function firstRows({ rows, columns, data }: Matrix, count: number): Matrix {
+  return { rows: Math.min(rows, count), columns, data: data.subarray(0, count * columns) };
+}
+
 export function selectRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
   const { columns, data } = matrix;
   const selected = zeroMatrix(rows.length, columns);

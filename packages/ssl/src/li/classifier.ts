@@ -1,10 +1,10 @@
 import { DialometerError } from '@dialometer/core/error';
-import { type Random, seededRandom } from '@dialometer/core/random';
+import { seededRandom } from '@dialometer/core/random';
 import type { Learner } from '../learner.ts';
 import type { Matrix } from '../linear-algebra.ts';
 import { sigmoid } from '../log-odds.ts';
+import { applyScaling, fitScaling, type Scaling } from '../scaling.ts';
 import { liFeatures } from './features.ts';
-import { applyScaling, fitScaling, type Scaling } from './scaling.ts';
 
 /** A training set as complete matrices of features in [0, 1]. */
 export interface Problem {
@@ -15,12 +15,12 @@ export interface Problem {
   readonly unlabelled: Matrix;
   /** The name of the feature in each column. */
   readonly features: readonly string[];
-  readonly random: Random;
 }
 
 /** The numerical heart of a method. The semi-supervised ones are built from supervised ones. */
 export interface Classifier<Model = unknown> {
-  fit(problem: Problem): Model;
+  /** `start` is a model of nearly the same problem, from which a search may begin. */
+  fit(problem: Problem, start?: Model): Model;
   /** Log-odds of good, which keep their order where probabilities would round to 1. */
   logOdds(model: Model, rows: Matrix): Float64Array;
 }
@@ -48,15 +48,13 @@ export function liLearner<Model>(
           remedy: 'Get more dialogs rated, until there is at least one of each.',
         });
       }
-      const random = seededRandom(seed);
-      const sample = random.sample(unlabelled, MAX_UNLABELLED);
+      const sample = seededRandom(seed).sample(unlabelled, MAX_UNLABELLED);
       const scaling = fitScaling([...labelled, ...sample]);
       const problem = {
         labelled: applyScaling(scaling, labelled),
         good,
         unlabelled: applyScaling(scaling, sample),
         features: scaling.map(({ source }) => liFeatures.columns[source]!),
-        random,
       };
       return { scaling, classifier: classifier.fit(problem) };
     },

@@ -7,7 +7,6 @@ import {
   multiply,
   multiplyTransposed,
   solveCholesky,
-  zeroMatrix,
 } from '../linear-algebra.ts';
 
 export interface LinearModel {
@@ -21,64 +20,81 @@ export function linearScores({ weights, offset }: LinearModel, rows: Matrix): Fl
   return scores;
 }
 
-/** What a score costs given its target, with the first two derivatives by the score. */
-export interface Loss {
-  value(score: number, target: number): number;
-  slope(score: number, target: number): number;
-  curvature(score: number, target: number): number;
+/** Returns the total cost of the scores, and writes its first two derivatives by each of them. */
+export type Loss = (scores: Float64Array, slopes: Float64Array, curvatures: Float64Array) => number;
+
+export interface LinearFitOptions {
+  readonly ridge: number;
+  /** Where the search begins: a near answer saves steps. */
+  readonly start?: LinearModel | undefined;
 }
 
 const MAX_STEPS = 100;
-const TOLERANCE = 1e-10;
-/** Keeps the Hessian positive definite where no row bends the loss. It moves no optimum. */
-const DAMPING = 1e-8;
+const TOLERANCE = 1e-9;
+/** Keeps the Hessian positive definite where no row bends the loss. It moves no minimum. */
+const DAMPING = 1e-7;
 
-/** Minimises Σ loss + ridge ‖weights‖² / 2 by Newton's method. The offset has no penalty. */
-export function fitLinear(
-  rows: Matrix,
-  targets: ArrayLike<number>,
-  loss: Loss,
-  ridge: number,
-): LinearModel {
-  const design = withOnes(rows);
-  const last = rows.columns;
+/** Minimises loss + ridge ‖weights‖² / 2 by Newton's method. The offset has no penalty. */
+export function fitLinear(rows: Matrix, loss: Loss, options: LinearFitOptions): LinearModel {
+  const { ridge, start = { weights: new Array(rows.columns).fill(0), offset: 0 } } = options;
+  const slopes = new Float64Array(rows.rows);
+  const curvatures = new Float64Array(rows.rows);
+  const costOf = (model: LinearModel) =>
+    loss(linearScores(model, rows), slopes, curvatures) +
+    (ridge * dot(model.weights, model.weights)) / 2;
 
-  function evaluate(point: Float64Array) {
-    const scores = multiply(design, point);
-    let cost = (ridge * (dot(point, point) - point[last]! ** 2)) / 2;
-    for (let i = 0; i < scores.length; i++) cost += loss.value(scores[i]!, targets[i]!);
-    return { point, scores, cost };
-  }
-
-  let best = evaluate(new Float64Array(design.columns));
+  let [model, cost] = [start, costOf(start)];
   for (let steps = 0; steps < MAX_STEPS; steps++) {
-    const slopes = best.scores.map((score, i) => loss.slope(score, targets[i]!));
-    const curvatures = best.scores.map((score, i) => loss.curvature(score, targets[i]!));
-    const gradient = multiplyTransposed(design, slopes);
-    const hessian = gram(design, curvatures);
-    for (let j = 0; j < last; j++) gradient[j]! += ridge * best.point[j]!;
-    for (let j = 0; j <= last; j++)
-      hessian.data[j * (last + 2)]! += DAMPING + (j < last ? ridge : 0);
-    const step = solveCholesky(cholesky(hessian), gradient);
-    if (dot(step, gradient) <= TOLERANCE * (1 + best.cost)) break;
-
-    for (let length = 1; length > TOLERANCE; length /= 2) {
-      const point = best.point.slice();
-      addScaled(point, -length, step);
-      const candidate = evaluate(point);
-      if (candidate.cost >= best.cost) continue;
-      best = candidate;
-      break;
+    const { step, gain } = newtonStep(rows, model, slopes, curvatures, ridge);
+    const from = { model, cost };
+    // Halves the step until it helps, or until too little is left to gain.
+    for (let length = 1; cost >= from.cost; length /= 2) {
+      if (!(length * gain > TOLERANCE * (1 + from.cost))) return from.model;
+      model = {
+        weights: from.model.weights.map((weight, j) => weight - length * step.weights[j]!),
+        offset: from.model.offset - length * step.offset,
+      };
+      cost = costOf(model);
     }
   }
-  return { weights: Array.from(best.point.subarray(0, last)), offset: best.point[last]! };
+  return model;
 }
 
-function withOnes({ rows, columns, data }: Matrix): Matrix {
-  const widened = zeroMatrix(rows, columns + 1);
-  for (let i = 0, next = 0; i < rows; i++) {
-    for (let j = 0; j < columns; j++) widened.data[next++] = data[i * columns + j]!;
-    widened.data[next++] = 1;
+/** The offset is eliminated first (a Schur complement), so the rows need no column of ones. */
+function newtonStep(
+  rows: Matrix,
+  { weights }: LinearModel,
+  slopes: Float64Array,
+  curvatures: Float64Array,
+  ridge: number,
+) {
+  const size = rows.columns;
+  const gradient = multiplyTransposed(rows, slopes);
+  addScaled(gradient, ridge, weights);
+  const offsetSlope = sum(slopes);
+  const offsetCurvature = sum(curvatures) + DAMPING;
+  const coupling = multiplyTransposed(rows, curvatures);
+
+  const hessian = gram(rows, curvatures);
+  for (let j = 0; j < size; j++) {
+    for (let k = 0; k <= j; k++) {
+      hessian.data[j * size + k]! -= (coupling[j]! * coupling[k]!) / offsetCurvature;
+    }
+    hessian.data[j * size + j]! += ridge + DAMPING;
   }
-  return widened;
+  const reduced = gradient.map(
+    (slope, j) => slope - (coupling[j]! * offsetSlope) / offsetCurvature,
+  );
+  const weightStep = solveCholesky(cholesky(hessian), reduced);
+  const offsetStep = (offsetSlope - dot(coupling, weightStep)) / offsetCurvature;
+  return {
+    step: { weights: weightStep, offset: offsetStep },
+    gain: dot(weightStep, gradient) + offsetStep * offsetSlope,
+  };
+}
+
+function sum(values: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i]!;
+  return total;
 }

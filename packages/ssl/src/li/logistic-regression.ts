@@ -1,24 +1,29 @@
-import { sigmoid } from '../log-odds.ts';
 import type { Classifier } from './classifier.ts';
 import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-model.ts';
 
-/** Targets run from 0 to 1. */
-export const logLoss: Loss = {
-  value: (score, target) =>
-    Math.max(score, 0) + Math.log1p(Math.exp(-Math.abs(score))) - target * score,
-  slope: (score, target) => sigmoid(score) - target,
-  curvature(score) {
-    const probability = sigmoid(score);
-    return probability * (1 - probability);
-  },
-};
-
 /** A few labels are usually separable, and without a ridge every probability would be 0 or 1. */
-const RIDGE = 0.05;
+const RIDGE = 0.1;
 
 export function logisticRegression(ridge = RIDGE): Classifier<LinearModel> {
   return {
-    fit: ({ labelled, good }) => fitLinear(labelled, good.map(Number), logLoss, ridge),
+    fit: ({ labelled, good }, start) => fitLinear(labelled, logLoss(good), { ridge, start }),
     logOdds: linearScores,
+  };
+}
+
+function logLoss(good: readonly boolean[]): Loss {
+  return (scores, slopes, curvatures) => {
+    let cost = 0;
+    for (let i = 0; i < scores.length; i++) {
+      const sign = good[i] ? 1 : -1;
+      const margin = sign * scores[i]!;
+      // The exponent is never positive, so nothing overflows.
+      const odds = Math.exp(-Math.abs(margin));
+      const pWrong = (margin > 0 ? odds : 1) / (1 + odds);
+      cost += Math.log(1 + odds) - Math.min(margin, 0);
+      slopes[i] = -sign * pWrong;
+      curvatures[i] = pWrong * (1 - pWrong);
+    }
+    return cost;
   };
 }

@@ -1,5 +1,5 @@
-import type { FeatureRow } from '../learner.ts';
-import { type Matrix, zeroMatrix } from '../linear-algebra.ts';
+import type { FeatureRow } from './learner.ts';
+import { type Matrix, zeroMatrix } from './linear-algebra.ts';
 
 interface ScaledColumn {
   /** Its position in a feature row. */

@@ -1,0 +1,74 @@
+import {
+  addScaled,
+  dot,
+  type Matrix,
+  multiply,
+  multiplyTransposed,
+  stackRows,
+} from '../linear-algebra.ts';
+import { type Classifier, goodShare, type Problem } from './classifier.ts';
+import { minimise, type Objective } from './lbfgs.ts';
+import type { LinearModel } from './linear-model.ts';
+import { marginLogOdds, SVM_RIDGE, squaredHinge, svm } from './svm.ts';
+
+/**
+ * The weight of all unlabelled dialogs together, against that of the labelled ones. The objective
+ * is not convex, so the weight is raised in stages, each starting from the answer before.
+ */
+const STAGES = [0.03, 0.3, 3];
+const SHARPNESS = 3;
+
+/**
+ * The linear semi-supervised SVM of Li et al., equations 2 and 3. Its hat loss on unlabelled
+ * dialogs is smoothed to exp(-3 f²), as in the gradient method of Chapelle and Zien (2005).
+ */
+export function s3vm(ridge = SVM_RIDGE): Classifier<LinearModel> {
+  return {
+    fit(problem) {
+      const supervised = svm(ridge).fit(problem);
+      if (problem.unlabelled.rows === 0) return supervised;
+
+      // On rows centred at the unlabelled mean, the mean unlabelled score is the offset. Holding
+      // that at the mean label meets the balance constraint.
+      const centre = meanRow(problem.unlabelled);
+      const rows = stackRows(problem.labelled, problem.unlabelled);
+      for (let i = 0; i < rows.data.length; i++) rows.data[i]! -= centre[i % rows.columns]!;
+      const offset = 2 * goodShare(problem.good) - 1;
+
+      let weights: Float64Array = Float64Array.from(supervised.weights);
+      for (const stage of STAGES) {
+        weights = minimise(objective(problem, { rows, offset, ridge, stage }), weights);
+      }
+      return { weights: Array.from(weights), offset: offset - dot(weights, centre) };
+    },
+    logOdds: marginLogOdds,
+  };
+}
+
+/** `rows` has the labelled dialogs first. The others cost more the nearer the boundary they lie. */
+function objective(
+  { good, unlabelled }: Problem,
+  { rows, offset, ridge, stage }: { rows: Matrix; offset: number; ridge: number; stage: number },
+): Objective {
+  const labelledLoss = squaredHinge(good);
+  const unlabelledWeight = (stage * good.length) / unlabelled.rows;
+  const slopes = new Float64Array(rows.rows);
+  const curvatures = new Float64Array(good.length);
+  return (weights) => {
+    const scores = multiply(rows, weights);
+    for (let i = 0; i < scores.length; i++) scores[i]! += offset;
+    let cost = labelledLoss(scores, slopes, curvatures) + (ridge * dot(weights, weights)) / 2;
+    for (let i = good.length; i < scores.length; i++) {
+      const bump = unlabelledWeight * Math.exp(-SHARPNESS * scores[i]! ** 2);
+      cost += bump;
+      slopes[i] = -2 * SHARPNESS * scores[i]! * bump;
+    }
+    const gradient = multiplyTransposed(rows, slopes);
+    addScaled(gradient, ridge, weights);
+    return { cost, gradient };
+  };
+}
+
+function meanRow(rows: Matrix): Float64Array {
+  return multiplyTransposed(rows, new Float64Array(rows.rows).fill(1 / rows.rows));
+}
