@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import type { BatchTables } from './tables/batches.ts';
 import type { DialogTables } from './tables/dialogs.ts';
 import type { DrawTables } from './tables/draws.ts';
 import type { ModelTables } from './tables/models.ts';
@@ -12,6 +13,7 @@ export type Tables = DialogTables &
   RatingTables &
   ValidationTables &
   DrawTables &
+  BatchTables &
   ModelTables;
 
 /** The database, or a transaction on it. */
