@@ -1,14 +1,19 @@
+import type { Matrix } from '../linear-algebra.ts';
 import type { Classifier } from './classifier.ts';
 import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-model.ts';
 
 /** A few labels are usually separable, and without a ridge every probability would be 0 or 1. */
 const RIDGE = 0.1;
 
-export function logisticRegression(ridge = RIDGE): Classifier<LinearModel> {
+export function logisticRegression(): Classifier<LinearModel> {
   return {
-    fit: ({ labelled, good }, start) => fitLinear(labelled, logLoss(good), { ridge, start }),
+    fit: ({ labelled, good }, start) => fitLogistic(labelled, good, start),
     logOdds: linearScores,
   };
+}
+
+export function fitLogistic(rows: Matrix, good: readonly boolean[], start?: LinearModel) {
+  return fitLinear(rows, logLoss(good), { ridge: RIDGE, start });
 }
 
 function logLoss(good: readonly boolean[]): Loss {

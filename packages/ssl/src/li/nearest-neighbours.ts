@@ -41,7 +41,10 @@ export function nearestNeighbours(points: Matrix, queries: Matrix, k: number): U
   }
 
   function search(node: Node, boxDistance: number, first: number): void {
-    if (!node.split) return scan(node, first);
+    if (!node.split) {
+      scan(node, first);
+      return;
+    }
     const { column, at, low, high } = node.split;
     const [gap, before] = [query[column]! - at, gaps[column]!];
     search(gap < 0 ? low : high, boxDistance, first);

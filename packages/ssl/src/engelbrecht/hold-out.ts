@@ -1,0 +1,94 @@
+import { groupBy } from '@dialometer/core/collections';
+import type { Random } from '@dialometer/core/random';
+import type { Reporter } from '@dialometer/core/reporter';
+import { EXPERT_KINDS } from '../method-settings.ts';
+import { consult, type Expert, fitExpert } from './expert.ts';
+import type { Distribution, LevelledRow } from './levels.ts';
+
+/** A dialog, with the corpus or system whose expert it trains. */
+export interface Case extends LevelledRow {
+  readonly source: string;
+  readonly user?: string;
+}
+
+/** What one expert says of a case. The pooled expert has no source. */
+export interface Opinion {
+  readonly kind: Expert['kind'];
+  readonly source: string | undefined;
+  readonly distribution: Distribution;
+}
+
+/** A case, judged by experts who never saw it. */
+export interface Hearing {
+  readonly heard: Case;
+  readonly opinions: readonly Opinion[];
+  /** The guess that needs no model: the median level of the cases that the experts saw. */
+  readonly median: number;
+}
+
+const FOLDS_WITHOUT_USERS = 10;
+/** Every fold fits the pooled experts again. Users share folds once this many cases were read. */
+const MOST_CASES_READ = 4_000_000;
+
+/** One fold for each user, across all sources. Dialogs of unknown users are dealt into ten more. */
+export function userFolds(cases: readonly Case[], random: Random): Case[][] {
+  const byUser = groupBy(cases, ({ user }) => user);
+  const anonymous = (byUser.get(undefined) ?? []).map((one) => [one]);
+  byUser.delete(undefined);
+  const most = Math.max(FOLDS_WITHOUT_USERS, Math.floor(MOST_CASES_READ / cases.length));
+  const deal = (groups: Case[][], folds: number) =>
+    [...groupBy(random.shuffle(groups).entries(), ([index]) => index % folds).values()].map(
+      (fold) => fold.flatMap(([, group]) => group),
+    );
+  const folds = [...deal([...byUser.values()], most), ...deal(anonymous, FOLDS_WITHOUT_USERS)];
+  // One user who made every dialog cannot be left out.
+  return folds.length > 1
+    ? folds
+    : deal(
+        cases.map((one) => [one]),
+        FOLDS_WITHOUT_USERS,
+      );
+}
+
+export function sourceFolds(cases: readonly Case[]): Case[][] {
+  return [...groupBy(cases, ({ source }) => source).values()];
+}
+
+/** Leaves out each fold in turn. There must be at least two. */
+export function hearAll(folds: readonly Case[][], activity: string, reporter: Reporter): Hearing[] {
+  const bySource = groupBy(folds.flat(), ({ source }) => source);
+  const intact = new Map([...bySource].map(([source, cases]) => [source, fitBothKinds(cases)]));
+
+  return folds.flatMap((fold, index) => {
+    const hidden = new Set(fold);
+    const touched = new Set(fold.map(({ source }) => source));
+    const panel = new Map<string | undefined, Expert[]>();
+    let seen: Case[] = [];
+    for (const [source, all] of bySource) {
+      const cases = touched.has(source) ? all.filter((one) => !hidden.has(one)) : all;
+      seen = seen.concat(cases);
+      if (cases.length === 0) continue;
+      panel.set(source, cases === all ? intact.get(source)! : fitBothKinds(cases));
+    }
+    panel.set(undefined, fitBothKinds(seen));
+
+    const said = [...panel].flatMap(([source, experts]) =>
+      experts.map((expert) => ({ kind: expert.kind, source, onFold: consult(expert, fold) })),
+    );
+    const median = new Uint8Array(seen.map(({ level }) => level)).sort()[seen.length >> 1]!;
+    reporter.progress(activity, index + 1, folds.length);
+    return fold.map((heard, row) => ({
+      heard,
+      median,
+      opinions: said.map(({ kind, source, onFold }) => ({
+        kind,
+        source,
+        distribution: onFold[row]!,
+      })),
+    }));
+  });
+}
+
+function fitBothKinds(cases: readonly Case[]): Expert[] {
+  return EXPERT_KINDS.map((kind) => fitExpert(kind, cases));
+}
