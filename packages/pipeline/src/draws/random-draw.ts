@@ -1,0 +1,90 @@
+import { DialometerError } from '@dialometer/core/error';
+import { listed } from '@dialometer/core/phrases';
+import { seededRandom } from '@dialometer/core/random';
+import { equalAllocation } from '@dialometer/stats/estimates/allocation';
+import type { Database } from '@dialometer/store/database';
+import {
+  anyRandomlyDrawn,
+  type DrawnStratum,
+  insertRandomDraw,
+  lockDraws,
+} from '@dialometer/store/draws/draws';
+import { currentFrame, undrawnDialogs } from '@dialometer/store/draws/frame';
+import type { Scope } from '../scope.ts';
+import { drawOwner, drawTargetOf } from './draw-target.ts';
+
+export interface RandomDrawOptions {
+  readonly size: number;
+  readonly seed: number;
+  /** All of them by default. */
+  readonly systems?: readonly string[];
+}
+
+export interface RandomDraw {
+  /** In random order, so that work which stops early still leaves a random sample. */
+  readonly dialogIds: readonly number[];
+  readonly strata: readonly DrawnStratum[];
+  readonly seed: number;
+  readonly frame: string;
+}
+
+/**
+ * Chooses equally many dialogs of each system, among those that no random draw has taken. It gives
+ * fewer than `size`, or none, where fewer are left. Nothing is written.
+ */
+export async function chooseRandomDraw(
+  db: Database,
+  scope: Scope,
+  { size, seed, systems }: RandomDrawOptions,
+): Promise<RandomDraw> {
+  // In this order, dialogs that an import adds meanwhile count as out of reach, which is safe.
+  const frame = await currentFrame(db, scope.corpus.id);
+  const undrawn = await undrawnDialogs(db, drawTargetOf(scope));
+  const pools = onlySystems(undrawn, systems);
+  const counts = equalAllocation(
+    pools.map(({ dialogIds }) => dialogIds.length),
+    size,
+  );
+  const random = seededRandom(seed);
+  const strata = pools
+    .map(({ system, dialogIds }, index) => ({
+      system,
+      available: dialogIds.length,
+      dialogIds: random.sample(dialogIds, counts[index] ?? 0),
+    }))
+    .filter(({ dialogIds }) => dialogIds.length > 0);
+  const dialogIds = random.shuffle(strata.flatMap((stratum) => stratum.dialogIds));
+  return { dialogIds, strata, seed, frame };
+}
+
+/** Call it in the transaction that creates the batch. Returns the draw's id. */
+export async function recordRandomDraw(
+  db: Database,
+  scope: Scope,
+  { dialogIds, strata, seed, frame }: RandomDraw,
+): Promise<number> {
+  const target = drawTargetOf(scope);
+  await lockDraws(db, target);
+  if (await anyRandomlyDrawn(db, target, dialogIds)) {
+    throw new DialometerError('conflict', 'Another command has just drawn some of these dialogs', {
+      remedy: 'Nothing was published. Run the command again if you want a further batch.',
+    });
+  }
+  return insertRandomDraw(db, { ...drawOwner(scope), seed, frame }, strata);
+}
+
+/** The entries of the named systems, or all where none is named. An unknown name is an error. */
+export function onlySystems<Entry extends { readonly system: string }>(
+  entries: readonly Entry[],
+  names: readonly string[] | undefined,
+): readonly Entry[] {
+  const known = entries.map(({ system }) => system);
+  const unknown = names?.find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    const choice = known.map((name) => `"${name}"`);
+    throw new DialometerError('not-found', `The corpus has no system "${unknown}"`, {
+      remedy: `Name ${listed(choice, 'or')}.`,
+    });
+  }
+  return names?.length ? entries.filter(({ system }) => names.includes(system)) : entries;
+}

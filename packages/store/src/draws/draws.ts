@@ -1,0 +1,70 @@
+import { sql } from 'kysely';
+import { arrayOf, insertRows } from '../bulk.ts';
+import type { Database } from '../database.ts';
+import type { DrawPurpose } from '../tables/draws.ts';
+import { type DrawTarget, randomlyDrawn, type SystemDialogs } from './frame.ts';
+
+export interface NewDraw {
+  readonly corpusId: number;
+  readonly questionnaireId: number;
+  readonly purpose: DrawPurpose;
+  readonly seed?: number;
+  readonly frame?: string;
+}
+
+/** The dialogs that a random draw took from one system, and how many it could have taken. */
+export interface DrawnStratum extends SystemDialogs {
+  readonly available: number;
+}
+
+export async function insertDraw(
+  db: Database,
+  draw: NewDraw,
+  dialogs: readonly { readonly dialogId: number; readonly probability?: number }[],
+): Promise<number> {
+  const { id } = await db
+    .insertInto('draws')
+    .values(draw)
+    .returning('id')
+    .executeTakeFirstOrThrow();
+  const rows = dialogs.map((dialog) => ({ drawId: id, ...dialog }));
+  const columns = { drawId: 'integer', dialogId: 'integer', probability: 'float8' } as const;
+  await insertRows(db, 'drawnDialogs', columns, rows);
+  return id;
+}
+
+export async function insertRandomDraw(
+  db: Database,
+  draw: Omit<NewDraw, 'purpose'>,
+  strata: readonly DrawnStratum[],
+): Promise<number> {
+  const dialogs = strata.flatMap(({ dialogIds, available }) =>
+    dialogIds.map((dialogId) => ({ dialogId, probability: dialogIds.length / available })),
+  );
+  const drawId = await insertDraw(db, { ...draw, purpose: 'random' }, dialogs);
+  await insertRows(
+    db,
+    'drawStrata',
+    { drawId: 'integer', system: 'text', available: 'integer', drawn: 'integer' },
+    strata.map((stratum) => ({ ...stratum, drawId, drawn: stratum.dialogIds.length })),
+  );
+  return drawId;
+}
+
+/** Until the transaction ends, others who record a draw for this target wait. */
+export async function lockDraws(db: Database, { corpusId, questionId }: DrawTarget): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext(${`draws ${corpusId} ${questionId}`}))`.execute(
+    db,
+  );
+}
+
+export async function anyRandomlyDrawn(
+  db: Database,
+  target: DrawTarget,
+  dialogIds: readonly number[],
+): Promise<boolean> {
+  const { rows } = await sql`
+    ${randomlyDrawn(target)} and dialog_id = any(${arrayOf('integer', dialogIds)})
+    limit 1`.execute(db);
+  return rows.length > 0;
+}
