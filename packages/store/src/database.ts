@@ -2,6 +2,7 @@ import type { Kysely } from 'kysely';
 import type { BatchTables } from './tables/batches.ts';
 import type { DialogTables } from './tables/dialogs.ts';
 import type { DrawTables } from './tables/draws.ts';
+import type { LeaseTables } from './tables/leases.ts';
 import type { ModelTables } from './tables/models.ts';
 import type { QuestionnaireTables } from './tables/questionnaires.ts';
 import type { RatingTables } from './tables/ratings.ts';
@@ -14,6 +15,7 @@ export type Tables = DialogTables &
   ValidationTables &
   DrawTables &
   BatchTables &
+  LeaseTables &
   ModelTables;
 
 /** The database, or a transaction on it. */

@@ -1,0 +1,51 @@
+import { type Answer, isValidAnswer, type Question } from '@dialometer/core/questionnaire';
+import type { Field } from './fields.ts';
+
+/** What a browser or a platform sent, by field name. */
+export type Posted = Readonly<Record<string, string | undefined>>;
+
+export const MAX_TEXT_LENGTH = 2000;
+
+export interface Reading<Asked extends Question = Question> {
+  /** The valid answers to the questionnaire's own questions. */
+  readonly answers: { readonly question: Asked; readonly answer: Answer }[];
+  /** By field name. A text question may be left empty. */
+  readonly problems: Map<string, 'missing' | 'invalid'>;
+  readonly check: 'passed' | 'failed' | undefined;
+}
+
+export function readAnswers<Asked extends Question>(
+  fields: readonly Field<Asked>[],
+  posted: Posted,
+): Reading<Asked> {
+  const answers: Reading<Asked>['answers'] = [];
+  const problems: Reading['problems'] = new Map();
+  let check: Reading['check'];
+  for (const field of fields) {
+    const text = normalised(posted[field.name] ?? '');
+    const answer = text === '' ? undefined : parseAnswer(field.question, text);
+    if (field.instructed !== undefined) check = answer === field.instructed ? 'passed' : 'failed';
+    else if (answer !== undefined) answers.push({ question: field.question, answer });
+
+    if (answer !== undefined) continue;
+    if (text !== '') problems.set(field.name, 'invalid');
+    else if (field.question.type !== 'text') problems.set(field.name, 'missing');
+  }
+  return { answers, problems, check };
+}
+
+function parseAnswer(question: Question, text: string): Answer | undefined {
+  if (question.type === 'text') return text.length <= MAX_TEXT_LENGTH ? text : undefined;
+  if (question.type === 'interval') {
+    return isValidAnswer(question, Number(text)) ? Number(text) : undefined;
+  }
+  return question.options.find(({ value }) => normalised(`${value}`) === text)?.value;
+}
+
+/** Browsers post line ends as CRLF. PostgreSQL stores neither NUL nor half a surrogate pair. */
+function normalised(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/[\0\p{Cs}]/gu, '\uFFFD')
+    .trim();
+}

@@ -1,0 +1,48 @@
+import type { Answer, OrdinalQuestion, Question } from '@dialometer/core/questionnaire';
+import { seededRandom } from '@dialometer/core/random';
+
+/** One dialog of a HIT. */
+export interface Item {
+  readonly dialogId: number;
+  readonly position: number;
+  readonly attentionCheck: boolean;
+}
+
+/** One question about one dialog. Its name tells only where it stands in the form. */
+export type Field<Asked extends Question = Question> =
+  | { readonly name: string; readonly question: Asked; readonly instructed?: undefined }
+  | { readonly name: string; readonly question: Question; readonly instructed: Answer };
+
+/** The same item always gives the same fields, so nothing about the form has to be stored. */
+export function fieldsOf<Asked extends Question>(
+  questions: readonly Asked[],
+  { dialogId, position, attentionCheck }: Item,
+): Field<Asked>[] {
+  const nameAt = (index: number) => `d${position + 1}q${index + 1}`;
+  if (!attentionCheck) return questions.map((question, at) => ({ name: nameAt(at), question }));
+
+  const random = seededRandom(dialogId);
+  const options = usualOptions(questions);
+  const { value, label } = random.pick(options);
+  const prompt = `To show that you are reading, choose “${label}” here.`;
+  const check = { id: 'check', type: 'ordinal', prompt, options } as const;
+  return questions
+    .map((question): Unnamed<Field<Asked>> => ({ question }))
+    .toSpliced(1 + random.below(questions.length), 0, { question: check, instructed: value })
+    .map((field, at) => ({ ...field, name: nameAt(at) }));
+}
+
+type Unnamed<Named> = Named extends unknown ? Omit<Named, 'name'> : never;
+
+/** A check looks like the questions around it. */
+function usualOptions(questions: readonly Question[]): OrdinalQuestion['options'] {
+  return questions.find((question) => question.type === 'ordinal')?.options ?? AGREEMENT;
+}
+
+const AGREEMENT: OrdinalQuestion['options'] = [
+  'Strongly disagree',
+  'Disagree',
+  'Neither',
+  'Agree',
+  'Strongly agree',
+].map((label, index) => ({ value: index + 1, label }));

@@ -1,0 +1,54 @@
+import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Masker } from './masker.ts';
+
+/** The only parts of a turn that leave the workspace. */
+export interface ShownTurn {
+  readonly speaker: Exclude<Speaker, 'instruction'>;
+  readonly text: string;
+  readonly tool?: Turn['tool'];
+  readonly audio?: string;
+}
+
+/**
+ * A recording whose address would give something away is left out, unless `relay` names another
+ * address for the turn with that index.
+ */
+export function shownTurns(
+  turns: readonly Turn[],
+  mask: Masker,
+  relay?: (index: number) => string,
+): ShownTurn[] {
+  const texts = turns.map(({ text }) => mask(text));
+  // Sound cannot be masked, and several turns may share one recording.
+  const withheld = new Set(
+    turns.filter(({ text }, index) => text !== texts[index]).map(({ audio }) => fileOf(audio)),
+  );
+
+  function playable(audio: string | undefined, index: number): string | undefined {
+    if (!audio || !/^https?:\/\//i.test(audio) || withheld.has(fileOf(audio))) return undefined;
+    return mask(audio) === audio ? audio : relay?.(index);
+  }
+
+  return turns.flatMap(({ speaker, tool, audio }, index) => {
+    if (speaker === 'instruction') return [];
+    return {
+      speaker,
+      text: printable(texts[index] ?? ''),
+      audio: playable(audio, index),
+      tool: tool && {
+        name: tool.name && printable(mask(tool.name)),
+        phase: tool.phase,
+        failed: tool.failed,
+      },
+    };
+  });
+}
+
+function fileOf(address: string | undefined): string | undefined {
+  return address?.split('#')[0];
+}
+
+/** XML forbids control characters and half surrogate pairs, and HTML shows them badly. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD');
+}

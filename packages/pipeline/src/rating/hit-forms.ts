@@ -1,0 +1,34 @@
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
+import type { HitForm } from '@dialometer/crowd/form/hit-form';
+import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
+import { shownTurns } from '@dialometer/crowd/masking/shown-turns';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { systemNames } from '@dialometer/store/rating/system-names';
+import type { Workspace } from '../workspace.ts';
+
+/** Every system's name is hidden in every dialog, so that the masking itself tells nothing. */
+export async function raterMasker({ db, settings }: Workspace, corpusId: number): Promise<Masker> {
+  return createMasker(settings.masking, await systemNames(db, corpusId));
+}
+
+/** A HIT's dialogs in their order, whether or not the HIT has been stored. */
+type HitDialogs = readonly (Omit<Item, 'position'> & Partial<Item>)[];
+
+/** Returns a function that gives a HIT as raters may see it. */
+export async function hitForms(
+  workspace: Workspace,
+  corpusId: number,
+  questionnaire: Questionnaire,
+): Promise<(dialogs: HitDialogs) => Promise<HitForm>> {
+  const mask = await raterMasker(workspace, corpusId);
+  return async (items) => {
+    const rowIds = items.map(({ dialogId }) => dialogId);
+    const dialogs = await dialogsByRowId(workspace.db, rowIds);
+    const sheets = items.map((item, position) => ({
+      turns: shownTurns(dialogs.find(({ rowId }) => rowId === item.dialogId)?.turns ?? [], mask),
+      fields: fieldsOf(questionnaire.questions, { position, ...item }),
+    }));
+    return { questionnaire, sheets };
+  };
+}
