@@ -49,6 +49,8 @@ const PHRASES = {
     youre welcome, are welcome, my pleasure, enjoy, here are, here is, heres, de nada, 不客气, 成功`,
   asking: `^what, ^whats, ^who, ^where, ^when, ^why, ^how, ^which, ^do, ^does, ^did, ^is, ^are,
     ^can, ^could, ^would`,
+  firstPerson: 'im, ive, my, me, i',
+  secondPerson: 'you, your, youre',
   /** Long words that say nothing of the topic. */
   filler: `that, thats, this, what, whats, with, have, your, youre, like, about, they, there, them,
     then, than, just, know, think, would, could, should, really, very, some, from, been, were, will,
@@ -57,29 +59,31 @@ const PHRASES = {
 
 export type Cue = keyof typeof PHRASES;
 
-/** The bit of each cue. */
-export const CUE = Object.fromEntries(
-  Object.keys(PHRASES).map((cue, index) => [cue, 1 << index]),
-) as Readonly<Record<Cue, number>>;
+/** A set of cues is a number, with one bit for each of these, from the lowest up. */
+export const CUES = Object.keys(PHRASES) as Cue[];
+
+export function bitOf(cue: Cue): number {
+  return 1 << CUES.indexOf(cue);
+}
 
 /** Stands for the word before the first, and for the one after the last. */
 export const EDGE = 0x5bd1e995;
 
 // Open addressing, so sparse that nearly every miss ends at its first slot.
 const SLOT_BITS = 14;
-const keys = new Int32Array(1 << SLOT_BITS);
-const bits = new Int32Array(1 << SLOT_BITS);
+const SLOTS = 1 << SLOT_BITS;
+const keys = new Int32Array(SLOTS);
+const bits = new Int32Array(SLOTS);
 
 function slotOf(key: number): number {
   let slot = key >>> (32 - SLOT_BITS);
-  while (keys[slot] !== 0 && keys[slot] !== key) slot = (slot + 1) % keys.length;
+  while (keys[slot] !== 0 && keys[slot] !== key) slot = (slot + 1) % SLOTS;
   return slot;
 }
 
 /** The cues of a word, of a pair of words, or of a turn of one word. */
 export function cuesOf(key: number): number {
-  const slot = slotOf(key);
-  return keys[slot] === 0 ? 0 : bits[slot]!;
+  return bits[slotOf(key)]!;
 }
 
 const reader = new WordReader();
@@ -91,6 +95,6 @@ for (const [cue, phrases] of Object.entries(PHRASES)) {
     if (phrase.endsWith('$')) words.push(EDGE);
     const key = words.reduce(combine);
     keys[slotOf(key)] = key;
-    bits[slotOf(key)]! |= CUE[cue as Cue];
+    bits[slotOf(key)]! |= bitOf(cue as Cue);
   }
 }

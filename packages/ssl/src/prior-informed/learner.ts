@@ -28,7 +28,7 @@ export function priorInformedLearner(): Learner<Model> {
       const moments = COLUMNS.map((_, j) => momentsOf(sample.map(({ values }) => values[j]!)));
       const scaling = { means: moments.map((m) => m.mean), spreads: moments.map((m) => m.spread) };
       const { mean, spread } = momentsOf(labelled.map(({ rating }) => rating));
-      const prior = COLUMNS.map(({ lean, late }) => lean * (late ? 0.01 : 0.02));
+      const prior = COLUMNS.map(({ lean }) => lean * 0.02);
       const rows = labelled.map((example) => standardise(scaling, example));
       const design = {
         rows: rows.length,

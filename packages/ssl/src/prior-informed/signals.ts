@@ -1,106 +1,136 @@
+// What is measured in a dialog, in plain words, and which way each measure leans before any label
+// is known: from -2, a strong sign of a bad dialog, to 2.
+
 import type { Cue } from './cues.ts';
 
-export interface Signal {
-  /** In plain words, for explanations. */
-  readonly description: string;
-  /** What to expect before any label: from -2 (a strong sign of a bad dialog) to 2. */
-  readonly lean: number;
-  /** Set where the signal is just that a turn holds this cue. */
-  readonly cue?: Cue;
-}
+export type Party = 'user' | 'system';
 
-const signal = (description: string, lean: number, cue?: Cue): Signal => ({
-  description,
-  lean,
-  cue,
-});
+/** The signals of a party's turns that need no word list. */
+export const MEASURES = [
+  'length',
+  'terse',
+  'silence',
+  'wordLength',
+  'numbers',
+  'vocabulary',
+  'variety',
+  'unevenness',
+  'repetition',
+  'rephrasing',
+  'looping',
+  'verbatim',
+  'stutter',
+  'uptake',
+  'building',
+  'parroting',
+  'novelty',
+  'question',
+  'exclamation',
+  'twice',
+] as const;
 
-/** Measured on each turn of the user, and averaged over the whole dialog and over its end. */
-export const USER_SIGNALS = {
-  length: signal('length of user turns', 0),
-  silence: signal('user turns without words', -1),
-  repetition: signal('user reuses earlier phrases', -1),
-  rephrasing: signal('user restates the last turn', -2),
-  verbatim: signal('user repeats a turn word for word', -1),
-  uptake: signal('user takes up what the system said', 1),
-  novelty: signal('user brings new words', 0),
-  question: signal('user asks questions', -0.5),
-  exclamation: signal('user exclaims', 0.5),
-  insistence: signal('user doubles question marks', -0.5),
-  unanswered: signal('user speaks again without a reply', -0.5),
-  thanks: signal('user gives thanks', 2, 'thanks'),
-  praise: signal('user approves', 2, 'praise'),
-  agreement: signal('user agrees', 1, 'agreement'),
-  laughter: signal('user laughs', 0.5, 'laughter'),
-  farewell: signal('user says goodbye', 0.5, 'farewell'),
-  rejection: signal('user says no', -1, 'rejection'),
-  negation: signal('user negates', -1, 'negation'),
-  correction: signal('user corrects the system', -2, 'correction'),
-  confusion: signal('user is confused', -2, 'confusion'),
-  frustration: signal('user is frustrated', -2, 'frustration'),
-  escalation: signal('user asks for a person', -1, 'escalation'),
-};
+export type TurnSignal = (typeof MEASURES)[number] | Cue;
 
-/** The same for the turns of the system. */
-export const SYSTEM_SIGNALS = {
-  length: signal('length of system turns', 1),
-  silence: signal('system turns without words', -1),
-  repetition: signal('system reuses earlier phrases', -2),
-  rephrasing: signal('system restates the last turn', -1),
-  verbatim: signal('system repeats a turn word for word', -2),
-  uptake: signal('system takes up what the user said', 2),
-  novelty: signal('system brings new words', 1),
-  question: signal('system asks questions', 0),
-  exclamation: signal('system exclaims', 0.5),
-  stutter: signal('system repeats itself within a turn', -1),
-  parroting: signal('system copies phrases of the user', 0),
-  evasion: signal('system answers a question with a question', -0.5),
-  praise: signal('system approves', 0.5, 'praise'),
-  farewell: signal('system says goodbye', 0, 'farewell'),
-  apology: signal('system apologises', -1, 'apology'),
-  incomprehension: signal('system does not understand', -2, 'incomprehension'),
-  inability: signal('system cannot help', -1, 'inability'),
-  completion: signal('system delivers a result', 1, 'completion'),
-  escalation: signal('system offers a person', -0.5, 'escalation'),
-};
+/** A signal becomes a column for each lean that it has. `…End` looks at the last turns. */
+type Leans = Partial<Record<Party | `${Party}End`, number>>;
 
-/** Measured once for each dialog. */
-export const DIALOG_SIGNALS = {
-  turns: signal('number of turns', -1),
-  lastWord: signal('user has the last word', 0),
-  confidence: signal('recogniser confidence', 2),
-  doubtful: signal('turns recognised with low confidence', -1),
-  bargeIn: signal('user interrupts', -0.5),
-  keypad: signal('user falls back on the keypad', -0.5),
-  misparsed: signal('turns annotated as misunderstood', -2),
-  latency: signal('wait for a reply', -0.5),
-  duration: signal('duration', -1),
-  toolCalls: signal('number of tool turns', 0),
-  toolFailures: signal('failed tool calls', -2),
-  handOver: signal('hand-over to a person', -2),
-  taskSuccess: signal('logged task success', 6),
-};
-
-/** The signal behind each column of a feature row. */
-export const COLUMNS: readonly (Signal & { readonly name: string; readonly late: boolean })[] = [
-  ...columnsOf('user', USER_SIGNALS, false),
-  ...columnsOf('user', USER_SIGNALS, true),
-  ...columnsOf('system', SYSTEM_SIGNALS, false),
-  ...columnsOf('system', SYSTEM_SIGNALS, true),
-  ...columnsOf('dialog', DIALOG_SIGNALS, false),
+const TURN_SIGNALS: readonly (readonly [TurnSignal, string, Leans])[] = [
+  ['length', 'takes long turns', { user: 0, system: 1 }],
+  ['terse', 'says three words or fewer', { user: -0.5, system: 0 }],
+  ['silence', 'says nothing', { user: -1, system: -1 }],
+  ['wordLength', 'uses long words', { user: 0, system: 1 }],
+  ['numbers', 'gives numbers', { system: 0.5 }],
+  ['vocabulary', 'uses many different words', { user: 0, system: 1 }],
+  ['variety', 'varies the wording', { user: 0.5, system: 1 }],
+  ['unevenness', 'varies the length of turns', { system: 0.5 }],
+  ['repetition', 'reuses earlier phrases', { user: -1, system: -2 }],
+  ['rephrasing', 'restates the turn before', { user: -2, system: -1 }],
+  ['looping', 'says nearly the same again', { user: -1, system: -2, userEnd: -0.5, systemEnd: -1 }],
+  ['verbatim', 'says nothing new', { user: -1, system: -2 }],
+  ['stutter', 'repeats words within a turn', { system: -1 }],
+  ['uptake', 'takes up the words of the other', { user: 1, system: 2 }],
+  ['building', 'builds on what the other said', { user: 0.5, system: 1 }],
+  ['parroting', 'copies phrases of the other', { user: 0, system: 0 }],
+  ['novelty', 'brings in new words', { user: 0, system: 1 }],
+  ['question', 'asks questions', { user: -0.5, system: 0, userEnd: -0.25, systemEnd: 0 }],
+  ['exclamation', 'exclaims', { user: 0.5, system: 0.5 }],
+  ['twice', 'speaks again without a reply', { user: -0.5 }],
+  ['thanks', 'gives thanks', { user: 2, userEnd: 1 }],
+  ['praise', 'approves', { user: 2, system: 0.5, userEnd: 1 }],
+  ['agreement', 'agrees', { user: 1 }],
+  ['laughter', 'laughs', { user: 0.5 }],
+  ['farewell', 'says goodbye', { user: 0.5, system: 0 }],
+  ['rejection', 'says no', { user: -1, userEnd: -0.5 }],
+  ['negation', 'negates', { user: -1, userEnd: -0.5 }],
+  ['correction', 'corrects the system', { user: -2, userEnd: -1 }],
+  ['confusion', 'is confused', { user: -2, userEnd: -1 }],
+  ['frustration', 'is frustrated', { user: -2, userEnd: -1 }],
+  ['escalation', 'brings up a human agent', { user: -1, system: -0.5 }],
+  ['apology', 'apologises', { system: -1, systemEnd: -0.5 }],
+  ['incomprehension', 'does not understand', { system: -2, systemEnd: -1 }],
+  ['inability', 'cannot help', { system: -1, systemEnd: -0.5 }],
+  ['completion', 'delivers a result', { system: 1, systemEnd: 0.5 }],
+  ['firstPerson', 'talks about itself', { system: -1 }],
+  ['secondPerson', 'talks about the system', { user: -0.5 }],
 ];
 
-function columnsOf(group: string, signals: Record<string, Signal>, late: boolean) {
-  return Object.entries(signals).map(([name, measured]) => ({
-    ...measured,
-    name: `${group}.${name}${late ? '.late' : ''}`,
-    late,
-  }));
+const DIALOG_SIGNALS = {
+  turns: ['number of turns', -1],
+  lastWord: ['user has the last word', 0],
+  confidence: ['recogniser confidence', 2],
+  doubtful: ['turns recognised with low confidence', -1],
+  bargeIn: ['user interrupts', -0.5],
+  keypad: ['user falls back on the keypad', -0.5],
+  misparsed: ['turns annotated as misunderstood', -2],
+  latency: ['wait for a reply', -0.5],
+  duration: ['duration', -1],
+  toolTurns: ['tool calls', 0],
+  toolFailures: ['failed tool calls', -2],
+  handOver: ['hand-over to a person', -2],
+  taskSuccess: ['logged task success', 6],
+} as const;
+
+export type DialogSignal = keyof typeof DIALOG_SIGNALS;
+
+export interface Column {
+  readonly name: string;
+  readonly description: string;
+  readonly lean: number;
 }
 
-/** The position of each signal within its group. */
-export function positionsOf<Name extends string>(signals: Record<Name, Signal>) {
-  return Object.fromEntries(Object.keys(signals).map((name, index) => [name, index])) as Readonly<
-    Record<Name, number>
-  >;
+export interface TurnColumn extends Column {
+  readonly signal: TurnSignal;
+  readonly atEnd: boolean;
+}
+
+export function turnColumns(party: Party): TurnColumn[] {
+  return TURN_SIGNALS.flatMap(([signal, does, leans]) =>
+    [false, true].flatMap((atEnd) => {
+      const key = atEnd ? (`${party}End` as const) : party;
+      const lean = leans[key];
+      const description = `${party} ${does}${atEnd ? ' near the end' : ''}`;
+      return lean === undefined
+        ? []
+        : { name: `${key}.${signal}`, description, lean, signal, atEnd };
+    }),
+  );
+}
+
+export const DIALOG_COLUMNS = Object.entries(DIALOG_SIGNALS).map(([name, [description, lean]]) => ({
+  name: name as DialogSignal,
+  description,
+  lean,
+}));
+
+/** In the order of a feature row. */
+export const COLUMNS: readonly Column[] = [
+  ...DIALOG_COLUMNS,
+  ...turnColumns('user'),
+  ...turnColumns('system'),
+];
+
+/** The place of each name in a list. */
+export function positionsOf<Name extends string>(names: readonly Name[]) {
+  const entries = names.map((name, position) => [name, position]);
+  return Object.fromEntries(entries) as Readonly<Record<Name, number>>;
 }

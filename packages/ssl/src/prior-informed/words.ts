@@ -5,13 +5,14 @@ const MOST_WORDS = 4096;
 /** In most languages, shorter words carry grammar and not topic. */
 const LONG_WORD = 4;
 
-// What a UTF-16 unit is. Every higher value is a letter or digit, in lower case.
+// What a UTF-16 unit is. Every higher value is a digit or a letter, in lower case.
 const UNCLASSIFIED = 0;
 const BREAK = 1;
 const QUESTION = 2;
 const EXCLAMATION = 3;
-const SILENT = 4;
+const APOSTROPHE = 4;
 const UNSPACED = 5;
+const LAST_DIGIT = '9'.charCodeAt(0);
 
 const kinds = new Uint16Array(0x10000);
 
@@ -22,14 +23,18 @@ const unspaced =
 function classify(character: string): number {
   if ('?？؟'.includes(character)) return QUESTION;
   if ('!！'.includes(character)) return EXCLAMATION;
-  if ("'’".includes(character)) return SILENT;
+  if ("'’".includes(character)) return APOSTROPHE;
   if (!/[\p{L}\p{N}\p{M}\p{Cs}]/u.test(character)) return BREAK;
   return unspaced.test(character) ? UNSPACED : character.toLowerCase().charCodeAt(0);
 }
 
+/** One hash for two in a row. As in all hashes here, the high bits are the well-mixed ones. */
 export function combine(first: number, second: number): number {
-  const product = Math.imul(first ^ (first >>> 15), 0x2c1b3c6d) + second;
-  return Math.imul(product, 0x9e3779b1);
+  return mix(Math.imul(first ^ (first >>> 15), 0x2c1b3c6d) + second);
+}
+
+function mix(hash: number): number {
+  return Math.imul(hash, 0x9e3779b1);
 }
 
 export function isLong(word: number): boolean {
@@ -38,47 +43,49 @@ export function isLong(word: number): boolean {
 
 /** Holds the words of the text that it read last. */
 export class WordReader {
-  /** Use the high bits: the lowest says whether the word is long. */
   readonly words = new Int32Array(MOST_WORDS + 1);
   count = 0;
+  letters = 0;
+  digits = 0;
   questionMarks = 0;
   exclamationMarks = 0;
 
   read(text: string): void {
-    const { words } = this;
-    let count = 0;
+    this.count = this.letters = this.digits = this.questionMarks = this.exclamationMarks = 0;
     let hash = 0;
     let letters = 0;
     let neighbour = 0;
-    this.questionMarks = 0;
-    this.exclamationMarks = 0;
-
-    for (let at = 0; at < text.length && count < MOST_WORDS; at++) {
+    for (let at = 0; at < text.length; at++) {
       const unit = text.charCodeAt(at);
       let kind = kinds[unit]!;
       if (kind === UNCLASSIFIED) kind = kinds[unit] = classify(text[at]!);
       if (kind > UNSPACED) {
         hash = (Math.imul(hash, 31) + kind) | 0;
         letters++;
+        if (kind <= LAST_DIGIT) this.digits++;
         neighbour = 0;
-      } else if (kind === UNSPACED && neighbour !== 0) {
+        continue;
+      }
+      if (kind === APOSTROPHE) continue;
+      if (this.count === MOST_WORDS) return;
+      if (kind === UNSPACED && neighbour !== 0) {
         // Without spaces, each two neighbouring characters stand in for a word.
-        words[count++] = finish(combine(neighbour, unit), LONG_WORD);
+        this.add(combine(neighbour, unit), LONG_WORD);
         hash = letters = 0;
         neighbour = unit;
-      } else if (kind !== SILENT) {
-        if (letters > 0) words[count++] = finish(hash, letters);
-        hash = neighbour = kind === UNSPACED ? unit : 0;
-        letters = kind === UNSPACED ? 1 : 0;
-        if (kind === QUESTION) this.questionMarks++;
-        else if (kind === EXCLAMATION) this.exclamationMarks++;
+        continue;
       }
+      if (letters > 0) this.add(hash, letters);
+      hash = neighbour = kind === UNSPACED ? unit : 0;
+      letters = kind === UNSPACED ? 1 : 0;
+      if (kind === QUESTION) this.questionMarks++;
+      else if (kind === EXCLAMATION) this.exclamationMarks++;
     }
-    if (letters > 0) words[count++] = finish(hash, letters);
-    this.count = count;
+    if (letters > 0) this.add(hash, letters);
   }
-}
 
-function finish(hash: number, letters: number): number {
-  return (Math.imul(hash, 0x9e3779b1) & ~1) | (letters >= LONG_WORD ? 1 : 0);
+  private add(hash: number, letters: number): void {
+    this.words[this.count++] = (mix(hash) & ~1) | (letters >= LONG_WORD ? 1 : 0);
+    this.letters += letters;
+  }
 }
