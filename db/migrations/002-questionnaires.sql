@@ -22,6 +22,7 @@ create table questionnaire_questions (
   question_id integer not null references questions,
   position integer not null,
   is_target boolean not null,
+  good_from double precision,
   primary key (questionnaire_id, question_id)
 );
 

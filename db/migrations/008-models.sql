@@ -1,7 +1,12 @@
+create table feature_sets (
+  -- The name and version, such as "li@1".
+  key text collate "C" primary key,
+  columns text[] not null
+);
+
 create table features (
   dialog_id integer not null references dialogs on delete cascade,
-  -- The feature set's name and version, such as "li@1".
-  feature_set text collate "C" not null,
+  feature_set text collate "C" not null references feature_sets,
   -- Little-endian: a 32-bit float for each column, then 32-bit tokens.
   encoded bytea not null,
   primary key (dialog_id, feature_set)
@@ -20,6 +25,7 @@ create table models (
   run_id integer primary key references runs on delete cascade,
   corpus_id integer not null references corpora on delete cascade,
   question_id integer not null references questions,
+  good_from double precision,
   method text not null,
   model json not null,
   finished_at timestamptz
@@ -40,14 +46,19 @@ create table predictions (
   primary key (dialog_id, run_id)
 );
 
+-- A model stops being current when its question is reworded or its meaning of good changes.
 create view current_models as
-select distinct on (corpus_id, question_id) *
-from models
-where finished_at is not null
-order by corpus_id, question_id, run_id desc;
+select run_id, m.corpus_id, m.question_id, m.good_from, method, model, finished_at
+from models m
+join corpus_questionnaires using (corpus_id)
+join questionnaire_questions q using (questionnaire_id, question_id)
+where q.good_from is not distinct from m.good_from and run_id = (
+  select max(run_id) from models
+  where corpus_id = m.corpus_id and question_id = m.question_id and finished_at is not null
+);
 
 create view current_predictions as
-select m.corpus_id, m.question_id, p.*
+select m.corpus_id, m.question_id, m.good_from, p.*
 from current_models m
 join predictions p using (run_id);
 
@@ -56,7 +67,8 @@ create view current_labels as
 select dialog_id, question_id, run_id, 'human' as source, value, text, expected, good, p_good
 from human_labels
 union all
-select dialog_id, question_id, run_id, 'model', value, null, expected, p_good >= 0.5, p_good
+select dialog_id, question_id, run_id, 'model', value, null, expected, value >= good_from,
+  case when good_from is not null then p_good end
 from current_predictions p
 where not abstained and not exists (
   select from human_labels h where h.question_id = p.question_id and h.dialog_id = p.dialog_id

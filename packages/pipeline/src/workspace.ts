@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Reporter, silentReporter } from '@dialometer/core/reporter';
 import type { Settings } from '@dialometer/core/settings';
-import { connect } from '@dialometer/store/connect';
+import { connect, type DatabaseLocation } from '@dialometer/store/connect';
 import type { Database } from '@dialometer/store/database';
 import { migrate, schemaState } from '@dialometer/store/migrate';
 
@@ -32,7 +32,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const { databaseUrl, reporter = silentReporter } = options;
   const directory = resolve(options.directory ?? DEFAULT_WORKSPACE);
   const settings = await readSettings(join(directory, SETTINGS_FILE));
-  const db = databaseUrl ? connect({ url: databaseUrl }) : connectEmbedded(directory);
+  const db = connect(locationOf({ directory, databaseUrl }));
   const workspace = { directory, db, databaseUrl, settings, reporter, close: () => db.destroy() };
   try {
     const { pending } = await schemaState(db);
@@ -44,13 +44,11 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   }
 }
 
-function connectEmbedded(directory: string): Database {
-  const folder = join(directory, 'database');
-  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) {
-    // Transcripts must not slip into the user's repository.
-    writeFileSync(join(folder, '.gitignore'), '*\n');
-  }
-  return connect({ folder });
+export function locationOf(
+  workspace: Pick<Workspace, 'directory' | 'databaseUrl'>,
+): DatabaseLocation {
+  const { directory, databaseUrl } = workspace;
+  return databaseUrl ? { url: databaseUrl } : { folder: join(directory, 'database') };
 }
 
 async function readSettings(file: string): Promise<Settings> {

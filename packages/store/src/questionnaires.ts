@@ -1,4 +1,4 @@
-import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
+import { isScaled, type Question, type Questionnaire } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { atomically, type Database } from './database.ts';
 
@@ -103,9 +103,10 @@ async function insertVersion(db: Database, definition: Questionnaire): Promise<n
   for (const [position, question] of definition.questions.entries()) {
     const questionId = await findOrInsertQuestion(db, name, question);
     const isTarget = question.id === definition.target;
+    const goodFrom = isScaled(question) ? question.goodFrom : null;
     await db
       .insertInto('questionnaireQuestions')
-      .values({ questionnaireId, questionId, position, isTarget })
+      .values({ questionnaireId, questionId, position, isTarget, goodFrom })
       .execute();
   }
   return questionnaireId;

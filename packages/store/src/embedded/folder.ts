@@ -1,9 +1,18 @@
-import { lstatSync, mkdirSync, openSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, lstatSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
 
 /** `pg` finds a Unix socket by this name in the folder that it is given as the host. */
 export const SOCKET_NAME = '.s.PGSQL.5432';
+
+export function prepareFolder(folder: string): void {
+  mkdirSync(dirname(folder), { recursive: true });
+  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) {
+    // Transcripts must not slip into the user's repository.
+    writeFileSync(join(folder, '.gitignore'), '*\n');
+  }
+  closeSync(openLockFile(folder));
+}
 
 /** The file whose lock makes a process the owner of the database in `folder`. */
 export function openLockFile(folder: string): number {

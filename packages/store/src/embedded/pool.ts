@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdirSync } from 'node:fs';
+import { closeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DialometerError } from '@dialometer/core/error';
@@ -8,7 +8,7 @@ import { entryPoint, packageRoot } from '@dialometer/core/installation';
 import { tryLock } from 'fs-native-extensions';
 import type { PostgresPool } from 'kysely';
 import { createPool } from '../pool.ts';
-import { openLockFile, socketFolder } from './folder.ts';
+import { openLockFile, prepareFolder, socketFolder } from './folder.ts';
 import type { OwnerReport } from './owner.ts';
 
 /** Long enough for another process to create the database or to recover it after a crash. */
@@ -18,8 +18,7 @@ const RETRY_MS = 25;
 /** Connects to the process that owns the database in `path`, and starts one if there is none. */
 export function embeddedPool(path: string): PostgresPool {
   const folder = resolve(path);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  closeSync(openLockFile(folder));
+  prepareFolder(folder);
   // There is one backend, so one connection is enough. While it is open, the owner stays.
   const pool = createPool({
     host: socketFolder(folder),

@@ -4,6 +4,7 @@ interface Models {
   runId: number;
   corpusId: number;
   questionId: number;
+  goodFrom: number | null;
   method: string;
   model: Json<unknown>;
   finishedAt: Date | null;
@@ -20,12 +21,13 @@ interface Predictions {
 }
 
 export interface ModelTables {
+  featureSets: { key: string; columns: string[] };
   features: { dialogId: number; featureSet: string; encoded: Buffer };
   outsideScores: { dialogId: number; name: string; value: number };
   models: Models;
   predictions: Predictions;
   currentModels: Models;
-  currentPredictions: Predictions & { corpusId: number; questionId: number };
+  currentPredictions: Predictions & Pick<Models, 'corpusId' | 'questionId' | 'goodFrom'>;
   currentLabels: {
     dialogId: number;
     questionId: number;

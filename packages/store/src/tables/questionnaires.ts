@@ -21,6 +21,7 @@ export interface QuestionnaireTables {
     questionId: number;
     position: number;
     isTarget: boolean;
+    goodFrom: number | null;
   };
   corpusQuestionnaires: { corpusId: number; name: string; questionnaireId: number };
 }

@@ -1,0 +1,138 @@
+import { DialometerError } from '@dialometer/core/error';
+import { defaultLearner } from '@dialometer/ssl/default-learner';
+import type { Learner } from '@dialometer/ssl/learner';
+import type { MethodSettings } from '@dialometer/ssl/method-settings';
+import type { RunQuality } from '@dialometer/ssl/run-quality';
+import { vacuum } from '@dialometer/store/bulk';
+import { labelledQuestionnaireNames } from '@dialometer/store/labelling/examples';
+import {
+  countLabels,
+  finishModel,
+  type ModelTarget,
+  withoutPrediction,
+} from '@dialometer/store/labelling/models';
+import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
+import { resolveCorpus } from '../choose.ts';
+import { loadQuestionnaire } from '../load-questionnaire.ts';
+import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
+import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
+import type { Workspace } from '../workspace.ts';
+import { modelTarget, requireModel, usableLearner } from './current-model.ts';
+import { learnerOf } from './labeller.ts';
+import { needsNoOwnLabels, train } from './train.ts';
+
+export interface AutolabelOptions extends ScopeOptions, ShardOptions {
+  /** A method's name, or a learner of your own. */
+  readonly method?: string | Learner;
+  readonly settings?: MethodSettings;
+  readonly seed?: number;
+  /** Label only the dialogs where held-out evidence supports this accuracy. */
+  readonly targetAccuracy?: number;
+  /** The name or folder of a sentence-embedding model. */
+  readonly embeddings?: string;
+}
+
+export interface AutolabelResult {
+  readonly corpus: string;
+  readonly question: string;
+  readonly method: string;
+  readonly run: number;
+  readonly dialogs: number;
+  /** How many dialogs have a label from each source, and how many the model left for people. */
+  readonly labels: { readonly human: number; readonly model: number; readonly abstained: number };
+  readonly quality: RunQuality;
+}
+
+/** Learns from the human labels, and labels every other dialog of the corpus. */
+export async function autolabel(
+  workspace: Workspace,
+  options: AutolabelOptions = {},
+): Promise<AutolabelResult> {
+  const {
+    method = defaultLearner.name,
+    settings = {},
+    seed = 1,
+    targetAccuracy,
+    embeddings,
+  } = options;
+  const choice = {
+    method: typeof method === 'string' ? method : method.name,
+    settings,
+    embeddings,
+  };
+  const learner = typeof method === 'string' ? learnerOf(choice) : method;
+  if (needsNoOwnLabels(learner)) await borrowQuestionnaire(workspace, options);
+  const scope = await resolveScope(workspace, options);
+  const target = modelTarget(scope);
+
+  await withShardRunner(workspace, choice, learner, options, async (shards) => {
+    const runId = await train(
+      workspace,
+      scope,
+      learner,
+      { ...choice, seed, targetAccuracy },
+      shards,
+    );
+    await shards.label(runId, () => withoutPrediction(workspace.db, target.corpusId, runId));
+    await finish(workspace, target, runId);
+  });
+  return summarise(workspace, scope);
+}
+
+/** Labels dialogs that were imported after the current model was trained, without training again. */
+export async function labelNewDialogs(
+  workspace: Workspace,
+  options: ScopeOptions & ShardOptions & { readonly learner?: Learner } = {},
+): Promise<AutolabelResult & { readonly added: number }> {
+  const scope = await resolveScope(workspace, options);
+  const { runId, labeller } = await requireModel(workspace, scope);
+  const learner = usableLearner(labeller, options.learner);
+  const pending = () => withoutPrediction(workspace.db, scope.corpus.id, runId);
+  const added = (await pending()).length;
+  const { method, settings, embeddings } = labeller;
+  await withShardRunner(workspace, { method, settings, embeddings }, learner, options, (shards) =>
+    shards.label(runId, pending),
+  );
+  return { ...(await summarise(workspace, scope)), added };
+}
+
+/**
+ * Experts from other corpora can label a corpus without ratings. It takes the questionnaire that
+ * the user names or, failing that, the only one that those corpora were rated with.
+ */
+async function borrowQuestionnaire(workspace: Workspace, options: ScopeOptions): Promise<void> {
+  const { db } = workspace;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const [only, ...others] = await labelledQuestionnaireNames(db);
+  const given = options.questionnaire ?? (others.length === 0 ? only : undefined);
+  if (only && given && (await questionnairesOf(db, corpus.id)).length === 0) {
+    await adoptQuestionnaire(db, corpus.id, await loadQuestionnaire(workspace, corpus, given));
+  }
+}
+
+async function finish({ db }: Workspace, target: ModelTarget, runId: number): Promise<void> {
+  if (!(await finishModel(db, target, runId))) {
+    throw new DialometerError(
+      'conflict',
+      'A newer ssl:autolabel finished first and replaced this one',
+      {
+        remedy: 'Use its labels, or run this command again.',
+      },
+    );
+  }
+  await vacuum(db, 'predictions');
+}
+
+async function summarise(workspace: Workspace, scope: Scope): Promise<AutolabelResult> {
+  const { runId, labeller, quality } = await requireModel(workspace, scope);
+  const { dialogs, human, model } = await countLabels(workspace.db, modelTarget(scope));
+  return {
+    corpus: scope.corpus.name,
+    question: scope.questionnaire.target,
+    method: labeller.method,
+    run: runId,
+    dialogs,
+    labels: { human, model, abstained: dialogs - human - model },
+    quality,
+  };
+}

@@ -1,0 +1,79 @@
+import { DialometerError } from '@dialometer/core/error';
+import { seededRandom } from '@dialometer/core/random';
+import { isGood, scaleOf } from '@dialometer/core/scale';
+import type { LabelledExample, RatedCorpus, TargetScale } from '@dialometer/ssl/learner';
+import { listCorpora } from '@dialometer/store/corpora';
+import type { Database } from '@dialometer/store/database';
+import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/examples';
+import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
+import type { Scope } from '../scope.ts';
+import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
+
+/** The human labels of a scope's target question. */
+export interface HumanLabels {
+  readonly labels: readonly TrainingLabel[];
+  readonly scale: TargetScale;
+}
+
+export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabels> {
+  const target = targetOf(scope.questionnaire);
+  const scale = scaleOf(target);
+  if (!scale) {
+    const message = `The options of the target question "${target.id}" are not numbers, so there is no scale to learn`;
+    throw new DialometerError('invalid-input', message, {
+      remedy: 'Make an ordinal or interval question the target of the questionnaire.',
+    });
+  }
+  const labels = await trainingLabels(db, scope.corpus.id, target.rowId);
+  // Learners need two classes. Without goodFrom they get the upper and the lower half of the scale.
+  const threshold = scale.threshold ?? (scale.min + scale.max) / 2;
+  return { labels, scale: { ...scale, threshold } };
+}
+
+export async function labelledExamples(
+  db: Database,
+  recipe: Recipe,
+  { labels, scale }: HumanLabels,
+): Promise<(LabelledExample & StoredExample)[]> {
+  const byDialog = new Map(labels.map((label) => [label.dialogId, label]));
+  const examples = await loadExamples(db, recipe, [...byDialog.keys()]);
+  return examples.map((example) => {
+    const { rating, ratings, raterId } = byDialog.get(example.dialogId) as TrainingLabel;
+    const good = isGood(rating, scale.threshold);
+    return { ...example, good, rating, ratings, rater: raterId?.toString() };
+  });
+}
+
+/** At most `limit` of the items, the same ones for the same seed, and in their own order. */
+export function boundedSample<Item>(items: readonly Item[], limit: number, seed: number): Item[] {
+  if (items.length <= limit) return [...items];
+  const chosen = new Set(seededRandom(seed).sample(items, limit));
+  return items.filter((item) => chosen.has(item));
+}
+
+const LABELS_PER_EXPERT = 5000;
+
+/** The workspace's other corpora that have labels of good and bad, to fit experts on. */
+export async function otherRatedCorpora(
+  db: Database,
+  { corpus: own }: Pick<Scope, 'corpus'>,
+  { features }: Recipe,
+): Promise<RatedCorpus[]> {
+  const rated: RatedCorpus[] = [];
+  for (const corpus of await listCorpora(db)) {
+    if (corpus.id === own.id) continue;
+    for (const questionnaire of await questionnairesOf(db, corpus.id)) {
+      if (scaleOf(targetOf(questionnaire))?.threshold === undefined) continue;
+      const { labels, scale } = await humanLabels(db, { corpus, questionnaire });
+      if (labels.length === 0) continue;
+      const sample = { labels: boundedSample(labels, LABELS_PER_EXPERT, 0), scale };
+      rated.push({
+        name: corpus.name,
+        scale,
+        examples: await labelledExamples(db, { features }, sample),
+      });
+      break;
+    }
+  }
+  return rated;
+}

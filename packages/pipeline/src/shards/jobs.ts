@@ -1,0 +1,43 @@
+import type { Reporter } from '@dialometer/core/reporter';
+import { Logger, makeWorkerUtils, type RunnerOptions, runOnce } from 'graphile-worker';
+import type { Shard } from './shard.ts';
+import type { Threads } from './threads.ts';
+
+const TASK = 'dialometer-shard';
+
+/** The options of a graphile-worker runner that passes shards on to `threads`. */
+export function runnerOptions(
+  databaseUrl: string,
+  threads: Pick<Threads, 'capacity' | 'run'>,
+  reporter: Reporter,
+): RunnerOptions {
+  return {
+    connectionString: databaseUrl,
+    concurrency: threads.capacity,
+    noHandleSignals: true,
+    parsedCronItems: [],
+    taskList: { [TASK]: (shard) => threads.run(shard as Shard) },
+    logger: new Logger(() => (level, message) => {
+      if (level === 'error') reporter.warn(message.split('\n')[0] as string);
+    }),
+  };
+}
+
+/**
+ * Queues the shards for any `worker`, and takes them too until none is waiting. A shard that
+ * failed, or that another machine still holds, may be undone when this returns.
+ */
+export async function shareShards(options: RunnerOptions, shards: readonly Shard[]): Promise<void> {
+  const queue = await makeWorkerUtils({
+    connectionString: options.connectionString,
+    logger: options.logger,
+  });
+  try {
+    await queue.migrate();
+    await queue.cleanup({ tasks: ['DELETE_PERMAFAILED_JOBS'] });
+    await queue.addJobs(shards.map((payload) => ({ identifier: TASK, payload, maxAttempts: 1 })));
+  } finally {
+    await queue.release();
+  }
+  await runOnce(options);
+}

@@ -1,0 +1,86 @@
+import { availableParallelism } from 'node:os';
+import { chunks } from '@dialometer/core/collections';
+import type { Learner } from '@dialometer/ssl/learner';
+import { METHODS } from '@dialometer/ssl/learners';
+import { withoutFeatures } from '@dialometer/store/labelling/features';
+import PQueue from 'p-queue';
+import { sourcesOf } from '../labelling/examples.ts';
+import { type MethodChoice, recipeOf } from '../labelling/labeller.ts';
+import { sourceOf } from '../labelling/stored-features.ts';
+import type { Workspace } from '../workspace.ts';
+import { runShard, type Shard } from './shard.ts';
+import type { Threads } from './threads.ts';
+
+export interface ShardOptions {
+  /** How many threads share the work on a large corpus. */
+  readonly threads?: number;
+}
+
+export interface ShardRunner {
+  computeFeatures(dialogIds: readonly number[]): Promise<void>;
+  /** `pending` lists the dialogs that still lack a prediction of the run. */
+  label(runId: number, pending: () => Promise<number[]>): Promise<void>;
+}
+
+const DIALOGS_PER_SHARD = 2000;
+/** An embedding takes a thousand times as long as the other features. */
+const EMBEDDED_DIALOGS_PER_SHARD = 50;
+/** Fewer shards are done before a thread has started. */
+const SHARDS_WORTH_SHARING = 5;
+
+/** More threads than this only queue up at the database. */
+export function defaultThreads(): number {
+  return Math.min(availableParallelism(), 4);
+}
+
+/** Cuts work into shards, and runs them here, on threads or on other machines as its size suits. */
+export async function withShardRunner(
+  workspace: Workspace,
+  choice: MethodChoice,
+  learner: Learner,
+  { threads: threadCount = defaultThreads() }: ShardOptions,
+  work: (runner: ShardRunner) => Promise<void>,
+): Promise<void> {
+  const { db, databaseUrl, reporter } = workspace;
+  const featureSet = sourceOf(learner.features).key;
+  const size = choice.embeddings ? EMBEDDED_DIALOGS_PER_SHARD : DIALOGS_PER_SHARD;
+  // A learner of the user's own exists only in this thread.
+  const portable = METHODS.some(({ name }) => name === learner.name);
+  const here = { capacity: 2, run: (shard: Shard) => runShard(db, shard, learner) };
+  let threads: Threads | undefined;
+
+  async function complete(activity: string, pending: () => Promise<number[]>, runId?: number) {
+    const shardsOf = (ids: number[]) =>
+      [...chunks(ids, size)].map((dialogIds) => ({ choice, featureSet, dialogIds, runId }));
+    let shards = shardsOf(await pending());
+    const shared = portable && shards.length >= SHARDS_WORTH_SHARING;
+    if (shared) threads ??= (await import('./threads.ts')).startThreads(workspace, threadCount);
+
+    const { capacity, run: runOne } = threads ?? here;
+    const total = shards.length;
+    let done = 0;
+    async function run(shard: Shard) {
+      await runOne(shard);
+      reporter.progress(activity, Math.min(++done, total), total);
+    }
+
+    if (shared && databaseUrl) {
+      const { runnerOptions, shareShards } = await import('./jobs.ts');
+      await shareShards(runnerOptions(databaseUrl, { capacity, run }, reporter), shards);
+      // The queue would wait four hours for a killed worker, so what is left is done here.
+      shards = shardsOf(await pending());
+    }
+    const queue = new PQueue({ concurrency: capacity });
+    await queue.addAll(shards.map((shard) => () => run(shard))).finally(() => queue.clear());
+  }
+
+  const keys = sourcesOf(recipeOf(learner, choice)).map(({ key }) => key);
+  try {
+    await work({
+      computeFeatures: (ids) => complete('Reading dialogs', () => withoutFeatures(db, keys, ids)),
+      label: (runId, pending) => complete('Labelling dialogs', pending, runId),
+    });
+  } finally {
+    await threads?.stop();
+  }
+}

@@ -1,0 +1,34 @@
+import { entryPoint } from '@dialometer/core/installation';
+import { Tinypool } from 'tinypool';
+import { locationOf, type Workspace } from '../workspace.ts';
+import type { Shard } from './shard.ts';
+import type { ThreadTask } from './thread.ts';
+
+export interface Threads {
+  /** How many shards to keep in flight. */
+  readonly capacity: number;
+  run(shard: Shard): Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** While one shard waits for the database, its thread computes another. */
+const SHARDS_PER_THREAD = 2;
+
+export function startThreads(workspace: Workspace, count: number): Threads {
+  const { path, execArgv } = entryPoint('shard-thread');
+  const pool = new Tinypool({
+    filename: path,
+    execArgv,
+    minThreads: count,
+    maxThreads: count,
+    concurrentTasksPerWorker: SHARDS_PER_THREAD,
+    // An idle thread would otherwise block, and with it the connection that it holds.
+    useAtomics: false,
+  });
+  const location = locationOf(workspace);
+  return {
+    capacity: count * SHARDS_PER_THREAD,
+    run: (shard) => pool.run({ location, shard } satisfies ThreadTask),
+    stop: () => pool.destroy(),
+  };
+}

@@ -1,0 +1,36 @@
+import { DialometerError } from '@dialometer/core/error';
+import { run as runJobs } from 'graphile-worker';
+import type { Workspace } from '../workspace.ts';
+import { runnerOptions } from './jobs.ts';
+import { defaultThreads, type ShardOptions } from './runner.ts';
+import type { Shard } from './shard.ts';
+import { startThreads } from './threads.ts';
+
+export interface Worker {
+  readonly threads: number;
+  /** Finishes the shards in hand first. */
+  stop(): Promise<void>;
+}
+
+/** Lends this machine to every ssl:autolabel that runs on the same PostgreSQL server. */
+export async function startWorker(
+  workspace: Workspace,
+  options: ShardOptions = {},
+): Promise<Worker> {
+  const { databaseUrl, reporter } = workspace;
+  if (!databaseUrl) {
+    throw new DialometerError('invalid-input', 'A worker needs a PostgreSQL server to share', {
+      remedy: 'Set DATABASE_URL. On one machine, ssl:autolabel uses every core without a worker.',
+    });
+  }
+  const { threads: count = defaultThreads() } = options;
+  const threads = startThreads(workspace, count);
+  let dialogs = 0;
+  async function run(shard: Shard) {
+    await threads.run(shard);
+    dialogs += shard.dialogIds.length;
+    reporter.progress('Dialogs done', dialogs);
+  }
+  const runner = await runJobs(runnerOptions(databaseUrl, { ...threads, run }, reporter));
+  return { threads: count, stop: () => runner.stop().finally(threads.stop) };
+}

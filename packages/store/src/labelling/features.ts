@@ -1,0 +1,54 @@
+import { sql } from 'kysely';
+import { arrayOf, insertRows } from '../bulk.ts';
+import type { Database } from '../database.ts';
+
+export interface EncodedFeatures {
+  readonly dialogId: number;
+  readonly encoded: Uint8Array;
+}
+
+export async function readFeatures(
+  db: Database,
+  featureSet: string,
+  dialogIds: readonly number[],
+): Promise<EncodedFeatures[]> {
+  return db
+    .selectFrom('features')
+    .select(['dialogId', 'encoded'])
+    .where('featureSet', '=', featureSet)
+    .where(sql<boolean>`dialog_id = any(${arrayOf('integer', dialogIds)})`)
+    .execute();
+}
+
+/** Whoever else stores the same rows has computed the same values, so a clash is harmless. */
+export async function insertFeatures(
+  db: Database,
+  { key, columns }: { key: string; columns: readonly string[] },
+  rows: readonly EncodedFeatures[],
+): Promise<void> {
+  await db
+    .insertInto('featureSets')
+    .values({ key, columns: [...columns] })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  await insertRows(
+    db,
+    'features',
+    { dialogId: 'integer', featureSet: 'text', encoded: 'bytea' },
+    rows.map((row) => ({ ...row, featureSet: key })),
+    sql`on conflict do nothing`,
+  );
+}
+
+/** Those of the dialogs that lack any of the feature sets. */
+export async function withoutFeatures(
+  db: Database,
+  featureSets: readonly string[],
+  dialogIds: readonly number[],
+): Promise<number[]> {
+  const { rows } = await sql<{ ids: number[] | null }>`
+    select json_agg(distinct id) as ids
+    from unnest(${arrayOf('integer', dialogIds)}) as id, unnest(${arrayOf('text', featureSets)}) as key
+    where not exists (select from features where dialog_id = id and feature_set = key)`.execute(db);
+  return rows[0]?.ids ?? [];
+}

@@ -1,0 +1,164 @@
+import { sql } from 'kysely';
+import { insertRows } from '../bulk.ts';
+import { atomically, type Database } from '../database.ts';
+import { insertRun, type NewRun } from '../runs.ts';
+
+export interface ModelTarget {
+  readonly corpusId: number;
+  readonly questionId: number;
+}
+
+export interface StoredModel {
+  readonly runId: number;
+  readonly model: unknown;
+  readonly inputs: unknown;
+  readonly result: unknown;
+  readonly createdAt: Date;
+}
+
+export interface NewPrediction {
+  readonly dialogId: number;
+  readonly pGood: number;
+  readonly expected: number | undefined;
+  readonly value: number;
+  readonly outOfFold: boolean;
+  readonly abstained: boolean;
+}
+
+/** Stores an unfinished model with its run and its out-of-fold predictions. */
+export function insertModel(
+  db: Database,
+  run: Omit<NewRun, 'kind'>,
+  model: { questionId: number; goodFrom: number | undefined; method: string; model: unknown },
+  outOfFold: readonly NewPrediction[],
+): Promise<number> {
+  return atomically(db, async (db) => {
+    const runId = await insertRun(db, { ...run, kind: 'training' });
+    await db
+      .insertInto('models')
+      .values({ ...model, runId, corpusId: run.corpusId, model: JSON.stringify(model.model) })
+      .execute();
+    await insertPredictions(db, runId, outOfFold);
+    return runId;
+  });
+}
+
+export function insertPredictions(
+  db: Database,
+  runId: number,
+  predictions: readonly NewPrediction[],
+): Promise<void> {
+  return insertRows(
+    db,
+    'predictions',
+    {
+      runId: 'integer',
+      dialogId: 'integer',
+      pGood: 'float8',
+      expected: 'float8',
+      value: 'float8',
+      outOfFold: 'boolean',
+      abstained: 'boolean',
+    },
+    predictions.map((prediction) => ({ runId, ...prediction })),
+    sql`on conflict do nothing`,
+  );
+}
+
+/** Makes the model current, and drops what it replaces. False if a newer run has dropped it. */
+export function finishModel(db: Database, target: ModelTarget, runId: number): Promise<boolean> {
+  return atomically(db, async (db) => {
+    const finished = await sql`
+      update models set finished_at = now() where run_id = ${runId} returning run_id`.execute(db);
+    const older = sql`
+      select run_id from models
+      where corpus_id = ${target.corpusId} and question_id = ${target.questionId} and run_id < ${runId}`;
+    await sql`delete from predictions where run_id in (${older})`.execute(db);
+    await sql`delete from runs where id in (${older} and finished_at is null)`.execute(db);
+    return finished.rows.length > 0;
+  });
+}
+
+export function currentModel(db: Database, target: ModelTarget): Promise<StoredModel | undefined> {
+  return modelsOf(db, 'currentModels', target).executeTakeFirst();
+}
+
+/** The newest model, if its run was interrupted before every dialog had a prediction. */
+export async function interruptedModel(
+  db: Database,
+  target: ModelTarget,
+): Promise<StoredModel | undefined> {
+  const newest = await modelsOf(db, 'models', target).select('finishedAt').executeTakeFirst();
+  return newest?.finishedAt === null ? newest : undefined;
+}
+
+function modelsOf(db: Database, table: 'models' | 'currentModels', target: ModelTarget) {
+  return db
+    .selectFrom(`${table} as m`)
+    .innerJoin('runs', 'runs.id', 'm.runId')
+    .select(['runId', 'model', 'inputs', 'result', 'createdAt'])
+    .where('m.corpusId', '=', target.corpusId)
+    .where('m.questionId', '=', target.questionId)
+    .orderBy('runId', 'desc')
+    .limit(1);
+}
+
+/** Undefined once a newer model has finished, since nobody wants its predictions then. */
+export async function wantedModel(db: Database, runId: number): Promise<unknown> {
+  const { rows } = await sql<{ model: unknown }>`
+    select model from models m where run_id = ${runId} and not exists (
+      select from models newer
+      where (newer.corpus_id, newer.question_id) = (m.corpus_id, m.question_id)
+        and newer.run_id > m.run_id and newer.finished_at is not null)`.execute(db);
+  return rows[0]?.model;
+}
+
+export async function withoutPrediction(
+  db: Database,
+  corpusId: number,
+  runId: number,
+): Promise<number[]> {
+  // EXCEPT hashes both sides, whatever the planner believes of a table that is being filled.
+  const { rows } = await sql<{ ids: number[] | null }>`
+    select json_agg(id order by id) as ids from (
+      select id from dialogs where corpus_id = ${corpusId}
+      except select dialog_id from predictions where run_id = ${runId}
+    ) as unlabelled`.execute(db);
+  return rows[0]?.ids ?? [];
+}
+
+export interface LabelCounts {
+  readonly dialogs: number;
+  readonly human: number;
+  readonly model: number;
+}
+
+export async function countLabels(db: Database, target: ModelTarget): Promise<LabelCounts> {
+  const { corpusId, questionId } = target;
+  const { rows } = await sql<LabelCounts>`
+    select
+      (select count(*) from dialogs where corpus_id = ${corpusId}) as dialogs,
+      (select count(*) from human_labels h join dialogs d on d.id = h.dialog_id
+        where d.corpus_id = ${corpusId} and h.question_id = ${questionId}) as human,
+      (select count(*) from current_predictions
+        where corpus_id = ${corpusId} and question_id = ${questionId} and not abstained
+          and dialog_id not in (select dialog_id from human_labels where question_id = ${questionId})
+      ) as model`.execute(db);
+  return rows[0] as LabelCounts;
+}
+
+/** Dialogs by the user's ids, with the run's prediction where it has one. */
+export function predictionsByExternalId(
+  db: Database,
+  corpusId: number,
+  runId: number,
+  externalIds: readonly string[],
+) {
+  return db
+    .selectFrom('dialogs')
+    .leftJoin('predictions', (join) => join.onRef('dialogId', '=', 'id').on('runId', '=', runId))
+    .select(['id', 'externalId', 'pGood', 'value'])
+    .where('corpusId', '=', corpusId)
+    .where('externalId', 'in', externalIds)
+    .execute();
+}
