@@ -77,7 +77,7 @@ end $$;
 
 -- Saves the answers to a lease's next dialog and, with the last one, the finished work. Returns
 -- false if that dialog is not the next. As a function, this is one round trip with cached plans.
-create function save_answers(lease_id integer, step integer, answers jsonb, at timestamptz)
+create function save_answers(lease_token text, step integer, answers jsonb, at timestamptz)
 returns boolean language plpgsql as $$
 declare
   lease leases;
@@ -87,7 +87,7 @@ begin
       'seconds', greatest(0, extract(epoch from at - turned_at)))),
     turned_at = at,
     finished = step + 1 = cardinality(dialog_ids)
-  where id = lease_id and not finished and jsonb_array_length(answered) = step
+  where token = lease_token and not finished and jsonb_array_length(answered) = step
   returning * into lease;
   if not found then return false; end if;
 

@@ -19,15 +19,15 @@ export interface FinishedWork {
 
 /** Stores the rater, the assignment and its ratings. Says whether the work was new. */
 export async function recordWork(db: Database, work: FinishedWork): Promise<boolean> {
-  const raterId = await lockRater(db, work.rater);
+  const raterId = await ensureRater(db, work.rater);
   const { rows } = await sql<{ isNew: boolean }>`
     select record_work(${work.hitId}, ${work.key}, ${raterId}, ${JSON.stringify(work.answered)},
       ${work.workSeconds ?? null}, ${work.submittedAt}) as is_new`.execute(db);
   return rows[0]?.isNew === true;
 }
 
-/** The rater's key. The row is made if it is new, and is locked until the transaction ends. */
-export async function lockRater(db: Database, { platform, externalId }: Rater): Promise<number> {
+/** The rater's key. An update that changes nothing makes an existing row come back too. */
+export async function ensureRater(db: Database, { platform, externalId }: Rater): Promise<number> {
   const { id } = await db
     .insertInto('raters')
     .values({ platform, externalId })

@@ -1,0 +1,91 @@
+import type { Item } from '@dialometer/crowd/form/fields';
+import type { Masker } from '@dialometer/crowd/masking/masker';
+import type { Reception } from '@dialometer/crowd/platforms/reception';
+import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
+import { questionnaireByRowId, type StoredQuestionnaire } from '@dialometer/store/questionnaires';
+import { itemsOfHit } from '@dialometer/store/rating/hit-items';
+import { leaseByToken } from '@dialometer/store/rating/leases';
+import { type PlatformOptions, receptionOf } from '../batches/platform-of.ts';
+import type { Workspace } from '../workspace.ts';
+import { raterMasker } from './hit-forms.ts';
+
+export interface DeskOptions extends PlatformOptions {
+  /** The clock for deadlines and work times. */
+  readonly now?: () => Date;
+}
+
+/** What a batch shows. It never changes. */
+export interface Setup {
+  readonly questionnaire: StoredQuestionnaire;
+  readonly mask: Masker;
+}
+
+/** What a lease asks for. It never changes. */
+export interface Task extends Setup {
+  readonly items: readonly Item[];
+}
+
+const MOST_REMEMBERED = 10_000;
+
+/**
+ * Serves raters from one workspace. It remembers only what cannot change, so several processes can
+ * share a database, and a restart loses nothing.
+ */
+export class Desk {
+  readonly workspace: Workspace;
+  readonly now: () => Date;
+  readonly #environment: DeskOptions['environment'];
+  readonly #receptions = new Map<string, Reception | undefined>();
+  readonly #setups = new Map<string, Setup>();
+  readonly #tasks = new Map<string, Task>();
+
+  constructor(workspace: Workspace, { now = () => new Date(), environment }: DeskOptions = {}) {
+    this.workspace = workspace;
+    this.now = now;
+    this.#environment = environment;
+  }
+
+  /** One for each batch, since it paces the calls to the platform. */
+  async receptionOf(batch: Batch): Promise<Reception | undefined> {
+    const reception =
+      this.#receptions.get(batch.token) ??
+      (await receptionOf(this.workspace.db, batch, this.#environment));
+    // Until it is published, a batch may not know its study.
+    if (batch.state !== 'publishing') this.#receptions.set(batch.token, reception);
+    return reception;
+  }
+
+  async setupOf({ token, questionnaireId, corpusId }: Batch): Promise<Setup> {
+    const setup = this.#setups.get(token) ?? {
+      questionnaire: await questionnaireByRowId(this.workspace.db, questionnaireId),
+      mask: await raterMasker(this.workspace, corpusId),
+    };
+    this.#setups.set(token, setup);
+    return setup;
+  }
+
+  /** Whether this process has already found the token to be that of a lease. */
+  knows(token: string): boolean {
+    return this.#tasks.has(token);
+  }
+
+  async taskOf(token: string): Promise<Task | undefined> {
+    const known = this.#tasks.get(token);
+    if (known) return known;
+    const { db } = this.workspace;
+    const lease = await leaseByToken(db, token);
+    const batch = lease && (await batchByToken(db, lease.batchToken));
+    if (!lease || !batch) return undefined;
+
+    const inHit = await itemsOfHit(db, lease.hitId);
+    const items = lease.dialogIds.map((dialogId, position) => ({
+      dialogId,
+      position,
+      attentionCheck: inHit.some((item) => item.dialogId === dialogId && item.attentionCheck),
+    }));
+    const task = { ...(await this.setupOf(batch)), items };
+    if (this.#tasks.size >= MOST_REMEMBERED) this.#tasks.clear();
+    this.#tasks.set(token, task);
+    return task;
+  }
+}

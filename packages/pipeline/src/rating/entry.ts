@@ -1,0 +1,97 @@
+import type { HitForm } from '@dialometer/crowd/form/hit-form';
+import type { Exit, Reception } from '@dialometer/crowd/platforms/reception';
+import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
+import { invitationByToken } from '@dialometer/store/rating/invitations';
+import { releaseSubmissions } from '@dialometer/store/rating/lease-overview';
+import type { Desk } from './desk.ts';
+import { type Applicant, handOut, prospectOf, type Refusal } from './hand-out.ts';
+import { digestOf } from './secrets.ts';
+
+/** A request to a batch's link or to an invitation. */
+export interface Visit {
+  readonly token: string;
+  readonly query: URLSearchParams;
+  /** The browser's own secret. It tells raters apart where nothing else does. */
+  readonly key: string;
+}
+
+export interface Welcome {
+  readonly kind: 'welcome';
+  readonly questionnaire: HitForm['questionnaire'];
+  readonly estimatedSeconds: number;
+  readonly allowedSeconds: number;
+  readonly returning: boolean;
+}
+
+export type TurnedAway =
+  | { readonly kind: 'unknown' }
+  | { readonly kind: 'not-admitted'; readonly reason: string }
+  /** `exit` is there if the platform holds a paid place for them. */
+  | { readonly kind: 'refused'; readonly refusal: Refusal; readonly exit?: Exit };
+
+export type Start = { readonly kind: 'own'; readonly token: string } | TurnedAway;
+
+/** Takes no place: mail scanners and link previews come here too. */
+export async function welcome(desk: Desk, visit: Visit): Promise<Welcome | TurnedAway> {
+  const arrival = await admit(desk, visit);
+  if (arrival.kind !== 'arrival') return arrival;
+  const { batch, applicant } = arrival;
+  const prospect = await prospectOf(desk.workspace.db, batch, applicant, desk.now());
+  // Starting may yet free a place for someone whom the platform has sent.
+  if (prospect.kind === 'refused' && !applicant.submissionId) return prospect;
+  const { questionnaire } = await desk.setupOf(batch);
+  const { estimatedSeconds, allowedSeconds } = batch;
+  const returning = prospect.kind === 'own';
+  return { kind: 'welcome', questionnaire, estimatedSeconds, allowedSeconds, returning };
+}
+
+/** Gives the rater a HIT, or the one that they have already begun. */
+export async function start(desk: Desk, visit: Visit): Promise<Start> {
+  const arrival = await admit(desk, visit);
+  if (arrival.kind !== 'arrival') return arrival;
+  const { db } = desk.workspace;
+  const { batch, applicant, reception } = arrival;
+  const first = await handOut(db, batch, applicant, desk.now());
+  if (first.kind === 'own' || !applicant.submissionId) return first;
+
+  // A platform sends a replacement as soon as someone returns their submission.
+  await releaseSubmissions(db, await reception.withdrawn());
+  const second = await handOut(db, batch, applicant, desk.now());
+  return second.kind === 'own' ? second : { ...second, exit: reception.exit(applicant.rater) };
+}
+
+interface Arrival {
+  readonly kind: 'arrival';
+  readonly batch: Batch;
+  readonly reception: Reception;
+  readonly applicant: Applicant;
+}
+
+async function admit(desk: Desk, { token, query, key }: Visit): Promise<Arrival | TurnedAway> {
+  const { db } = desk.workspace;
+  const invitation = await invitationByToken(db, token);
+  const batch = await batchByToken(db, invitation?.batchToken ?? token);
+  const reception = batch && (await desk.receptionOf(batch));
+  if (!batch || !reception) return { kind: 'unknown' };
+  const arrival = (applicant: Applicant): Arrival => ({
+    kind: 'arrival',
+    batch,
+    reception,
+    applicant,
+  });
+
+  if (invitation)
+    return arrival({ rater: invitation.name, holder: digestOf(token), verified: true });
+  if (batch.invitedOnly) {
+    return {
+      kind: 'not-admitted',
+      reason: 'This task is by invitation. Please use your own link.',
+    };
+  }
+  const admission = await reception.admit(query);
+  if (!admission.admitted) return { kind: 'not-admitted', reason: admission.reason };
+  const { participant, submissionId } = admission;
+  const holder = digestOf(submissionId ? `${submissionId} ${participant}` : key);
+  const rater = participant ?? `anonymous-${holder.slice(0, 16)}`;
+  return arrival({ rater, holder, submissionId, verified: submissionId !== undefined });
+}

@@ -1,0 +1,102 @@
+import type { Batch } from '@dialometer/store/batches/batches';
+import type { Database } from '@dialometer/store/database';
+import { ensureRater } from '@dialometer/store/rating/finished-work';
+import { type Lease, leasesOfRater } from '@dialometer/store/rating/leases';
+import {
+  findVacancy,
+  insertLease,
+  releaseLease,
+  type Vacancy,
+  whileHandingOut,
+} from '@dialometer/store/rating/places';
+import { newSecret } from './secrets.ts';
+
+/** Someone who asks for work. */
+export interface Applicant {
+  readonly rater: string;
+  /** A digest of what proves that they are the one who began: a cookie, invitation or submission. */
+  readonly holder: string;
+  /** Their name comes from an invitation or the platform, and not from an address anyone can type. */
+  readonly verified?: boolean;
+  readonly submissionId?: string;
+}
+
+export type Refusal =
+  | 'closed'
+  /** Every place that they could take is taken. */
+  | 'full'
+  /** Someone with another browser has begun under this name. */
+  | 'name-in-use';
+
+export type Prospect =
+  | { readonly kind: 'own'; readonly token: string }
+  | { readonly kind: 'vacancy'; readonly vacancy: Vacancy; readonly seen: number[] }
+  /** Their own earlier lease from another browser or submission stands in the way. */
+  | { readonly kind: 'superseded'; readonly leaseId: number }
+  | { readonly kind: 'refused'; readonly refusal: Refusal };
+
+/** What the applicant would get. Nothing is written. */
+export async function prospectOf(
+  db: Database,
+  batch: Batch,
+  applicant: Applicant,
+  now: Date,
+): Promise<Prospect> {
+  const { holder, verified, submissionId } = applicant;
+  const rater = { platform: batch.platform, externalId: applicant.rater };
+  const history = await leasesOfRater(db, rater, batch.questionnaireId);
+  const inBatch = history.filter(({ batchId }) => batchId === batch.id);
+
+  const own = inBatch.find((lease) => lease.holder === holder && standsFor(lease, batch));
+  if (own) return { kind: 'own', token: own.token };
+
+  const others = inBatch.filter((lease) => lease.holder !== holder && lease.place !== null);
+  if (!verified && others.some(({ finished, expiresAt }) => finished || expiresAt > now)) {
+    return { kind: 'refused', refusal: 'name-in-use' };
+  }
+  if (batch.state !== 'open' && !submissionId) return { kind: 'refused', refusal: 'closed' };
+  const abandoned = others.find(({ finished }) => !finished);
+  if (abandoned) return { kind: 'superseded', leaseId: abandoned.id };
+
+  // Dialogs of a lease that lost its place were never rated, and may come up again.
+  const rated = history.flatMap(({ place, dialogIds }) => (place === null ? [] : dialogIds));
+  const vacancy = await findVacancy(db, batch.id, rated, now);
+  if (!vacancy) return { kind: 'refused', refusal: 'full' };
+  return { kind: 'vacancy', vacancy, seen: history.flatMap(({ dialogIds }) => dialogIds) };
+}
+
+/** Whether a rater who comes back is sent to this lease of theirs, and gets no new one. */
+function standsFor({ finished, place, submissionId }: Lease, batch: Batch): boolean {
+  if (submissionId !== null) return true;
+  // A panel pays for one completion.
+  return finished ? Boolean(batch.completionCode ?? batch.completionUrl) : place !== null;
+}
+
+/** The applicant's own work: what they have begun, or else a new lease. */
+export function handOut(
+  db: Database,
+  batch: Batch,
+  applicant: Applicant,
+  now: Date,
+): Promise<Extract<Prospect, { kind: 'own' | 'refused' }>> {
+  return whileHandingOut(db, async (db) => {
+    for (;;) {
+      const prospect = await prospectOf(db, batch, applicant, now);
+      if (prospect.kind === 'own' || prospect.kind === 'refused') return prospect;
+      if (prospect.kind === 'superseded') {
+        await releaseLease(db, prospect.leaseId);
+        continue;
+      }
+      const { hitId, overdueLeaseId } = prospect.vacancy;
+      if (overdueLeaseId !== null && !(await releaseLease(db, overdueLeaseId))) continue;
+
+      const { rater: externalId, holder, submissionId } = applicant;
+      const raterId = await ensureRater(db, { platform: batch.platform, externalId });
+      const token = newSecret();
+      const expiresAt = new Date(now.getTime() + batch.allowedSeconds * 1000);
+      const lease = { token, hitId, raterId, holder, submissionId, startedAt: now, expiresAt };
+      await insertLease(db, lease, prospect.seen);
+      return { kind: 'own', token };
+    }
+  });
+}

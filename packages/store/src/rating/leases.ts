@@ -1,0 +1,50 @@
+import { sql } from 'kysely';
+import type { Database } from '../database.ts';
+import type { AnsweredDialog } from '../tables/leases.ts';
+import type { Rater } from './finished-work.ts';
+
+export type Lease = NonNullable<Awaited<ReturnType<typeof leaseByToken>>>;
+
+export function leaseByToken(db: Database, token: string) {
+  return leases(db).where('leases.token', '=', token).executeTakeFirst();
+}
+
+/** Newest first, in every batch of the questionnaire, whatever its version. */
+export function leasesOfRater(db: Database, rater: Rater, questionnaireId: number) {
+  const versions = sql<number>`(
+    select id from questionnaires
+    where name = (select name from questionnaires where id = ${questionnaireId}))`;
+  return leases(db)
+    .where('raters.platform', '=', rater.platform)
+    .where('raters.externalId', '=', rater.externalId)
+    .where('batches.questionnaireId', 'in', versions)
+    .orderBy('leases.id', 'desc')
+    .execute();
+}
+
+function leases(db: Database) {
+  return db
+    .selectFrom('leases')
+    .innerJoin('hits', 'hits.id', 'leases.hitId')
+    .innerJoin('batches', 'batches.id', 'hits.batchId')
+    .innerJoin('raters', 'raters.id', 'leases.raterId')
+    .select(['leases.id', 'leases.token', 'hitId', 'batchId', 'batches.token as batchToken'])
+    .select(['raters.externalId as rater', 'holder', 'submissionId'])
+    .select(['place', 'dialogIds', 'expiresAt', 'finished'])
+    .select(sql<number>`jsonb_array_length(answered)`.as('answered'));
+}
+
+/** False unless `step` is the lease's next dialog. The last one also stores the finished work. */
+export async function saveAnswers(
+  db: Database,
+  token: string,
+  step: number,
+  answers: AnsweredDialog,
+  now: Date,
+): Promise<boolean> {
+  const { rows } = await sql<{ saved: boolean }>`
+    select save_answers(${token}, ${step}, ${JSON.stringify(answers)}, ${now}) as saved`.execute(
+    db,
+  );
+  return rows[0]?.saved === true;
+}

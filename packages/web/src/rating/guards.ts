@@ -1,0 +1,28 @@
+import type { Desk } from '@dialometer/pipeline/rating/desk';
+import type { MiddlewareHandler } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { clientAddress } from '../server/client-address.ts';
+import { rateLimit } from '../server/rate-limit.ts';
+import { problem } from './problems.ts';
+
+export const MAX_BODY_BYTES = 256 * 1024;
+/** A rater makes three requests to get to work, so 400 behind one address can start in a minute. */
+export const ARRIVALS_PER_MINUTE = 1200;
+export const STEPS_PER_MINUTE = 300;
+
+/** Raters at work each have their own allowance, whatever others at their address do. */
+export function guards(desk: Desk): MiddlewareHandler {
+  const mayArrive = rateLimit(ARRIVALS_PER_MINUTE, desk.now);
+  const mayWork = rateLimit(STEPS_PER_MINUTE, desk.now);
+  const limitBody = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => problem(c, 'too-large') });
+
+  return async (c, next) => {
+    const token = c.req.param('token') ?? '';
+    const address = desk.knows(token) ? undefined : clientAddress(c);
+    const allowed = address ? mayArrive(address) : !desk.knows(token) || mayWork(token);
+    if (!allowed) return problem(c, 'too-many');
+    // Node holds a body to its declared length. Counting the bytes needs a stream, which is slow.
+    const small = Number(c.req.header('content-length')) <= MAX_BODY_BYTES;
+    return small || c.req.method !== 'POST' ? next() : limitBody(c, next);
+  };
+}

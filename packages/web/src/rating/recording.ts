@@ -1,0 +1,29 @@
+import type { Context } from 'hono';
+import { pageHeaders } from './page.ts';
+import { problem } from './problems.ts';
+
+const SOUND = /^(audio\/|video\/|application\/ogg)/;
+const PASSED_ON = ['Content-Type', 'Content-Range', 'Accept-Ranges'];
+
+/**
+ * Passes on a recording whose own address would name the system or a customer. The address comes
+ * from a log, so no redirect is followed and nothing but sound gets through.
+ */
+export async function relayRecording(c: Context, address: string): Promise<Response> {
+  const range = c.req.header('range');
+  const upstream = await fetch(address, {
+    headers: range ? { range } : {},
+    redirect: 'manual',
+    signal: c.req.raw.signal,
+  }).catch(() => undefined);
+  if (!upstream?.ok || !SOUND.test(upstream.headers.get('content-type') ?? '')) {
+    await upstream?.body?.cancel();
+    return problem(c, 'unknown');
+  }
+  const headers = new Headers(pageHeaders);
+  for (const name of PASSED_ON) {
+    const value = upstream.headers.get(name);
+    if (value) headers.set(name, value);
+  }
+  return new Response(upstream.body, { status: upstream.status, headers });
+}

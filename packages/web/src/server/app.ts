@@ -1,0 +1,27 @@
+import { DialometerError } from '@dialometer/core/error';
+import { Desk, type DeskOptions } from '@dialometer/pipeline/rating/desk';
+import type { Workspace } from '@dialometer/pipeline/workspace';
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { problem } from '../rating/problems.ts';
+import { ratingRoutes } from '../rating/routes.ts';
+
+export interface AppOptions extends DeskOptions {
+  /** For a proxy that passes its path prefix on. Links are relative, so no other needs it. */
+  readonly pathPrefix?: string;
+}
+
+export function createApp(workspace: Workspace, options: AppOptions = {}): Hono {
+  const app = new Hono().basePath(options.pathPrefix ?? '/');
+  app.route('/', ratingRoutes(new Desk(workspace, options)));
+
+  app.notFound((c) => problem(c, 'unknown'));
+  app.onError((error, c) => {
+    if (error instanceof HTTPException) return error.getResponse();
+    const remedy = error instanceof DialometerError ? ` ${error.remedy}` : '';
+    // The address of the request holds a secret, so it stays out of the log.
+    workspace.reporter.warn(`A request failed: ${error.message}.${remedy}`);
+    return problem(c, 'failure');
+  });
+  return app;
+}

@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { type AddressInfo, isIPv6 } from 'node:net';
+import { DialometerError } from '@dialometer/core/error';
+import { createMasker } from '@dialometer/crowd/masking/masker';
+import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
+import type { Workspace } from '@dialometer/pipeline/workspace';
+import { getRequestListener } from '@hono/node-server';
+import { type AppOptions, createApp } from './app.ts';
+
+export interface ServerOptions extends AppOptions {
+  /** 0 picks a free one. */
+  readonly port?: number;
+  readonly host?: string;
+}
+
+export interface RunningServer {
+  /** With the path prefix, and without a trailing slash. */
+  readonly url: string;
+  /** Lets the requests under way finish. */
+  close(): Promise<void>;
+}
+
+const REQUEST_TIMEOUT_MS = 30_000;
+/** Longer than proxies keep an idle connection, so that they never reuse one as it closes. */
+const KEEP_ALIVE_MS = 130_000;
+const GRACE_MS = 2000;
+
+export async function startServer(
+  workspace: Workspace,
+  options: ServerOptions = {},
+): Promise<RunningServer> {
+  const { port = DEFAULT_PORT, host = '127.0.0.1', pathPrefix = '' } = options;
+  // A broken pattern should stop the command, and not the first rater.
+  createMasker(workspace.settings.masking);
+
+  const server = createServer(
+    { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
+    getRequestListener(createApp(workspace, options).fetch),
+  );
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    const why = code === 'EADDRINUSE' ? 'another program is using it' : message;
+    throw new DialometerError('refused', `Cannot listen on port ${port} of ${host}: ${why}`, {
+      remedy: 'Choose another --port or --host, and give hits:publish the same in --public-url.',
+      cause,
+    });
+  }
+
+  const bound = (server.address() as AddressInfo).port;
+  return {
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}${pathPrefix}`,
+    async close() {
+      const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+      await once(server.close(), 'close');
+      clearTimeout(impatience);
+    },
+  };
+}
