@@ -28,8 +28,6 @@ export interface AutolabelOptions extends ScopeOptions, ShardOptions {
   readonly seed?: number;
   /** Label only the dialogs where held-out evidence supports this accuracy. */
   readonly targetAccuracy?: number;
-  /** The name or folder of a sentence-embedding model. */
-  readonly embeddings?: string;
 }
 
 export interface AutolabelResult {
@@ -48,17 +46,10 @@ export async function autolabel(
   workspace: Workspace,
   options: AutolabelOptions = {},
 ): Promise<AutolabelResult> {
-  const {
-    method = defaultLearner.name,
-    settings = {},
-    seed = 1,
-    targetAccuracy,
-    embeddings,
-  } = options;
+  const { method = defaultLearner.name, settings = {}, seed = 1, targetAccuracy } = options;
   const choice = {
     method: typeof method === 'string' ? method : method.name,
     settings,
-    embeddings,
   };
   const learner = typeof method === 'string' ? learnerOf(choice) : method;
   if (needsNoOwnLabels(learner)) await borrowQuestionnaire(workspace, options);
@@ -89,8 +80,8 @@ export async function labelNewDialogs(
   const learner = usableLearner(labeller, options.learner);
   const pending = () => withoutPrediction(workspace.db, scope.corpus.id, runId);
   const added = (await pending()).length;
-  const { method, settings, embeddings } = labeller;
-  await withShardRunner(workspace, { method, settings, embeddings }, learner, options, (shards) =>
+  const { method, settings } = labeller;
+  await withShardRunner(workspace, { method, settings }, learner, options, (shards) =>
     shards.label(runId, pending),
   );
   return { ...(await summarise(workspace, scope)), added };

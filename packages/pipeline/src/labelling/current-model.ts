@@ -5,7 +5,7 @@ import { targetOf } from '@dialometer/store/questionnaires';
 import type { Scope } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { type Labeller, learnerOf } from './labeller.ts';
-import { sourceOf } from './stored-features.ts';
+import { featureKey } from './stored-features.ts';
 import type { TrainingInputs, TrainingResult } from './train.ts';
 
 export interface CurrentModel extends TrainingResult {
@@ -44,7 +44,7 @@ export async function requireModel(workspace: Workspace, scope: Scope): Promise<
 
 /** Refuses a model whose features this release no longer computes in the same way. */
 export function usableLearner(labeller: Labeller, learner: Learner = learnerOf(labeller)): Learner {
-  if (sourceOf(learner.features).key === labeller.featureSet) return learner;
+  if (featureKey(learner.features) === labeller.featureSet) return learner;
   throw new DialometerError(
     'conflict',
     'The stored model was trained on the features of another release',

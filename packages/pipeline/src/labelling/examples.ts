@@ -2,23 +2,17 @@ import { chunks, groupBy } from '@dialometer/core/collections';
 import type { Example, FeatureSet } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { dialogFacts, outsideScores } from '@dialometer/store/labelling/examples';
-import { type FeatureSource, featureRows, sourceOf } from './stored-features.ts';
+import { featureRows } from './stored-features.ts';
 
 /** What goes into an example. */
 export interface Recipe {
   readonly features: FeatureSet;
   /** The imported scores to add, in this order. */
   readonly scoreNames?: readonly string[];
-  /** The name or folder of a sentence-embedding model. */
-  readonly embeddings?: string;
 }
 
 export interface StoredExample extends Example {
   readonly dialogId: number;
-}
-
-export function sourcesOf({ features }: Recipe): FeatureSource[] {
-  return [sourceOf(features)];
 }
 
 const EXAMPLES_AT_ONCE = 2000;
@@ -36,14 +30,14 @@ export async function loadExamples(
 }
 
 async function loadPage(db: Database, recipe: Recipe, dialogIds: number[]) {
-  const [facts, scoresOf, rows, embeddings] = await Promise.all([
+  const [facts, scoresOf, rows] = await Promise.all([
     dialogFacts(db, dialogIds),
     scoreLookup(db, recipe.scoreNames ?? [], dialogIds),
-    ...sourcesOf(recipe).map((source) => featureRows(db, source, dialogIds)),
+    featureRows(db, recipe.features, dialogIds),
   ]);
   const factsById = new Map(facts.map((fact) => [fact.id, fact]));
   return dialogIds.flatMap((dialogId): StoredExample | [] => {
-    const [fact, row] = [factsById.get(dialogId), rows?.get(dialogId)];
+    const [fact, row] = [factsById.get(dialogId), rows.get(dialogId)];
     if (!fact || !row) return [];
     return {
       dialogId,
@@ -52,7 +46,6 @@ async function loadPage(db: Database, recipe: Recipe, dialogIds: number[]) {
       system: fact.system,
       user: fact.userId ?? undefined,
       scores: scoresOf?.(dialogId),
-      embedding: embeddings?.get(dialogId)?.values,
     };
   });
 }

@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace.ts';
 import { findModel, requireModel } from './current-model.ts';
 import { loadExamples } from './examples.ts';
 import { learnerOf, recipeOf } from './labeller.ts';
-import { sourceOf } from './stored-features.ts';
+import { featureKey } from './stored-features.ts';
 
 /** The features that drove the current model, by dialog. Empty where its method cannot say. */
 export async function reasonsFor(
@@ -18,7 +18,7 @@ export async function reasonsFor(
   const labeller = (await findModel(workspace, scope))?.labeller;
   if (!labeller || !METHODS.some(({ name }) => name === labeller.method)) return new Map();
   const learner = learnerOf(labeller);
-  if (!learner.explain || sourceOf(learner.features).key !== labeller.featureSet) return new Map();
+  if (!learner.explain || featureKey(learner.features) !== labeller.featureSet) return new Map();
   const examples = await loadExamples(workspace.db, recipeOf(learner, labeller), dialogIds);
   const reasons = learner.explain(labeller.model, examples);
   return new Map(examples.map(({ dialogId }, index) => [dialogId, reasons[index] ?? []]));

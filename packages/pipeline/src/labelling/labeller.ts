@@ -15,7 +15,6 @@ import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 export interface MethodChoice {
   readonly method: string;
   readonly settings: MethodSettings;
-  readonly embeddings?: string;
 }
 
 /** What a training run stores: all that it takes to label a dialog later, as plain JSON. */
@@ -32,11 +31,8 @@ export function learnerOf({ method, settings }: MethodChoice): Learner {
   return learnerNamed(method, settings);
 }
 
-export function recipeOf(
-  learner: Learner,
-  { scoreNames, embeddings }: Pick<Recipe, 'scoreNames' | 'embeddings'>,
-): Recipe {
-  return { features: learner.features, scoreNames, embeddings };
+export function recipeOf({ features }: Learner, { scoreNames }: Labeller): Recipe {
+  return { features, scoreNames };
 }
 
 /** Stores the predictions of a run's model for the dialogs. */

@@ -24,8 +24,8 @@ import {
   labelledExamples,
   otherRatedCorpora,
 } from './human-labels.ts';
-import { type Labeller, type MethodChoice, predictionRows, recipeOf } from './labeller.ts';
-import { sourceOf } from './stored-features.ts';
+import { type Labeller, type MethodChoice, predictionRows } from './labeller.ts';
+import { featureKey } from './stored-features.ts';
 
 export interface Training extends MethodChoice {
   readonly seed: number;
@@ -64,7 +64,7 @@ export async function train(
   const target = targetOf(questionnaire);
   const human = await humanLabels(db, scope);
   const scoreNames = await outsideScoreNames(db, corpus.id);
-  const recipe = recipeOf(learner, { ...choice, scoreNames });
+  const recipe = { features: learner.features, scoreNames };
   const method = METHODS.find(({ name }) => name === learner.name);
   const otherCorpora =
     method?.usesOtherCorpora === false ? [] : await otherRatedCorpora(db, scope, recipe);
@@ -83,7 +83,7 @@ export async function train(
   );
   const set = { labelled, unlabelled, scale: human.scale, seed, scoreNames, otherCorpora };
 
-  const featureSet = sourceOf(learner.features).key;
+  const featureSet = featureKey(learner.features);
   const inputs: TrainingInputs = {
     labelled: labelled.length,
     unlabelled: unlabelled.length,

@@ -4,9 +4,8 @@ import type { Learner } from '@dialometer/ssl/learner';
 import { METHODS } from '@dialometer/ssl/learners';
 import { withoutFeatures } from '@dialometer/store/labelling/features';
 import PQueue from 'p-queue';
-import { sourcesOf } from '../labelling/examples.ts';
-import { type MethodChoice, recipeOf } from '../labelling/labeller.ts';
-import { sourceOf } from '../labelling/stored-features.ts';
+import type { MethodChoice } from '../labelling/labeller.ts';
+import { featureKey } from '../labelling/stored-features.ts';
 import type { Workspace } from '../workspace.ts';
 import { runShard, type Shard } from './shard.ts';
 import type { Threads } from './threads.ts';
@@ -23,8 +22,6 @@ export interface ShardRunner {
 }
 
 const DIALOGS_PER_SHARD = 2000;
-/** An embedding takes a thousand times as long as the other features. */
-const EMBEDDED_DIALOGS_PER_SHARD = 50;
 /** Fewer shards are done before a thread has started. */
 const SHARDS_WORTH_SHARING = 5;
 
@@ -42,8 +39,7 @@ export async function withShardRunner(
   work: (runner: ShardRunner) => Promise<void>,
 ): Promise<void> {
   const { db, databaseUrl, reporter } = workspace;
-  const featureSet = sourceOf(learner.features).key;
-  const size = choice.embeddings ? EMBEDDED_DIALOGS_PER_SHARD : DIALOGS_PER_SHARD;
+  const featureSet = featureKey(learner.features);
   // A learner of the user's own exists only in this thread.
   const portable = METHODS.some(({ name }) => name === learner.name);
   const here = { capacity: 2, run: (shard: Shard) => runShard(db, shard, learner) };
@@ -51,7 +47,12 @@ export async function withShardRunner(
 
   async function complete(activity: string, pending: () => Promise<number[]>, runId?: number) {
     const shardsOf = (ids: number[]) =>
-      [...chunks(ids, size)].map((dialogIds) => ({ choice, featureSet, dialogIds, runId }));
+      [...chunks(ids, DIALOGS_PER_SHARD)].map((dialogIds) => ({
+        choice,
+        featureSet,
+        dialogIds,
+        runId,
+      }));
     let shards = shardsOf(await pending());
     const shared = portable && shards.length >= SHARDS_WORTH_SHARING;
     if (shared) threads ??= (await import('./threads.ts')).startThreads(workspace, threadCount);
@@ -74,10 +75,10 @@ export async function withShardRunner(
     await queue.addAll(shards.map((shard) => () => run(shard))).finally(() => queue.clear());
   }
 
-  const keys = sourcesOf(recipeOf(learner, choice)).map(({ key }) => key);
   try {
     await work({
-      computeFeatures: (ids) => complete('Reading dialogs', () => withoutFeatures(db, keys, ids)),
+      computeFeatures: (ids) =>
+        complete('Reading dialogs', () => withoutFeatures(db, featureSet, ids)),
       label: (runId, pending) => complete('Labelling dialogs', pending, runId),
     });
   } finally {

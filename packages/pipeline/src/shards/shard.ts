@@ -1,9 +1,8 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
-import { sourcesOf } from '../labelling/examples.ts';
-import { labelDialogs, learnerOf, type MethodChoice, recipeOf } from '../labelling/labeller.ts';
-import { featureRows, sourceOf } from '../labelling/stored-features.ts';
+import { labelDialogs, learnerOf, type MethodChoice } from '../labelling/labeller.ts';
+import { featureKey, featureRows } from '../labelling/stored-features.ts';
 
 /** A piece of work, as plain JSON. Doing it twice, or twice at once, does no harm. */
 export interface Shard {
@@ -20,7 +19,7 @@ export async function runShard(
   { choice, featureSet, dialogIds, runId }: Shard,
   learner: Learner = learnerOf(choice),
 ): Promise<void> {
-  if (sourceOf(learner.features).key !== featureSet) {
+  if (featureKey(learner.features) !== featureSet) {
     throw new DialometerError(
       'conflict',
       `This release does not compute the features ${featureSet}`,
@@ -29,7 +28,6 @@ export async function runShard(
       },
     );
   }
-  if (runId !== undefined) return labelDialogs(db, runId, learner, dialogIds);
-  for (const source of sourcesOf(recipeOf(learner, choice)))
-    await featureRows(db, source, dialogIds);
+  if (runId === undefined) await featureRows(db, learner.features, dialogIds);
+  else await labelDialogs(db, runId, learner, dialogIds);
 }

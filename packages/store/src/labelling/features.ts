@@ -40,15 +40,15 @@ export async function insertFeatures(
   );
 }
 
-/** Those of the dialogs that lack any of the feature sets. */
 export async function withoutFeatures(
   db: Database,
-  featureSets: readonly string[],
+  featureSet: string,
   dialogIds: readonly number[],
 ): Promise<number[]> {
   const { rows } = await sql<{ ids: number[] | null }>`
-    select json_agg(distinct id) as ids
-    from unnest(${arrayOf('integer', dialogIds)}) as id, unnest(${arrayOf('text', featureSets)}) as key
-    where not exists (select from features where dialog_id = id and feature_set = key)`.execute(db);
+    select json_agg(id order by id) as ids from unnest(${arrayOf('integer', dialogIds)}) as id
+    where not exists (select from features where dialog_id = id and feature_set = ${featureSet})`.execute(
+    db,
+  );
   return rows[0]?.ids ?? [];
 }
