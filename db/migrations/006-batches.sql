@@ -9,6 +9,7 @@ create table batches (
   state text not null check (state in ('publishing', 'open', 'closed')),
   -- The unguessable part of the link.
   token text collate "C" not null unique,
+  name text,
   -- A digest of what was asked for, which tells a repeated command from a new one.
   request text not null,
   raters_per_dialog integer not null check (raters_per_dialog > 0),
@@ -34,10 +35,12 @@ create table batches (
     = case platform when 'direct' then 5 else 0 end)
 );
 
+create unique index on batches (request) where platform <> 'direct';
+
 create table hits (
   id integer generated always as identity primary key,
   batch_id integer not null references batches on delete cascade,
-  -- How many different raters are to do it. Only a top-up changes this.
+  -- How many different raters are to do it.
   places integer not null check (places > 0)
 );
 
@@ -63,3 +66,85 @@ create table hit_assignments (
 );
 
 create index on hit_assignments (hit_id);
+
+-- What a paid platform shows to its raters: one HIT on MTurk, the whole batch on Prolific.
+-- The row is the intent, and is written before the platform hears of it.
+create table listings (
+  -- Sent along, so that the listing can be found again after a crash.
+  key text collate "C" primary key,
+  batch_id integer not null references batches on delete cascade,
+  hit_id integer unique references hits on delete cascade,
+  -- The places that the user has agreed to pay for, and those that the platform has confirmed.
+  ordered integer not null check (ordered > 0),
+  offered integer not null default 0,
+  -- Set before the first attempt to create it. From then on it may exist.
+  sent boolean not null default false,
+  remote_id text,
+  -- Stopped, with nobody working and everything collected.
+  ended boolean not null default false
+);
+
+create index on listings (batch_id);
+
+-- The platform's record of one rater's attempt, as last seen. Its work, if any, is the assignment
+-- with the key "<platform>:<id>".
+create table submissions (
+  batch_id integer not null references batches on delete cascade,
+  id text collate "C" not null,
+  listing_key text collate "C" not null references listings on delete cascade,
+  participant text collate "C" not null,
+  status text not null check (status in
+    ('working', 'submitted', 'approved', 'rejected', 'returned', 'timed-out', 'unknown')),
+  return_requested boolean not null,
+  seconds double precision,
+  -- What the user decided. Only `status` says whether it took effect.
+  decision jsonb,
+  -- Its place had gone to someone else, so paying for it buys one more.
+  extra_place boolean not null default false,
+  primary key (batch_id, id)
+);
+
+create index on submissions (listing_key);
+
+create table bonuses (
+  -- Sent along where the platform takes a request token.
+  key text collate "C" primary key,
+  batch_id integer not null,
+  submission_id text collate "C" not null,
+  participant text collate "C" not null,
+  reason text not null,
+  cents integer not null check (cents > 0),
+  -- With the platform's fee.
+  cost_cents integer not null check (cost_cents >= cents),
+  -- "sent" means that the outcome is unknown.
+  state text not null check (state in ('planned', 'sent', 'paid', 'refused')),
+  attempts integer not null default 0,
+  sent_at timestamptz,
+  -- It has arrived once the submission shows this many bonuses of its amount.
+  ordinal integer,
+  unique (batch_id, participant, reason),
+  foreign key (batch_id, submission_id) references submissions on delete cascade
+);
+
+-- With fees. `committed_cents` is the most that the batch can come to without a further order.
+create view batch_costs as
+select b.id as batch_id,
+  (b.place_cents * places.paid + extras.paid)::integer as spent_cents,
+  (b.place_cents * places.committed + extras.committed)::bigint as committed_cents
+from batches b, lateral (
+  select coalesce(sum(s.paid), 0) as paid,
+    coalesce(sum(case when l.ended then s.owed else l.ordered + s.extra end), 0) as committed
+  from listings l, lateral (
+    select count(*) filter (where status = 'approved') as paid,
+      count(*) filter (
+        where status in ('submitted', 'approved') or decision ->> 'action' = 'pay') as owed,
+      count(*) filter (where extra_place) as extra
+    from submissions where listing_key = l.key
+  ) s
+  where l.batch_id = b.id
+) places, lateral (
+  select coalesce(sum(cost_cents) filter (where state = 'paid'), 0) as paid,
+    coalesce(sum(cost_cents) filter (where state <> 'refused'), 0) as committed
+  from bonuses where batch_id = b.id
+) extras
+where b.platform <> 'direct';

@@ -1,13 +1,72 @@
-import type { Selectable } from 'kysely';
+import { type Insertable, type Selectable, sql } from 'kysely';
 import type { Database, Tables } from '../database.ts';
 
-export type Batch = Selectable<Tables['batches']>;
+type BatchRow = Selectable<Tables['batches']>;
+type Pay = 'endpoint' | 'currency' | 'rewardCents' | 'placeCents' | 'budgetCents';
+
+export type PaidBatch = BatchRow & { platform: 'prolific' | 'mturk' } & {
+  [Column in Pay]: NonNullable<BatchRow[Column]>;
+};
+
+export type Batch = PaidBatch | (BatchRow & { platform: 'direct' });
+
+export type NewBatch = Insertable<Tables['batches']>;
+
+export function isPaid(batch: Batch): batch is PaidBatch {
+  return batch.platform !== 'direct';
+}
+
+function selectBatches(db: Database) {
+  // A check constraint ties the pay columns to the platform.
+  return db.selectFrom('batches').selectAll().$castTo<Batch>();
+}
 
 /** Oldest first. */
 export function listBatches(db: Database): Promise<Batch[]> {
-  return db.selectFrom('batches').selectAll().orderBy('id').execute();
+  return selectBatches(db).orderBy('id').execute();
+}
+
+export function batchById(db: Database, id: number): Promise<Batch> {
+  return selectBatches(db).where('id', '=', id).executeTakeFirstOrThrow();
 }
 
 export function batchByToken(db: Database, token: string): Promise<Batch | undefined> {
-  return db.selectFrom('batches').selectAll().where('token', '=', token).executeTakeFirst();
+  return selectBatches(db).where('token', '=', token).executeTakeFirst();
+}
+
+/** Until the transaction ends, no other command can commit this batch to anything. */
+export function lockBatch(db: Database, id: number): Promise<Batch> {
+  return selectBatches(db).where('id', '=', id).forNoKeyUpdate().executeTakeFirstOrThrow();
+}
+
+/** Until the transaction ends, no other command can create a batch. */
+export async function lockPublishing(db: Database): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext('publishing'))`.execute(db);
+}
+
+export function insertBatch(db: Database, batch: NewBatch): Promise<Batch> {
+  const insert = db.insertInto('batches').values(batch).returningAll();
+  return insert.$castTo<Batch>().executeTakeFirstOrThrow();
+}
+
+/** A closed batch stays closed. */
+export async function setState(db: Database, id: number, state: 'open' | 'closed'): Promise<void> {
+  await db
+    .updateTable('batches')
+    .set({ state })
+    .where('id', '=', id)
+    .where('state', '<>', 'closed')
+    .execute();
+}
+
+export async function setBudget(db: Database, id: number, budgetCents: number): Promise<void> {
+  await db.updateTable('batches').set({ budgetCents }).where('id', '=', id).execute();
+}
+
+export function costsOf(db: Database, batchId: number) {
+  return db
+    .selectFrom('batchCosts')
+    .select(['spentCents', 'committedCents'])
+    .where('batchId', '=', batchId)
+    .executeTakeFirstOrThrow();
 }

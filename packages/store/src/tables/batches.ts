@@ -1,4 +1,6 @@
+import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
 import type { Generated } from 'kysely';
+import type { Json } from './columns.ts';
 
 export interface BatchTables {
   batches: {
@@ -9,6 +11,7 @@ export interface BatchTables {
     platform: 'direct' | 'prolific' | 'mturk';
     state: 'publishing' | 'open' | 'closed';
     token: string;
+    name: string | null;
     request: string;
     ratersPerDialog: number;
     estimatedSeconds: number;
@@ -34,4 +37,39 @@ export interface BatchTables {
     attentionCheck: boolean;
   };
   hitAssignments: { assignmentId: number; hitId: number };
+  listings: {
+    key: string;
+    batchId: number;
+    hitId: number | null;
+    ordered: number;
+    offered: Generated<number>;
+    sent: Generated<boolean>;
+    remoteId: string | null;
+    ended: Generated<boolean>;
+  };
+  submissions: {
+    batchId: number;
+    id: string;
+    listingKey: string;
+    participant: string;
+    status: SubmissionStatus;
+    returnRequested: boolean;
+    seconds: number | null;
+    decision: Json<Decision> | null;
+    extraPlace: Generated<boolean>;
+  };
+  bonuses: {
+    key: string;
+    batchId: number;
+    submissionId: string;
+    participant: string;
+    reason: string;
+    cents: number;
+    costCents: number;
+    state: 'planned' | 'sent' | 'paid' | 'refused';
+    attempts: Generated<number>;
+    sentAt: Date | null;
+    ordinal: number | null;
+  };
+  batchCosts: { batchId: number; spentCents: number; committedCents: number };
 }

@@ -1,0 +1,72 @@
+import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
+
+/**
+ * A platform that recruits and pays. An adapter only translates: what was meant and what is done
+ * are kept in our own tables. Amounts are in cents, or pence.
+ */
+export interface Market {
+  currency(): Promise<string>;
+  /** What paying `cents` costs this account, with fees and tax. Absent where the policy says. */
+  cost?(cents: number): Promise<number>;
+  /** The platform's ids of the listings that exist, by key. */
+  find(keys: readonly string[]): Promise<Map<string, string>>;
+  /** Not safe to repeat without `find`. `places` says how many raters can take up at once. */
+  create(listing: Listing): Promise<{ remoteId: string; places: number }>;
+  /** Removes a draft that lost a race. Absent where the platform itself allows only one. */
+  discard?(remoteId: string): Promise<void>;
+  /** Brings the listing on offer with at least this many places in all. Safe to repeat. */
+  offer(remoteId: string, places: number): Promise<void>;
+  /** Lets nobody new in, and returns how many are still working. Safe to repeat. */
+  stop(remoteId: string): Promise<number>;
+  submissions(remoteId: string): Promise<Submission[]>;
+  /** Whether it took effect shows in `submissions`, and only there. */
+  decide(submission: SubmissionRef, decision: Decision): Promise<void>;
+  /** Pays nothing yet. The function that it returns does. */
+  prepareBonus(bonus: Bonus): Promise<() => Promise<void>>;
+  /** The amounts of the bonuses that show as paid. */
+  bonusesPaid(submission: SubmissionRef): Promise<number[]>;
+}
+
+/** What a platform shows to its raters: a HIT on MTurk, a study on Prolific. */
+export interface Listing {
+  /** Ours, and unique. */
+  readonly key: string;
+  readonly title: string;
+  readonly description: string;
+  readonly places: number;
+  readonly rewardCents: number;
+  readonly estimatedSeconds: number;
+  readonly allowedSeconds: number;
+  readonly link: string;
+  readonly completionCode: string | null;
+  /** The HIT as a page, for a platform that hosts the form itself. */
+  form(): Promise<string>;
+}
+
+export interface SubmissionRef {
+  readonly id: string;
+  readonly participant: string;
+  readonly status: SubmissionStatus;
+}
+
+/** The platform's record of one rater's attempt. */
+export interface Submission extends SubmissionRef {
+  readonly returnRequested: boolean;
+  /** From taking the work to handing it in. */
+  readonly seconds: number | null;
+  readonly submittedAt: Date | null;
+  /** What was posted, on a platform that hosts the form itself. */
+  readonly fields?: Record<string, string>;
+}
+
+export interface Bonus {
+  /** Ours, and the same in every attempt. */
+  readonly key: string;
+  readonly listingId: string;
+  readonly submission: SubmissionRef;
+  readonly cents: number;
+  readonly reason: string;
+}
+
+/** Where secrets come from. They go no further than the platform. */
+export type Environment = Readonly<Record<string, string | undefined>>;

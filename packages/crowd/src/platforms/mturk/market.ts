@@ -1,0 +1,176 @@
+import type { Assignment, HIT, QualificationRequirement } from '@aws-sdk/client-mturk';
+import type { SubmissionStatus } from '@dialometer/core/submission';
+import { PlatformError } from '../calls.ts';
+import type { Environment, Listing, Market, Submission } from '../market.ts';
+import { type MTurkCall, mturkClient } from './client.ts';
+import { htmlQuestion, postedFields } from './documents.ts';
+
+const DAY_SECONDS = 86_400;
+const LIFETIME_SECONDS = 14 * DAY_SECONDS;
+/** The same as on Prolific, so that nobody waits for ever on a user who forgot. */
+const AUTO_APPROVAL_SECONDS = 21 * DAY_SECONDS;
+
+/** An approval rate of 98%, which means something only after 100 HITs. */
+const QUALIFICATIONS: QualificationRequirement[] = Object.entries({
+  '000000000000000000L0': 98,
+  '00000000000000000040': 100,
+}).map(([QualificationTypeId, least]) => ({
+  QualificationTypeId,
+  Comparator: 'GreaterThanOrEqualTo',
+  IntegerValues: [least],
+}));
+
+export function mturkMarket(endpoint: string, environment: Environment): Market {
+  const call = mturkClient(endpoint, environment);
+  return {
+    currency: async () => 'USD',
+
+    async find(keys) {
+      const hits = await allPages(async (page) => {
+        const { HITs = [], NextToken } = await call((sdk) => sdk.listHITs(page));
+        return [
+          HITs.map((hit) => [`${hit.RequesterAnnotation}`, `${hit.HITId}`] as const),
+          NextToken,
+        ];
+      });
+      const wanted = new Set(keys);
+      return new Map(hits.filter(([key]) => wanted.has(key)));
+    },
+
+    create: async (listing) => ({ remoteId: await create(call, listing), places: listing.places }),
+
+    offer: (HITId, places) => offer(call, HITId, places),
+
+    async stop(HITId) {
+      await expireIn(call, HITId, -DAY_SECONDS);
+      return (await getHit(call, HITId)).NumberOfAssignmentsPending ?? 0;
+    },
+
+    submissions: (HITId) =>
+      allPages(async (page) => {
+        const listed = await call((sdk) => sdk.listAssignmentsForHIT({ HITId, ...page }));
+        return [(listed.Assignments ?? []).map(toSubmission), listed.NextToken];
+      }),
+
+    async decide({ id: AssignmentId, status }, decision) {
+      await call((sdk) =>
+        decision.action === 'pay'
+          ? sdk.approveAssignment({ AssignmentId, OverrideRejection: status === 'rejected' })
+          : sdk.rejectAssignment({ AssignmentId, RequesterFeedback: decision.message }),
+      );
+    },
+
+    async prepareBonus({ key, submission, cents, reason }) {
+      const bonus = {
+        WorkerId: submission.participant,
+        AssignmentId: submission.id,
+        BonusAmount: dollars(cents),
+        Reason: reason,
+        UniqueRequestToken: key,
+      };
+      return () => unlessRepeated(call((sdk) => sdk.sendBonus(bonus)));
+    },
+
+    bonusesPaid: ({ id: AssignmentId }) =>
+      allPages(async (page) => {
+        const listed = await call((sdk) => sdk.listBonusPayments({ AssignmentId, ...page }));
+        const amounts = (listed.BonusPayments ?? []).map(({ BonusAmount }) => Number(BonusAmount));
+        return [amounts.map((amount) => Math.round(amount * 100)), listed.NextToken];
+      }),
+  };
+}
+
+async function create(call: MTurkCall, listing: Listing): Promise<string> {
+  const hit = {
+    Title: listing.title.slice(0, 128),
+    Description: listing.description,
+    Keywords: 'conversation, chatbot, rating',
+    Reward: dollars(listing.rewardCents),
+    MaxAssignments: listing.places,
+    AssignmentDurationInSeconds: listing.allowedSeconds,
+    LifetimeInSeconds: LIFETIME_SECONDS,
+    AutoApprovalDelayInSeconds: AUTO_APPROVAL_SECONDS,
+    QualificationRequirements: QUALIFICATIONS,
+    Question: htmlQuestion(await listing.form()),
+    RequesterAnnotation: listing.key,
+    UniqueRequestToken: listing.key,
+  };
+  try {
+    return `${(await call((sdk) => sdk.createHIT(hit))).HIT?.HITId}`;
+  } catch (error) {
+    // A token that was used before gives an error, which names the HIT.
+    const exists = error instanceof PlatformError && /HitAlreadyExists/i.test(`${error.reason}`);
+    const existing = exists && /\b[A-Z0-9]{20,64}\b/.exec(error.message)?.[0];
+    if (existing) return existing;
+    throw error;
+  }
+}
+
+async function offer(call: MTurkCall, HITId: string, places: number): Promise<void> {
+  const { MaxAssignments = 0, Expiration } = await getHit(call, HITId);
+  if (Number(Expiration) < Date.now() + DAY_SECONDS * 1000) {
+    await expireIn(call, HITId, LIFETIME_SECONDS);
+  }
+  if (MaxAssignments >= places) return;
+  const extension = {
+    HITId,
+    NumberOfAdditionalAssignments: places - MaxAssignments,
+    // Of two commands that saw the same count, only one gets to add to it.
+    UniqueRequestToken: `${HITId.slice(-50)}-${MaxAssignments}`,
+  };
+  await unlessRepeated(call((sdk) => sdk.createAdditionalAssignmentsForHIT(extension)));
+  if (((await getHit(call, HITId)).MaxAssignments ?? 0) < places) {
+    throw new PlatformError(`MTurk does not show the added places of HIT ${HITId} yet`, true);
+  }
+}
+
+async function getHit(call: MTurkCall, HITId: string): Promise<HIT> {
+  return (await call((sdk) => sdk.getHIT({ HITId }))).HIT ?? {};
+}
+
+function expireIn(call: MTurkCall, HITId: string, seconds: number): Promise<void> {
+  const ExpireAt = new Date(Date.now() + seconds * 1000);
+  return unlessRepeated(call((sdk) => sdk.updateExpirationForHIT({ HITId, ExpireAt })));
+}
+
+/** MTurk answers a request that it has already carried out with an error. */
+async function unlessRepeated(request: Promise<unknown>): Promise<void> {
+  try {
+    await request;
+  } catch (error) {
+    const text = error instanceof PlatformError ? `${error.reason} ${error.message}` : '';
+    if (!/DuplicateRequest|idempotency/i.test(text)) throw error;
+  }
+}
+
+type Page = { MaxResults: number; NextToken: string | undefined };
+
+async function allPages<Item>(
+  read: (page: Page) => Promise<[items: Item[], next: string | undefined]>,
+): Promise<Item[]> {
+  const all: Item[] = [];
+  let NextToken: string | undefined;
+  do {
+    const [items, next] = await read({ MaxResults: 100, NextToken });
+    all.push(...items);
+    NextToken = next;
+  } while (NextToken);
+  return all;
+}
+
+function toSubmission(assignment: Assignment): Submission {
+  const { AcceptTime, SubmitTime, AssignmentStatus = 'Submitted', Answer = '' } = assignment;
+  return {
+    id: `${assignment.AssignmentId}`,
+    participant: `${assignment.WorkerId}`,
+    status: AssignmentStatus.toLowerCase() as SubmissionStatus,
+    returnRequested: false,
+    seconds: AcceptTime && SubmitTime ? (Number(SubmitTime) - Number(AcceptTime)) / 1000 : null,
+    submittedAt: SubmitTime ?? null,
+    fields: postedFields(Answer),
+  };
+}
+
+function dollars(cents: number): string {
+  return (cents / 100).toFixed(2);
+}

@@ -1,0 +1,77 @@
+import { CALL_TIMEOUT_MS, type Failure, pacedCaller } from '../calls.ts';
+import type { Environment } from '../market.ts';
+import { requireSecret } from '../secret.ts';
+
+/** Paths are below /api/v1. */
+export interface ProlificClient {
+  get<Reply>(path: string): Promise<Reply>;
+  /** The items of every page. */
+  list<Item>(path: string, query?: Record<string, string>): Promise<Item[]>;
+  /** For requests that are safe to repeat. */
+  send<Reply>(method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: object): Promise<Reply>;
+  postOnce<Reply>(path: string, body: object): Promise<Reply>;
+}
+
+interface Page<Item> {
+  results: Item[];
+  _links?: { next?: { href: string | null } };
+}
+
+class HttpError extends Error {
+  constructor(
+    readonly response: Response,
+    body: string,
+  ) {
+    // Error bodies come in several shapes, all of them readable as they are.
+    super(`HTTP ${response.status} ${body.slice(0, 500)}`);
+  }
+}
+
+export function prolificClient(endpoint: string, environment: Environment): ProlificClient {
+  const token = requireSecret(environment, 'PROLIFIC_API_TOKEN');
+  const call = pacedCaller('Prolific', [token], describe);
+
+  async function request(method: string, path: string, body?: object) {
+    const response = await fetch(`${endpoint}/api/v1${path}`, {
+      method,
+      headers: { authorization: `Token ${token}`, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+      redirect: 'error',
+      signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+    });
+    const text = await response.text();
+    if (!response.ok) throw new HttpError(response, text);
+    return text === '' ? undefined : JSON.parse(text);
+  }
+
+  const get = (path: string) => call(() => request('GET', path), 'repeatable');
+  return {
+    get,
+    async list<Item>(path: string, query = {}) {
+      const all: Item[] = [];
+      // Only the query of a next link is used, so that the token goes to no other address.
+      for (let search = `?${new URLSearchParams(query)}`; ; ) {
+        const { results, _links }: Page<Item> = await get(path + search);
+        for (const item of results) all.push(item);
+        if (!_links?.next?.href) return all;
+        search = new URL(_links.next.href, endpoint).search;
+      }
+    },
+    send: (method, path, body) => call(() => request(method, path, body), 'repeatable'),
+    postOnce: (path, body) => call(() => request('POST', path, body), 'once'),
+  };
+}
+
+function describe(error: unknown): Failure {
+  if (!(error instanceof HttpError)) {
+    const { message, cause } = error as Error;
+    return { outcome: 'unknown', message: (cause as Error | undefined)?.message || message };
+  }
+  const { message, response } = error;
+  if (response.status === 429) {
+    const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || 0;
+    return { outcome: 'throttled', message, retryAfterMs };
+  }
+  const refused = response.status < 500 && response.status !== 408;
+  return { outcome: refused ? 'refused' : 'unknown', message, reason: `${response.status}` };
+}

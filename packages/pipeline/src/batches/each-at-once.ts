@@ -1,0 +1,22 @@
+import PQueue from 'p-queue';
+import type { Workspace } from '../workspace.ts';
+
+/** Works on a few items at a time. After a failure it lets those finish, and starts no more. */
+export async function eachAtOnce<Item>(
+  { reporter }: Workspace,
+  activity: string,
+  items: readonly Item[],
+  work: (item: Item) => Promise<unknown>,
+): Promise<void> {
+  const queue = new PQueue({ concurrency: 4 });
+  const failures: unknown[] = [];
+  let done = 0;
+  await queue.addAll(
+    items.map((item) => async () => {
+      if (failures.length > 0) return;
+      await work(item).catch((error) => failures.push(error));
+      reporter.progress(activity, ++done, items.length);
+    }),
+  );
+  if (failures.length > 0) throw failures[0];
+}

@@ -1,0 +1,45 @@
+// Prolific recruits for the study as a whole and refills places by itself, so its places and the
+// work on our page can drift apart.
+
+import { sumOf } from '@dialometer/core/collections';
+import type { Attempt } from '@dialometer/store/batches/attempts';
+import type { HitProgress } from '@dialometer/store/batches/hits';
+
+/**
+ * How many more raters the study will bring than there is work for. It is positive after someone
+ * finished and then lost their place, and negative after someone handed in without working.
+ */
+export function surplusRecruits(
+  ordered: number,
+  hits: readonly HitProgress[],
+  attempts: readonly Attempt[],
+): number {
+  const openWork = sumOf(hits, ({ places, finished }) => places - finished);
+  return ordered - attempts.filter(usesUpAPlace).length - openWork;
+}
+
+function usesUpAPlace({ submission, work }: Attempt): boolean {
+  if (submission?.extraPlace) return false;
+  const status = submission?.status ?? 'working';
+  return status === 'submitted' || status === 'approved' || (status === 'working' && work !== null);
+}
+
+/** The places that a HIT needs, beyond its open ones, to give each dialog `raters` used ratings. */
+export function shortfallOf({ places, finished, used }: HitProgress, raters: number): number {
+  return Math.max(0, raters - Math.min(raters, ...used) - (places - finished));
+}
+
+/** Deals out `count` further places, each to the HIT that has the fewest used ratings to expect. */
+export function spreadPlaces(hits: readonly HitProgress[], count: number) {
+  const shares = hits
+    .filter(({ used }) => used.length > 0)
+    .map(({ id, places, finished, used }) => {
+      return { id, added: 0, expected: Math.min(...used) + places - finished };
+    });
+  for (let dealt = 0; dealt < count && shares.length > 0; dealt++) {
+    const neediest = shares.reduce((a, b) => (b.expected < a.expected ? b : a));
+    neediest.added++;
+    neediest.expected++;
+  }
+  return shares.filter(({ added }) => added > 0);
+}

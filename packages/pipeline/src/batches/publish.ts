@@ -1,0 +1,166 @@
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { DialometerError } from '@dialometer/core/error';
+import { type PlatformName, policies } from '@dialometer/crowd/platforms/policy';
+import {
+  type Batch,
+  insertBatch,
+  isPaid,
+  listBatches,
+  lockPublishing,
+  type NewBatch,
+} from '@dialometer/store/batches/batches';
+import { insertHits } from '@dialometer/store/batches/hits';
+import { insertListings } from '@dialometer/store/batches/listings';
+import { atomically, type Database } from '@dialometer/store/database';
+import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { resolveCorpus } from '../choose.ts';
+import { recordChosenDraw } from '../draws/chosen-draw.ts';
+import { loadQuestionnaire } from '../load-questionnaire.ts';
+import type { Workspace } from '../workspace.ts';
+import { type BudgetOptions, requireBudget } from './budget.ts';
+import { type ConsentOptions, requireConsent } from './consent.ts';
+import { DEFAULT_RATERS } from './limits.ts';
+import { offerListings } from './listings.ts';
+import { type BatchPlan, type PlanOptions, planBatch } from './plan.ts';
+import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { type Publication, publicationOf, publicationPlanned } from './publication.ts';
+import { priceHit, type TermsOptions, timeHits } from './terms.ts';
+import { checkVenue, type Venue, type VenueOptions } from './venue.ts';
+
+export interface PublishOptions
+  extends PlanOptions,
+    VenueOptions,
+    TermsOptions,
+    BudgetOptions,
+    PlatformOptions,
+    ConsentOptions<Publication> {
+  /** How many different people rate each dialog. */
+  readonly raters?: number;
+  /** A paid request is published once. Under a new name, it is published again. */
+  readonly name?: string;
+}
+
+/** Publishes a batch of HITs, or finishes publishing the one that this request began. */
+export async function publishHits(
+  workspace: Workspace,
+  options: PublishOptions,
+): Promise<Publication> {
+  const { db } = workspace;
+  const venue = checkVenue(options);
+  const request = await requestOf(workspace, venue, options);
+  const earlier = await earlierBatch(db, venue.platform, request);
+  if (earlier) return finish(workspace, earlier, options);
+
+  const plan = await planBatch(workspace, options);
+  const { raters: ratersPerDialog = DEFAULT_RATERS, name } = options;
+  const timing = await timeHits(workspace, plan, venue.platform, options);
+  const pay = await payFor(workspace, venue, plan, timing.estimatedSeconds, options);
+  const terms = { ...venue, ...timing, ...pay, ratersPerDialog, name, request };
+  const preview = publicationPlanned(terms, plan);
+  if (preview.cost) requireBudget({ ...preview.cost, committedCents: preview.cost.totalCents });
+  if (options.dryRun) return preview;
+  if (pay) await requireConsent(options, preview);
+
+  const { batch, isNew } = await atomically(db, async (db) => {
+    await lockPublishing(db);
+    const rival = await earlierBatch(db, venue.platform, request);
+    return { batch: rival ?? (await storeBatch(db, plan, terms)), isNew: !rival };
+  });
+  const published = await finish(workspace, batch, options);
+  return isNew ? { ...published, outcome: 'published' } : published;
+}
+
+/** All that shapes the batch, so not the budget or how consent was given. */
+async function requestOf(workspace: Workspace, venue: Venue, options: PublishOptions) {
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const { id } = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const { name, sample, systems, unsure, abstained, dialogs, seed, raters } = options;
+  const { dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents } = options;
+  const parts = [corpus.name, id, venue, name, sample, systems, unsure, abstained, dialogs, seed];
+  const terms = [raters, dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents];
+  return createHash('sha256')
+    .update(JSON.stringify([parts, terms]))
+    .digest('hex');
+}
+
+async function earlierBatch(db: Database, platform: PlatformName, request: string) {
+  const batches = (await listBatches(db)).filter(isPaid).filter((b) => b.platform === platform);
+  const same = batches.find((batch) => batch.request === request);
+  const unfinished = batches.find(({ state }) => state === 'publishing');
+  if (same || !unfinished) return same;
+  throw new DialometerError('conflict', `Batch ${unfinished.id} is only partly published`, {
+    remedy: `Finish it with the command that began it, or give it up with hits:close --batch ${unfinished.id}.`,
+  });
+}
+
+async function payFor(
+  workspace: Workspace,
+  venue: Venue,
+  { hits }: BatchPlan,
+  seconds: number,
+  options: PublishOptions,
+) {
+  const { raters = DEFAULT_RATERS, budgetCents, rewardCents, yes, dryRun } = options;
+  if (venue.platform === 'direct') {
+    if ((rewardCents ?? budgetCents ?? options.endpoint) === undefined) return undefined;
+    throw new DialometerError('invalid-input', 'The platform "direct" pays nobody', {
+      remedy: 'Add --platform prolific, or leave out --reward, --budget and --endpoint.',
+    });
+  }
+  if (yes && !dryRun && budgetCents === undefined) {
+    throw new DialometerError('refused', 'Spending without a confirmation needs a limit', {
+      remedy: 'Add --budget with the most that this batch may cost. --dry-run shows its price.',
+    });
+  }
+  const market = dryRun ? undefined : await marketOf(venue, options.environment);
+  const hit = { platform: venue.platform, raters, seconds };
+  const pay = await priceHit(workspace, hit, options, market);
+  return { ...pay, budgetCents: budgetCents ?? pay.placeCents * hits.length * raters };
+}
+
+type Terms = Omit<NewBatch, 'corpusId' | 'questionnaireId' | 'drawId' | 'state' | 'token'>;
+
+async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): Promise<Batch> {
+  const { corpus, selection, hits } = plan;
+  const { platform, ratersPerDialog: places } = terms;
+  const questionnaire = await adoptQuestionnaire(db, corpus.id, plan.questionnaire);
+  const scope = { corpus, questionnaire };
+  const gold = hits.flatMap((hit) =>
+    hit.filter(({ gold }) => gold).map(({ dialogId }) => dialogId),
+  );
+  if (gold.length > 0) await recordChosenDraw(db, scope, 'gold', gold);
+  const batch = await insertBatch(db, {
+    ...terms,
+    ...(platform === 'prolific' && {
+      completionCode: randomBytes(4).toString('hex').toUpperCase(),
+    }),
+    corpusId: corpus.id,
+    questionnaireId: questionnaire.rowId,
+    drawId: await selection.record(db, scope),
+    state: platform === 'direct' ? 'open' : 'publishing',
+    token: randomBytes(16).toString('base64url'),
+  });
+  const hitIds = await insertHits(db, batch.id, places, hits);
+  if (!isPaid(batch)) return batch;
+  const listings = policies[batch.platform].hostsForm
+    ? hitIds.map((hitId) => ({ hitId, ordered: places }))
+    : [{ hitId: null, ordered: places * hitIds.length }];
+  await insertListings(
+    db,
+    listings.map((listing) => ({
+      ...listing,
+      batchId: batch.id,
+      key: `dialometer-${randomUUID()}`,
+    })),
+  );
+  return batch;
+}
+
+async function finish(workspace: Workspace, batch: Batch, options: PublishOptions) {
+  if (!isPaid(batch) || batch.state !== 'publishing') {
+    return publicationOf(workspace.db, batch, 'published-before');
+  }
+  if (options.dryRun) return publicationOf(workspace.db, batch, 'planned');
+  await offerListings({ workspace, batch, market: await marketOf(batch, options.environment) });
+  return publicationOf(workspace.db, batch, 'resumed');
+}

@@ -1,0 +1,92 @@
+import { groupBy, sumOf } from '@dialometer/core/collections';
+import type { SubmissionStatus } from '@dialometer/core/submission';
+import type { Attempt } from '@dialometer/store/batches/attempts';
+import { costsOf, type PaidBatch } from '@dialometer/store/batches/batches';
+import { bonusesOf } from '@dialometer/store/batches/bonuses';
+import type { Database } from '@dialometer/store/database';
+import { hourlyCents, minimumReward } from './pricing.ts';
+
+/** Amounts include fees, except those that a rater receives. */
+export interface Spending {
+  readonly currency: string;
+  readonly budgetCents: number;
+  /** The most that the batch can come to as things stand. */
+  readonly committedCents: number;
+  readonly spentCents: number;
+  readonly paid: number;
+  readonly rejected: number;
+  /** Those who have finished and are neither paid nor turned down. */
+  readonly unpaid: { rater: string; submission: string | null; why: string }[];
+  /** Bonuses that are not known to be paid. */
+  readonly openBonuses: { rater: string; cents: number; reason: string; sent: boolean }[];
+  /** The reward at the median time that raters took. Null before anyone has finished. */
+  readonly hourlyCents: number | null;
+  /** The bonus for each rater that would lift that to the platform's minimum. */
+  readonly shortfallCents: number;
+}
+
+const reasons: Partial<Record<SubmissionStatus, string>> = {
+  working: 'has not handed it in on the platform',
+  submitted: 'awaits review',
+  'timed-out': 'timed out on the platform',
+  returned: 'returned it on the platform',
+  unknown: 'has an unknown status on the platform',
+};
+
+export async function spendingOf(
+  db: Database,
+  batch: PaidBatch,
+  attempts: readonly Attempt[],
+): Promise<Spending> {
+  const { platform, currency, budgetCents, rewardCents } = batch;
+  const bonuses = await bonusesOf(db, batch.id);
+  const paidBonuses = groupBy(
+    bonuses.filter(({ state }) => state === 'paid'),
+    ({ participant }) => participant,
+  );
+  const bonusOf = (rater: string) => sumOf(paidBonuses.get(rater) ?? [], ({ cents }) => cents);
+  const withStatus = (status: SubmissionStatus) =>
+    attempts.filter(({ submission }) => submission?.status === status);
+  const median = medianSeconds(attempts);
+  const shortfall = median ? minimumReward(platform, currency, median) - rewardCents : 0;
+  return {
+    currency,
+    budgetCents,
+    ...(await costsOf(db, batch.id)),
+    paid: withStatus('approved').length,
+    rejected: withStatus('rejected').length,
+    unpaid: attempts.flatMap((attempt) => {
+      const { rater, submission } = attempt;
+      const why = whyUnpaid(attempt, bonusOf(rater) >= rewardCents);
+      return why ? [{ rater, submission: submission?.id ?? null, why }] : [];
+    }),
+    openBonuses: bonuses
+      .filter(({ state }) => state === 'planned' || state === 'sent')
+      .map(({ participant: rater, cents, reason, state }) => {
+        return { rater, cents, reason, sent: state === 'sent' };
+      }),
+    hourlyCents: median ? hourlyCents(rewardCents, median) : null,
+    shortfallCents: attempts.reduce(
+      (most, { rater, submission }) =>
+        submission?.status === 'approved' ? Math.max(most, shortfall - bonusOf(rater)) : most,
+      0,
+    ),
+  };
+}
+
+function whyUnpaid({ submission, work }: Attempt, paidByBonus: boolean): string | undefined {
+  if (!submission) return 'has finished since the last collection';
+  const { status, returnRequested } = submission;
+  if (status === 'submitted') return returnRequested ? 'was asked to return it' : reasons[status];
+  return work && !returnRequested && !paidByBonus ? reasons[status] : undefined;
+}
+
+/** Of the work that was handed in, by the platform's clock. */
+export function timesTaken(attempts: readonly Attempt[]): number[] {
+  return attempts.flatMap(({ submission, work }) => (work && submission?.seconds) ?? []);
+}
+
+function medianSeconds(attempts: readonly Attempt[]): number | undefined {
+  const times = timesTaken(attempts).sort((a, b) => a - b);
+  return times[times.length >> 1];
+}

@@ -1,0 +1,104 @@
+import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
+import { type Selectable, sql } from 'kysely';
+import { given, insertRows } from '../bulk.ts';
+import type { Database, Tables } from '../database.ts';
+import type { Batch } from './batches.ts';
+import type { StoredListing } from './listings.ts';
+
+export type StoredSubmission = Omit<Selectable<Tables['submissions']>, 'batchId'>;
+
+export interface Work {
+  readonly hitId: number;
+  /** The dialogs that it rates, and those of them whose ratings are used. */
+  readonly dialogs: number;
+  readonly usedDialogs: number;
+  readonly seconds: number | null;
+  readonly checksFailed: number;
+}
+
+/** One rater's go at a HIT, as the platform and we each know it. Either side can be missing. */
+export interface Attempt {
+  readonly rater: string;
+  readonly submission: StoredSubmission | null;
+  readonly work: Work | null;
+}
+
+export async function attemptsOf(db: Database, { id, platform }: Batch): Promise<Attempt[]> {
+  const { rows } = await sql<Attempt>`
+    with work as (
+      select a.key, r.external_id as rater, json_build_object(
+        'hitId', h.id, 'seconds', a.work_seconds, 'checksFailed', coalesce(a.checks_failed, 0),
+        'dialogs', (select count(distinct dialog_id) from ratings where assignment_id = a.id),
+        'usedDialogs',
+          (select count(distinct dialog_id) from used_ratings where assignment_id = a.id)) as work
+      from hits h
+      join hit_assignments ha on ha.hit_id = h.id
+      join assignments a on a.id = ha.assignment_id
+      left join raters r on r.id = a.rater_id
+      where h.batch_id = ${id}
+    ), seen as (
+      select ${`${platform}:`} || id as key, participant, json_build_object(
+        'id', id, 'listingKey', listing_key, 'participant', participant, 'status', status,
+        'returnRequested', return_requested, 'seconds', seconds, 'decision', decision,
+        'extraPlace', extra_place) as submission
+      from submissions where batch_id = ${id}
+    )
+    select coalesce(participant, rater, key) as rater, submission, work
+    from work full join seen using (key)
+    order by 1, key`.execute(db);
+  return rows;
+}
+
+interface SeenSubmission {
+  readonly id: string;
+  readonly participant: string;
+  readonly status: SubmissionStatus;
+  readonly returnRequested: boolean;
+  readonly seconds: number | null;
+}
+
+/** Stores what the platform says, and passes its status on to the assignments. */
+export async function recordSubmissions(
+  db: Database,
+  { corpusId, platform }: Batch,
+  { batchId, key: listingKey }: StoredListing,
+  submissions: readonly SeenSubmission[],
+): Promise<void> {
+  await insertRows(
+    db,
+    'submissions',
+    {
+      batchId: 'integer',
+      listingKey: 'text',
+      id: 'text',
+      participant: 'text',
+      status: 'text',
+      returnRequested: 'boolean',
+      seconds: 'float8',
+    },
+    submissions.map((submission) => ({ ...submission, batchId, listingKey })),
+    // Pay is never taken back, so a slower command's older view must not undo an approval.
+    sql`on conflict (batch_id, id) do update set
+      participant = excluded.participant, status = excluded.status,
+      return_requested = excluded.return_requested, seconds = excluded.seconds
+      where submissions.status <> 'approved'`,
+  );
+  await sql`
+    update assignments a set platform_status = s.status
+    from submissions s
+    where s.listing_key = ${listingKey} and s.status in ('submitted', 'approved', 'rejected')
+      and a.corpus_id = ${corpusId} and a.key = ${`${platform}:`} || s.id
+      and a.platform_status is distinct from s.status`.execute(db);
+}
+
+export async function recordDecisions(
+  db: Database,
+  batchId: number,
+  decisions: readonly { id: string; decision: Decision; extraPlace: boolean }[],
+): Promise<void> {
+  const rows = decisions.map((row) => ({ ...row, decision: JSON.stringify(row.decision) }));
+  await sql`
+    update submissions s set decision = given.decision, extra_place = given.extra_place
+    from ${given(rows, { id: 'text', decision: 'jsonb', extraPlace: 'boolean' })}
+    where s.batch_id = ${batchId} and s.id = given.id`.execute(db);
+}

@@ -1,0 +1,52 @@
+// The dialogs that a batch can take other than at random. All are given as row ids.
+
+import { sql } from 'kysely';
+import { arrayOf } from '../bulk.ts';
+import type { Database } from '../database.ts';
+
+export async function goldDialogs(
+  db: Database,
+  corpusId: number,
+  questionIds: number[],
+): Promise<number[]> {
+  const rows = await db
+    .selectFrom('goldAnswers')
+    .innerJoin('dialogs', 'dialogs.id', 'dialogId')
+    .select('dialogId')
+    .distinct()
+    .where('corpusId', '=', corpusId)
+    .where('questionId', 'in', questionIds)
+    .orderBy('dialogId')
+    .execute();
+  return rows.map(({ dialogId }) => dialogId);
+}
+
+/** Those without a human label that the current model abstained on, least certain first. */
+export async function abstainedDialogs(
+  db: Database,
+  corpusId: number,
+  questionId: number,
+): Promise<number[]> {
+  const { rows } = await sql<{ dialogId: number }>`
+    select dialog_id from current_predictions p
+    where corpus_id = ${corpusId} and question_id = ${questionId} and abstained
+      and not exists (
+        select from human_labels h where h.dialog_id = p.dialog_id and h.question_id = p.question_id)
+    order by abs(p_good - 0.5), dialog_id`.execute(db);
+  return rows.map(({ dialogId }) => dialogId);
+}
+
+/** By the user's id. Unknown ones are left out. */
+export async function namedDialogs(
+  db: Database,
+  corpusId: number,
+  ids: readonly string[],
+): Promise<Map<string, number>> {
+  const rows = await db
+    .selectFrom('dialogs')
+    .select(['externalId', 'id'])
+    .where('corpusId', '=', corpusId)
+    .where(sql<boolean>`external_id = any(${arrayOf('text', ids)})`)
+    .execute();
+  return new Map(rows.map(({ externalId, id }) => [externalId, id]));
+}

@@ -1,0 +1,75 @@
+import { sql } from 'kysely';
+import { given, insertRows } from '../bulk.ts';
+import type { Database } from '../database.ts';
+
+export interface HitDialog {
+  readonly dialogId: number;
+  readonly gold: boolean;
+  readonly attentionCheck: boolean;
+}
+
+/** Returns the ids of the new HITs, in their order. */
+export async function insertHits(
+  db: Database,
+  batchId: number,
+  places: number,
+  hits: readonly (readonly HitDialog[])[],
+): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    insert into hits (batch_id, places)
+    select ${batchId}, ${places} from generate_series(1, ${hits.length}::integer)
+    returning id`.execute(db);
+  const ids = rows.map(({ id }) => id).sort((a, b) => a - b);
+  await insertRows(
+    db,
+    'hitDialogs',
+    {
+      hitId: 'integer',
+      position: 'integer',
+      dialogId: 'integer',
+      gold: 'boolean',
+      attentionCheck: 'boolean',
+    },
+    hits.flatMap((dialogs, index) =>
+      dialogs.map((dialog, position) => ({ ...dialog, position, hitId: ids[index] })),
+    ),
+  );
+  return ids;
+}
+
+/** Counts of dialogs leave out the gold ones. */
+export interface HitProgress {
+  readonly id: number;
+  readonly places: number;
+  readonly finished: number;
+  /** For each dialog, how many raters have given it a used rating on the target question. */
+  readonly used: number[];
+}
+
+export async function progressOfHits(db: Database, batchId: number): Promise<HitProgress[]> {
+  const { rows } = await sql<HitProgress>`
+    select h.id, h.places,
+      (select count(*) from hit_assignments where hit_id = h.id) as finished,
+      array(
+        select (
+          select count(*)::integer from hit_assignments a join used_ratings r using (assignment_id)
+          where a.hit_id = h.id and r.dialog_id = d.dialog_id and r.question_id = q.question_id)
+        from hit_dialogs d where d.hit_id = h.id and not d.gold
+      ) as used
+    from hits h
+    join batches b on b.id = h.batch_id
+    join questionnaire_questions q on q.questionnaire_id = b.questionnaire_id and q.is_target
+    where h.batch_id = ${batchId}
+    order by h.id`.execute(db);
+  return rows;
+}
+
+export async function addPlaces(
+  db: Database,
+  additions: readonly { id: number; added: number }[],
+): Promise<void> {
+  await sql`
+    update hits set places = places + given.added
+    from ${given(additions, { id: 'integer', added: 'integer' })}
+    where hits.id = given.id`.execute(db);
+}

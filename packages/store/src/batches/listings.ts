@@ -1,0 +1,90 @@
+import { type Selectable, sql } from 'kysely';
+import { arrayOf, given, insertRows } from '../bulk.ts';
+import type { Database, Tables } from '../database.ts';
+
+export type StoredListing = Selectable<Tables['listings']>;
+export type CreatedListing = StoredListing & { remoteId: string };
+
+export function isCreated(listing: StoredListing): listing is CreatedListing {
+  return listing.remoteId !== null;
+}
+
+export function listingsOf(db: Database, batchId: number): Promise<StoredListing[]> {
+  return db
+    .selectFrom('listings')
+    .selectAll()
+    .where('batchId', '=', batchId)
+    .orderBy('hitId')
+    .execute();
+}
+
+export function insertListings(
+  db: Database,
+  listings: readonly Pick<StoredListing, 'key' | 'batchId' | 'hitId' | 'ordered'>[],
+): Promise<void> {
+  const columns = {
+    key: 'text',
+    batchId: 'integer',
+    hitId: 'integer',
+    ordered: 'integer',
+  } as const;
+  return insertRows(db, 'listings', columns, listings);
+}
+
+/** Records that the listing may exist from now on. False if its batch has been closed. */
+export async function markSent(db: Database, { key, batchId }: StoredListing): Promise<boolean> {
+  const { rows } = await sql`
+    update listings set sent = true
+    where key = ${key}
+      and (select state from batches where id = ${batchId} for share) <> 'closed'
+    returning key`.execute(db);
+  return rows.length > 0;
+}
+
+/** Returns the id that counts, which is the first one recorded. */
+export async function recordRemoteId(
+  db: Database,
+  key: string,
+  { remoteId, places }: { remoteId: string; places: number },
+): Promise<string | undefined> {
+  const { rows } = await sql<{ remoteId: string }>`
+    update listings set
+      remote_id = coalesce(remote_id, ${remoteId}),
+      offered = greatest(offered, ${places}),
+      ended = false
+    where key = ${key}
+    returning remote_id`.execute(db);
+  return rows[0]?.remoteId;
+}
+
+export async function recordOffered(db: Database, key: string, places: number): Promise<void> {
+  await sql`
+    update listings set offered = greatest(offered, ${places}), ended = false
+    where key = ${key}`.execute(db);
+}
+
+export async function orderPlaces(
+  db: Database,
+  orders: readonly { key: string; added: number }[],
+): Promise<void> {
+  await sql`
+    update listings set ordered = ordered + given.added
+    from ${given(orders, { key: 'text', added: 'integer' })}
+    where listings.key = given.key`.execute(db);
+}
+
+export async function markEnded(db: Database, keys: readonly string[]): Promise<void> {
+  await sql`update listings set ended = true where key = any(${arrayOf('text', keys)})`.execute(db);
+}
+
+/** Places that the platform added by itself, when we paid for work whose place was gone. */
+export async function extraPlacesOf(db: Database, key: string): Promise<number> {
+  const { count } = await db
+    .selectFrom('submissions')
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .where('listingKey', '=', key)
+    .where('extraPlace', '=', true)
+    .where('status', '=', 'approved')
+    .executeTakeFirstOrThrow();
+  return count;
+}
