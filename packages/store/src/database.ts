@@ -6,6 +6,7 @@ import type { LeaseTables } from './tables/leases.ts';
 import type { ModelTables } from './tables/models.ts';
 import type { QuestionnaireTables } from './tables/questionnaires.ts';
 import type { RatingTables } from './tables/ratings.ts';
+import type { ScoreTables } from './tables/scores.ts';
 import type { ValidationTables } from './tables/validation.ts';
 
 /** Names are camelCase here and snake_case in SQL. */
@@ -14,6 +15,7 @@ export type Tables = DialogTables &
   RatingTables &
   ValidationTables &
   DrawTables &
+  ScoreTables &
   BatchTables &
   LeaseTables &
   ModelTables;

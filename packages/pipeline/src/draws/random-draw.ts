@@ -78,7 +78,7 @@ export function onlySystems<Entry extends { readonly system: string }>(
   entries: readonly Entry[],
   names: readonly string[] | undefined,
 ): readonly Entry[] {
-  const known = entries.map(({ system }) => system);
+  const known = [...new Set(entries.map(({ system }) => system))];
   const unknown = names?.find((name) => !known.includes(name));
   if (unknown !== undefined) {
     const choice = known.map((name) => `"${name}"`);

@@ -1,0 +1,117 @@
+import { sumOf } from '@dialometer/core/collections';
+import type { Scale } from '@dialometer/core/scale';
+import type { Estimate } from '@dialometer/core/statistic';
+import {
+  criticalValue,
+  differenceOf,
+  intervalOf,
+  type Measurement,
+} from '@dialometer/stats/estimates/measurement';
+import { borrowStrength } from '@dialometer/stats/estimates/shrinkage';
+import {
+  type Gauge,
+  gaugeOf,
+  goodShareOn,
+  meanRatingOn,
+  modelsGuess,
+  type Part,
+  type Quantity,
+  withoutModel,
+} from './gauge.ts';
+import type { Basis, Figure, Figures, Score } from './system-scores.ts';
+
+/** A part's score, with the measurements that comparisons and plans need. */
+export interface Scored {
+  readonly score: Score;
+  readonly readings: Record<keyof Figures, Reading>;
+}
+
+export interface Reading {
+  readonly figure: Figure;
+  readonly humanOnly: Figure;
+  /** Present where the figure has an interval. */
+  readonly measured?: { readonly measurement: Measurement; readonly range: number };
+}
+
+/** Scores parts of one kind, such as all systems, which share no dialog. */
+export type Scorer = (parts: readonly Part[]) => Scored[];
+
+const NO_FIGURE: Figure = { estimate: null, low: null, high: null };
+const NO_READING: Reading = { figure: NO_FIGURE, humanOnly: NO_FIGURE };
+
+export function scorerOf(corpus: Part, scale: Scale | undefined): Scorer {
+  const goodShares =
+    scale?.threshold === undefined ? undefined : readerOf(corpus, goodShareOn(scale.threshold));
+  const meanRatings = scale && readerOf(corpus, meanRatingOn(scale));
+  return (parts) => {
+    const [shares, means] = [goodShares?.(parts), meanRatings?.(parts)];
+    return parts.map((part, index) => {
+      const goodShare = shares?.[index] ?? NO_READING;
+      const meanRating = means?.[index] ?? NO_READING;
+      const counts = countsOf(part);
+      const score = {
+        ...counts,
+        basis: basisOf(counts, meanRating),
+        goodShare: goodShare.figure,
+        meanRating: meanRating.figure,
+        humanOnly: { goodShare: goodShare.humanOnly, meanRating: meanRating.humanOnly },
+      };
+      return { score, readings: { goodShare, meanRating } };
+    });
+  };
+}
+
+/** `first` minus `second`, as one of several comparisons whose intervals are to hold together. */
+export function differenceBetween(first: Scored, second: Scored, comparisons: number): Figures {
+  const differenceIn = (name: keyof Figures): Figure => {
+    const [a, b] = [first.readings[name].measured, second.readings[name].measured];
+    if (!a || !b) return NO_FIGURE;
+    const difference = differenceOf(a.measurement, b.measurement, criticalValue(comparisons));
+    return stretched(difference, 0, a.range);
+  };
+  return { goodShare: differenceIn('goodShare'), meanRating: differenceIn('meanRating') };
+}
+
+function readerOf(corpus: Part, quantity: Quantity): (parts: readonly Part[]) => Reading[] {
+  const range = quantity.max - quantity.min;
+  const humans = gaugeOf(corpus, withoutModel(quantity));
+  const hasModel = modelsGuess(corpus, quantity) !== null;
+  const powered: Gauge = hasModel ? gaugeOf(corpus, quantity) : humans;
+  return (parts) => {
+    const measurements = hasModel ? borrowStrength(parts.map(powered)) : parts.map(humans);
+    return parts.map((part, index) => {
+      const [measurement, human] = [measurements[index], humans(part)];
+      if (!measurement || !human) {
+        return { ...NO_READING, figure: { ...NO_FIGURE, estimate: modelsGuess(part, quantity) } };
+      }
+      const reached =
+        measurement.least === measurement.most || part.every(({ stratum }) => stratum);
+      const figureOf = (measured: Measurement) => {
+        const figure = stretched(intervalOf(measured), quantity.min, range);
+        return reached ? figure : { ...NO_FIGURE, estimate: figure.estimate };
+      };
+      const measured = reached ? { measurement, range } : undefined;
+      return { figure: figureOf(measurement), humanOnly: figureOf(human), measured };
+    });
+  };
+}
+
+function stretched({ estimate, low, high }: Estimate, min: number, range: number): Estimate {
+  return { estimate: min + range * estimate, low: min + range * low, high: min + range * high };
+}
+
+function countsOf(part: Part) {
+  const rated = part.flatMap(({ known }) => known.filter(([, , , rating]) => rating !== null));
+  return {
+    dialogs: sumOf(part, ({ dialogs }) => dialogs),
+    rated: rated.length,
+    sampled: rated.filter(([, , , , drawn]) => drawn).length,
+    unreached: sumOf(part, ({ stratum, dialogs }) => (stratum ? 0 : dialogs)),
+  };
+}
+
+function basisOf(counts: Pick<Score, 'dialogs' | 'rated'>, reading: Reading): Basis {
+  if (reading.measured) return counts.rated === counts.dialogs ? 'census' : 'sample';
+  if (reading.humanOnly.estimate !== null) return 'partial';
+  return reading.figure.estimate === null ? 'none' : 'model';
+}

@@ -1,0 +1,80 @@
+import { sumOf } from '@dialometer/core/collections';
+import { type Correction, correctionOf, K, kishSize, weightedMean } from './correction.ts';
+import { clamp, type Measurement } from './measurement.ts';
+import { type Cell, type Observation, type Sample, sampleOf } from './sample.ts';
+
+/** A corpus with its random sample. */
+export interface Survey {
+  readonly sample: Sample;
+  /** From the whole sample. Parts with few observations of their own lean on it. */
+  readonly pooled: Correction;
+}
+
+export function surveyOf(cells: readonly Cell[]): Survey {
+  const sample = sampleOf(cells);
+  const prior = { slope: K.s0, dispersion: 1, slopeEvidence: K.se0, dispersionEvidence: K.de0 };
+  return { sample, pooled: correctionOf([...sample.values()].flat(), prior) };
+}
+
+/**
+ * The mean of some cells: their mean prediction, corrected by the errors that the predictions make
+ * on the sample. This is prediction-powered inference (Angelopoulos et al. 2023), known in surveys
+ * as the regression estimator. Undefined where none of their dialogs is in the sample.
+ */
+export function measure(survey: Survey, cells: readonly Cell[]): Measurement | undefined {
+  const { least, most, complete } = knownRange(cells);
+  if (complete) {
+    return {
+      estimate: least,
+      predicted: least,
+      direct: least,
+      coverage: 1,
+      effectiveSize: Infinity,
+      least,
+      most,
+    };
+  }
+  const covered = cells.filter((cell) => survey.sample.has(cell));
+  const observations = covered.flatMap((cell) => survey.sample.get(cell)!);
+  if (observations.length === 0) return undefined;
+
+  const prior = { ...survey.pooled, slopeEvidence: K.se1, dispersionEvidence: K.de1 };
+  const { slope, dispersion } = correctionOf(observations, prior);
+  const error = weightedMean(observations, ({ value, predicted }) => value - slope * predicted);
+  return {
+    estimate: clamp(slope * meanPrediction(cells) + error, least, most),
+    predicted: survey.pooled.slope * meanPrediction(cells),
+    direct: clamp(slope * meanPrediction(covered) + error, 0, 1),
+    coverage: weightOf(covered) / weightOf(cells),
+    effectiveSize: kishSize(observations) / dispersion / unsampledPart(observations),
+    least,
+    most,
+  };
+}
+
+export function meanPrediction(cells: readonly Cell[]): number {
+  return sumOf(cells, ({ weight, predicted }) => weight * predicted) / weightOf(cells);
+}
+
+function weightOf(cells: readonly Cell[]): number {
+  return sumOf(cells, ({ weight }) => weight);
+}
+
+/** The mean if all unrated dialogs were 0, and if all were 1. */
+function knownRange(cells: readonly Cell[]) {
+  const rated = cells.flatMap(({ units }) => units.filter(({ value }) => value !== undefined));
+  const complete = rated.length === sumOf(cells, ({ dialogs }) => dialogs);
+  const total = weightOf(cells);
+  const least = clamp(sumOf(rated, ({ weight, value }) => weight * value!) / total, 0, 1);
+  const unrated = complete ? 0 : 1 - sumOf(rated, ({ weight }) => weight) / total;
+  return { least, most: clamp(least + unrated, least, 1), complete };
+}
+
+/** The finite population correction: dialogs that are in the sample add no doubt. */
+function unsampledPart(observations: readonly Observation[]): number {
+  const unsampled = sumOf(
+    observations,
+    ({ weight, stratum }) => weight ** 2 * (1 - stratum.sampled / stratum.dialogs),
+  );
+  return unsampled / sumOf(observations, ({ weight }) => weight ** 2);
+}
