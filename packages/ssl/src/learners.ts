@@ -20,8 +20,6 @@ import { checkMethodSettings, EXPERT_KINDS, type MethodSettings } from './method
 /** A way to label dialogs that the user can name. */
 export interface Method {
   readonly name: string;
-  /** Whether it needs both good and bad labels from the corpus that it is to label. */
-  readonly needsBothClasses: boolean;
   /** Whether it learns from `TrainingSet.otherCorpora`. */
   readonly usesOtherCorpora: boolean;
   /** The settings that it reads. */
@@ -44,7 +42,6 @@ const SUPERVISED = {
 export const METHODS: readonly Method[] = [
   {
     name: defaultLearner.name,
-    needsBothClasses: false,
     usesOtherCorpora: true,
     settings: [],
     create: () => defaultLearner,
@@ -72,7 +69,6 @@ export const METHODS: readonly Method[] = [
   ...EXPERT_KINDS.map((kind) => expertMethod(kind, ['fusion', 'pooled'], { experts: [kind] })),
   {
     name: paradiseLearner.name,
-    needsBothClasses: true,
     usesOtherCorpora: false,
     settings: [],
     create: () => paradiseLearner,
@@ -86,6 +82,11 @@ export function methodNamed(name: string): Method {
   throw new DialometerError('invalid-input', `There is no method "${name}"`, {
     remedy: `Choose ${listed(names, 'or')}.`,
   });
+}
+
+/** The supervised method that the named one has to beat. */
+export function baseOf(name: string, settings: MethodSettings = {}): string {
+  return methodNamed(name).base?.(settings) ?? SUPERVISED_BASELINE;
 }
 
 export function learnerNamed(name: string, settings: MethodSettings = {}): Learner {
@@ -122,10 +123,10 @@ function liMethod(
   more: Partial<Method> = {},
 ): Method {
   const create = (settings: MethodSettings) => liLearner(name, classifier(settings));
-  return { name, needsBothClasses: true, usesOtherCorpora: false, settings: [], create, ...more };
+  return { name, usesOtherCorpora: false, settings: [], create, ...more };
 }
 
 function expertMethod(name: string, settings: Method['settings'], fixed?: MethodSettings): Method {
   const create = (chosen: MethodSettings) => mixtureOfExperts(name, { ...chosen, ...fixed });
-  return { name, needsBothClasses: false, usesOtherCorpora: true, settings, create };
+  return { name, usesOtherCorpora: true, settings, create };
 }

@@ -1,15 +1,24 @@
 import { DialometerError } from '@dialometer/core/error';
-import type { Learner } from '../learner.ts';
+import type { FeatureRow, LabelledExample, Learner } from '../learner.ts';
+import { logit, sigmoid } from '../log-odds.ts';
 import { EXPERT_KINDS, type MethodSettings } from '../method-settings.ts';
 import { consult, type Expert, fitExpert } from './expert.ts';
 import { interactionFeatures } from './features.ts';
 import { type FusionRule, fuse } from './fusion.ts';
 import { defaultCuts, levelled } from './levels.ts';
 
-export interface Mixture {
+interface Panel {
   readonly fusion: FusionRule;
   readonly experts: readonly Expert[];
 }
+
+export interface Mixture extends Panel {
+  /** Added to the log-odds of good. */
+  readonly shift: number;
+}
+
+/** Both kinds of expert count related evidence many times over, so none is trusted beyond this. */
+const MOST_LOG_ODDS = 12;
 
 /**
  * Engelbrecht et al.: experts from each rated corpus, this one included if it has labels, and from
@@ -28,23 +37,42 @@ export function mixtureOfExperts(name: string, settings: MethodSettings = {}): L
           const cuts = defaultCuts(corpus.scale);
           return corpus.examples.map((example) => levelled(example, cuts));
         });
-      const all = corpora.flat();
-      if (all.length === 0) {
+      if (corpora.length === 0) {
         throw new DialometerError('not-ready', `${name} has no labelled dialogs to learn from`, {
           remedy: 'Import ratings for this corpus or another one, and run labels:validate.',
         });
       }
-      const subjects = pooled && corpora.length > 1 ? [...corpora, all] : corpora;
+      const subjects = pooled && corpora.length > 1 ? [...corpora, corpora.flat()] : corpora;
       const experts = kinds.flatMap((kind) => subjects.map((rows) => fitExpert(kind, rows)));
-      return { fusion, experts };
+      return { fusion, experts, shift: shiftToLabels({ fusion, experts }, labelled) };
     },
-    predict(model, examples) {
-      const opinions = model.experts.map((expert) => consult(expert, examples));
-      const pGood = Float64Array.from(examples, (_, row) => {
-        const onDialog = opinions.map((ofExpert) => ofExpert[row]!);
-        return fuse(onDialog, model.fusion).distribution.at(-1)!;
-      });
-      return { pGood };
-    },
+    predict: (model, examples) => ({
+      pGood: logOddsOf(model, examples).map((logOdds) => sigmoid(logOdds + model.shift)),
+    }),
   };
+}
+
+function logOddsOf({ experts, fusion }: Panel, rows: readonly FeatureRow[]): Float64Array {
+  const opinions = experts.map((expert) => consult(expert, rows));
+  return new Float64Array(rows.length).map((_, row) => {
+    const onDialog = opinions.map((ofExpert) => ofExpert[row]!);
+    const logOdds = logit(fuse(onDialog, fusion).distribution.at(-1)!);
+    return MOST_LOG_ODDS * Math.tanh(logOdds / MOST_LOG_ODDS);
+  });
+}
+
+/**
+ * Experts from elsewhere bring their own corpus's share of good dialogs. This finds, by bisection,
+ * the shift under which the probabilities add up to this corpus's labels. It is 0 without labels.
+ */
+function shiftToLabels(panel: Panel, labelled: readonly LabelledExample[]): number {
+  // Half a good and half a bad dialog at even odds keep the shift finite.
+  const logOdds = [0, ...logOddsOf(panel, labelled)];
+  const goods = 0.5 + labelled.filter(({ good }) => good).length;
+  let shift = 0;
+  for (let step = MOST_LOG_ODDS; step > 1e-4; step /= 2) {
+    const expected = logOdds.reduce((sum, value) => sum + sigmoid(value + shift), 0);
+    shift += step * Math.sign(goods - expected);
+  }
+  return shift;
 }

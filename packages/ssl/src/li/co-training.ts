@@ -1,15 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
-import { type Matrix, selectColumns } from '../linear-algebra.ts';
 import type { MethodSettings } from '../method-settings.ts';
 import { type Classifier, goodShare } from './classifier.ts';
 import { LI_VIEWS, liFeatures } from './features.ts';
-import { addPseudoLabels } from './pseudo-labels.ts';
-
-export interface CoTrainingModel<Inner> {
-  readonly columns: readonly number[];
-  readonly inner: Inner;
-}
+import { type TaughtModel, taughtLogOdds, teach } from './pseudo-labels.ts';
 
 /** Further rounds drown a few true labels in guessed ones. */
 const ROUNDS = 10;
@@ -20,7 +14,7 @@ const ADDED_BY_A_VIEW = 4;
 export function coTraining<Inner>(
   inner: Classifier<Inner>,
   settings: MethodSettings = {},
-): Classifier<CoTrainingModel<Inner>> {
+): Classifier<TaughtModel<Inner>> {
   const { views = LI_VIEWS, rounds = ROUNDS, minConfidence = 0.5 } = settings;
   checkViews(views);
   return {
@@ -31,25 +25,11 @@ export function coTraining<Inner>(
       const columnsOf = (names: readonly string[]) =>
         problem.features.flatMap((name, column) => (names.includes(name) ? [column] : []));
 
-      const teaching = views.map(columnsOf).filter((view) => canTeach(problem.unlabelled, view));
       const pace = { positives, negatives, rounds, minConfidence };
-      const grown = addPseudoLabels(problem, inner, teaching, pace);
-      const columns = columnsOf(views.flat());
-      const labelled = selectColumns(grown.labelled, columns);
-      return { columns, inner: inner.fit({ ...grown, labelled }) };
+      return teach(problem, inner, views.map(columnsOf), pace);
     },
-    logOdds: (model, rows) => inner.logOdds(model.inner, selectColumns(rows, model.columns)),
+    logOdds: taughtLogOdds(inner),
   };
-}
-
-/**
- * A view that is blank for most dialogs would label them by chance. In text logs, all that is left
- * of Li's second view is the rare request for help.
- */
-function canTeach({ rows, columns, data }: Matrix, view: readonly number[]): boolean {
-  let filled = 0;
-  for (let i = 0; i < rows; i++) if (view.some((j) => data[i * columns + j]! > 0)) filled++;
-  return filled > rows / 2;
 }
 
 function checkViews(views: readonly (readonly string[])[]): void {

@@ -4,12 +4,12 @@ import { DEFAULT_K, type KnnModel, knnLogOdds, knnModel } from './knn.ts';
 import { nearestOthers } from './nearest-neighbours.ts';
 
 /** The part of a node's value that comes from its neighbours and not from its own label. */
-const ALPHA = 0.95;
-const SWEEPS = 100;
+const ALPHA = 0.9;
+const SWEEPS = 60;
 /** A node that gets less than this part of the usual label mass leans on the labelled share. */
-const DOUBT = 0.1;
+const DOUBT = 0.5;
 /** In a larger graph, most nodes are too many steps from any label. */
-const MAX_UNLABELLED_NODES = 1000;
+const MAX_UNLABELLED_NODES = 600;
 
 /**
  * Spreads the labels over a graph of nearest neighbours (Zhou et al. 2004). Any dialog, in the graph

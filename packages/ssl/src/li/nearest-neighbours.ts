@@ -9,7 +9,7 @@ interface Node {
     | undefined;
 }
 
-const LEAF_SIZE = 12;
+const LEAF_SIZE = 16;
 
 /**
  * For each query, the rows of its `k` nearest points by Euclidean distance, nearest first: those of
@@ -28,7 +28,10 @@ export function nearestNeighbours(points: Matrix, queries: Matrix, k: number): U
   function scan({ start, end }: Node, first: number) {
     for (let point = start; point < end; point++) {
       let distance = 0;
-      for (let j = 0; j < columns; j++) distance += (data[point * columns + j]! - query[j]!) ** 2;
+      for (let j = 0, at = point * columns; j < columns; j++, at++) {
+        const gap = data[at]! - query[j]!;
+        distance += gap * gap;
+      }
       if (distance >= distances[k - 1]!) continue;
       let rank = k - 1;
       for (; rank > 0 && distances[rank - 1]! > distance; rank--) {
@@ -46,7 +49,8 @@ export function nearestNeighbours(points: Matrix, queries: Matrix, k: number): U
       return;
     }
     const { column, at, low, high } = node.split;
-    const [gap, before] = [query[column]! - at, gaps[column]!];
+    const gap = query[column]! - at;
+    const before = gaps[column]!;
     search(gap < 0 ? low : high, boxDistance, first);
     const farDistance = boxDistance - before * before + gap * gap;
     if (farDistance >= distances[k - 1]!) return;

@@ -1,6 +1,8 @@
-import { type Matrix, selectColumns, selectRows, stackRows } from '../linear-algebra.ts';
+import { firstRows, type Matrix, selectColumns, selectRows, stackRows } from '../linear-algebra.ts';
 import { logit } from '../log-odds.ts';
 import type { Classifier, Problem } from './classifier.ts';
+import { type LinearModel, linearScores } from './linear-model.ts';
+import { leastSquares } from './linear-regression.ts';
 
 /** How many dialogs a view labels in a round, and when to stop. */
 export interface Pace {
@@ -11,18 +13,57 @@ export interface Pace {
   readonly minConfidence: number;
 }
 
+export interface TaughtModel<Inner> {
+  /** The columns of all views together. */
+  readonly columns: readonly number[];
+  readonly inner: Inner;
+  /** From the inner model's log-odds to the final ones. */
+  readonly calibration: LinearModel;
+}
+
+/** Fits `inner` to the true labels and those that the views, each a list of columns, have guessed. */
+export function teach<Inner>(
+  problem: Problem,
+  inner: Classifier<Inner>,
+  views: readonly (readonly number[])[],
+  pace: Pace,
+): TaughtModel<Inner> {
+  const all = stackRows(problem.labelled, problem.unlabelled);
+  const teaching = views.filter((view) => canTeach(problem.unlabelled, view));
+  const { known, good } = guessLabels(all, problem, inner, teaching, pace);
+  const columns = [...new Set(views.flat())];
+  const rows = selectColumns(all, columns);
+  const taught = inner.fit({ ...problem, labelled: selectRows(rows, known), good });
+
+  // Trained on guesses, a classifier is sure of everything. It keeps its order of the dialogs, but
+  // takes the level and spread of its log-odds from the classifier of the true labels alone.
+  const supervised = inner.fit({ ...problem, labelled: firstRows(rows, problem.labelled.rows) });
+  const order = asColumn(inner.logOdds(taught, rows));
+  return {
+    columns,
+    inner: taught,
+    calibration: leastSquares(order, inner.logOdds(supervised, rows)),
+  };
+}
+
+export function taughtLogOdds<Inner>(inner: Classifier<Inner>) {
+  return (model: TaughtModel<Inner>, rows: Matrix) => {
+    const order = inner.logOdds(model.inner, selectColumns(rows, model.columns));
+    return linearScores(model.calibration, asColumn(order));
+  };
+}
+
 /**
- * Li et al., Algorithm 1, for any number of views, each a list of columns. In every round a
- * classifier on each view labels the dialogs that it is surest of, for all views to learn from.
- * Returns the problem with those dialogs added to the labelled ones.
+ * Li et al., Algorithm 1, for any number of views. In every round a classifier on each view labels
+ * the dialogs that it is surest of, for all views to learn from. `all` has the labelled rows first.
  */
-export function addPseudoLabels(
+export function guessLabels(
+  all: Matrix,
   problem: Problem,
   inner: Classifier,
   views: readonly (readonly number[])[],
   pace: Pace,
-): Problem {
-  const all = stackRows(problem.labelled, problem.unlabelled);
+) {
   const seen = views.map((columns) => selectColumns(all, columns));
   const good = [...problem.good];
   const known = [...good.keys()];
@@ -48,7 +89,7 @@ export function addPseudoLabels(
       take(logOdds, false, pace.negatives);
     }
   }
-  return soFar(all);
+  return { known, good };
 }
 
 /** Up to `count` rows that are not taken, with the highest `sign * logOdds` from `bar` upward. */
@@ -69,4 +110,18 @@ function surest(
     least = sign * logOdds[rows[count - 1]!]!;
   }
   return rows.length > count ? rows.sort(bySureness).slice(0, count) : rows;
+}
+
+/**
+ * A view that is blank for most dialogs would label them by chance. In text logs, all that is left
+ * of Li's second view is the rare request for help.
+ */
+function canTeach({ rows, columns, data }: Matrix, view: readonly number[]): boolean {
+  let filled = 0;
+  for (let i = 0; i < rows; i++) if (view.some((j) => data[i * columns + j]! > 0)) filled++;
+  return filled > rows / 2;
+}
+
+function asColumn(data: Float64Array): Matrix {
+  return { rows: data.length, columns: 1, data };
 }

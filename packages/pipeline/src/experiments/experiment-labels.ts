@@ -1,0 +1,34 @@
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import { boundedSample, type HumanLabels, humanLabels } from '../labelling/human-labels.ts';
+import type { Scope } from '../scope.ts';
+import type { Workspace } from '../workspace.ts';
+
+export const DEFAULT_SEED = 1;
+
+/** An experiment holds its dialogs in memory, and fits on them many times. */
+const MOST_LABELS = 20_000;
+
+/** The labels that an experiment runs on. */
+export async function experimentLabels(
+  { db, reporter }: Workspace,
+  scope: Scope,
+  seed: number,
+): Promise<HumanLabels> {
+  const { labels, scale } = await humanLabels(db, scope);
+  if (labels.length === 0) {
+    throw new DialometerError(
+      'not-ready',
+      `Corpus "${scope.corpus.name}" has no human labels yet`,
+      {
+        remedy: 'Get ratings with hits:publish or ratings:import, then run labels:validate.',
+      },
+    );
+  }
+  if (labels.length > MOST_LABELS) {
+    reporter.warn(
+      `Using a random ${counted(MOST_LABELS, 'label')} of ${labels.length.toLocaleString('en-US')}.`,
+    );
+  }
+  return { labels: boundedSample(labels, MOST_LABELS, seed), scale };
+}
