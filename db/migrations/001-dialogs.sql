@@ -16,7 +16,6 @@ create table imports (
 -- The bulky part of a dialog. It is written once, while staging, and keeps `dialogs` narrow.
 create table transcripts (
   id integer generated always as identity primary key,
-  import_id integer not null references imports on delete cascade,
   turns json not null
 );
 
@@ -33,4 +32,21 @@ create table dialogs (
   -- Tells a repeated import from an id that comes back with other content.
   digest bytea not null,
   unique (corpus_id, external_id)
+);
+
+-- The rows of `dialogs` that an unfinished import will add. Nothing reads them but that import,
+-- so they go without keys and indexes.
+create table staged_dialogs (
+  import_id integer not null,
+  id integer not null,
+  -- Where it was read: an index into imports.files, from 0.
+  file integer not null,
+  line integer,
+  external_id text collate "C" not null,
+  system text not null,
+  user_id text,
+  meta jsonb,
+  task_success boolean,
+  turn_count integer not null,
+  digest bytea not null
 );

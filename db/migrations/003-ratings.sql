@@ -44,6 +44,28 @@ create table ratings (
 
 create index on ratings (dialog_id);
 
+-- The ratings of an unfinished import, each with what is known of its rater and assignment.
+create table staged_ratings (
+  import_id integer not null,
+  position integer not null,
+  file integer not null,
+  line integer,
+  key text collate "C" not null,
+  platform text not null,
+  rater text collate "C",
+  platform_status text,
+  approval_rate double precision,
+  approval_count integer,
+  total_seconds double precision,
+  submitted_at double precision,
+  dialog_id integer not null,
+  -- The question's place in the questionnaire, from 1. It has no row before the import ends.
+  question integer not null,
+  value double precision,
+  text text,
+  work_seconds double precision
+);
+
 -- One validation or one training, so that every number can be traced.
 create table runs (
   id integer generated always as identity primary key,

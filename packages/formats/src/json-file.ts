@@ -1,20 +1,21 @@
 import { readFile } from 'node:fs/promises';
-import { DialometerError } from '@dialometer/core/error';
+import { text as joined } from 'node:stream/consumers';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { invalid } from './input/findings.ts';
+import { refuseDeepNesting } from './input/json-values.ts';
+import { countOf, textOf } from './input/text.ts';
 
 /** Reads a small file that people edit by hand, so comments and trailing commas are allowed. */
 export async function readJsonFile(file: string): Promise<unknown> {
-  const text = new TextDecoder().decode(await readFile(file));
+  const text = await joined(textOf(file, [await readFile(file)]));
+  refuseDeepNesting(text, { file });
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (!first) return value;
-  throw new DialometerError(
-    'invalid-input',
+  throw invalid(
     `not valid JSON: ${printParseErrorCode(first.error)}`,
-    {
-      remedy: 'Look for a missing comma, quote or bracket.',
-      place: { file, line: text.slice(0, first.offset).split('\n').length },
-    },
+    'Look for a missing comma, quote or bracket.',
+    { file, line: countOf('\n', text.slice(0, first.offset)) + 1 },
   );
 }

@@ -10,7 +10,7 @@ export interface DialogTables {
     touchedAt: Generated<Date>;
     finishedAt: Date | null;
   };
-  transcripts: { id: Generated<number>; importId: number; turns: Json<Turn[]> };
+  transcripts: { id: Generated<number>; turns: Json<Turn[]> };
   dialogs: {
     id: number;
     corpusId: number;
@@ -22,4 +22,5 @@ export interface DialogTables {
     turnCount: number;
     digest: Buffer;
   };
+  stagedDialogs: { importId: number; id: number };
 }

@@ -32,6 +32,7 @@ export interface RatingTables {
     text: string | null;
     workSeconds: number | null;
   };
+  stagedRatings: { importId: number };
   runs: {
     id: Generated<number>;
     kind: 'validation' | 'training';

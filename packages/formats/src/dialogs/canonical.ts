@@ -1,0 +1,116 @@
+// One spelling for each dialog, so that the same content always has the same digest.
+
+import { hash } from 'node:crypto';
+import { checkDialog } from '@dialometer/core/check-dialog';
+import type { Dialog, Turn } from '@dialometer/core/dialog';
+import { counted } from '@dialometer/core/phrases';
+import { type Fields, isFields } from '../input/fields.ts';
+import { invalid, quoted } from '../input/findings.ts';
+import { LIMITS } from '../input/limits.ts';
+import { idOf, storable } from '../input/values.ts';
+import type { Draft } from './piece.ts';
+
+export interface CanonicalDialog {
+  readonly dialog: Dialog;
+  /** Its turns and metadata as JSON text that PostgreSQL can store. */
+  readonly turns: string;
+  readonly meta: string | undefined;
+  /** Of everything but the id. */
+  readonly digest: Buffer;
+}
+
+const DIALOG_FIELDS = new Set(['id', 'system', 'user', 'meta', 'taskSuccess', 'turns']);
+const TURN_FIELDS: readonly (keyof Turn)[] = [
+  'speaker',
+  'text',
+  'start',
+  'end',
+  'acts',
+  'confidence',
+  'bargeIn',
+  'dtmf',
+  'audio',
+  'tool',
+  'parsing',
+  'confirmation',
+  'speechAct',
+  'voice',
+];
+const PLACE_OF_FIELD = new Map<string, number>(TURN_FIELDS.map((field, index) => [field, index]));
+const UNSTORABLE_ESCAPE = /\\u(0000|d[89a-f])/;
+
+/** Checks a draft, from whatever source, against the schema and the limits. */
+export function canonicalDialog(
+  draft: Draft,
+  defaultSystem: string,
+  note: (note: string) => void,
+): CanonicalDialog {
+  if (!isFields(draft)) checkDialog(draft);
+  for (const field in draft) {
+    if (!DIALOG_FIELDS.has(field))
+      note(`The field ${quoted(field)} was ignored; under "meta" it is kept`);
+  }
+  const id = idOf(draft.id, 'id');
+  const dialog = checkDialog({
+    id: id ?? 'to come',
+    system: idOf(draft.system, 'system') ?? defaultSystem,
+    user: idOf(draft.user, 'user'),
+    meta: draft.meta ?? undefined,
+    taskSuccess: draft.taskSuccess ?? undefined,
+    turns: Array.isArray(draft.turns) ? canonicalTurns(draft.turns, note) : draft.turns,
+  });
+  const turns = storableJson(dialog.turns);
+  const meta = dialog.meta && storableJson(withSortedKeys(dialog.meta));
+  const about = JSON.stringify([dialog.system, dialog.user, dialog.taskSuccess, meta]);
+  const digest = hash('sha256', about + turns, 'buffer');
+  dialog.id = id ?? digest.toString('hex', 0, 8);
+  return { dialog, turns, meta, digest };
+}
+
+function canonicalTurns(turns: readonly unknown[], note: (note: string) => void): unknown[] {
+  refuseManyTurns(turns.length);
+  return turns.map((turn) => (!isFields(turn) || isCanonical(turn) ? turn : reordered(turn, note)));
+}
+
+export function refuseManyTurns(count: number): void {
+  if (count <= LIMITS.turns) return;
+  throw invalid(
+    `this dialog has more than ${counted(LIMITS.turns, 'turn')}`,
+    'Check that each dialog has an id of its own.',
+  );
+}
+
+/** Most turns are, and need no copy. */
+function isCanonical(turn: Fields): boolean {
+  let previous = -1;
+  for (const field in turn) {
+    const place = PLACE_OF_FIELD.get(field) ?? -1;
+    if (place <= previous || turn[field] === null || field === 'tool') return false;
+    previous = place;
+  }
+  return true;
+}
+
+function reordered(turn: Fields, note: (note: string) => void): Fields {
+  for (const field in turn) {
+    if (!PLACE_OF_FIELD.has(field)) note(`The turn field ${quoted(field)} was ignored`);
+  }
+  const ordered: Record<string, unknown> = {};
+  for (const field of TURN_FIELDS) if (turn[field] != null) ordered[field] = turn[field];
+  if (turn.text === null) return reordered({ ...ordered, text: '' }, note);
+  if (isFields(turn.tool)) ordered.tool = withSortedKeys(turn.tool);
+  return ordered;
+}
+
+function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isFields(value) || value instanceof Date) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [storable(key), withSortedKeys(value[key])]));
+}
+
+function storableJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (!UNSTORABLE_ESCAPE.test(json)) return json;
+  return JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? storable(inner) : inner));
+}

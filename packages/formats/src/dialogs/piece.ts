@@ -1,0 +1,28 @@
+import type { Dialog } from '@dialometer/core/dialog';
+import type { Reader } from '../input/read-files.ts';
+
+/** A dialog as a log gives it. Without an id, it gets one from its content. */
+export type Draft = Omit<Dialog, 'id'> & { id?: string };
+
+/** One turn or exchange of a dialog whose other parts may be anywhere in the input. */
+export interface Part {
+  readonly kind: 'part';
+  /** Parts with one id, or in one file without an id, form a dialog. */
+  readonly draft: Draft;
+  /** Parts are put in order by number, else by time, else as they were read. */
+  readonly number?: number;
+  /** Each reading of its time, in seconds. The `start` and `end` of its turns count from there. */
+  readonly time?: readonly number[];
+  /** Exports overlap: of the parts with one such id, only the first counts. */
+  readonly recordId?: string;
+  /** Its turns may begin with a copy of earlier ones. */
+  readonly repeatsHistory?: boolean;
+}
+
+export type Piece =
+  | { readonly kind: 'dialog'; readonly draft: Draft }
+  /** A dialog so far, which is left out if another record continues it. */
+  | { readonly kind: 'history'; readonly draft: Draft }
+  | Part;
+
+export type DialogReader = Reader<Piece>;

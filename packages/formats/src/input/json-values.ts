@@ -1,0 +1,110 @@
+// Cuts a stream of text into JSON values, so that no file has to fit in memory.
+
+import { DialometerError, type Place } from '@dialometer/core/error';
+import { invalid } from './findings.ts';
+import { LIMITS, refuseLongRecord } from './limits.ts';
+import { linesOf, type Passage } from './lines.ts';
+import { countOf } from './text.ts';
+
+/** CloudWatch puts the time before each line that it exports. */
+const LOG_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?=\{)/;
+const CHECK_SYNTAX = 'Look for a missing comma, quote or bracket, or a file that was cut short.';
+
+export function looksLikeJson(head: string): boolean {
+  return /^\s*(\{|\[\s*[[{\]])/.test(head) || LOG_TIME.test(head);
+}
+
+/** The text of each value: the lines of JSON Lines, the items of an array, or indented objects. */
+export async function* jsonPassages(file: string, head: string, text: AsyncIterable<string>) {
+  if (spansLines(head)) yield* scanValues(file, text);
+  else {
+    for await (const { text: line, line: number } of linesOf(file, text)) {
+      if (/\S/.test(line)) yield { text: line.replace(LOG_TIME, ''), line: number };
+    }
+  }
+}
+
+function spansLines(head: string): boolean {
+  const [first = '', second = ''] = head.trimStart().split('\n', 2);
+  const isWhole = (line: string) => line.startsWith('{') && line.trimEnd().endsWith('}');
+  if (first.startsWith('[')) return !isWhole(second) || /^\[\s*(\{.*)?$/.test(first);
+  return first.startsWith('{') && second !== '' && !isWhole(first) && !second.startsWith('{');
+}
+
+export function parseJson(text: string): unknown {
+  refuseDeepNesting(text);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw invalid(`not valid JSON: ${(error as Error).message}`, CHECK_SYNTAX);
+  }
+}
+
+export function refuseDeepNesting(text: string, place?: Place): void {
+  if (countOf('{', text) + countOf('[', text) <= LIMITS.nesting) return;
+  const nesting = new Nesting();
+  for (let at = 0; at < text.length; at++) {
+    if (nesting.step(text.charAt(at)) <= LIMITS.nesting) continue;
+    throw new DialometerError('refused', `values are nested more than ${LIMITS.nesting} deep`, {
+      remedy: 'Flatten or remove the nested part.',
+      place,
+    });
+  }
+}
+
+/** Follows brackets, but not those inside strings. */
+class Nesting {
+  depth = 0;
+  #inString = false;
+  #escaped = false;
+
+  step(character: string): number {
+    if (this.#escaped) this.#escaped = false;
+    else if (character === '"') this.#inString = !this.#inString;
+    else if (this.#inString) this.#escaped = character === '\\';
+    else if (character === '{' || character === '[') this.depth++;
+    else if (character === '}' || character === ']') this.depth--;
+    return this.depth;
+  }
+}
+
+async function* scanValues(file: string, text: AsyncIterable<string>): AsyncGenerator<Passage> {
+  const nesting = new Nesting();
+  let line = 1;
+  let value = { text: '', line };
+  let array: 'none' | 'open' | 'closed' = 'none';
+
+  function between(character: string) {
+    if (character === '[' && array === 'none') array = 'open';
+    else if (character === ']' && array === 'open') array = 'closed';
+    else if (!/[\s,]/.test(character)) {
+      const cause = `not valid JSON: "${character}" stands where an object should start`;
+      throw invalid(cause, 'Give one array of objects, or one object on each line.', {
+        file,
+        line,
+      });
+    }
+  }
+
+  for await (const block of text) {
+    let start = 0;
+    for (let at = 0; at < block.length; at++) {
+      const character = block.charAt(at);
+      if (character === '\n') line++;
+      if (nesting.depth > 0) {
+        if (nesting.step(character) > 0) continue;
+        yield { text: value.text + block.slice(start, at + 1), line: value.line };
+      } else if (character === '{') {
+        nesting.step(character);
+        [value, start] = [{ text: '', line }, at];
+      } else between(character);
+    }
+    if (nesting.depth === 0) continue;
+    value.text += block.slice(start);
+    refuseLongRecord(value.text.length, { file, line: value.line }, 'Save it as JSON Lines.');
+  }
+  if (nesting.depth > 0 || (array as string) === 'open') {
+    const place = { file, line: nesting.depth > 0 ? value.line : line };
+    throw invalid('not valid JSON: a bracket is never closed', CHECK_SYNTAX, place);
+  }
+}

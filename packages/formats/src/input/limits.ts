@@ -1,0 +1,20 @@
+import { DialometerError, type Place } from '@dialometer/core/error';
+
+/** Set well above real logs. docs/importing.md states them. */
+export const LIMITS = {
+  /** Characters in a line, a table row or one JSON value. */
+  recordLength: 32_000_000,
+  nesting: 200,
+  turns: 100_000,
+  /** Characters in the id of a dialog, system, user or rater. */
+  idLength: 500,
+};
+
+export function refuseLongRecord(length: number, place: Place, remedy: string): void {
+  if (length <= LIMITS.recordLength) return;
+  const limit = LIMITS.recordLength.toLocaleString('en-US');
+  throw new DialometerError('refused', `this record is longer than ${limit} characters`, {
+    remedy,
+    place,
+  });
+}

@@ -1,0 +1,120 @@
+import { sumOf } from '@dialometer/core/collections';
+import type { Place } from '@dialometer/core/error';
+import { listed } from '@dialometer/core/phrases';
+import { Columns, type Mapping, namesOf, type Vocabulary } from './columns.ts';
+import type { Fields } from './fields.ts';
+import { type Findings, invalid, quoted } from './findings.ts';
+import { type InputRecord, type RecordOptions, recordsOf } from './records.ts';
+import { listSources, type Source } from './sources.ts';
+import type { NumberStyle } from './values.ts';
+
+export interface ReadContext extends NumberStyle {
+  readonly place: Place;
+  readonly columns: Columns;
+  /** Counts something that is ignored or assumed, for the user to see. */
+  note(note: string): void;
+}
+
+/** Turns the records of one format into items. A `DialometerError` from `read` marks a bad record. */
+export interface Reader<Item> {
+  /** What `--format` calls it. */
+  readonly name: string;
+  /** The column names that it knows, by which the header of a table is found. */
+  readonly vocabularies?: readonly Vocabulary[];
+  /** Asked of a file's first record. */
+  recognises(record: Fields, context: ReadContext): boolean;
+  read(record: Fields, context: ReadContext): Iterable<Item>;
+}
+
+export interface FileOptions {
+  /** Recognised from the content if left out. */
+  readonly format?: string;
+  readonly encoding?: string;
+  /** The column that holds a field, as in `{dialog_id: 'Call'}`. */
+  readonly map?: Mapping;
+}
+
+export interface Reading extends FileOptions {
+  readonly findings: Findings;
+  /** Receives the name of each format that was read. */
+  readonly formats: Set<string>;
+  progress?(bytes: number, total: number): void;
+}
+
+/** The readers for one kind of content, and what to tell a user whose file fits none of them. */
+export interface Content<Item> extends Pick<RecordOptions, 'plainText'> {
+  readonly noun: string;
+  readonly readers: readonly Reader<Item>[];
+  readonly remedy: string;
+}
+
+export interface Found<Item> {
+  readonly item: Item;
+  readonly place: Place;
+}
+
+export async function* readFiles<Item>(
+  paths: readonly string[],
+  content: Content<Item>,
+  reading: Reading,
+): AsyncGenerator<Found<Item>> {
+  const { findings, encoding } = reading;
+  const named = readerNamed(reading.format, content.readers);
+  const columns = new Columns(reading.map);
+  const isColumn = columns.recogniser(
+    content.readers.flatMap(({ vocabularies = [] }) => vocabularies),
+  );
+  const sources = await listSources(paths, findings);
+  const total = sumOf(sources, ({ size }) => size);
+  let done = 0;
+  const onRead = (bytes: number) => {
+    done += bytes;
+    reading.progress?.(done, total);
+  };
+  const options = { findings, encoding, isColumn, onRead, plainText: content.plainText };
+
+  for (const source of sources) {
+    let reader = source.inFolder ? undefined : named;
+    for await (const record of recordsOf(source, options)) {
+      const { fields, place, decimalComma } = record;
+      const context = { place, columns, decimalComma, note: findings.note };
+      reader ??= findings.attempt(place, () =>
+        (named ? [named] : content.readers).find((reader) => reader.recognises(fields, context)),
+      );
+      if (!reader) {
+        if (passOver(source, record, content, findings) === 'file') break;
+        continue;
+      }
+      reading.formats.add(reader.name);
+      const items = findings.attempt(place, () => [
+        ...(reader as Reader<Item>).read(fields, context),
+      ]);
+      for (const item of items ?? []) yield { item, place };
+    }
+  }
+}
+
+function readerNamed<Item>(format: string | undefined, readers: readonly Reader<Item>[]) {
+  const reader = readers.find(({ name }) => name === format?.toLowerCase());
+  if (reader || format === undefined) return reader;
+  const names = readers.map(({ name }) => name);
+  throw invalid(`There is no format ${quoted(format)}`, `Choose ${listed(names, 'or')}.`);
+}
+
+/** Deals with a record that no reader knows, and says how much to leave out. */
+function passOver(
+  source: Source,
+  { fields, place, isRow }: InputRecord,
+  { noun, remedy }: Content<unknown>,
+  findings: Findings,
+): 'file' | 'record' {
+  const names = namesOf(Object.keys(fields));
+  if (source.inFolder) {
+    findings.note(`Files with no ${noun} were left out, whose fields are ${names}`);
+    return 'file';
+  }
+  const cause = `no ${noun} can be recognised in the ${isRow ? 'columns' : 'fields'} ${names}`;
+  if (isRow) throw invalid(cause, remedy, { file: place.file });
+  findings.reject(invalid(cause, remedy), place);
+  return 'record';
+}

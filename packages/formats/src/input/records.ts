@@ -1,0 +1,133 @@
+// Whatever its syntax, a file is a series of records: JSON objects, or table rows by column name.
+
+import type { Place } from '@dialometer/core/error';
+import { csvRows, firstRows, possibleDelimiters } from './csv-rows.ts';
+import { type Fields, isFields } from './fields.ts';
+import { type Findings, invalid, quoted } from './findings.ts';
+import { jsonPassages, looksLikeJson, parseJson } from './json-values.ts';
+import { blocksOf, type Source } from './sources.ts';
+import { findHeader, HEADER_WITHIN, tableRecords } from './table.ts';
+import { textOf } from './text.ts';
+import type { NumberStyle } from './values.ts';
+import { isWorkbook, sheetsOf } from './workbook.ts';
+
+export interface InputRecord extends NumberStyle {
+  readonly fields: Fields;
+  readonly place: Place;
+  /** All rows of a table have the same fields, so one that cannot be read condemns the file. */
+  readonly isRow?: boolean;
+}
+
+export interface RecordOptions {
+  readonly findings: Findings;
+  readonly encoding?: string | undefined;
+  isColumn(name: string): boolean;
+  onRead(bytes: number): void;
+  /** The records of text that is neither JSON nor plainly a table, if it has any. */
+  plainText?(
+    file: string,
+    head: string,
+    text: AsyncIterable<string>,
+  ): AsyncIterable<InputRecord> | undefined;
+}
+
+/** APIs and exports wrap their records in an object, under one of these names. */
+const WRAPPERS = ['data', 'dialogs', 'dialogues', 'ratings', 'records', 'results', 'items', 'rows'];
+
+export async function* recordsOf(
+  source: Source,
+  options: RecordOptions,
+): AsyncGenerator<InputRecord> {
+  const blocks = blocksOf(source.file, options.onRead);
+  try {
+    const { head, all } = await peeked(blocks);
+    yield* isWorkbook(head)
+      ? workbookRecords(source.file, all, options)
+      : textRecords(source, all, options);
+  } finally {
+    await blocks.return();
+  }
+}
+
+async function* textRecords(
+  { file, extension }: Source,
+  blocks: AsyncIterable<Buffer>,
+  options: RecordOptions,
+): AsyncGenerator<InputRecord> {
+  const { findings, encoding } = options;
+  const { head, all: text } = await peeked(textOf(file, blocks, { encoding, note: findings.note }));
+  if (looksLikeJson(head) || /^(jsonl?|ndjson)$/.test(extension)) {
+    return yield* jsonRecords(file, head, text, findings);
+  }
+  const { delimiter, header } = possibleDelimiters(head)
+    .map((delimiter) => ({
+      delimiter,
+      header: findHeader(firstRows(head, delimiter, HEADER_WITHIN), options.isColumn),
+    }))
+    .reduce((best, next) => {
+      const lead = next.header.known - best.header.known || next.header.width - best.header.width;
+      return lead > 0 ? next : best;
+    });
+  const plain = header.known < 2 && options.plainText?.(file, head, text);
+  if (plain) return yield* plain;
+  const rows = csvRows(file, text, delimiter);
+  for await (const { fields, line } of tableRecords(file, rows, header, findings)) {
+    yield { fields, place: { file, line }, isRow: true, decimalComma: delimiter === ';' };
+  }
+}
+
+/** The first item, and all of them. */
+async function peeked<Item>(items: AsyncGenerator<Item>) {
+  const head = (await items.next()).value as Item;
+  async function* all() {
+    yield head;
+    yield* items;
+  }
+  return { head, all: all() };
+}
+
+async function* jsonRecords(
+  file: string,
+  head: string,
+  text: AsyncIterable<string>,
+  findings: Findings,
+) {
+  for await (const passage of jsonPassages(file, head, text)) {
+    const place = { file, line: passage.line };
+    for (const fields of findings.attempt(place, () => objectsIn(parseJson(passage.text))) ?? []) {
+      yield { fields, place };
+    }
+  }
+}
+
+function objectsIn(value: unknown): Fields[] {
+  if (!isFields(value))
+    throw invalid(`${quoted(value)} is not a JSON object`, 'Correct or remove it.');
+  const isRecord = 'id' in value || 'turns' in value || 'messages' in value;
+  const wrapped = isRecord ? undefined : WRAPPERS.map((name) => value[name]).find(Array.isArray);
+  return wrapped?.every(isFields) ? wrapped : [value];
+}
+
+/** Reads every sheet that has known columns or, failing that, the likeliest one. */
+async function* workbookRecords(
+  file: string,
+  blocks: AsyncIterable<Buffer>,
+  options: RecordOptions,
+) {
+  const { findings, isColumn } = options;
+  const sheets = (await sheetsOf(file, blocks))
+    .map((sheet) => ({ ...sheet, header: findHeader(sheet.rows, isColumn) }))
+    .filter(({ header }) => header.width > 0);
+  const most = Math.max(...sheets.map(({ header }) => header.known));
+  for (const { name, rows, header } of sheets) {
+    if (header.known < most) {
+      findings.note(`The sheet ${quoted(name)} has no known columns and was not read`);
+      continue;
+    }
+    const where = sheets.length > 1 ? `${file}, sheet ${quoted(name)}` : file;
+    const numbered = rows.map((cells, index) => ({ cells, line: index + 1 }));
+    for await (const { fields, line } of tableRecords(where, numbered, header, findings)) {
+      yield { fields, place: { file: where, line }, isRow: true };
+    }
+  }
+}

@@ -1,0 +1,83 @@
+import { withoutFormulaGuard } from '../output/csv.ts';
+import type { Row } from './csv-rows.ts';
+import { type Fields, isBlank } from './fields.ts';
+import { type Findings, invalid, quoted } from './findings.ts';
+
+/** A title and notes above the header take at most this many rows. */
+export const HEADER_WITHIN = 30;
+
+export interface Header {
+  readonly index: number;
+  /** How many of its names are known, counted up to two, which is proof enough. */
+  readonly known: number;
+  readonly width: number;
+}
+
+/** The first row that names known columns or, failing that, the first with several cells. */
+export function findHeader(rows: readonly string[][], isColumn: (name: string) => boolean): Header {
+  const candidates = rows.slice(0, HEADER_WITHIN).map((cells, index) => ({
+    index,
+    known: Math.min(2, cells.filter(isColumn).length),
+    width: cells.filter((cell) => !isBlank(cell)).length,
+  }));
+  const rank = ({ known, width }: Header) => (width > 1 ? 2 + known : width);
+  return candidates.reduce((best, next) => (rank(next) > rank(best) ? next : best), {
+    index: 0,
+    known: 0,
+    width: 0,
+  });
+}
+
+/** Each row under the header, by column name. */
+export async function* tableRecords(
+  file: string,
+  rows: AsyncIterable<Row> | Iterable<Row>,
+  header: Header,
+  findings: Findings,
+): AsyncGenerator<{ fields: Fields; line: number }> {
+  let above = header.index;
+  let names: (string | undefined)[] | undefined;
+  let titles: readonly string[] = [];
+  for await (const { cells, line } of rows) {
+    const isEmpty = cells.every(isBlank);
+    if (above-- > 0) {
+      if (!isEmpty && !/^sep=/i.test(cells[0] ?? ''))
+        findings.note('Rows above the header were ignored');
+    } else if (!names) [names, titles] = [columnNames(cells, { file, line }, findings), cells];
+    else if (cells.length === titles.length && cells.every((cell, at) => cell === titles[at])) {
+      findings.note('A repeated header was ignored');
+    } else if (!cells.slice(names.length).every(isBlank)) {
+      const cause = `this row has ${cells.length} cells and the header has ${names.length}`;
+      findings.reject(invalid(cause, 'Put quotes around a cell that holds the delimiter.'), {
+        file,
+        line,
+      });
+    } else if (!isEmpty) {
+      const fields: Record<string, string> = {};
+      for (const [at, name] of names.entries())
+        if (name) fields[name] = withoutFormulaGuard(cells[at] ?? '');
+      if (!Object.values(fields).every(isBlank)) yield { fields, line };
+    }
+  }
+}
+
+/** Undefined for a column without a name, such as the index that pandas and R write. */
+function columnNames(
+  cells: readonly string[],
+  place: { file: string; line: number },
+  findings: Findings,
+) {
+  const seen = new Set<string>();
+  const width = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+  return cells.slice(0, width).map((cell) => {
+    const name = cell.trim();
+    if (/^(Unnamed: \d+|\.{3}\d+|__proto__|)$/.test(name)) {
+      findings.note('A column without a name was ignored');
+      return undefined;
+    }
+    if (seen.has(name))
+      throw invalid(`two columns are named ${quoted(name)}`, 'Rename one.', place);
+    seen.add(name);
+    return name;
+  });
+}

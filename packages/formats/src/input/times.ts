@@ -1,0 +1,52 @@
+import { invalid, quoted } from './findings.ts';
+import { isMissing, type NumberStyle, numberIn, textFrom } from './values.ts';
+
+const CLOCK = /^(?:(\d{1,3}):)?(\d\d?):(\d\d(?:[.,]\d+)?)$/;
+const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)(?:,?\s+(.+))?$/;
+const ZONE = /(Z|UTC|GMT|:\d\d(\.\d+)?\s*[-+]\d\d(:?\d\d)?|\b[ECMP][SD]T( \d{4})?)$/;
+/** As seconds, this would be the year 5138. */
+const MILLISECONDS_FROM = 1e11;
+
+/**
+ * A time in seconds: since 1970 for a date, else since zero on its clock. A date such as
+ * 01/02/2024 has two readings, month first and day first, of which one may be NaN.
+ */
+export function readingsOfTime(value: unknown, style?: NumberStyle): number[] | undefined {
+  if (isMissing(value)) return undefined;
+  const readings = readingsOf(textFrom(value).trim(), style);
+  if (readings.some(Number.isFinite)) return readings;
+  throw invalid(
+    `${quoted(value)} is not a time`,
+    'Write it as 2024-02-01T09:30:00, or in seconds.',
+  );
+}
+
+/** For logs that programs write, whose times have one reading. */
+export function timeOf(value: unknown): number | undefined {
+  return readingsOfTime(value)?.find(Number.isFinite);
+}
+
+export function toMilliseconds(seconds: number): number {
+  return Math.round(seconds * 1000) / 1000;
+}
+
+function readingsOf(text: string, style?: NumberStyle): number[] {
+  const number = numberIn(text, style);
+  if (number !== undefined) return [number < MILLISECONDS_FROM ? number : number / 1000];
+  const clock = CLOCK.exec(text);
+  if (clock) {
+    const [, hours = 0, minutes, seconds = ''] = clock;
+    return [Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.'))];
+  }
+  const [, first, second, year, time = '0:00'] = YEAR_LAST.exec(text) ?? [];
+  if (!year) return [/\d{4}/.test(text) && text.length < 100 ? secondsOf(text) : Number.NaN];
+  return [`${first}/${second}`, `${second}/${first}`].map((day) =>
+    secondsOf(`${day}/${year} ${time}`),
+  );
+}
+
+/** A time without a zone is taken as UTC, so that every machine reads it alike. */
+function secondsOf(text: string): number {
+  const spaced = text.replace(/(\d)T(\d)/, '$1 $2').replace(/(:\d\d),(\d)/, '$1.$2');
+  return Date.parse(ZONE.test(spaced) ? spaced : `${spaced} UTC`) / 1000;
+}

@@ -1,0 +1,31 @@
+import { buffer } from 'node:stream/consumers';
+import { invalid } from './findings.ts';
+
+export interface Sheet {
+  readonly name: string;
+  readonly rows: string[][];
+}
+
+export function isWorkbook(head: Buffer): boolean {
+  return head.toString('latin1', 0, 4) === 'PK\x03\x04';
+}
+
+export async function sheetsOf(file: string, blocks: AsyncIterable<Buffer>): Promise<Sheet[]> {
+  const { default: readWorkbook } = await import('read-excel-file/node');
+  const bytes = await buffer(blocks);
+  // Numbers stay as the file spells them, so that a long id loses no digits.
+  const sheets = await readWorkbook(bytes, { trim: false, parseNumber: (text) => text }).catch(
+    () => {
+      const remedy = 'Unpack it if it is a zip archive. Otherwise save it again as xlsx or CSV.';
+      throw invalid('this is not a readable xlsx workbook', remedy, { file });
+    },
+  );
+  return sheets.map(({ sheet, data }) => ({
+    name: sheet,
+    rows: data.map((row) => row.map(cellText)),
+  }));
+}
+
+function cellText(cell: unknown): string {
+  return cell instanceof Date ? cell.toISOString() : `${cell ?? ''}`.replace(/\r\n?/g, '\n');
+}

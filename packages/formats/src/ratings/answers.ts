@@ -1,0 +1,87 @@
+import { listed } from '@dialometer/core/phrases';
+import {
+  type Answer,
+  isValidAnswer,
+  type Question,
+  type Questionnaire,
+} from '@dialometer/core/questionnaire';
+import { isBlank, plainName } from '../input/fields.ts';
+import { invalid, quoted } from '../input/findings.ts';
+import { isMissing, type NumberStyle, numberIn, storable, textFrom } from '../input/values.ts';
+
+/** By its id or, as survey tools name their columns, by its prompt. */
+export function findQuestion({ questions }: Questionnaire, name: string): Question | undefined {
+  const exact = questions.find(({ id }) => id === name);
+  if (exact) return exact;
+  const plain = plainName(name);
+  return (
+    questions.find(({ id }) => plainName(id) === plain) ??
+    questions.find(({ prompt }) => plainName(prompt) === plain)
+  );
+}
+
+export function questionNamed(questionnaire: Questionnaire, name: string): Question {
+  const question = findQuestion(questionnaire, name);
+  if (question) return question;
+  const ids = questionnaire.questions.map(({ id }) => quoted(id));
+  throw invalid(
+    `questionnaire "${questionnaire.id}" has no question ${quoted(name)}`,
+    `Its questions are ${listed(ids)}; --questionnaire names another.`,
+  );
+}
+
+/** The answer that a cell stands for. Undefined where the question was not answered. */
+export function answerTo(
+  question: Question,
+  cell: unknown,
+  style?: NumberStyle,
+): Answer | undefined {
+  if (isBlank(cell)) return undefined;
+  if (question.type === 'text') return storable(textFrom(cell));
+  if (isValidAnswer(question, cell as Answer)) return cell as Answer;
+  const answer = readingsOf(question, textFrom(cell).trim(), style).find(
+    (reading) => reading !== undefined && isValidAnswer(question, reading),
+  );
+  if (answer !== undefined || isMissing(cell)) return answer;
+  const scale =
+    question.type === 'interval'
+      ? `a number from ${question.min} to ${question.max}`
+      : `${listed(
+          question.options.map(({ value }) => quoted(value)),
+          'or',
+        )}, or an option's label`;
+  throw invalid(`${quoted(cell)} is off the scale of question "${question.id}"`, `Give ${scale}.`);
+}
+
+/** Likeliest first: a value, a label, then forms such as "4 - good" and TRUE for 1. */
+function readingsOf(question: Question, text: string, style?: NumberStyle) {
+  const number = numberIn(text, style);
+  if (!('options' in question)) return [number];
+  if (number !== undefined && isValidAnswer(question, number)) return [number];
+  const spelling = (name: Answer) =>
+    `${name}`
+      .toLowerCase()
+      .replace(/[\s_]+/g, ' ')
+      .trim();
+  const sole = (spell: (option: { value: Answer; label: string }) => Answer[]) => {
+    const fitting = question.options.filter((option) =>
+      spell(option).map(spelling).includes(spelling(text)),
+    );
+    return fitting.length === 1 ? fitting[0]?.value : undefined;
+  };
+  const isYesNo = question.options.length === 2 && isValidAnswer(question, 0);
+  return [
+    text,
+    sole(({ value }) => [value]),
+    sole(({ label }) => [label]),
+    sole(({ value, label }) => [
+      `${value} - ${label}`,
+      `${value} ${label}`,
+      `${value}: ${label}`,
+      `${value} (${label})`,
+      `${label} (${value})`,
+    ]),
+    number === undefined ? undefined : `${number}`,
+    isYesNo ? ['false', 'true'].indexOf(spelling(text)) : undefined,
+  ];
+}

@@ -1,0 +1,34 @@
+import type { Answer } from '@dialometer/core/questionnaire';
+import type { Reader } from '../input/read-files.ts';
+
+export const PLATFORMS = ['import', 'direct', 'prolific', 'mturk'] as const;
+export const STATUSES = ['submitted', 'approved', 'rejected'] as const;
+
+/** One rater's answer to one question about one dialog. */
+export interface RatingRow {
+  readonly dialogId: string;
+  /** Left out or empty for an unknown rater: a different one each time. */
+  readonly raterId?: string | null;
+  readonly question: string;
+  /** A value on the question's scale, or an option's label. */
+  readonly value: Answer;
+  /** The time spent on this dialog. */
+  readonly workSeconds?: number;
+  readonly assignment?: PlatformAssignment;
+}
+
+/** What a platform knows about the work that a rating was part of. */
+export interface PlatformAssignment {
+  readonly platform?: (typeof PLATFORMS)[number];
+  /** Without one, a rater's ratings of a dialog form an assignment. */
+  readonly key?: string;
+  readonly status?: (typeof STATUSES)[number];
+  readonly approvalRate?: number;
+  readonly approvalCount?: number;
+  /** For all of its dialogs. */
+  readonly workSeconds?: number;
+  /** Seconds since 1970. */
+  readonly submittedAt?: number;
+}
+
+export type RatingReader = Reader<RatingRow>;

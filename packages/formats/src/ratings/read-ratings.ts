@@ -1,0 +1,21 @@
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { type Found, type Reading, readFiles } from '../input/read-files.ts';
+import type { RatingReader, RatingRow } from './rating-row.ts';
+import { tableReaders } from './tables.ts';
+
+export interface RatingOptions {
+  /** Your own formats, which are tried before the built-in ones. */
+  readonly readers?: readonly RatingReader[];
+}
+
+export function readRatings(
+  paths: readonly string[],
+  questionnaire: Questionnaire,
+  reading: Reading & RatingOptions,
+): AsyncGenerator<Found<RatingRow>> {
+  const readers = [...(reading.readers ?? []), ...tableReaders(questionnaire)];
+  const remedy =
+    'Ratings need the columns dialog_id, rater_id, question and value, or a column for each ' +
+    'question. Name other columns with --map, as in --map dialog_id=Call,value=Stars.';
+  return readFiles(paths, { noun: 'ratings', readers, remedy }, reading);
+}

@@ -1,0 +1,161 @@
+import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
+import { DialometerError } from '@dialometer/core/error';
+import { type CanonicalDialog, canonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import type { Draft } from '@dialometer/formats/dialogs/piece';
+import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
+import { type Findings, invalid, quoted } from '@dialometer/formats/input/findings';
+import type { Found, Reading } from '@dialometer/formats/input/read-files';
+import { idOf } from '@dialometer/formats/input/values';
+import { vacuum } from '@dialometer/store/bulk';
+import { claimCorpus, listCorpora } from '@dialometer/store/corpora';
+import type { Database } from '@dialometer/store/database';
+import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
+import {
+  dropUnpublishedDialogs,
+  publishDialogs,
+  type StagedDialog,
+  stageDialogs,
+} from '@dialometer/store/import/staged-dialogs';
+import type { Workspace } from '../workspace.ts';
+import {
+  type InputOptions,
+  type InputReport,
+  type Items,
+  nothingFound,
+  numbered,
+  pagesOf,
+  reportOn,
+  startReading,
+} from './input.ts';
+import { type Staging, withStaging } from './staging.ts';
+
+export interface ImportDialogsOptions extends InputOptions, DialogOptions {
+  /** In place of `files`. */
+  readonly dialogs?: Items<Draft>;
+  /** Made if it is new. */
+  readonly corpus?: string;
+  /** For dialogs whose log names none. */
+  readonly system?: string;
+}
+
+export interface ImportedDialogs extends InputReport {
+  readonly corpus: string;
+  readonly added: number;
+  /** Dialogs that the corpus already had, or that the input repeats. */
+  readonly alreadyHad: number;
+}
+
+const DEFAULT_CORPUS = 'default';
+const PAGE_CHARACTERS = 2_000_000;
+/** Each dialog weighs this much besides its text, so that pages of tiny ones stay short. */
+const ROW_CHARACTERS = 200;
+
+/** Adds dialogs to a corpus: all of them or, after any failure, none. */
+export async function importDialogs(
+  workspace: Workspace,
+  options: ImportDialogsOptions,
+): Promise<ImportedDialogs> {
+  const { db } = workspace;
+  const name = idOf(options.corpus ?? DEFAULT_CORPUS, 'The name of the corpus');
+  if (!name)
+    throw invalid('The name of the corpus is empty', 'Give a name, or leave --corpus out.');
+  const reading = startReading(options, workspace.reporter);
+  const { findings } = reading;
+  const existing = (await listCorpora(db)).find((corpus) => corpus.name === name);
+
+  const counts = await withStaging(db, async (staging) => {
+    let [staged, alreadyHad] = [0, 0];
+    const pages = pagesOf(
+      checkedDialogs(reading),
+      PAGE_CHARACTERS,
+      ({ item }) => ROW_CHARACTERS + item.turns.length + (item.meta?.length ?? 0),
+    );
+    await staging.write(pages, async (page) => {
+      const { fresh, same } = existing
+        ? await sortOut(db, existing.id, page, findings)
+        : { fresh: page, same: 0 };
+      await stageDialogs(
+        db,
+        staging.importId,
+        fresh.map((found) => stagedDialog(found, staging)),
+      );
+      staged += fresh.length;
+      alreadyHad += same;
+    });
+    if (staged + alreadyHad === 0) throw nothingFound('dialogs', reading);
+
+    return staging.publish(async (db) => {
+      const corpus = await claimCorpus(db, name);
+      const added = await publishDialogs(db, staging.importId, corpus.id);
+      const conflicts =
+        added < staged ? await dropUnpublishedDialogs(db, staging.importId, corpus.id) : [];
+      for (const row of conflicts) findings.reject(conflict(row.externalId), staging.placeOf(row));
+      return { added, alreadyHad: alreadyHad + staged - added - conflicts.length };
+    });
+  });
+  if (counts.added > 0) await vacuum(db, 'stagedDialogs', 'dialogs');
+  return { corpus: name, ...counts, ...reportOn(reading) };
+}
+
+export async function* checkedDialogs(
+  reading: ImportDialogsOptions & Reading,
+): AsyncGenerator<Found<CanonicalDialog>> {
+  const { files = [], dialogs, findings } = reading;
+  const system = idOf(reading.system, 'The name of the system');
+  for await (const { item: draft, place } of dialogs
+    ? numbered('dialogs', dialogs)
+    : readDialogs(files, reading)) {
+    const item = findings.attempt(place, () =>
+      canonicalDialog(draft, system ?? DEFAULT_SYSTEM, findings.note),
+    );
+    if (!item) continue;
+    if (system && item.dialog.system !== system)
+      findings.note('Dialogs that name their own system kept it, in spite of --system');
+    yield { item, place };
+  }
+}
+
+/** Spares the database the transcripts that it has. The last transaction checks the rest again. */
+async function sortOut(
+  db: Database,
+  corpusId: number,
+  page: Found<CanonicalDialog>[],
+  findings: Findings,
+) {
+  const stored = await findDialogKeys(
+    db,
+    corpusId,
+    page.map(({ item }) => item.dialog.id),
+  );
+  let same = 0;
+  const fresh = page.filter(({ item: { dialog, digest }, place }) => {
+    const known = stored.get(dialog.id);
+    if (known?.digest.equals(digest)) same++;
+    else if (known) findings.reject(conflict(dialog.id), place);
+    return !known;
+  });
+  return { fresh, same };
+}
+
+function conflict(id: string): DialometerError {
+  return new DialometerError('conflict', `dialog ${quoted(id)} comes back with other content`, {
+    remedy: 'Give it an id of its own, or import it into another corpus with --corpus.',
+  });
+}
+
+function stagedDialog({ item, place }: Found<CanonicalDialog>, staging: Staging): StagedDialog {
+  const { dialog, turns, meta, digest } = item;
+  const { file, line } = staging.originOf(place);
+  return {
+    file,
+    line,
+    externalId: dialog.id,
+    system: dialog.system as string,
+    userId: dialog.user,
+    meta,
+    taskSuccess: dialog.taskSuccess,
+    turnCount: dialog.turns.length,
+    digest,
+    turns,
+  };
+}

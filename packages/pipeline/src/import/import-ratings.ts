@@ -1,0 +1,150 @@
+import { DialometerError } from '@dialometer/core/error';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { quoted } from '@dialometer/formats/input/findings';
+import type { Reading } from '@dialometer/formats/input/read-files';
+import { checkRating } from '@dialometer/formats/ratings/check-rating';
+import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
+import { type RatingOptions, readRatings } from '@dialometer/formats/ratings/read-ratings';
+import { analyze, vacuum } from '@dialometer/store/bulk';
+import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
+import type { Database } from '@dialometer/store/database';
+import {
+  conflictingRatings,
+  publishRatings,
+  type RatingConflict,
+  stageRatings,
+  updateDecisions,
+} from '@dialometer/store/import/staged-ratings';
+import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { resolveCorpus } from '../choose.ts';
+import { recordImportedDraw } from '../draws/imported-draw.ts';
+import { loadQuestionnaire } from '../load-questionnaire.ts';
+import type { ScopeOptions } from '../scope.ts';
+import type { Workspace } from '../workspace.ts';
+import { assignmentKeys } from './assignment-keys.ts';
+import {
+  type InputOptions,
+  type InputReport,
+  type Items,
+  nothingFound,
+  numbered,
+  pagesOf,
+  reportOn,
+  startReading,
+} from './input.ts';
+import { withKnownDialogs } from './known-dialogs.ts';
+import { type Staging, withStaging } from './staging.ts';
+
+export interface ImportRatingsOptions extends InputOptions, RatingOptions, ScopeOptions {
+  /** In place of `files`. */
+  readonly ratings?: Items<RatingRow>;
+  /** The rated dialogs are no random sample within each system, so their labels only train. */
+  readonly handPicked?: boolean;
+}
+
+export interface ImportedRatings extends InputReport {
+  readonly corpus: string;
+  readonly questionnaire: string;
+  readonly added: number;
+  /** Ratings that the corpus already had, or that the input repeats. */
+  readonly alreadyHad: number;
+  /** Assignments that a platform has approved or rejected since they were first imported. */
+  readonly decided: number;
+  /** Dialogs that now count as sampled at random or, with `handPicked`, as chosen. */
+  readonly newlyRated: number;
+}
+
+type RatingReading = ImportRatingsOptions & Reading;
+
+const PAGE_ROWS = 10_000;
+
+/** Adds ratings to a corpus: all of them or, after any failure, none. */
+export async function importRatings(
+  workspace: Workspace,
+  options: ImportRatingsOptions,
+): Promise<ImportedRatings> {
+  const { db } = workspace;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const reading = startReading(options, workspace.reporter);
+
+  const counts = await withStaging(db, async (staging) => {
+    const staged = await stage(db, staging, corpus, definition, reading);
+    if (staged === 0) throw nothingFound('ratings', reading);
+    await analyze(db, 'stagedRatings');
+
+    return staging.publish(async (db) => {
+      await claimCorpus(db, corpus.name);
+      const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
+      const rows = { importId: staging.importId, corpusId: corpus.id, questionnaire };
+      const added = await publishRatings(db, rows);
+      await analyze(db, 'assignments', 'ratings');
+      const conflicts = added < staged ? await conflictingRatings(db, rows) : [];
+      for (const row of conflicts) reading.findings.reject(conflict(row), staging.placeOf(row));
+      return {
+        added,
+        alreadyHad: staged - added - conflicts.length,
+        decided: await updateDecisions(db, rows),
+        newlyRated: added && (await recordImportedDraw(db, { corpus, questionnaire }, options)),
+      };
+    });
+  });
+  await vacuum(db, 'stagedRatings');
+  return { corpus: corpus.name, questionnaire: definition.id, ...counts, ...reportOn(reading) };
+}
+
+async function stage(
+  db: Database,
+  staging: Staging,
+  corpus: Corpus,
+  questionnaire: Questionnaire,
+  reading: RatingReading,
+): Promise<number> {
+  const keyOf = assignmentKeys(questionnaire.id);
+  let position = 0;
+  await staging.write(pagesOf(checkedRatings(questionnaire, reading), PAGE_ROWS), async (page) => {
+    const known = await withKnownDialogs(db, corpus, page, reading.findings);
+    const rows = known.map(({ item, place, rowId }) => {
+      const { assignment = {}, value, workSeconds } = item;
+      const { file, line } = staging.originOf(place);
+      return {
+        importId: staging.importId,
+        position: position++,
+        file,
+        line,
+        key: keyOf(item, place),
+        platform: assignment.platform ?? 'import',
+        rater: item.raterId ?? undefined,
+        platformStatus: assignment.status,
+        approvalRate: assignment.approvalRate,
+        approvalCount: assignment.approvalCount,
+        totalSeconds: assignment.workSeconds ?? workSeconds,
+        submittedAt: assignment.submittedAt,
+        dialogId: rowId,
+        question: questionnaire.questions.findIndex(({ id }) => id === item.question) + 1,
+        value: typeof value === 'number' ? value : undefined,
+        text: typeof value === 'string' ? value : undefined,
+        workSeconds,
+      };
+    });
+    await stageRatings(db, rows);
+  });
+  return position;
+}
+
+async function* checkedRatings(questionnaire: Questionnaire, reading: RatingReading) {
+  const { files = [], ratings, findings } = reading;
+  const rows = ratings ? numbered('ratings', ratings) : readRatings(files, questionnaire, reading);
+  for await (const { item: row, place } of rows) {
+    const item = findings.attempt(place, () => checkRating(row, questionnaire));
+    if (item) yield { item, place };
+  }
+}
+
+function conflict({ rater, dialog, question, stored, given }: RatingConflict): DialometerError {
+  const who = rater === null ? 'this assignment' : `rater ${quoted(rater)}`;
+  const cause = `${who} already answered "${question}" of dialog ${quoted(dialog)} with ${quoted(stored)}, not ${quoted(given)}`;
+  return new DialometerError('conflict', cause, {
+    remedy: 'A rating never changes: remove one of the two rows, or give it another rater_id.',
+  });
+}

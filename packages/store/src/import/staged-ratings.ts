@@ -1,0 +1,141 @@
+import type { Answer } from '@dialometer/core/questionnaire';
+import { sql } from 'kysely';
+import { arrayOf, insertRows } from '../bulk.ts';
+import type { Database } from '../database.ts';
+import type { StoredQuestionnaire } from '../questionnaires.ts';
+import type { Origin } from './imports.ts';
+
+export interface StagedRating extends Origin {
+  readonly importId: number;
+  /** Of two ratings in conflict, the one with the lower position stays. */
+  readonly position: number;
+  readonly key: string;
+  readonly platform: string;
+  readonly rater?: string;
+  readonly platformStatus?: string;
+  readonly approvalRate?: number;
+  readonly approvalCount?: number;
+  readonly totalSeconds?: number;
+  /** Seconds since 1970. */
+  readonly submittedAt?: number;
+  readonly dialogId: number;
+  /** Its place in the questionnaire, from 1. */
+  readonly question: number;
+  readonly value?: number;
+  readonly text?: string;
+  readonly workSeconds?: number;
+}
+
+export function stageRatings(db: Database, ratings: readonly StagedRating[]): Promise<void> {
+  return insertRows(
+    db,
+    'stagedRatings',
+    {
+      importId: 'integer',
+      position: 'integer',
+      file: 'integer',
+      line: 'integer',
+      key: 'text',
+      platform: 'text',
+      rater: 'text',
+      platformStatus: 'text',
+      approvalRate: 'float8',
+      approvalCount: 'integer',
+      totalSeconds: 'float8',
+      submittedAt: 'float8',
+      dialogId: 'integer',
+      question: 'integer',
+      value: 'float8',
+      text: 'text',
+      workSeconds: 'float8',
+    },
+    ratings,
+  );
+}
+
+export interface RatingImport {
+  readonly importId: number;
+  readonly corpusId: number;
+  readonly questionnaire: StoredQuestionnaire;
+}
+
+/** Adds the staged ratings that are new, and returns how many. The caller holds the corpus. */
+export async function publishRatings(db: Database, staged: RatingImport): Promise<number> {
+  await publishAssignments(db, staged);
+  const { numAffectedRows } = await sql`
+    insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds)
+    select assignment_id, dialog_id, question_id, value, text, work_seconds
+    from ${stagedWithKeys(staged)}
+    order by position
+    on conflict do nothing`.execute(db);
+  return Number(numAffectedRows);
+}
+
+async function publishAssignments(db: Database, staged: RatingImport): Promise<void> {
+  const { importId, corpusId, questionnaire } = staged;
+  await sql`
+    insert into raters (platform, external_id)
+    select distinct platform, rater from staged_ratings
+    where import_id = ${importId} and rater is not null
+    order by platform, rater
+    on conflict do nothing`.execute(db);
+  await sql`
+    insert into assignments (corpus_id, questionnaire_id, key, rater_id, import_id, platform_status,
+      approval_rate, approval_count, work_seconds, submitted_at)
+    select ${corpusId}, ${questionnaire.rowId}, key, raters.id, import_id, platform_status,
+      approval_rate, approval_count, total_seconds, to_timestamp(submitted_at)
+    from staged_ratings s
+    left join raters on raters.platform = s.platform and raters.external_id = s.rater
+    where import_id = ${importId} and position in (
+      select min(position) from staged_ratings where import_id = ${importId} group by key)
+    order by position
+    on conflict do nothing`.execute(db);
+}
+
+/** A later results file may show a decision. Approval is final: a rejection can be reversed. */
+export async function updateDecisions(db: Database, staged: RatingImport): Promise<number> {
+  const { numAffectedRows } = await sql`
+    update assignments a set platform_status = decided.status
+    from (
+      select key, min(platform_status) as status from staged_ratings
+      where import_id = ${staged.importId} and platform_status in ('approved', 'rejected')
+      group by key) as decided
+    where a.corpus_id = ${staged.corpusId} and a.key = decided.key and a.import_id is not null
+      and coalesce(a.platform_status, '') not in ('approved', decided.status)`.execute(db);
+  return Number(numAffectedRows);
+}
+
+export interface RatingConflict extends Origin {
+  readonly dialog: string;
+  readonly rater: string | null;
+  readonly question: string;
+  readonly stored: Answer;
+  readonly given: Answer;
+}
+
+/** After publishing: the staged ratings whose place another value holds. */
+export async function conflictingRatings(
+  db: Database,
+  staged: RatingImport,
+): Promise<RatingConflict[]> {
+  const { rows } = await sql<RatingConflict>`
+    select file, line, d.external_id as dialog, rater, q.name as question,
+      coalesce(r.value::text, r.text) as stored, coalesce(staged.value::text, staged.text) as given
+    from ${stagedWithKeys(staged)}
+    join ratings r using (assignment_id, dialog_id, question_id)
+    join dialogs d on d.id = r.dialog_id
+    join questions q on q.id = r.question_id
+    where (r.value, r.text) is distinct from (staged.value, staged.text)
+    order by position`.execute(db);
+  return rows;
+}
+
+function stagedWithKeys({ importId, corpusId, questionnaire }: RatingImport) {
+  const questionIds = questionnaire.questions.map(({ rowId }) => rowId);
+  // The table's statistics predate the assignments just added, so a join could be planned badly.
+  return sql`(
+    select s.*, (${arrayOf('integer', questionIds)})[s.question] as question_id,
+      (select id from assignments a where a.corpus_id = ${corpusId} and a.key = s.key)
+        as assignment_id
+    from staged_ratings s where s.import_id = ${importId}) as staged`;
+}
