@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { packageRoot } from '@dialometer/core/installation';
 import { openWorkspace } from '@dialometer/pipeline/workspace';
 
-/** A migrated, empty workspace. It is kept between runs until the SQL or the lockfile changes. */
+/** A migrated, empty workspace. It is kept between runs until what makes it changes. */
 export async function templateWorkspace(): Promise<string> {
   const template = join(tmpdir(), `dialometer-template-${process.getuid?.()}-${schemaDigest()}`);
   if (existsSync(template)) return template;
@@ -23,7 +23,9 @@ export async function templateWorkspace(): Promise<string> {
 }
 
 function schemaDigest(): string {
-  const hash = createHash('sha256').update(readFileSync(join(packageRoot, 'pnpm-lock.yaml')));
+  const hash = createHash('sha256');
+  for (const file of ['pnpm-lock.yaml', 'packages/store/src/migrate.ts'])
+    hash.update(readFileSync(join(packageRoot, file)));
   const db = join(packageRoot, 'db');
   for (const file of readdirSync(db, { recursive: true, encoding: 'utf8' }).sort()) {
     if (file.endsWith('.sql')) hash.update(file).update(readFileSync(join(db, file)));

@@ -1,11 +1,12 @@
 import type { Reporter } from '@dialometer/core/reporter';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace, WorkspaceOptions } from '@dialometer/pipeline/workspace';
 import type { Option } from 'commander';
 
 export interface Context {
   /** The words after the command's name. */
   readonly args: string[];
-  readonly workspaceDirectory: string;
+  /** For the few commands that do not simply open the workspace. */
+  readonly workspaceOptions: WorkspaceOptions & { readonly directory: string };
   readonly reporter: Reporter;
   /** Opens the workspace on first use. It is closed when the command ends. */
   workspace(): Promise<Workspace>;
@@ -26,8 +27,9 @@ export interface Command<Options = never, Result = unknown> {
   /** Command lines, without the leading "dialometer". */
   readonly examples: readonly string[];
   readonly options?: readonly Option[];
-  /** The result is what `--json` prints. */
   run(context: Context, options: Options): Promise<Result>;
+  /** What `--json` prints, if not the result itself. */
+  json?(result: Result): unknown;
   /** The result for a person to read. Falsy lines are left out; an empty string is a blank line. */
   show(result: Result, options: Options): readonly (string | false | undefined)[];
   exitCode?(result: Result, options: Options): number;

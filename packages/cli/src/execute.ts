@@ -13,13 +13,17 @@ export async function execute(command: Command, args: string[], given: CommonOpt
   const { workspace: directory, json, ...rest } = given;
   const options = rest as never;
   const reporter = terminalReporter();
+  const workspaceOptions = {
+    directory,
+    databaseUrl: process.env.DATABASE_URL || undefined,
+    reporter,
+  };
   let opened: Workspace | undefined;
   let stop: (() => Promise<void>) | undefined;
 
   async function workspace() {
     const { openWorkspace } = await import('@dialometer/pipeline/workspace');
-    const databaseUrl = process.env.DATABASE_URL || undefined;
-    opened ??= await openWorkspace({ directory, databaseUrl, reporter });
+    opened ??= await openWorkspace(workspaceOptions);
     return opened;
   }
 
@@ -29,14 +33,14 @@ export async function execute(command: Command, args: string[], given: CommonOpt
     };
     const context = {
       args,
-      workspaceDirectory: directory,
+      workspaceOptions,
       reporter,
       workspace,
       confirm,
       keepRunning,
     };
     const result = await command.run(context, options);
-    if (json) printJson(result);
+    if (json) printJson(command.json?.(result) ?? result);
     else
       print(
         command

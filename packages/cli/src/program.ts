@@ -1,6 +1,8 @@
+import { DEFAULT_WORKSPACE } from '@dialometer/pipeline/layout';
 import { Command as Program } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Command } from './command.ts';
+import { backupCommands } from './commands/backups.ts';
 import { batchCommands } from './commands/batches.ts';
 import { experimentCommands } from './commands/experiments.ts';
 import { exportCommands } from './commands/exports.ts';
@@ -9,6 +11,7 @@ import { labellingCommands } from './commands/labelling.ts';
 import { ratingPageCommands } from './commands/rating-page.ts';
 import { reportCommands } from './commands/report.ts';
 import { scoreCommands } from './commands/scores.ts';
+import { sqlCommand } from './commands/sql.ts';
 import { validationCommands } from './commands/validation.ts';
 import { workspaceCommands } from './commands/workspace.ts';
 import { execute } from './execute.ts';
@@ -20,7 +23,8 @@ export const commandGroups: Record<string, readonly Command[]> = {
   'Get ratings:': [...batchCommands, ...ratingPageCommands],
   'Validate:': validationCommands,
   'Label the rest:': [...labellingCommands, ...experimentCommands],
-  'See the answer:': [...scoreCommands, ...reportCommands, ...exportCommands],
+  'See the answer:': [...scoreCommands, ...reportCommands, ...exportCommands, sqlCommand],
+  'Keep it safe:': backupCommands,
 };
 
 export function createProgram(): Program {
@@ -43,7 +47,7 @@ function register(program: Program, command: Command): void {
   for (const option of command.options ?? []) subcommand.addOption(option);
   const examples = command.examples.map((example) => `  dialometer ${example}`);
   subcommand
-    .option('--workspace <dir>', 'the folder with the settings and the database', '.dialometer')
+    .option('--workspace <dir>', 'the folder with the settings and the database', DEFAULT_WORKSPACE)
     .option('--json', 'print one JSON value and nothing else')
     .addHelpText('after', ['', 'Examples:', ...examples].join('\n'))
     .action(() => execute(command, subcommand.args, subcommand.opts()));

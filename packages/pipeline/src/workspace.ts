@@ -1,13 +1,11 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type Reporter, silentReporter } from '@dialometer/core/reporter';
 import type { Settings } from '@dialometer/core/settings';
-import { connect, type DatabaseLocation } from '@dialometer/store/connect';
+import { connect } from '@dialometer/store/connect';
 import type { Database } from '@dialometer/store/database';
 import { migrate, schemaState } from '@dialometer/store/migrate';
-
-export const DEFAULT_WORKSPACE = '.dialometer';
-export const SETTINGS_FILE = 'settings.json';
+import { DEFAULT_WORKSPACE, locationOf, settingsFile } from './layout.ts';
 
 /** What every step works on. Close it when you are done. */
 export interface Workspace {
@@ -28,15 +26,15 @@ export interface WorkspaceOptions {
   readonly reporter?: Reporter;
 }
 
+/** Brings the database up to this release, after backing it up if it holds anything. */
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const { databaseUrl, reporter = silentReporter } = options;
   const directory = resolve(options.directory ?? DEFAULT_WORKSPACE);
-  const settings = await readSettings(join(directory, SETTINGS_FILE));
+  const settings = await readSettings(settingsFile(directory));
   const db = connect(locationOf({ directory, databaseUrl }));
   const workspace = { directory, db, databaseUrl, settings, reporter, close: () => db.destroy() };
   try {
-    const { pending } = await schemaState(db);
-    if (pending.length > 0) await migrate(db);
+    await upgrade(workspace);
     return workspace;
   } catch (error) {
     await workspace.close();
@@ -44,11 +42,17 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   }
 }
 
-export function locationOf(
-  workspace: Pick<Workspace, 'directory' | 'databaseUrl'>,
-): DatabaseLocation {
-  const { directory, databaseUrl } = workspace;
-  return databaseUrl ? { url: databaseUrl } : { folder: join(directory, 'database') };
+async function upgrade(workspace: Workspace): Promise<void> {
+  const { applied, pending } = await schemaState(workspace.db);
+  if (pending.length === 0) return;
+  if (applied.length > 0) {
+    const { backUp } = await import('./backup/back-up.ts');
+    const { file } = await backUp(workspace);
+    workspace.reporter.warn(
+      `Upgrading the database. A backup from before the upgrade is in ${file}.`,
+    );
+  }
+  await migrate(workspace.db);
 }
 
 async function readSettings(file: string): Promise<Settings> {

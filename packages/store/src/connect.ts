@@ -1,6 +1,7 @@
 import { CamelCasePlugin, Kysely, PostgresDialect } from 'kysely';
 import type { Database } from './database.ts';
 import { embeddedPool } from './embedded/pool.ts';
+import type { Pool } from './pool.ts';
 import { serverPool } from './server-pool.ts';
 
 /** A PostgreSQL server, or the folder of an embedded database. */
@@ -8,9 +9,12 @@ export type DatabaseLocation = { readonly url: string } | { readonly folder: str
 
 /** Connects with the first query. `destroy()` closes the connections. */
 export function connect(location: DatabaseLocation): Database {
-  const pool = 'url' in location ? serverPool(location.url) : embeddedPool(location.folder);
   return new Kysely({
-    dialect: new PostgresDialect({ pool }),
+    dialect: new PostgresDialect({ pool: poolFor(location) }),
     plugins: [new CamelCasePlugin({ maintainNestedObjectKeys: true })],
   });
+}
+
+export function poolFor(location: DatabaseLocation): Pool {
+  return 'url' in location ? serverPool(location.url) : embeddedPool(location.folder);
 }

@@ -38,7 +38,7 @@ export function migrationsAfter(applied: readonly string[]): string[] {
 /** Applies all pending migrations or none, and then defines the reporting views. */
 export function migrate(db: Database): Promise<void> {
   return atomically(db, async (db) => {
-    await sql`select pg_advisory_xact_lock(hashtext('dialometer migrations'))`.execute(db);
+    await lockSchema(db);
     const { pending } = await schemaState(db);
     if (pending.length === 0) return;
     await applyMigrations(db, pending);
@@ -46,15 +46,24 @@ export function migrate(db: Database): Promise<void> {
   });
 }
 
+/** Until the transaction ends, nobody else migrates or restores. */
+export async function lockSchema(db: Database): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext('dialometer migrations'))`.execute(db);
+}
+
 export async function applyMigrations(db: Database, names: readonly string[]): Promise<void> {
   await sql`
     create table if not exists migrations (
       name text primary key,
+      -- Tells our tables from any that the user keeps beside them.
+      created_tables text[] not null,
       applied_at timestamptz not null default now()
     )`.execute(db);
   for (const name of names) {
+    const before = await tableNames(db);
     await runFile(db, join(MIGRATIONS, name));
-    await sql`insert into migrations (name) values (${name})`.execute(db);
+    const created = (await tableNames(db)).filter((table) => !before.includes(table));
+    await sql`insert into migrations values (${name}, ${created})`.execute(db);
   }
 }
 
@@ -66,6 +75,14 @@ async function appliedMigrations(db: Database): Promise<string[]> {
   const table = await sql`select where to_regclass('migrations') is not null`.execute(db);
   if (table.rows.length === 0) return [];
   const { rows } = await sql<{ name: string }>`select name from migrations order by 1`.execute(db);
+  return rows.map(({ name }) => name);
+}
+
+async function tableNames(db: Database): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`
+    select tablename as name from pg_tables where schemaname = current_schema() order by 1`.execute(
+    db,
+  );
   return rows.map(({ name }) => name);
 }
 

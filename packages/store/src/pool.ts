@@ -1,5 +1,10 @@
 import pg from 'pg';
 
+export interface Pool {
+  connect(): Promise<pg.PoolClient>;
+  end(): Promise<void>;
+}
+
 export function createPool(config: pg.PoolConfig): pg.Pool {
   // Our counts and sums fit a double, and `pg` would return them as strings.
   const types = new pg.TypeOverrides();

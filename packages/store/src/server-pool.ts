@@ -1,8 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
-import type { PostgresPool } from 'kysely';
-import { createPool } from './pool.ts';
+import { createPool, type Pool } from './pool.ts';
 
-export function serverPool(url: string): PostgresPool {
+export function serverPool(url: string): Pool {
   const pool = createPool({
     connectionString: url,
     application_name: 'dialometer',

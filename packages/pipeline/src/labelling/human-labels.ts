@@ -56,12 +56,12 @@ const LABELS_PER_EXPERT = 5000;
 /** The workspace's other corpora that have labels of good and bad, to fit experts on. */
 export async function otherRatedCorpora(
   db: Database,
-  { corpus: own }: Pick<Scope, 'corpus'>,
+  scope: Scope | undefined,
   { features }: Recipe,
 ): Promise<RatedCorpus[]> {
   const rated: RatedCorpus[] = [];
   for (const corpus of await listCorpora(db)) {
-    if (corpus.id === own.id) continue;
+    if (corpus.id === scope?.corpus.id) continue;
     for (const questionnaire of await questionnairesOf(db, corpus.id)) {
       if (scaleOf(targetOf(questionnaire))?.threshold === undefined) continue;
       const { labels, scale } = await humanLabels(db, { corpus, questionnaire });

@@ -53,7 +53,7 @@ const MOST_UNLABELLED = 10_000;
 
 /** Fits and stores a model, which is current once every dialog has its prediction. */
 export async function train(
-  { db }: Workspace,
+  { db, reporter }: Workspace,
   scope: Scope,
   learner: Learner,
   training: Training,
@@ -69,6 +69,11 @@ export async function train(
   const otherCorpora =
     method?.usesOtherCorpora === false ? [] : await otherRatedCorpora(db, scope, recipe);
   if (otherCorpora.length === 0 || !needsNoOwnLabels(learner)) checkLearnable(human);
+  if (human.labels.length === 0) {
+    reporter.warn(
+      'This corpus has no human labels. The ranking of its dialogs may carry over from the other corpora, but its share of good ones is a guess.',
+    );
+  }
 
   const labels = boundedSample(human.labels, MOST_LABELLED, seed);
   const labelledIds = new Set(labels.map(({ dialogId }) => dialogId));

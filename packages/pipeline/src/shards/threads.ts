@@ -1,6 +1,7 @@
 import { entryPoint } from '@dialometer/core/installation';
 import { Tinypool } from 'tinypool';
-import { locationOf, type Workspace } from '../workspace.ts';
+import { locationOf } from '../layout.ts';
+import type { Workspace } from '../workspace.ts';
 import type { Shard } from './shard.ts';
 import type { ThreadTask } from './thread.ts';
 

@@ -6,8 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DialometerError } from '@dialometer/core/error';
 import { entryPoint, packageRoot } from '@dialometer/core/installation';
 import { tryLock } from 'fs-native-extensions';
-import type { PostgresPool } from 'kysely';
-import { createPool } from '../pool.ts';
+import { createPool, type Pool } from '../pool.ts';
 import { openLockFile, prepareFolder, socketFolder } from './folder.ts';
 import type { OwnerReport } from './owner.ts';
 
@@ -16,7 +15,7 @@ const PATIENCE_MS = 120_000;
 const RETRY_MS = 25;
 
 /** Connects to the process that owns the database in `path`, and starts one if there is none. */
-export function embeddedPool(path: string): PostgresPool {
+export function embeddedPool(path: string): Pool {
   const folder = resolve(path);
   prepareFolder(folder);
   // There is one backend, so one connection is enough. While it is open, the owner stays.

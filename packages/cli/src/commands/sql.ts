@@ -1,0 +1,56 @@
+import { text } from 'node:stream/consumers';
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import { csvLine } from '@dialometer/formats/output/csv';
+import { command } from '../command.ts';
+import { option } from '../options.ts';
+import { table } from '../table.ts';
+
+interface SqlOptions {
+  readonly file?: string;
+  readonly csv?: boolean;
+}
+
+export const sqlCommand = command({
+  usage: 'sql [query]',
+  summary: 'Run a read-only query, such as on the views in the reports schema',
+  examples: ['sql "select * from reports.system_scores"', 'sql --file worst.sql --csv'],
+  options: [
+    option('--file <file>', 'read the query from a file, or from standard input with "-"'),
+    option('--csv', 'print CSV').conflicts('json'),
+  ],
+  async run({ args: [given], workspace }, { file }: SqlOptions) {
+    if ((given === undefined) === (file === undefined)) {
+      throw new DialometerError('invalid-input', 'sql takes one query', {
+        remedy: 'Give it in quotes, or with --file.',
+      });
+    }
+    const { query } = await import('@dialometer/pipeline/query');
+    return query(await workspace(), given ?? (await readQuery(file as string)));
+  },
+  json: ({ columns, rows }) =>
+    rows.map((row) => Object.fromEntries(columns.map((name, index) => [name, row[index]]))),
+  show({ columns, rows }, { csv }) {
+    if (csv) return [columns, ...rows].map((row) => csvLine(row).slice(0, -1));
+    return [
+      ...table(
+        columns,
+        rows.map((row) => row.map(cellOf)),
+      ),
+      `(${counted(rows.length, 'row')})`,
+    ];
+  },
+});
+
+async function readQuery(file: string): Promise<string> {
+  const { createReadStream } = await import('node:fs');
+  const { textOf } = await import('@dialometer/formats/input/text');
+  return text(textOf(file, file === '-' ? process.stdin : createReadStream(file)));
+}
+
+function cellOf(value: unknown): string {
+  if (value === null) return '';
+  if (value instanceof Date) return value.toISOString();
+  if (typeof value === 'number' && !Number.isInteger(value)) return `${Number(value.toFixed(4))}`;
+  return typeof value === 'object' ? JSON.stringify(value) : `${value}`;
+}

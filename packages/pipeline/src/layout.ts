@@ -1,0 +1,22 @@
+// Where things lie in a workspace.
+
+import { join } from 'node:path';
+import type { DatabaseLocation } from '@dialometer/store/connect';
+
+export const DEFAULT_WORKSPACE = '.dialometer';
+
+export function settingsFile(directory: string): string {
+  return join(directory, 'settings.json');
+}
+
+export function backupFolder(directory: string): string {
+  return join(directory, 'backups');
+}
+
+export function locationOf(workspace: {
+  directory: string;
+  databaseUrl?: string;
+}): DatabaseLocation {
+  const { directory, databaseUrl } = workspace;
+  return databaseUrl ? { url: databaseUrl } : { folder: join(directory, 'database') };
+}

@@ -1,0 +1,20 @@
+import { type QueryResult, readOnlyQuery } from '@dialometer/store/read-only-query';
+import { locationOf } from './layout.ts';
+import type { Workspace } from './workspace.ts';
+
+/** Runs one SELECT. Nothing that it does is kept. */
+export async function query(workspace: Workspace, statement: string): Promise<QueryResult> {
+  const { columns, rows } = await readOnlyQuery(locationOf(workspace), statement);
+  return { columns: distinctNames(columns), rows };
+}
+
+/** `select count(a), count(b)` names both columns "count", and an object would lose one. */
+function distinctNames(columns: readonly string[]): string[] {
+  const taken = new Set<string>();
+  for (const column of columns) {
+    let name = column;
+    for (let copy = 2; taken.has(name); copy++) name = `${column}_${copy}`;
+    taken.add(name);
+  }
+  return [...taken];
+}
