@@ -1,3 +1,165 @@
-import type { Command } from '../command.ts';
+import { AGGREGATOR_NAMES } from '@dialometer/core/aggregator-names';
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import type { ScopeOptions } from '@dialometer/pipeline/scope';
+import type { OverrideOptions, Vouched } from '@dialometer/pipeline/validation/decisions';
+import type { ValidateOptions } from '@dialometer/pipeline/validation/validate-labels';
+import type { ResponseFilter } from '@dialometer/store/validation/verdicts';
+import { type Command, command } from '../command.ts';
+import { integer, option, scopeOptions } from '../options.ts';
+import { table } from '../table.ts';
+import { ratingCounts, validationSummary } from '../validation-summary.ts';
 
-export const validationCommands: Command[] = [];
+const ROWS_SHOWN = 50;
+
+const questionOption = option('--question <id>', 'the question, if not the target');
+
+const filterOptions = [
+  option('--rater <id>', 'the ratings of this rater'),
+  option('--dialog <id>', 'the ratings of this dialog'),
+  option('--assignment <n>', 'the ratings of this assignment', integer(1)),
+  option('--rule <name>', 'the ratings that this rule excluded'),
+];
+
+const validate = command({
+  usage: 'labels:validate',
+  summary: 'Exclude careless ratings, measure agreement and make human labels',
+  examples: [
+    'labels:validate',
+    'labels:validate --dry-run',
+    'labels:validate --aggregator majority',
+  ],
+  options: [
+    ...scopeOptions,
+    option('--aggregator <name>', 'how ratings become a label')
+      .choices(AGGREGATOR_NAMES)
+      .default('auto'),
+    option('--dry-run', 'show what the rules in the settings would do, and change nothing'),
+    option('--details', 'show every agreement coefficient'),
+  ],
+  async run({ workspace }, options: ValidateOptions & { details?: boolean }) {
+    const { validateLabels } = await import('@dialometer/pipeline/validation/validate-labels');
+    return validateLabels(await workspace(), options);
+  },
+  show: (validation, { details = false }) => validationSummary(validation, details),
+});
+
+const verdicts = command({
+  usage: 'labels:verdicts',
+  summary: 'List the excluded ratings, with the reasons',
+  examples: ['labels:verdicts', 'labels:verdicts --rule workTime'],
+  options: [...scopeOptions, ...filterOptions],
+  async run({ workspace }, options: ScopeOptions & ResponseFilter) {
+    const { findVerdicts } = await import('@dialometer/pipeline/validation/findings');
+    return findVerdicts(await workspace(), options);
+  },
+  show(found) {
+    if (found.length === 0) return ['No verdicts.'];
+    const rows = found.map(({ assignment, dialog, rater, rule, reason }) => [
+      assignment,
+      dialog,
+      rater ?? '-',
+      rule,
+      reason,
+    ]);
+    return [
+      ...firstRows(['Assignment', 'Dialog', 'Rater', 'Rule', 'Reason'], rows),
+      '',
+      'To use some of these ratings all the same: labels:override use.',
+    ];
+  },
+});
+
+const raters = command({
+  usage: 'labels:raters',
+  summary: 'List the raters by how well they agree with the others, worst first',
+  examples: ['labels:raters'],
+  options: [...scopeOptions, questionOption],
+  async run({ workspace }, options: ScopeOptions & { question?: string }) {
+    const { rankRaters } = await import('@dialometer/pipeline/validation/findings');
+    return rankRaters(await workspace(), options);
+  },
+  show(ranked) {
+    if (ranked.length === 0) return ['No rating of this question names its rater.'];
+    const rows = ranked.map(({ rater, ratings, used, quality }) => [
+      rater,
+      ratings,
+      used,
+      quality?.toFixed(2) ?? '-',
+    ]);
+    return [
+      ...firstRows(['Rater', 'Ratings', 'Used', 'Quality'], rows),
+      '',
+      'Quality is agreement with the other raters: 1 is perfect and 0 is chance.',
+    ];
+  },
+});
+
+const override = command({
+  usage: 'labels:override <use|exclude|clear>',
+  summary: 'Use or exclude ratings whatever the rules say, or clear such a decision',
+  examples: [
+    'labels:override use --rater A17 --note "a fast reader"',
+    'labels:override exclude --rater A17 --dialog c17',
+    'labels:override clear --rater A17',
+  ],
+  options: [
+    ...scopeOptions,
+    ...filterOptions,
+    option('--note <text>', 'your reason, for the record'),
+  ],
+  async run({ workspace, args: [word] }, options: Omit<OverrideOptions, 'decision'>) {
+    const decision = (['use', 'exclude', 'clear'] as const).find((known) => known === word);
+    if (!decision) {
+      const remedy = 'Give use, exclude or clear.';
+      throw new DialometerError('invalid-input', `"${word}" is not a decision`, { remedy });
+    }
+    const { overrideVerdicts } = await import('@dialometer/pipeline/validation/decisions');
+    return overrideVerdicts(await workspace(), { ...options, decision });
+  },
+  show: ({ responses, validation }) => [
+    `The decision covers ${counted(responses, 'response')}. The labels are up to date.`,
+    ratingCounts(validation),
+  ],
+});
+
+function vouching(name: string, summary: string, step: 'settleLabel' | 'markGold'): Command {
+  return command({
+    usage: `${name} <dialog> [answer]`,
+    summary,
+    examples: [`${name} c17 4`, `${name} c17 --clear`],
+    options: [...scopeOptions, questionOption, option('--clear', 'withdraw your answer')],
+    async run({ workspace, args }, options: ScopeOptions & { question?: string; clear?: boolean }) {
+      const [dialog = '', answer = null] = args;
+      if ((answer === null) !== Boolean(options.clear)) {
+        const remedy = 'Give the answer after the dialog, or --clear to withdraw one.';
+        throw new DialometerError('invalid-input', 'Either an answer or --clear is needed', {
+          remedy,
+        });
+      }
+      const steps = await import('@dialometer/pipeline/validation/decisions');
+      return steps[step](await workspace(), { ...options, dialog, answer });
+    },
+    show: ({ dialog, question, answer, validation }: Vouched) => [
+      answer === null
+        ? `Dialog ${dialog} takes its label for "${question}" from its ratings again.`
+        : `Dialog ${dialog} now has the label ${answer} for "${question}".`,
+      ratingCounts(validation),
+    ],
+  });
+}
+
+function firstRows(header: string[], rows: (string | number)[][]): string[] {
+  const more = rows.length - ROWS_SHOWN;
+  const rest = more > 0 ? [`… and ${counted(more, 'more row')}. --json lists all.`] : [];
+  return [...table(header, rows.slice(0, ROWS_SHOWN)), ...rest];
+}
+
+export const validationCommands: Command[] = [
+  validate,
+  verdicts,
+  raters,
+  override,
+  vouching('labels:settle', "Decide a dialog's label yourself", 'settleLabel'),
+  vouching('labels:gold', "Give a dialog's true answer, to test raters on", 'markGold'),
+];

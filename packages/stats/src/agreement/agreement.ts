@@ -60,14 +60,15 @@ export function agreementOf<Dialog extends Id, Rater extends Id>(
     ordinal: ordered('ordinal'),
     interval: ordered('interval'),
   };
-  const ratingsPerDialog = table.level.length / Math.max(1, table.dialogs.length);
+  const counts = table.dialogs.map((_, dialog) => ratingsOf(table, dialog)).filter(Boolean);
+  const ratingsPerDialog = table.level.length / Math.max(1, counts.length);
   const single = type === 'nominal' ? alphaAt.nominal : alphaAt.interval;
   const reliability = single.defined
     ? defined(reliabilityOfMean(single.value, ratingsPerDialog))
     : single;
   const shares = type === 'interval' ? [] : [...levelShares(table)];
   return {
-    pairableDialogs: table.dialogs.filter((_, dialog) => ratingsOf(table, dialog) > 1).length,
+    pairableDialogs: counts.filter((ratings) => ratings > 1).length,
     ratingsPerDialog,
     answers: shares.map((share, level) => ({ value: table.levels[level]!, share })),
     raw: rawAgreement(table),
@@ -94,7 +95,7 @@ function mostDisputed<Dialog extends Id>(table: RatingTable<Dialog>) {
   const { start, level, levels } = table;
   // Of two equally split dialogs, the one with more ratings is the more surely disputed.
   const dispute = disagreements(table, naturalMetric(table)).map(
-    (distance, dialog) => distance * (1 - 1 / ratingsOf(table, dialog)) ** 2,
+    (distance, dialog) => distance && distance * (1 - 1 / ratingsOf(table, dialog)) ** 2,
   );
   return [...table.dialogs.keys()]
     .filter((dialog) => dispute[dialog]! > 0)

@@ -89,7 +89,7 @@ export function dialogMeans(table: RatingTable, byLevel: Float64Array): Float64A
   for (let dialog = 0; dialog < means.length; dialog++) {
     let sum = 0;
     for (let at = start[dialog]!; at < start[dialog + 1]!; at++) sum += byLevel[level[at]!]!;
-    means[dialog] = sum / ratingsOf(table, dialog);
+    means[dialog] = sum / (ratingsOf(table, dialog) || 1);
   }
   return means;
 }
@@ -113,7 +113,8 @@ function sharesOverDialogs(table: RatingTable): Float64Array {
 function weightsOf(table: RatingTable, weightOf: (ratings: number) => number): Float64Array {
   const weights = new Float64Array(table.dialogs.length);
   for (let dialog = 0; dialog < weights.length; dialog++) {
-    weights[dialog] = weightOf(ratingsOf(table, dialog));
+    const ratings = ratingsOf(table, dialog);
+    weights[dialog] = ratings && weightOf(ratings);
   }
   return weights;
 }

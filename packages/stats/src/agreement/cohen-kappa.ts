@@ -1,7 +1,7 @@
 import type { Statistic } from '@dialometer/core/statistic';
 import { type Coefficient, chanceCorrected } from './chance-corrected.ts';
 import { type Metric, naturalMetric } from './metric.ts';
-import { type Id, type RatingTable, UNKNOWN_RATER } from './rating-table.ts';
+import type { Id, RatingTable } from './rating-table.ts';
 
 export interface PairAgreement<Rater extends Id = Id> {
   readonly raters: readonly [Rater, Rater];
@@ -66,8 +66,8 @@ function sharedAnswers(table: RatingTable): SharedAnswers[] {
 }
 
 function busiestRaters({ raters, rater }: RatingTable): Set<number> {
-  const counts = new Int32Array(raters.length);
-  for (const index of rater) if (index !== UNKNOWN_RATER) counts[index]!++;
+  const counts = new Int32Array(raters.length + 1);
+  for (const index of rater) counts[index]!++;
   const byWork = [...raters.keys()].sort((a, b) => counts[b]! - counts[a]!);
   return new Set(byWork.slice(0, BUSIEST_RATERS));
 }

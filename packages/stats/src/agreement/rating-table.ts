@@ -10,8 +10,6 @@ export interface RatingRow<Dialog extends Id = Id, Rater extends Id = Id> {
   readonly value: Answer;
 }
 
-export const UNKNOWN_RATER = -1;
-
 /**
  * One question's ratings as dense indices, grouped by dialog: those of dialog `d` lie from
  * `start[d]` up to `start[d + 1]` in `rater` and `level`.
@@ -23,8 +21,11 @@ export interface RatingTable<Dialog extends Id = Id, Rater extends Id = Id> {
   /** The options, or on an interval question the values that occur. Numbers rise. */
   readonly levels: readonly Answer[];
   readonly start: Int32Array;
+  /** An index into `raters`. All unknown raters share the index after the last. */
   readonly rater: Int32Array;
   readonly level: Int32Array;
+  /** Where each rating stood in the rows that the table was made from. */
+  readonly row: Int32Array;
 }
 
 /** Every value must be a valid answer to the question. */
@@ -46,15 +47,27 @@ export function ratingTable<Dialog extends Id, Rater extends Id>(
   const next = start.slice();
   const rater = new Int32Array(rows.length);
   const level = new Int32Array(rows.length);
+  const rowAt = new Int32Array(rows.length);
   for (let row = 0; row < rows.length; row++) {
     const { rater: id, value } = rows[row]!;
     const index = levelOf.get(value);
     if (index === undefined) throw new RangeError(`${value} is not an answer to ${question.id}`);
     const at = next[dialogOf[row]!]!++;
-    rater[at] = id === null || id === undefined ? UNKNOWN_RATER : raters.of(id);
+    rater[at] = id === null || id === undefined ? -1 : raters.of(id);
     level[at] = index;
+    rowAt[at] = row;
   }
-  return { question, dialogs: dialogs.ids, raters: raters.ids, levels, start, rater, level };
+  for (let at = 0; at < rater.length; at++) if (rater[at]! < 0) rater[at] = raters.ids.length;
+  return {
+    question,
+    dialogs: dialogs.ids,
+    raters: raters.ids,
+    levels,
+    start,
+    rater,
+    level,
+    row: rowAt,
+  };
 }
 
 function levelsOf(question: ScaledQuestion, rows: readonly RatingRow[]): readonly Answer[] {
@@ -98,9 +111,32 @@ export function levelShares(
   let total = 0;
   for (let dialog = 0; dialog < table.dialogs.length; dialog++) {
     const ratings = ratingsOf(table, dialog);
-    const weight = weightOf(ratings);
+    const weight = ratings && weightOf(ratings);
     for (let at = start[dialog]!; at < start[dialog + 1]!; at++) shares[level[at]!]! += weight;
     total += weight * ratings;
   }
   return total > 0 ? shares.map((share) => share / total) : shares;
+}
+
+/** The table with only some of its ratings. Indices keep their meaning, so a dialog may be empty. */
+export function keepRatings<Table extends RatingTable>(
+  table: Table,
+  keep: (at: number) => boolean,
+): Table {
+  const start = new Int32Array(table.start.length);
+  const kept: number[] = [];
+  for (let dialog = 0; dialog < table.dialogs.length; dialog++) {
+    for (let at = table.start[dialog]!; at < table.start[dialog + 1]!; at++) {
+      if (keep(at)) kept.push(at);
+    }
+    start[dialog + 1] = kept.length;
+  }
+  const pick = (column: Int32Array) => new Int32Array(kept).map((at) => column[at]!);
+  return {
+    ...table,
+    start,
+    rater: pick(table.rater),
+    level: pick(table.level),
+    row: pick(table.row),
+  };
 }

@@ -1,0 +1,145 @@
+// The user's own decisions. Each is stored, and then validation runs again so that it shows.
+
+import { DialometerError } from '@dialometer/core/error';
+import { listed } from '@dialometer/core/phrases';
+import { type Answer, isScaled } from '@dialometer/core/questionnaire';
+import { answerTo } from '@dialometer/formats/ratings/answers';
+import type { Decision } from '@dialometer/store/tables/validation';
+import { dialogRowId } from '@dialometer/store/validation/names';
+import {
+  clearOverrides,
+  type ResponseFilter,
+  setOverrides,
+} from '@dialometer/store/validation/verdicts';
+import {
+  type Vouching,
+  vouchFor,
+  withdrawAnswer,
+} from '@dialometer/store/validation/vouched-answers';
+import { resolveScope, type Scope } from '../scope.ts';
+import type { Workspace } from '../workspace.ts';
+import { responseScope } from './load-work.ts';
+import {
+  storedValidation,
+  type ValidateOptions,
+  type Validation,
+  validateLabels,
+} from './validate-labels.ts';
+
+type RevalidateOptions = Omit<ValidateOptions, 'dryRun'>;
+
+export interface OverrideOptions extends RevalidateOptions, ResponseFilter {
+  /** `clear` hands the ratings back to the rules. */
+  readonly decision: Decision | 'clear';
+  readonly note?: string;
+}
+
+/** Uses or excludes the matching ratings whatever the rules say, also in later validations. */
+export async function overrideVerdicts(
+  workspace: Workspace,
+  options: OverrideOptions,
+): Promise<{ responses: number; validation: Validation }> {
+  const { decision, note, rater, dialog, assignment, rule } = options;
+  if ([rater, dialog, assignment, rule].every((part) => part === undefined)) {
+    throw new DialometerError('invalid-input', 'It is not said which ratings to override', {
+      remedy: 'Add --rater, --dialog, --assignment or --rule. labels:verdicts lists the verdicts.',
+    });
+  }
+  const scope = await resolveScope(workspace, options);
+  const responses =
+    decision === 'clear'
+      ? await clearOverrides(workspace.db, responseScope(scope), options)
+      : await setOverrides(workspace.db, responseScope(scope), options, { decision, note });
+  if (responses === 0) {
+    throw new DialometerError(
+      'not-found',
+      `No ${decision === 'clear' ? 'overrides' : 'ratings'} match`,
+      {
+        remedy: 'Check the ids against labels:verdicts or labels:raters.',
+      },
+    );
+  }
+  return { responses, validation: await revalidate(workspace, scope, options) };
+}
+
+export interface VouchOptions extends RevalidateOptions {
+  /** The id in the user's log. */
+  readonly dialog: string;
+  /** The target question, unless named. */
+  readonly question?: string;
+  /** An option's value or label, or a number on the scale. Null withdraws the earlier answer. */
+  readonly answer: Answer | null;
+}
+
+export interface Vouched {
+  readonly dialog: string;
+  readonly question: string;
+  readonly answer: Answer | null;
+  readonly validation: Validation;
+}
+
+/** Makes the answer the dialog's label, whatever its ratings say. */
+export function settleLabel(workspace: Workspace, options: VouchOptions): Promise<Vouched> {
+  return vouch('settled', workspace, options);
+}
+
+/** Like `settleLabel`, and raters are also tested on the dialog. */
+export function markGold(workspace: Workspace, options: VouchOptions): Promise<Vouched> {
+  return vouch('gold', workspace, options);
+}
+
+async function vouch(
+  kind: Vouching,
+  workspace: Workspace,
+  options: VouchOptions,
+): Promise<Vouched> {
+  const { db } = workspace;
+  const { dialog } = options;
+  const scope = await resolveScope(workspace, options);
+  const question = scaledQuestion(scope, options.question);
+  const dialogId = await dialogRowId(db, scope.corpus.id, dialog);
+  if (dialogId === undefined) {
+    throw new DialometerError(
+      'not-found',
+      `Corpus "${scope.corpus.name}" has no dialog "${dialog}"`,
+      {
+        remedy: 'Give the id that the dialog has in your log.',
+      },
+    );
+  }
+  const key = { dialogId, questionId: question.rowId };
+  const answer = options.answer === null ? null : answerTo(question, String(options.answer));
+  if (answer === undefined) {
+    const remedy = "Give an option's value or label, or a number on the scale.";
+    throw new DialometerError('invalid-input', `"${options.answer}" is not an answer`, { remedy });
+  }
+  if (answer !== null) await vouchFor(db, kind, key, answer);
+  else if (!(await withdrawAnswer(db, kind, key))) {
+    throw new DialometerError(
+      'not-found',
+      `Dialog "${dialog}" has no ${kind} answer to "${question.id}"`,
+      {
+        remedy: 'Check the dialog, and name the question with --question.',
+      },
+    );
+  }
+  const validation = await revalidate(workspace, scope, options);
+  return { dialog, question: question.id, answer, validation };
+}
+
+export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.target) {
+  const scaled = questionnaire.questions.filter(isScaled);
+  const question = scaled.find((candidate) => candidate.id === id);
+  if (question) return question;
+  throw new DialometerError('not-found', `"${id}" is not a question with labels`, {
+    remedy: `Give --question ${listed(
+      scaled.map((candidate) => candidate.id),
+      'or',
+    )}.`,
+  });
+}
+
+async function revalidate(workspace: Workspace, scope: Scope, options: RevalidateOptions) {
+  const aggregator = options.aggregator ?? (await storedValidation(workspace, scope))?.aggregator;
+  return validateLabels(workspace, { ...options, aggregator });
+}

@@ -1,0 +1,47 @@
+import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
+import type { Dialog } from '@dialometer/core/dialog';
+import type { Response } from '@dialometer/core/response';
+import type { Override } from '@dialometer/crowd/rules/judge';
+import type { Work } from '@dialometer/crowd/rules/rule';
+import type { Database } from '@dialometer/store/database';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { responsesTo } from '@dialometer/store/validation/responses';
+import { overridesIn, type ResponseScope } from '@dialometer/store/validation/verdicts';
+import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
+import type { Scope } from '../scope.ts';
+
+const DIALOGS_PER_PAGE = 2000;
+
+export function responseScope({ corpus, questionnaire }: Scope): ResponseScope {
+  return { corpusId: corpus.id, questionnaireName: questionnaire.id };
+}
+
+export async function loadWork(db: Database, { corpus, questionnaire }: Scope): Promise<Work> {
+  const responses = await responsesTo(db, corpus.id, questionnaire);
+  const gold = await vouchedAnswers(db, 'gold', corpus.id, questionnaire);
+  const timed = responses.filter(({ workSeconds }) => workSeconds !== undefined);
+  const words = new Map<number, number>();
+  for (const page of chunks([...new Set(timed.map(({ dialog }) => dialog))], DIALOGS_PER_PAGE)) {
+    for (const dialog of await dialogsByRowId(db, page))
+      words.set(dialog.rowId, wordsToRead(dialog));
+  }
+  return { questionnaire, responses, words, gold };
+}
+
+/** Raters never see instructions, and tool calls are folded away. */
+function wordsToRead({ turns }: Dialog): number {
+  const spoken = turns.filter(({ speaker }) => speaker !== 'instruction' && speaker !== 'tool');
+  return sumOf(spoken, ({ text }) => text.match(/\S+/g)?.length ?? 0);
+}
+
+export async function loadOverrides(db: Database, { corpus }: Scope, { responses }: Work) {
+  const byAssignment = groupBy(await overridesIn(db, corpus.id), (row) => row.assignmentId);
+  const overrides = new Map<Response, Override>();
+  for (const response of responses) {
+    const found = byAssignment
+      .get(response.assignment.id)
+      ?.find((row) => row.dialogId === response.dialog);
+    if (found) overrides.set(response, found);
+  }
+  return overrides;
+}

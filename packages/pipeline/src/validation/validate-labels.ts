@@ -1,0 +1,155 @@
+import type { AggregatorName } from '@dialometer/core/aggregator-names';
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import { isScaled } from '@dialometer/core/questionnaire';
+import type { Response } from '@dialometer/core/response';
+import type { RuleSettings } from '@dialometer/core/rule-settings';
+import { checkSettings } from '@dialometer/core/settings';
+import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
+import type { Rule } from '@dialometer/crowd/rules/rule';
+import {
+  latestValidation,
+  type Outcome,
+  replaceValidation,
+} from '@dialometer/store/validation/outcome';
+import { outdatedRatings } from '@dialometer/store/validation/responses';
+import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
+import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
+import type { Workspace } from '../workspace.ts';
+import { labelQuestion } from './label-question.ts';
+import { loadOverrides, loadWork, responseScope } from './load-work.ts';
+import { countRatings, mostAgreed, summariseQuestion, type ValidationSummary } from './summary.ts';
+
+export interface ValidateOptions extends ScopeOptions {
+  readonly aggregator?: AggregatorName;
+  /** In place of the `rules` section of the settings. */
+  readonly rules?: RuleSettings;
+  /** Rules of your own, beside the built-in ones. */
+  readonly ownRules?: readonly Rule[];
+  /** Writes nothing. */
+  readonly dryRun?: boolean;
+}
+
+export interface Validation extends ValidationSummary {
+  /** Null in a dry run. */
+  readonly run: number | null;
+  /** In a dry run, the stored validation that this one would replace. */
+  readonly before?: ValidationSummary | undefined;
+}
+
+/** Applies the rules, measures agreement, and turns the used ratings into human labels. */
+export async function validateLabels(
+  workspace: Workspace,
+  options: ValidateOptions = {},
+): Promise<Validation> {
+  const { db, settings } = workspace;
+  const { aggregator = 'auto', ownRules = [] } = options;
+  const scope = await (options.dryRun ? tryScope : resolveScope)(workspace, options);
+  const limits = ruleLimits(
+    options.rules ? checkSettings({ rules: options.rules }).rules : settings.rules,
+  );
+  const { summary, outcome } = await examine(
+    workspace,
+    scope,
+    rulesFor(limits, ownRules),
+    aggregator,
+  );
+  if (options.dryRun)
+    return { ...summary, run: null, before: await storedValidation(workspace, scope) };
+
+  const run = {
+    questionnaireId: scope.questionnaire.rowId,
+    settings: { aggregator, rules: limits, ownRules: ownRules.map(({ name }) => name) },
+    inputs: { ratings: summary.ratings.total },
+    result: summary,
+  };
+  return { ...summary, run: await replaceValidation(db, responseScope(scope), run, outcome) };
+}
+
+/** What the latest validation found, if there has been one. */
+export async function storedValidation(
+  { db }: Workspace,
+  scope: Scope,
+): Promise<Validation | undefined> {
+  const latest = await latestValidation(db, responseScope(scope));
+  return latest && { ...(latest.result as ValidationSummary), run: latest.id };
+}
+
+/** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */
+async function tryScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+  const db = await workspace.db.startTransaction().execute();
+  return resolveScope({ ...workspace, db }, options).finally(() => db.rollback().execute());
+}
+
+async function examine(
+  workspace: Workspace,
+  scope: Scope,
+  rules: Rule[],
+  aggregator: AggregatorName,
+) {
+  const { db, reporter } = workspace;
+  const { corpus, questionnaire } = scope;
+  const work = await loadWork(db, scope);
+  const settled = await vouchedAnswers(db, 'settled', corpus.id, questionnaire);
+  await checkThereAreRatings(
+    workspace,
+    scope,
+    work.responses.length + work.gold.size + settled.size,
+  );
+
+  const verdicts = judge(work, rules, await loadOverrides(db, scope, work));
+  const labelled = questionnaire.questions.filter(isScaled).map((question, index, all) => {
+    reporter.progress('Aggregating ratings', index, all.length);
+    return labelQuestion({
+      question,
+      responses: work.responses,
+      isUsed: (response) => !verdicts.has(response),
+      gold: work.gold.get(question.id),
+      settled: settled.get(question.id),
+      aggregator,
+    });
+  });
+  const questions = await Promise.all(labelled.map((question) => summariseQuestion(db, question)));
+  const summary: ValidationSummary = {
+    corpus: corpus.name,
+    questionnaire: questionnaire.id,
+    target: questionnaire.target,
+    aggregator,
+    ...countRatings(work.responses, verdicts),
+    questions,
+    mostAgreed: mostAgreed(questions),
+  };
+  const outcome: Outcome = {
+    verdicts: verdictRows(verdicts),
+    humanLabels: labelled.flatMap(({ labels }) => labels),
+    raterQualities: labelled.flatMap(({ raters }) => raters),
+  };
+  return { summary, outcome };
+}
+
+async function checkThereAreRatings(workspace: Workspace, scope: Scope, found: number) {
+  const { corpus, questionnaire } = scope;
+  const outdated = await outdatedRatings(workspace.db, corpus.id, questionnaire);
+  if (outdated > 0) {
+    workspace.reporter.warn(
+      `Left out ${counted(outdated, 'rating')} of questions that "${questionnaire.id}" has since changed or dropped.`,
+    );
+  }
+  // With a stored validation, its labels have to go although nothing takes their place.
+  if (found > 0 || (await storedValidation(workspace, scope))) return;
+  throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
+    remedy: 'Fetch them with hits:collect, or load your own with ratings:import.',
+  });
+}
+
+function verdictRows(verdicts: ReadonlyMap<Response, readonly Verdict[]>): Outcome['verdicts'] {
+  return [...verdicts].flatMap(([{ assignment, dialog }, found]) =>
+    found.map(({ rule, reason, evidence }) => ({
+      assignmentId: assignment.id,
+      dialogId: dialog,
+      rule,
+      reason,
+      evidence: JSON.stringify(evidence),
+    })),
+  );
+}

@@ -1,0 +1,64 @@
+import { sumOf } from '@dialometer/core/collections';
+import { keepRatings, type RatingTable, ratingsOf } from '../agreement/rating-table.ts';
+import type { Beliefs, KnownAnswers } from './belief.ts';
+import { fitClearAndHard } from './clear-and-hard.ts';
+import { fitNearMisses } from './near-misses.ts';
+import { mean, votes } from './plain.ts';
+import { fitWeightedMean } from './weighted-mean.ts';
+
+/** Confusions take memory for every rater and pair of options. */
+const MOST_CONFUSION_CELLS = 10_000_000;
+/** The gain in log probability, for each rating, that it takes to give up the weighted mean. */
+const CLEARLY_BETTER = 0.04;
+/** Keeps a few wild answers from deciding between the models. */
+const SURPRISE_FLOOR = 0.01;
+
+/**
+ * The default: a model of the raters that suits the question. Where there is nothing to weigh,
+ * because a dialog has one rating or only unknown raters, the ratings stand as they are.
+ */
+export function automatic(table: RatingTable, known: KnownAnswers): Beliefs {
+  const { start, rater, raters } = table;
+  const plain = table.question.type === 'nominal' ? votes(table) : mean(table);
+  const canWeigh = table.dialogs.map(
+    (_, dialog) =>
+      ratingsOf(table, dialog) > 1 &&
+      rater.subarray(start[dialog], start[dialog + 1]).some((index) => index < raters.length),
+  );
+  const model = canWeigh.includes(true) && modelFor(table, known);
+  if (!model) return plain;
+  return (dialog) => (canWeigh[dialog] ? model.beliefs(dialog) : plain(dialog));
+}
+
+function modelFor(table: RatingTable, known: KnownAnswers) {
+  const { question, levels, raters } = table;
+  if (question.type === 'interval') return fitWeightedMean(table, known);
+  const fits = raters.length * levels.length ** 2 <= MOST_CONFUSION_CELLS;
+  if (question.type === 'nominal' || levels.length === 2)
+    return fits && fitClearAndHard(table, known);
+  const fit = fits && hasRightLevels(table, known) ? fitNearMisses : fitWeightedMean;
+  return fit(table, known);
+}
+
+/**
+ * Whether each dialog has one right level, which raters hit or miss, and not a place anywhere on
+ * the scale. Both models are fitted without some ratings, and asked to predict them.
+ */
+function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
+  const { start, rater, level } = table;
+  const heldOut = new Map<number, number>();
+  for (let dialog = 0; dialog < table.dialogs.length; dialog += 2) {
+    const ratings = ratingsOf(table, dialog);
+    if (ratings > 1) heldOut.set(start[dialog]! + ((dialog / 2) % ratings), dialog);
+  }
+  const rest = keepRatings(table, (at) => !heldOut.has(at));
+  const models = [fitNearMisses(rest, known), fitWeightedMean(rest, known)];
+  const gains = [...heldOut].map(([at, dialog]) => {
+    const [discrete, continuous] = models.map((model) =>
+      model.predict(dialog, rater[at]!, level[at]!),
+    );
+    return Math.log((discrete! + SURPRISE_FLOOR) / (continuous! + SURPRISE_FLOOR));
+  });
+  const margin = 2 * Math.sqrt(sumOf(gains, (gain) => gain ** 2));
+  return sumOf(gains, (gain) => gain) - margin > CLEARLY_BETTER * gains.length;
+}

@@ -1,0 +1,100 @@
+import type { Answer } from '@dialometer/core/questionnaire';
+import { isGood, scaleOf } from '@dialometer/core/scale';
+import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
+import { levelShares, type RatingTable } from '../agreement/rating-table.ts';
+import { type Belief, massAt } from './belief.ts';
+
+/** A dialog's value for a question. What the question does not define is left undefined. */
+export interface Label {
+  /** An option's value, where there are options. */
+  readonly value: Answer;
+  readonly expected: number | undefined;
+  readonly standardError: number | undefined;
+  readonly good: boolean | undefined;
+  readonly pGood: number | undefined;
+  /** The probability of each level, where there are options. */
+  readonly distribution: readonly number[] | undefined;
+  /** The probability of good or bad as labelled or, without `goodFrom`, of the option. */
+  readonly certainty: number | undefined;
+  /** Another option fits the ratings just as well. */
+  readonly tied: boolean;
+}
+
+const ROUNDING = 1e-9;
+const JUST_UNDER_HALF = 0.499;
+
+/** Turns beliefs into labels whose value, expected rating, `good` and `pGood` all agree. */
+export function labeller(table: RatingTable): (belief: Belief) => Label {
+  const { question, levels } = table;
+  const values = levels as readonly number[];
+  const threshold = scaleOf(question)?.threshold;
+  const isGoodLevel = values.map((value) => threshold !== undefined && isGood(value, threshold));
+  const popularity = levelShares(table);
+
+  /** Ties go to the option nearest the expected rating, then to the more common, then the first. */
+  function likeliest({ distribution = [], expected = 0 }: Belief, good: boolean | undefined) {
+    const offset = (level: number) =>
+      question.type === 'ordinal' ? Math.abs(values[level]! - expected) : 0;
+    const lead = (a: number, b: number) =>
+      roughly(distribution[a]! - distribution[b]!) ||
+      roughly(offset(b) - offset(a)) ||
+      popularity[a]! - popularity[b]!;
+    let best = -1;
+    for (let level = 0; level < levels.length; level++) {
+      if (good !== undefined && isGoodLevel[level] !== good) continue;
+      if (best < 0 || lead(level, best) > 0) best = level;
+    }
+    const tied = distribution.some(
+      (share, level) => level !== best && !roughly(share - distribution[best]!),
+    );
+    return { level: best, tied, distribution };
+  }
+
+  /** Ties go up, as a dialog that just reaches the threshold is good. */
+  function nearest({ expected = 0, standardError }: Belief) {
+    const midpoint = (level: number) => (values[level - 1]! + values[level]!) / 2;
+    const level = values.findLastIndex((_, at) => at === 0 || isGood(expected, midpoint(at)));
+    const distribution = values.map((_, at) =>
+      standardError ? massAt(values, at, expected, standardError) : Number(at === level),
+    );
+    return { level, tied: level > 0 && !roughly(expected - midpoint(level)), distribution };
+  }
+
+  function chanceOfGood({ distribution, expected = 0, standardError }: Belief, good: boolean) {
+    let chance = Number(good);
+    if (distribution)
+      chance = distribution.reduce((sum, p, at) => (isGoodLevel[at] ? sum + p : sum), 0);
+    else if (standardError) chance = normalCdf(expected, threshold!, standardError);
+    // A lopsided distribution can have its mean on one side and most of its mass on the other.
+    return good ? Math.max(0.5, Math.min(1, chance)) : Math.min(JUST_UNDER_HALF, chance);
+  }
+
+  return (belief) => {
+    const { expected, standardError } = belief;
+    const good = threshold === undefined ? undefined : isGood(expected!, threshold);
+    const pGood = good === undefined ? undefined : chanceOfGood(belief, good);
+    const option =
+      question.type === 'interval'
+        ? undefined
+        : belief.distribution
+          ? likeliest(belief, good)
+          : nearest(belief);
+    return {
+      value: option ? levels[option.level]! : expected!,
+      expected,
+      standardError,
+      good,
+      pGood,
+      distribution: option?.distribution,
+      certainty:
+        pGood === undefined
+          ? option && Math.min(1, option.distribution[option.level]!)
+          : Math.max(pGood, 1 - pGood),
+      tied: option?.tied ?? false,
+    };
+  };
+}
+
+function roughly(difference: number): number {
+  return Math.abs(difference) < ROUNDING ? 0 : difference;
+}

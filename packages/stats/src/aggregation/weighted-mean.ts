@@ -1,0 +1,103 @@
+import { type RatingTable, ratingsOf, valuesOf } from '../agreement/rating-table.ts';
+import { type KnownAnswers, massAt, type RaterModel } from './belief.ts';
+
+const ITERATIONS = 20;
+/** How many ratings it takes to move a rater's leniency halfway from none to their own. */
+const LENIENCY_WEIGHT = 5;
+/** The same for their noise, from the crowd's. */
+const NOISE_WEIGHT = 8;
+
+/** A normal belief about where a dialog lies on the scale. */
+interface Normal {
+  readonly mean: number;
+  readonly variance: number;
+}
+
+/**
+ * For scales on which a dialog can lie anywhere. A rating is the dialog's expected rating, plus
+ * the rater's leniency, plus noise of the rater's own size. The result is the mean of the ratings
+ * less leniency, weighted by precision: the plain mean, where raters cannot be told apart.
+ */
+export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterModel {
+  const { start, rater, level } = table;
+  const values = valuesOf(table);
+  const unknown = table.raters.length;
+  // Keeps variances above zero where raters agree perfectly.
+  const floor = ((values.at(-1)! - values[0]!) / 1000) ** 2 || 1;
+
+  let corpus = spreadOf(
+    Float64Array.from(level, (index) => values[index]!),
+    floor,
+  );
+  const leniency = new Float64Array(unknown + 1);
+  const noise = new Float64Array(unknown + 1).fill(corpus.variance / 2);
+
+  /** From the dialog's ratings, and from `prior` if there is one. */
+  function locate(dialog: number, prior?: Normal): Normal {
+    if (known.has(dialog)) return { mean: Number(known.get(dialog)), variance: 0 };
+    let precision = prior ? 1 / prior.variance : 0;
+    let sum = prior ? prior.mean * precision : 0;
+    for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
+      precision += 1 / noise[rater[at]!]!;
+      sum += (values[level[at]!]! - leniency[rater[at]!]!) / noise[rater[at]!]!;
+    }
+    return { mean: sum / precision, variance: 1 / precision };
+  }
+
+  // A lone rating cannot tell a lenient rater from a good dialog.
+  const telling = [...table.dialogs.keys()].filter(
+    (at) => ratingsOf(table, at) > 1 || known.has(at),
+  );
+
+  function refine(): void {
+    const [counts, sums, squares] = [0, 1, 2].map(
+      () => new Float64Array(unknown + 1),
+    ) as Float64Array[];
+    const means = new Float64Array(telling.length);
+    let doubt = 0;
+    telling.forEach((dialog, index) => {
+      const { mean, variance } = locate(dialog, corpus);
+      means[index] = mean;
+      doubt += variance / telling.length;
+      for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
+        const error = values[level[at]!]! - mean;
+        counts![rater[at]!]!++;
+        sums![rater[at]!]! += error;
+        squares![rater[at]!]! += (error - leniency[rater[at]!]!) ** 2 + variance;
+      }
+    });
+    corpus = spreadOf(means, doubt + floor);
+    const crowdNoise = total(squares!) / total(counts!) + floor;
+    for (let at = 0; at <= unknown; at++) {
+      noise[at] = (squares![at]! + NOISE_WEIGHT * crowdNoise) / (counts![at]! + NOISE_WEIGHT);
+      if (at < unknown) leniency[at] = sums![at]! / (counts![at]! + LENIENCY_WEIGHT);
+    }
+  }
+
+  if (telling.length > 0) for (let iteration = 0; iteration < ITERATIONS; iteration++) refine();
+  return {
+    beliefs(dialog) {
+      // Without the prior: labels drawn towards the middle would hide how systems differ.
+      const { mean, variance } = locate(dialog);
+      return { expected: mean, standardError: Math.sqrt(variance) };
+    },
+    predict(dialog, rater, level) {
+      const { mean, variance } = locate(dialog, corpus);
+      return massAt(values, level, mean + leniency[rater]!, Math.sqrt(variance + noise[rater]!));
+    },
+  };
+}
+
+function spreadOf(values: Float64Array, added: number): Normal {
+  const mean = total(values) / values.length;
+  return {
+    mean,
+    variance: total(values.map((value) => (value - mean) ** 2)) / values.length + added,
+  };
+}
+
+function total(values: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at]!;
+  return sum;
+}

@@ -1,0 +1,63 @@
+import type { Answer } from '@dialometer/core/questionnaire';
+import { atomically, type Database } from '../database.ts';
+import type { StoredQuestionnaire } from '../questionnaires.ts';
+import { answerColumns } from './answer-columns.ts';
+
+/** The two ways in which the user can vouch for an answer. */
+export type Vouching = 'gold' | 'settled';
+
+const tables = { gold: 'goldAnswers', settled: 'settledAnswers' } as const;
+
+/** By question id, then by dialog. Questions without any are left out. */
+export async function vouchedAnswers(
+  db: Database,
+  kind: Vouching,
+  corpusId: number,
+  { questions }: StoredQuestionnaire,
+): Promise<Map<string, Map<number, Answer>>> {
+  const rows = await db
+    .selectFrom(tables[kind])
+    .innerJoin('dialogs', 'dialogs.id', 'dialogId')
+    .select(['dialogId', 'questionId', 'value', 'text'])
+    .where('corpusId', '=', corpusId)
+    .orderBy('dialogId')
+    .execute();
+  const answers = new Map<string, Map<number, Answer>>();
+  for (const { id, rowId } of questions) {
+    const own = rows.filter(({ questionId }) => questionId === rowId);
+    if (own.length === 0) continue;
+    answers.set(id, new Map(own.map((row) => [row.dialogId, (row.value ?? row.text) as Answer])));
+  }
+  return answers;
+}
+
+/** A dialog has one vouched answer to a question, so this replaces one of either kind. */
+export function vouchFor(
+  db: Database,
+  kind: Vouching,
+  key: { dialogId: number; questionId: number },
+  answer: Answer,
+): Promise<void> {
+  return atomically(db, async (db) => {
+    await withdrawAnswer(db, 'gold', key);
+    await withdrawAnswer(db, 'settled', key);
+    await db
+      .insertInto(tables[kind])
+      .values({ ...key, ...answerColumns(answer) })
+      .execute();
+  });
+}
+
+/** Returns whether there was one. */
+export async function withdrawAnswer(
+  db: Database,
+  kind: Vouching,
+  { dialogId, questionId }: { dialogId: number; questionId: number },
+): Promise<boolean> {
+  const { numDeletedRows } = await db
+    .deleteFrom(tables[kind])
+    .where('dialogId', '=', dialogId)
+    .where('questionId', '=', questionId)
+    .executeTakeFirstOrThrow();
+  return numDeletedRows > 0;
+}
