@@ -97,6 +97,8 @@ create table submissions (
     ('working', 'submitted', 'approved', 'rejected', 'returned', 'timed-out', 'unknown')),
   return_requested boolean not null,
   seconds double precision,
+  -- The completion code that the rater entered.
+  code text,
   -- What the user decided. Only `status` says whether it took effect.
   decision jsonb,
   -- Its place had gone to someone else, so paying for it buys one more.

@@ -1,3 +1,56 @@
-import type { Command } from '../command.ts';
+import { counted } from '@dialometer/core/phrases';
+import type { BatchOptions } from '@dialometer/pipeline/batches/choose-batch';
+import { type Command, command } from '../command.ts';
+import { batchOptions } from './batch-options.ts';
+import { showBatches } from './batch-status.ts';
+import { bonusCommand, reviewCommand } from './paying.ts';
+import { publishCommand, topUpCommand } from './publishing.ts';
 
-export const batchCommands: Command[] = [];
+const status = command({
+  usage: 'hits:status',
+  summary: 'Show progress, spending, and who has finished but is unpaid',
+  examples: ['hits:status', 'hits:status --batch 2'],
+  options: batchOptions,
+  async run({ workspace }, options: BatchOptions) {
+    const { hitStatus } = await import('@dialometer/pipeline/batches/status');
+    return hitStatus(await workspace(), options);
+  },
+  show: ({ batches }, { batch }) => showBatches(batches, batch !== undefined),
+});
+
+const collect = command({
+  usage: 'hits:collect',
+  summary: 'Fetch new work and the state of each submission from the platform',
+  examples: ['hits:collect', 'hits:collect --batch 2'],
+  options: batchOptions,
+  async run({ workspace }, options: BatchOptions) {
+    const { collectHits } = await import('@dialometer/pipeline/batches/collect');
+    return collectHits(await workspace(), options);
+  },
+  show: ({ collected, batches }, { batch }) => [
+    ...(collected > 0 ? [`Collected ${counted(collected, 'new assignment')}.`, ''] : []),
+    ...showBatches(batches, batch !== undefined),
+  ],
+});
+
+const close = command({
+  usage: 'hits:close',
+  summary: 'Let no new raters into a batch; those at work can finish',
+  examples: ['hits:close', 'hits:close --batch 2'],
+  options: batchOptions,
+  async run({ workspace }, options: BatchOptions) {
+    const { closeHits } = await import('@dialometer/pipeline/batches/close');
+    return closeHits(await workspace(), options);
+  },
+  show: (batch) => showBatches([batch], false),
+});
+
+export const batchCommands: Command[] = [
+  publishCommand,
+  status,
+  collect,
+  topUpCommand,
+  reviewCommand,
+  bonusCommand,
+  close,
+];

@@ -20,7 +20,7 @@ export interface Market {
   stop(remoteId: string): Promise<number>;
   submissions(remoteId: string): Promise<Submission[]>;
   /** Whether it took effect shows in `submissions`, and only there. */
-  decide(submission: SubmissionRef, decision: Decision): Promise<void>;
+  decide(submission: Pick<Submission, 'id' | 'status'>, decision: Decision): Promise<void>;
   /** Pays nothing yet. The function that it returns does. */
   prepareBonus(bonus: Bonus): Promise<() => Promise<void>>;
   /** The amounts of the bonuses that show as paid. */
@@ -39,6 +39,8 @@ export interface Listing {
   readonly allowedSeconds: number;
   readonly link: string;
   readonly completionCode: string | null;
+  /** Earlier listings with the same dialogs, whose raters would find nothing to do here. */
+  readonly overlapping: readonly string[];
   /** The HIT as a page, for a platform that hosts the form itself. */
   form(): Promise<string>;
 }
@@ -46,15 +48,17 @@ export interface Listing {
 export interface SubmissionRef {
   readonly id: string;
   readonly participant: string;
-  readonly status: SubmissionStatus;
 }
 
 /** The platform's record of one rater's attempt. */
 export interface Submission extends SubmissionRef {
+  readonly status: SubmissionStatus;
   readonly returnRequested: boolean;
   /** From taking the work to handing it in. */
   readonly seconds: number | null;
   readonly submittedAt: Date | null;
+  /** The completion code that the rater entered. */
+  readonly code?: string | null;
   /** What was posted, on a platform that hosts the form itself. */
   readonly fields?: Record<string, string>;
 }

@@ -7,6 +7,7 @@ import { atomically, type Database } from '@dialometer/store/database';
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
 import { recordPostedWork } from '../rating/posted-work.ts';
 import type { Workspace } from '../workspace.ts';
+import { confirmBonuses } from './bonus-payment.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
 import { eachAtOnce } from './each-at-once.ts';
 import { type Campaign, createdListings } from './listings.ts';
@@ -74,6 +75,7 @@ export async function collect(
       if (!policies[platform].hostsForm) await provideWork(db, batch);
     });
   });
+  await confirmBonuses(campaign);
   return collected;
 }
 

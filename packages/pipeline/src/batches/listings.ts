@@ -12,6 +12,7 @@ import {
   isCreated,
   listingsOf,
   markSent,
+  overlappingStudies,
   recordOffered,
   recordRemoteId,
   type StoredListing,
@@ -80,6 +81,7 @@ async function describer({ workspace, batch }: Campaign) {
   const { db } = workspace;
   const questionnaire = await questionnaireByRowId(db, batch.questionnaireId);
   const formOf = await hitForms(workspace, batch.corpusId, questionnaire);
+  const overlapping = await overlappingStudies(db, batch.id);
   const time = counted(batch.estimatedSeconds / 60, 'minute');
   return ({ key, hitId, ordered }: StoredListing): Listing => ({
     key,
@@ -91,6 +93,7 @@ async function describer({ workspace, batch }: Campaign) {
     allowedSeconds: batch.allowedSeconds,
     link: linkOf(batch),
     completionCode: batch.completionCode,
+    overlapping,
     form: async () => mturkForm(await formOf(hitId === null ? [] : await itemsOfHit(db, hitId))),
   });
 }

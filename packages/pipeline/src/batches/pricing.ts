@@ -13,10 +13,15 @@ const SECONDS_PER_QUESTION = 5;
 
 /** How long a careful rater needs for a HIT. */
 export function secondsFor({ sheets }: HitForm): number {
-  const bytes = sumOf(sheets, ({ turns }) => sumOf(turns, ({ text }) => Buffer.byteLength(text)));
-  const questions = sumOf(sheets, ({ fields }) => fields.length);
-  const reading = (bytes / BYTES_PER_WORD) * SECONDS_PER_WORD;
-  return INSTRUCTION_SECONDS + reading + questions * SECONDS_PER_QUESTION;
+  return INSTRUCTION_SECONDS + sumOf(sheets, secondsForSheet);
+}
+
+export function secondsForSheet(sheet: {
+  turns: readonly { text: string }[];
+  fields: readonly unknown[];
+}): number {
+  const words = sumOf(sheet.turns, ({ text }) => Buffer.byteLength(text)) / BYTES_PER_WORD;
+  return words * SECONDS_PER_WORD + sheet.fields.length * SECONDS_PER_QUESTION;
 }
 
 /** The default reward: the hourly pay that Prolific recommends. */

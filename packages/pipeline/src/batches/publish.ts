@@ -89,7 +89,7 @@ async function earlierBatch(db: Database, platform: PlatformName, request: strin
   const unfinished = batches.find(({ state }) => state === 'publishing');
   if (same || !unfinished) return same;
   throw new DialometerError('conflict', `Batch ${unfinished.id} is only partly published`, {
-    remedy: `Finish it with the command that began it, or give it up with hits:close --batch ${unfinished.id}.`,
+    remedy: `Finish it with the same command or hits:topup, or give it up with hits:close --batch ${unfinished.id}.`,
   });
 }
 

@@ -40,7 +40,7 @@ export async function attemptsOf(db: Database, { id, platform }: Batch): Promise
       select ${`${platform}:`} || id as key, participant, json_build_object(
         'id', id, 'listingKey', listing_key, 'participant', participant, 'status', status,
         'returnRequested', return_requested, 'seconds', seconds, 'decision', decision,
-        'extraPlace', extra_place) as submission
+        'code', code, 'extraPlace', extra_place) as submission
       from submissions where batch_id = ${id}
     )
     select coalesce(participant, rater, key) as rater, submission, work
@@ -55,6 +55,7 @@ interface SeenSubmission {
   readonly status: SubmissionStatus;
   readonly returnRequested: boolean;
   readonly seconds: number | null;
+  readonly code?: string | null;
 }
 
 /** Stores what the platform says, and passes its status on to the assignments. */
@@ -75,12 +76,14 @@ export async function recordSubmissions(
       status: 'text',
       returnRequested: 'boolean',
       seconds: 'float8',
+      code: 'text',
     },
     submissions.map((submission) => ({ ...submission, batchId, listingKey })),
     // Pay is never taken back, so a slower command's older view must not undo an approval.
     sql`on conflict (batch_id, id) do update set
       participant = excluded.participant, status = excluded.status,
-      return_requested = excluded.return_requested, seconds = excluded.seconds
+      return_requested = excluded.return_requested, seconds = excluded.seconds,
+      code = excluded.code
       where submissions.status <> 'approved'`,
   );
   await sql`
@@ -94,9 +97,12 @@ export async function recordSubmissions(
 export async function recordDecisions(
   db: Database,
   batchId: number,
-  decisions: readonly { id: string; decision: Decision; extraPlace: boolean }[],
+  decisions: readonly { id: string; decision: Decision | null; extraPlace: boolean }[],
 ): Promise<void> {
-  const rows = decisions.map((row) => ({ ...row, decision: JSON.stringify(row.decision) }));
+  const rows = decisions.map((row) => ({
+    ...row,
+    decision: row.decision && JSON.stringify(row.decision),
+  }));
   await sql`
     update submissions s set decision = given.decision, extra_place = given.extra_place
     from ${given(rows, { id: 'text', decision: 'jsonb', extraPlace: 'boolean' })}

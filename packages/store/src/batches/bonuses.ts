@@ -1,6 +1,7 @@
 import { type Selectable, sql } from 'kysely';
 import { insertRows } from '../bulk.ts';
-import type { Database, Tables } from '../database.ts';
+import { atomically, type Database, type Tables } from '../database.ts';
+import { lockBatch } from './batches.ts';
 
 export type StoredBonus = Selectable<Tables['bonuses']>;
 export type NewBonus = Omit<StoredBonus, 'state' | 'attempts' | 'sentAt' | 'ordinal'>;
@@ -37,25 +38,28 @@ export function planBonuses(db: Database, bonuses: readonly NewBonus[]): Promise
 }
 
 /**
- * Takes the sole right to send the bonus once more, which fails if another command has since
- * `bonus` was read. `showing` is how many payments of its amount the platform shows now.
+ * Takes the sole right to send the bonus once more. `showing` is how many payments of its amount
+ * the platform shows now. It fails if another command has acted since `bonus` was read, or while
+ * another bonus of this amount is in doubt, since the two could not be told apart.
  */
-export async function claimBonus(
-  db: Database,
-  { key, attempts, state }: StoredBonus,
-  showing: number,
-): Promise<boolean> {
-  const { rows } = await sql`
-    update bonuses b set state = 'sent', attempts = attempts + 1, sent_at = now(),
-      -- An earlier bonus of the same amount may be on its way, and must not pass for this one.
-      ordinal = coalesce(ordinal, 1 + greatest(${showing}::integer, (
-        select max(ordinal) from bonuses other
-        where (other.batch_id, other.participant, other.submission_id, other.cents)
-          = (b.batch_id, b.participant, b.submission_id, b.cents)
-          and other.state in ('sent', 'paid'))))
-    where key = ${key} and attempts = ${attempts} and state = ${state}
-    returning key`.execute(db);
-  return rows.length > 0;
+export function claimBonus(db: Database, bonus: StoredBonus, showing: number): Promise<boolean> {
+  const { key, batchId, participant, cents, attempts, state } = bonus;
+  return atomically(db, async (db) => {
+    await lockBatch(db, batchId);
+    const { rows } = await sql`
+      with alike as (
+        select state, ordinal, submission_id from bonuses
+        where batch_id = ${batchId} and participant = ${participant} and cents = ${cents}
+          and key <> ${key})
+      update bonuses b set state = 'sent', attempts = attempts + 1, sent_at = now(),
+        -- A paid one may not show yet.
+        ordinal = coalesce(ordinal, 1 + greatest(${showing}::integer, (
+          select max(ordinal) from alike where state = 'paid' and submission_id = b.submission_id)))
+      where key = ${key} and attempts = ${attempts} and state = ${state}
+        and not exists (select from alike where state = 'sent')
+      returning key`.execute(db);
+    return rows.length > 0;
+  });
 }
 
 export async function markPaid(db: Database, { key }: StoredBonus): Promise<void> {

@@ -88,3 +88,17 @@ export async function extraPlacesOf(db: Database, key: string): Promise<number> 
     .executeTakeFirstOrThrow();
   return count;
 }
+
+/** The platform's ids of other batches' studies that had some of this batch's dialogs rated. */
+export async function overlappingStudies(db: Database, batchId: number): Promise<string[]> {
+  const { rows } = await sql<{ remoteId: string }>`
+    select distinct l.remote_id
+    from hits ours
+    join hit_dialogs a on a.hit_id = ours.id and not a.gold
+    join hit_dialogs b on b.dialog_id = a.dialog_id
+    join hits theirs on theirs.id = b.hit_id and theirs.batch_id <> ours.batch_id
+    join listings l on l.batch_id = theirs.batch_id and l.hit_id is null and l.offered > 0
+    where ours.batch_id = ${batchId}
+    order by 1`.execute(db);
+  return rows.map(({ remoteId }) => remoteId);
+}

@@ -55,6 +55,7 @@ export interface BatchTables {
     status: SubmissionStatus;
     returnRequested: boolean;
     seconds: number | null;
+    code: string | null;
     decision: Json<Decision> | null;
     extraPlace: Generated<boolean>;
   };

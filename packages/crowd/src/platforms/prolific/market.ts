@@ -128,6 +128,10 @@ function draftOf(listing: Listing) {
     ],
     // With one HIT for each person, any place that Prolific fills has work that they can do.
     submissions_config: { max_submissions_per_participant: 1 },
+    filters:
+      listing.overlapping.length > 0
+        ? [{ filter_id: 'previous_studies_blocklist', selected_values: listing.overlapping }]
+        : [],
     device_compatibility: ['desktop', 'tablet', 'mobile'],
     study_labels: ['ai_evaluation'],
   };

@@ -8,6 +8,7 @@ interface ListedSubmission {
   status: string;
   started_at: string | null;
   completed_at?: string | null;
+  study_code?: string | null;
   return_requested?: string | null;
 }
 
@@ -51,6 +52,7 @@ export async function listSubmissions(api: ProlificClient, study: string): Promi
           ? (Number(submittedAt) - Date.parse(item.started_at)) / 1000
           : null,
       submittedAt,
+      code: item.study_code,
     };
   });
 }

@@ -1,0 +1,119 @@
+import { platformNames } from '@dialometer/crowd/platforms/policy';
+import {
+  DEFAULT_DIALOGS_PER_HIT,
+  DEFAULT_RATERS,
+  MOST_CENTS,
+  MOST_DIALOGS_IN_HIT,
+  MOST_MINUTES,
+  MOST_RATERS,
+} from '@dialometer/pipeline/batches/limits';
+import { InvalidArgumentError } from 'commander';
+import type { Context } from '../command.ts';
+import {
+  commaSeparated,
+  corpusOption,
+  integer,
+  option,
+  scopeOptions,
+  seedOption,
+  yesOption,
+} from '../options.ts';
+
+/** An amount such as "1.50", in cents. */
+export function cents(text: string): number {
+  const amount = Math.round(Number(text) * 100);
+  if (/^(\d+(\.\d\d?)?|\.\d\d?)$/.test(text) && amount > 0 && amount <= MOST_CENTS) return amount;
+  throw new InvalidArgumentError('Give an amount in dollars or pounds, such as 1.50.');
+}
+
+/** Given once with commas, or several times. */
+export function listOption(flags: string, description: string) {
+  return option(flags, description).argParser((text, earlier: string[] = []) => [
+    ...earlier,
+    ...commaSeparated(String)(text),
+  ]);
+}
+
+/** Which dialogs go into a batch, and how they are dealt into HITs. */
+export const compositionOptions = [
+  ...scopeOptions,
+  option('--sample <n>', 'draw this many dialogs at random, equally from each system', integer(1)),
+  listOption('--system <names>', 'draw from these systems only'),
+  option('--unsure', 'take the dialogs whose human label is unsure (at most --sample)'),
+  option('--abstained', 'take the dialogs that the model abstained on (at most --sample)'),
+  listOption('--dialogs <ids>', 'take these dialogs'),
+  seedOption,
+  option(
+    '--dialogs-per-hit <n>',
+    `at most this many in a HIT (default: ${DEFAULT_DIALOGS_PER_HIT})`,
+    integer(1, MOST_DIALOGS_IN_HIT),
+  ),
+  option('--gold <n>', 'add this many gold dialogs to each HIT', integer(0, MOST_DIALOGS_IN_HIT)),
+  option(
+    '--checks <n>',
+    'attention checks in each HIT, at most one for each dialog',
+    integer(0, MOST_DIALOGS_IN_HIT),
+  ),
+];
+
+/** Who does the HITs, and for what. */
+export const termsOptions = [
+  option('--platform <name>', 'where raters come from').choices(platformNames).default('direct'),
+  option(
+    '--raters <k>',
+    `different raters for each dialog (default: ${DEFAULT_RATERS})`,
+    integer(1, MOST_RATERS),
+  ),
+  option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),
+  option('--minutes <n>', 'how long a HIT takes (default: estimated)', integer(1, MOST_MINUTES)),
+  option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(1, MOST_MINUTES)),
+  option('--currency <code>', 'of the account, where that is not asked').choices(['USD', 'GBP']),
+];
+
+export const batchOptions = [
+  option('--batch <n>', 'the batch, if there are several', integer(1)),
+  corpusOption,
+];
+
+export const budgetOption = option(
+  '--budget <amount>',
+  'the most that the whole batch may cost, with fees, top-ups and bonuses',
+  cents,
+);
+
+export const spendingOptions = [
+  budgetOption,
+  option('--dry-run', 'show what would happen, and send nothing'),
+  yesOption,
+];
+
+/** The options that the steps know under other names. */
+export interface Flags {
+  readonly system?: string[];
+  readonly rater?: string[];
+  readonly reward?: number;
+  readonly budget?: number;
+}
+
+export function stepOptions<Given extends Flags>({
+  system,
+  rater,
+  reward,
+  budget,
+  ...rest
+}: Given) {
+  const renamed = { systems: system, rewardCents: reward, budgetCents: budget };
+  return { ...rest, ...renamed, ...(rater && { raters: rater }) };
+}
+
+/** Shows a step's preview at the terminal, and asks. */
+export function asking<Preview>(
+  { confirm }: Context,
+  describe: (preview: Preview) => (string | false | undefined)[],
+  remedy = 'Add --yes to go ahead, or --dry-run to look only.',
+) {
+  return (preview: Preview) => {
+    const lines = describe(preview).filter((line) => typeof line === 'string');
+    return confirm([...lines, 'Go ahead?'].join('\n'), remedy);
+  };
+}

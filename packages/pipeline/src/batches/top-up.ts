@@ -1,0 +1,110 @@
+import { sumOf } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
+import { policies } from '@dialometer/crowd/platforms/policy';
+import { attemptsOf } from '@dialometer/store/batches/attempts';
+import { type Batch, isPaid, lockBatch } from '@dialometer/store/batches/batches';
+import { addPlaces, progressOfHits } from '@dialometer/store/batches/hits';
+import { listingsOf, orderPlaces } from '@dialometer/store/batches/listings';
+import { atomically, type Database } from '@dialometer/store/database';
+import type { Workspace } from '../workspace.ts';
+import { type BudgetOptions, type Charge, chargeOf, commitFunds, requireBudget } from './budget.ts';
+import { type BatchOptions, chooseBatch } from './choose-batch.ts';
+import { collect } from './collect.ts';
+import { type ConsentOptions, requireConsent } from './consent.ts';
+import { offerListings } from './listings.ts';
+import { shortfallOf, surplusRecruits } from './places.ts';
+import { marketOf, type PlatformOptions } from './platform-of.ts';
+
+export interface TopUpOptions
+  extends BatchOptions,
+    BudgetOptions,
+    PlatformOptions,
+    ConsentOptions<TopUp> {}
+
+export interface TopUp {
+  readonly batch: number;
+  readonly outcome: 'planned' | 'done';
+  /** The places that are added. */
+  readonly places: number;
+  /** Those that are needed too, but that the platform does not let a HIT have. */
+  readonly beyondLimit: number;
+  readonly charge: Charge | null;
+}
+
+/** Adds the places that bring each dialog back to its number of used ratings. */
+export async function topUpHits(workspace: Workspace, options: TopUpOptions): Promise<TopUp> {
+  const { db } = workspace;
+  const batch = await chooseBatch(workspace, options, ({ state }) => state !== 'closed');
+  requireOpen(batch);
+  const campaign =
+    isPaid(batch) && !options.dryRun
+      ? { workspace, batch, market: await marketOf(batch, options.environment) }
+      : undefined;
+  if (campaign) await collect(campaign);
+
+  const { places, beyondLimit, unfinished } = await needsOf(db, batch);
+  const charge = isPaid(batch)
+    ? await chargeOf(db, batch, places * batch.placeCents, options)
+    : null;
+  if (charge && places > 0) requireBudget(charge);
+  const preview = { batch: batch.id, outcome: 'planned' as const, places, beyondLimit, charge };
+  if (options.dryRun) return preview;
+  if (places > 0) await requireConsent(options, preview);
+
+  const order = (db: Database) => orderAtMost(db, batch, places);
+  if (campaign) {
+    await commitFunds(db, campaign.batch, options, order);
+    await offerListings(campaign, ({ hitId }) => hitId !== null && unfinished.has(hitId));
+  } else await atomically(db, order);
+  return { ...preview, outcome: 'done' };
+}
+
+function requireOpen({ id, state }: Batch): void {
+  if (state !== 'closed') return;
+  throw new DialometerError('refused', `Batch ${id} is closed`, {
+    remedy: 'Get more ratings in a new batch, with hits:publish --unsure or --dialogs.',
+  });
+}
+
+/** Counts again under the lock, since another top-up may have met the need meanwhile. */
+async function orderAtMost(db: Database, batch: Batch, agreed: number): Promise<void> {
+  requireOpen(await lockBatch(db, batch.id));
+  const { places, additions, orders } = await needsOf(db, batch);
+  if (places > agreed) {
+    throw new DialometerError('conflict', 'More places are missing now than a moment ago', {
+      remedy: 'Nothing was added. Run hits:topup again.',
+    });
+  }
+  await addPlaces(db, additions);
+  await orderPlaces(db, orders);
+}
+
+async function needsOf(db: Database, batch: Batch) {
+  const hits = await progressOfHits(db, batch.id);
+  const most = isPaid(batch)
+    ? policies[batch.platform].mostPlaces(batch.ratersPerDialog)
+    : Infinity;
+  const needs = hits.map((hit) => {
+    const missing = shortfallOf(hit, batch.ratersPerDialog);
+    return { id: hit.id, missing, added: Math.min(missing, most - hit.places) };
+  });
+  const additions = needs.filter(({ added }) => added > 0);
+  const addedTo = new Map(additions.map(({ id, added }) => [id, added]));
+  const work = sumOf(additions, ({ added }) => added);
+
+  const attempts = await attemptsOf(db, batch);
+  const orders = (await listingsOf(db, batch.id)).map(({ key, hitId, ordered }) => ({
+    key,
+    added:
+      hitId === null
+        ? Math.max(0, work - surplusRecruits(ordered, hits, attempts))
+        : (addedTo.get(hitId) ?? 0),
+  }));
+  return {
+    additions,
+    orders,
+    places: isPaid(batch) ? sumOf(orders, ({ added }) => added) : work,
+    beyondLimit: sumOf(needs, ({ missing, added }) => missing - added),
+    unfinished: new Set(hits.filter((hit) => hit.finished < hit.places).map(({ id }) => id)),
+  };
+}

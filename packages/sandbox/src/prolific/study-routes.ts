@@ -1,0 +1,87 @@
+import { type Draft, newId, refusal, type Study, withFee } from './account.ts';
+import { bodyWith, pageOf, positive, type Routes, text } from './wire.ts';
+
+const MINIMUM_HOURLY = { USD: 800, GBP: 600 };
+
+const transitions: Record<string, { from: Study['status'][]; to: Study['status'] }> = {
+  PUBLISH: { from: ['UNPUBLISHED'], to: 'ACTIVE' },
+  PAUSE: { from: ['ACTIVE'], to: 'PAUSED' },
+  START: { from: ['PAUSED'], to: 'ACTIVE' },
+  STOP: { from: ['ACTIVE', 'PAUSED'], to: 'COMPLETED' },
+};
+
+const places = { total_available_places: positive };
+const asPlaces = bodyWith<Pick<Draft, 'total_available_places'>>(places);
+const asOrder = bodyWith<Draft>({ ...places, reward: positive });
+const asAction = bodyWith<{ action: string }>({ action: text });
+const asDraft = bodyWith<Draft>({
+  ...places,
+  name: text,
+  description: text,
+  external_study_url: { type: 'string', pattern: '^https?://' },
+  prolific_id_option: { enum: ['url_parameters', 'question', 'not_required'] },
+  estimated_completion_time: positive,
+  reward: positive,
+});
+
+export const studyRoutes: Routes = {
+  'GET /users/me/': ({ account }) => [200, { id: '0'.repeat(24), currency_code: account.currency }],
+
+  'POST /study-cost-calculator/': ({ body }) => {
+    const { reward, total_available_places } = asOrder(body);
+    return [200, { total_cost: Math.round(withFee(reward * total_available_places)) }];
+  },
+
+  'GET /studies/': ({ account, url }) => [200, pageOf([...account.studies.values()], url)],
+
+  'GET /studies/:id/': ({ account, id }) => [200, account.study(id)],
+
+  'POST /studies/': ({ account, body }) => {
+    const draft = asDraft(body);
+    const { estimated_completion_time: minutes, maximum_allowed_time = Infinity } = draft;
+    if (draft.reward * 60 < MINIMUM_HOURLY[account.currency] * minutes) {
+      throw refusal('The reward is below the minimum hourly rate.');
+    }
+    if (maximum_allowed_time < 2 + 2 * minutes + 2 * Math.sqrt(minutes)) {
+      throw refusal('maximum_allowed_time is too short.');
+    }
+    const study: Study = { ...draft, id: newId(), status: 'UNPUBLISHED' };
+    account.studies.set(study.id, study);
+    return [201, study];
+  },
+
+  'PATCH /studies/:id/': ({ account, id, body }) => {
+    const study = account.study(id);
+    const added = asPlaces(body).total_available_places - study.total_available_places;
+    if (study.status !== 'UNPUBLISHED') {
+      if (added < 0) throw refusal('The places of a published study can only grow.');
+      account.hold(withFee(added * study.reward));
+    }
+    study.total_available_places += added;
+    if (added > 0 && study.status === 'COMPLETED') study.status = 'ACTIVE';
+    return [200, study];
+  },
+
+  'DELETE /studies/:id/': ({ account, id }) => {
+    const study = account.study(id);
+    if (study.status !== 'UNPUBLISHED') throw refusal('Only a draft can be deleted.');
+    account.studies.delete(study.id);
+    return [200];
+  },
+
+  'POST /studies/:id/transition/': ({ account, id, body }) => {
+    const study = account.study(id);
+    const { action } = asAction(body);
+    const transition = transitions[action];
+    if (!transition?.from.includes(study.status)) {
+      throw refusal(`${action} is not possible for a study that is ${study.status}.`);
+    }
+    if (action === 'PUBLISH') account.hold(withFee(study.total_available_places * study.reward));
+    study.status = transition.to;
+    // Nothing promises that people can finish after a stop, so here they cannot.
+    for (const submission of action === 'STOP' ? account.submissionsOf(study) : []) {
+      if (submission.status === 'ACTIVE') submission.status = 'TIMED-OUT';
+    }
+    return [200, study];
+  },
+};

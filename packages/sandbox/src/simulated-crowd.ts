@@ -1,0 +1,168 @@
+import { sumOf } from '@dialometer/core/collections';
+import { type Random, seededRandom } from '@dialometer/core/random';
+import { scaleOf } from '@dialometer/core/scale';
+import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
+import { Desk } from '@dialometer/pipeline/rating/desk';
+import { start } from '@dialometer/pipeline/rating/entry';
+import { newSecret } from '@dialometer/pipeline/rating/secrets';
+import { submit } from '@dialometer/pipeline/rating/work';
+import type { Workspace } from '@dialometer/pipeline/workspace';
+import { type Batch, batchById } from '@dialometer/store/batches/batches';
+import { progressOfHits } from '@dialometer/store/batches/hits';
+import { isCreated, listingsOf } from '@dialometer/store/batches/listings';
+import { dialogsByRowId, type StoredDialog } from '@dialometer/store/dialogs';
+import { questionnaireByRowId, targetOf } from '@dialometer/store/questionnaires';
+import { itemsOfHit } from '@dialometer/store/rating/hit-items';
+import type { MTurkStandIn } from './mturk/stand-in.ts';
+import type { ProlificStandIn } from './prolific/stand-in.ts';
+import { type SimulatedAnswers, SimulatedRater } from './simulated-rater.ts';
+
+export interface CrowdOptions {
+  readonly batch: number;
+  /** The stand-in that the batch was published to. A `direct` batch has none. */
+  readonly standIn?: MTurkStandIn | ProlificStandIn;
+  /** What a perfect rater would say, on the scale of the target question, or from 0 to 1. */
+  readonly trueRating: (dialog: StoredDialog) => number;
+  readonly seed: number;
+  readonly carelessShare?: number;
+  /** Stop after this many HITs have been done. By default, every place is filled. */
+  readonly assignments?: number;
+}
+
+/** How many HITs a rater does, where the platform allows several. */
+const HITS_EACH = 6;
+
+interface Crowd {
+  readonly workspace: Workspace;
+  readonly batch: Batch;
+  readonly random: Random;
+  readonly limit: number;
+  /** A new rater, with a number that nobody in this batch has had. */
+  recruit(): { number: string; rater: SimulatedRater };
+  rate(rater: SimulatedRater, items: readonly Item[]): Promise<SimulatedAnswers[]>;
+}
+
+/** Lets simulated raters do a batch's open work, and returns how many HITs they did. Nobody waits. */
+export async function simulateCrowd(workspace: Workspace, options: CrowdOptions): Promise<number> {
+  const { db } = workspace;
+  const { standIn, trueRating, seed, carelessShare = 0.15, assignments = Infinity } = options;
+  const batch = await batchById(db, options.batch);
+  const questionnaire = await questionnaireByRowId(db, batch.questionnaireId);
+  const { min, max } = scaleOf(targetOf(questionnaire)) ?? { min: 0, max: 1 };
+  const random = seededRandom(seed);
+  let recruited = 0;
+
+  const crowd: Crowd = {
+    workspace,
+    batch,
+    random,
+    limit: assignments,
+    recruit() {
+      recruited++;
+      // Evenly spaced, so that a small crowd has its share of them too.
+      const carelessOf = (count: number) => Math.round(count * carelessShare);
+      const rater = new SimulatedRater(random, carelessOf(recruited) > carelessOf(recruited - 1));
+      const number = [batch.id, seed, recruited].map((n) => n.toString(16).padStart(8, '0'));
+      return { number: number.join(''), rater };
+    },
+    async rate(rater, items) {
+      const dialogs = await dialogsByRowId(
+        db,
+        items.map(({ dialogId }) => dialogId),
+      );
+      return items.map((item) => {
+        const dialog = dialogs.find(({ rowId }) => rowId === item.dialogId) as StoredDialog;
+        const quality = (trueRating(dialog) - min) / (max - min);
+        return rater.rate(dialog.turns, fieldsOf(questionnaire.questions, item), quality);
+      });
+    },
+  };
+  if (standIn?.platform === 'mturk') return workOnMTurk(crowd, standIn);
+  return standIn ? workFromProlific(crowd, standIn) : workDirectly(crowd);
+}
+
+async function workOnMTurk(crowd: Crowd, { account }: MTurkStandIn): Promise<number> {
+  const { workspace, batch, random } = crowd;
+  let open = (await listingsOf(workspace.db, batch.id)).filter(isCreated);
+  let done = 0;
+  while (done < crowd.limit) {
+    open = open.filter(({ remoteId }) => account.available(account.hit(remoteId)) > 0);
+    if (open.length === 0) break;
+    const { number, rater } = crowd.recruit();
+    for (const { remoteId, hitId } of random.sample(
+      open,
+      Math.min(HITS_EACH, crowd.limit - done),
+    )) {
+      const assignment = account.accept(remoteId, `A${number.toUpperCase()}`);
+      if (!assignment || hitId === null) continue;
+      const answers = await crowd.rate(rater, await itemsOfHit(workspace.db, hitId));
+      const fields = Object.assign({}, ...answers.map(({ posted }) => posted));
+      account.submit(
+        assignment,
+        fields,
+        sumOf(answers, ({ seconds }) => seconds),
+      );
+      done++;
+    }
+  }
+  return done;
+}
+
+async function workFromProlific(crowd: Crowd, standIn: ProlificStandIn): Promise<number> {
+  const { workspace, batch } = crowd;
+  const { account, environment } = standIn;
+  const [study] = (await listingsOf(workspace.db, batch.id)).filter(isCreated);
+  const visit = pageVisitor(crowd, environment);
+  let done = 0;
+  // The study's earlier participants are turned away, and so is everyone once it is full.
+  const known = account.submissions.size;
+  for (let turnedAway = 0; study && done < crowd.limit && turnedAway <= known; ) {
+    const { number, rater } = crowd.recruit();
+    const joined = account.join(study.remoteId, number);
+    if (!joined) {
+      turnedAway++;
+      continue;
+    }
+    const seconds = await visit(rater, new URL(joined.url).searchParams, newSecret());
+    account.complete(joined.submission, `${batch.completionCode}`, seconds);
+    done++;
+  }
+  return done;
+}
+
+async function workDirectly(crowd: Crowd): Promise<number> {
+  const { workspace, batch } = crowd;
+  const hits = await progressOfHits(workspace.db, batch.id);
+  const limit = Math.min(
+    crowd.limit,
+    sumOf(hits, ({ places, finished }) => places - finished),
+  );
+  const visit = pageVisitor(crowd, {});
+  let done = 0;
+  for (let before = -1; done > before && done < limit; ) {
+    before = done;
+    const { rater } = crowd.recruit();
+    const key = newSecret();
+    const goal = Math.min(limit, done + HITS_EACH);
+    while (done < goal && (await visit(rater, new URLSearchParams(), key)) !== undefined) done++;
+  }
+  return done;
+}
+
+/** Returns a function that does one HIT on our page, and gives its seconds if there was one. */
+function pageVisitor(crowd: Crowd, environment: Record<string, string>) {
+  let clock = Date.now();
+  const desk = new Desk(crowd.workspace, { environment, now: () => new Date(clock) });
+  return async (rater: SimulatedRater, query: URLSearchParams, key: string) => {
+    // Each starts now, or their time would run out the leases of real visitors in a test.
+    clock = Date.now();
+    const work = await start(desk, { token: crowd.batch.token, query, key });
+    if (work.kind !== 'own') return undefined;
+    const answers = await crowd.rate(rater, (await desk.taskOf(work.token))?.items ?? []);
+    for (const [step, { posted, seconds }] of answers.entries()) {
+      clock += seconds * 1000;
+      await submit(desk, work.token, step, posted);
+    }
+    return sumOf(answers, ({ seconds }) => seconds);
+  };
+}

@@ -1,0 +1,51 @@
+import type { Turn } from '@dialometer/core/dialog';
+import type { Answer, Question } from '@dialometer/core/questionnaire';
+import type { Random } from '@dialometer/core/random';
+import type { Field } from '@dialometer/crowd/form/fields';
+import { secondsForSheet } from '@dialometer/pipeline/batches/pricing';
+
+export interface SimulatedAnswers {
+  readonly posted: Record<string, string>;
+  readonly seconds: number;
+}
+
+/** As shares of a scale's length. */
+const BIAS = 0.04;
+const NOISE = 0.11;
+
+/** A careful rater reads, and is a little off. A careless one clicks anything, within seconds. */
+export class SimulatedRater {
+  readonly #random: Random;
+  readonly #bias: number;
+
+  constructor(
+    random: Random,
+    readonly careless: boolean,
+  ) {
+    this.#random = random;
+    this.#bias = BIAS * random.normal();
+  }
+
+  /** `quality` runs from 0 to 1, and drives the answer to every question. */
+  rate(turns: readonly Turn[], fields: readonly Field[], quality: number): SimulatedAnswers {
+    const random = this.#random;
+    const posted = fields.map(({ name, question, instructed }) => {
+      if (this.careless) return [name, `${answerAt(question, random.uniform())}`];
+      const impression = quality + this.#bias + NOISE * random.normal();
+      return [name, `${instructed ?? answerAt(question, impression)}`];
+    });
+    const seconds = this.careless
+      ? 2 + 5 * random.uniform()
+      : 10 + secondsForSheet({ turns, fields }) * (0.6 + 0.5 * random.uniform());
+    return { posted: Object.fromEntries(posted), seconds };
+  }
+}
+
+function answerAt(question: Question, position: number): Answer {
+  const share = Math.min(1, Math.max(0, position));
+  if (question.type === 'text') return 'A simulated comment.';
+  if (question.type === 'interval') {
+    return Math.min(question.max, question.min + share * (question.max - question.min));
+  }
+  return question.options[Math.round(share * (question.options.length - 1))]?.value ?? '';
+}
