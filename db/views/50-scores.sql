@@ -1,0 +1,66 @@
+create or replace view named_scorings as
+with checked as materialized (select * from checked_scorings)
+select k.id as scoring_id, s.corpus, s.questionnaire, q.name as question, k.weighting,
+  k.assumed_random, k.created_at as scored_at, k.stale or s.validation_stale as stale
+from checked k
+join questionnaires used on used.id = k.questionnaire_id
+join scopes s on s.corpus_id = k.corpus_id and s.questionnaire = used.name
+join questions q on q.id = k.question_id;
+
+create or replace view reports.scores as
+select corpus, questionnaire, question, weighting, system, field, value, dialogs, rated, sampled,
+  basis, good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
+  human_good_share, human_good_share_low, human_good_share_high, assumed_random, scored_at, stale
+from scores join named_scorings using (scoring_id);
+
+create or replace view reports.system_scores as
+select corpus, questionnaire, question, system, dialogs, rated, sampled,
+  basis, good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
+  human_good_share, human_good_share_low, human_good_share_high, assumed_random, scored_at, stale
+from reports.scores
+where weighting = 'equal' and field is null and system is not null;
+
+create or replace view reports.system_differences as
+select corpus, questionnaire, question, system, baseline, good_share, good_share_low,
+  good_share_high, mean_rating, mean_rating_low, mean_rating_high, assumed_random, scored_at, stale
+from score_differences join named_scorings using (scoring_id)
+where weighting = 'equal';
+
+do $body$
+declare
+  score jsonb := $${
+    "question": "The id of the target question.",
+    "dialogs": "The number of dialogs that the score describes.",
+    "rated": "How many of them have a human label.",
+    "sampled": "How many of those were drawn at random.",
+    "basis": "census (all rated) and sample have an interval. partial (some dialogs could not be drawn), model (a guess) and none do not.",
+    "good_share": "The estimated share of good dialogs, from 0 to 1, corrected with the rated sample.",
+    "good_share_low": "The lower end of its 95% interval.",
+    "good_share_high": "The upper end of its 95% interval.",
+    "mean_rating": "The estimated mean rating, on the question's own scale.",
+    "mean_rating_low": "The lower end of its 95% interval.",
+    "mean_rating_high": "The upper end of its 95% interval.",
+    "human_good_share": "The share of good dialogs from the rated sample alone, without the model.",
+    "human_good_share_low": "The lower end of its 95% interval.",
+    "human_good_share_high": "The upper end of its 95% interval.",
+    "assumed_random": "True if imported ratings were taken to be a random sample.",
+    "scored_at": "When report or systems:score computed it.",
+    "stale": "True if dialogs, ratings, labels or the model have changed since."
+  }$$;
+begin
+  call pg_temp.describe('reports.system_scores',
+    'Each system''s score, as report or systems:score last computed it.', score);
+  call pg_temp.describe('reports.scores',
+    'Every stored score: of systems, of all systems together, of slices, and holistic ones.', score || $${
+    "weighting": "equal where every dialog counts once. typical and given are holistic scores.",
+    "system": "The system. Null for all systems together.",
+    "field": "The key of the metadata that the slice is by. Null for all dialogs.",
+    "value": "The slice's value of that key. Null for the dialogs that lack it."
+  }$$);
+  call pg_temp.describe('reports.system_differences',
+    'system minus baseline. The 95% intervals hold together, so one that excludes 0 shows a difference.', score || $${
+    "baseline": "The system that it is compared with.",
+    "good_share": "The difference in the share of good dialogs.",
+    "mean_rating": "The difference in the mean rating."
+  }$$);
+end $body$;
