@@ -4,8 +4,8 @@ import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { type Answer, isScaled } from '@dialometer/core/questionnaire';
 import { answerTo } from '@dialometer/formats/ratings/answers';
+import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
 import type { Decision } from '@dialometer/store/tables/validation';
-import { dialogRowId } from '@dialometer/store/validation/names';
 import {
   clearOverrides,
   type ResponseFilter,
@@ -18,13 +18,8 @@ import {
 } from '@dialometer/store/validation/vouched-answers';
 import { resolveScope, type Scope } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
-import { responseScope } from './load-work.ts';
-import {
-  storedValidation,
-  type ValidateOptions,
-  type Validation,
-  validateLabels,
-} from './validate-labels.ts';
+import { responseScope, storedValidation } from './stored-validation.ts';
+import { type ValidateOptions, type Validation, validateLabels } from './validate-labels.ts';
 
 type RevalidateOptions = Omit<ValidateOptions, 'dryRun'>;
 
@@ -97,7 +92,7 @@ async function vouch(
   const { dialog } = options;
   const scope = await resolveScope(workspace, options);
   const question = scaledQuestion(scope, options.question);
-  const dialogId = await dialogRowId(db, scope.corpus.id, dialog);
+  const dialogId = (await findDialogKeys(db, scope.corpus.id, [dialog])).get(dialog)?.rowId;
   if (dialogId === undefined) {
     throw new DialometerError(
       'not-found',

@@ -10,8 +10,7 @@ import {
 import { resolveScope, type ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { scaledQuestion } from './decisions.ts';
-import { responseScope } from './load-work.ts';
-import { storedValidation } from './validate-labels.ts';
+import { responseScope, storedValidation } from './stored-validation.ts';
 
 /** Every verdict on the matching ratings. */
 export async function findVerdicts(

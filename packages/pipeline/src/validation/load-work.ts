@@ -6,15 +6,11 @@ import type { Work } from '@dialometer/crowd/rules/rule';
 import type { Database } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { responsesTo } from '@dialometer/store/validation/responses';
-import { overridesIn, type ResponseScope } from '@dialometer/store/validation/verdicts';
+import { overridesIn } from '@dialometer/store/validation/verdicts';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
 import type { Scope } from '../scope.ts';
 
 const DIALOGS_PER_PAGE = 2000;
-
-export function responseScope({ corpus, questionnaire }: Scope): ResponseScope {
-  return { corpusId: corpus.id, questionnaireName: questionnaire.id };
-}
 
 export async function loadWork(db: Database, { corpus, questionnaire }: Scope): Promise<Work> {
   const responses = await responsesTo(db, corpus.id, questionnaire);

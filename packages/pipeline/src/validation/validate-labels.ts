@@ -7,17 +7,15 @@ import type { RuleSettings } from '@dialometer/core/rule-settings';
 import { checkSettings } from '@dialometer/core/settings';
 import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
 import type { Rule } from '@dialometer/crowd/rules/rule';
-import {
-  latestValidation,
-  type Outcome,
-  replaceValidation,
-} from '@dialometer/store/validation/outcome';
+import { validationInputs } from '@dialometer/store/validation/inputs';
+import { type Outcome, replaceValidation } from '@dialometer/store/validation/outcome';
 import { outdatedRatings } from '@dialometer/store/validation/responses';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { labelQuestion } from './label-question.ts';
-import { loadOverrides, loadWork, responseScope } from './load-work.ts';
+import { loadOverrides, loadWork } from './load-work.ts';
+import { responseScope, storedValidation } from './stored-validation.ts';
 import { countRatings, mostAgreed, summariseQuestion, type ValidationSummary } from './summary.ts';
 
 export interface ValidateOptions extends ScopeOptions {
@@ -48,6 +46,8 @@ export async function validateLabels(
   const limits = ruleLimits(
     options.rules ? checkSettings({ rules: options.rules }).rules : settings.rules,
   );
+  // First, so that a rating which arrives meanwhile makes the run count as stale.
+  const inputs = await validationInputs(db, scope.corpus.id, scope.questionnaire);
   const { summary, outcome } = await examine(
     workspace,
     scope,
@@ -60,19 +60,10 @@ export async function validateLabels(
   const run = {
     questionnaireId: scope.questionnaire.rowId,
     settings: { aggregator, rules: limits, ownRules: ownRules.map(({ name }) => name) },
-    inputs: { ratings: summary.ratings.total },
+    inputs,
     result: summary,
   };
   return { ...summary, run: await replaceValidation(db, responseScope(scope), run, outcome) };
-}
-
-/** What the latest validation found, if there has been one. */
-export async function storedValidation(
-  { db }: Workspace,
-  scope: Scope,
-): Promise<Validation | undefined> {
-  const latest = await latestValidation(db, responseScope(scope));
-  return latest && { ...(latest.result as ValidationSummary), run: latest.id };
 }
 
 /** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */

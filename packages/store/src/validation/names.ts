@@ -15,13 +15,3 @@ export async function externalIds(
     .execute();
   return new Map(rows.map(({ id, externalId }) => [id, externalId]));
 }
-
-export async function dialogRowId(db: Database, corpusId: number, externalId: string) {
-  const row = await db
-    .selectFrom('dialogs')
-    .select('id')
-    .where('corpusId', '=', corpusId)
-    .where('externalId', '=', externalId)
-    .executeTakeFirst();
-  return row?.id;
-}

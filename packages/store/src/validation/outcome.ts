@@ -114,10 +114,10 @@ function validations(db: Database, { corpusId, questionnaireName }: ResponseScop
 
 export function latestValidation(db: Database, scope: ResponseScope) {
   return validations(db, scope)
-    .select(['runs.id', 'settings', 'inputs', 'result'])
+    .select(['runs.id', 'inputs', 'result', 'runs.createdAt'])
     .orderBy('runs.id', 'desc')
     .limit(1)
-    .$narrowType<{ inputs: { digest?: string } }>()
+    .$narrowType<{ inputs: Record<string, unknown> }>()
     .executeTakeFirst();
 }
 
