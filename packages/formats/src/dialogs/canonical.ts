@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import { checkDialog } from '@dialometer/core/check-dialog';
 import type { Dialog, Turn } from '@dialometer/core/dialog';
+import type { Place } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { type Fields, isFields } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
@@ -72,11 +73,12 @@ function canonicalTurns(turns: readonly unknown[], note: (note: string) => void)
   return turns.map((turn) => (!isFields(turn) || isCanonical(turn) ? turn : reordered(turn, note)));
 }
 
-export function refuseManyTurns(count: number): void {
+export function refuseManyTurns(count: number, place?: Place): void {
   if (count <= LIMITS.turns) return;
   throw invalid(
     `this dialog has more than ${counted(LIMITS.turns, 'turn')}`,
     'Check that each dialog has an id of its own.',
+    place,
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Dialog } from '@dialometer/core/dialog';
 import type { Reader } from '../input/read-files.ts';
+import type { Speakers } from './speakers.ts';
 
 /** A dialog as a log gives it. Without an id, it gets one from its content. */
 export type Draft = Omit<Dialog, 'id'> & { id?: string };
@@ -17,6 +18,8 @@ export interface Part {
   readonly recordId?: string;
   /** Its turns may begin with a copy of earlier ones. */
   readonly repeatsHistory?: boolean;
+  /** What the log calls the speaker of its one turn. */
+  readonly speakerName?: string;
 }
 
 export type Piece =
@@ -26,3 +29,10 @@ export type Piece =
   | Part;
 
 export type DialogReader = Reader<Piece>;
+
+/** What the user said about the logs. */
+export interface ReaderSettings {
+  readonly speakers: Speakers;
+  /** It takes the place of a version number, which is all that some logs have for a system. */
+  readonly system?: string | undefined;
+}

@@ -23,6 +23,7 @@ const USUAL_NAMES: Record<Speaker, readonly string[]> = {
   tool: ['function', 'api', 'observation'],
   instruction: ['developer', 'system prompt'],
 };
+const BOTS = ['bot', 'chatbot', 'assistant', 'ai', 'ivr', 'virtualagent'];
 const SPEAKERS = Object.keys(USUAL_NAMES) as Speaker[];
 
 /** What the names in a log stand for, where that is not the usual, as in `{agent: 'human'}`. */
@@ -31,6 +32,7 @@ export type SpeakerNames = Readonly<Record<string, string>>;
 /** Knows speakers by their usual names and by those that the user gives. */
 export class Speakers {
   readonly #given = new Map<string, Speaker>();
+  readonly #met = new Map<string, Speaker>();
   readonly #usual = new Map(
     SPEAKERS.flatMap((speaker) =>
       [speaker, ...USUAL_NAMES[speaker]].map((name) => [plainName(name), speaker] as const),
@@ -50,21 +52,38 @@ export class Speakers {
     }
   }
 
-  given(name: unknown): Speaker | undefined {
-    return this.#given.get(plainName(textFrom(name)));
-  }
-
-  find(name: unknown): Speaker | undefined {
-    return this.given(name) ?? this.#usual.get(plainName(textFrom(name)));
+  knows(name: string): boolean {
+    return this.#given.has(plainName(name)) || this.#usual.has(plainName(name));
   }
 
   /** `meanings` are a format's own, such as "system" for an instruction in chat messages. */
   of(name: unknown, meanings?: ReadonlyMap<string, Speaker>): Speaker {
-    const speaker = this.given(name) ?? meanings?.get(plainName(textFrom(name))) ?? this.find(name);
-    if (speaker) return speaker;
-    throw invalid(
-      `the speaker ${quoted(name)} is not known`,
-      `Say who it is with --speakers NAME=SPEAKER, where the speaker is ${listed(SPEAKERS, 'or')}.`,
-    );
+    const plain = plainName(textFrom(name));
+    const speaker = this.#given.get(plain) ?? meanings?.get(plain) ?? this.#usual.get(plain);
+    if (!speaker) {
+      throw invalid(
+        `the speaker ${quoted(name)} is not known`,
+        `Say who it is with --speakers NAME=SPEAKER, where the speaker is ${listed(SPEAKERS, 'or')}.`,
+      );
+    }
+    if (!meanings) this.#met.set(plain, speaker);
+    return speaker;
+  }
+
+  /** Three names depend on who else speaks. Ask after `of` has met the others. */
+  inCompany(name: string, note: (note: string) => void): Speaker {
+    const plain = plainName(name);
+    const speaker = this.#given.has(plain) ? undefined : this.#otherMeaning(plain);
+    if (!speaker) return this.of(name);
+    note(`The speaker "${plain}" was read as ${speaker}; --speakers says otherwise`);
+    return speaker;
+  }
+
+  #otherMeaning(name: string): Speaker | undefined {
+    const met = this.#met;
+    if (name === 'human' && ![...met.values()].includes('user')) return 'user';
+    if (name === 'system' && met.has('assistant')) return 'instruction';
+    if (name === 'agent' && BOTS.some((bot) => met.has(bot))) return 'human';
+    return undefined;
   }
 }

@@ -108,3 +108,14 @@ async function* scanValues(file: string, text: AsyncIterable<string>): AsyncGene
     throw invalid('not valid JSON: a bracket is never closed', CHECK_SYNTAX, place);
   }
 }
+
+/** Exports put JSON into strings and cells. Any other value comes back as it is. */
+export function parseIfJson(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*["[{]/.test(value)) return value;
+  refuseDeepNesting(value);
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}

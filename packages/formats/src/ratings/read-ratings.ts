@@ -1,5 +1,7 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Found, type Reading, readFiles } from '../input/read-files.ts';
+import { dstcFeedbackReader } from './dstc.ts';
+import { mturkReader } from './mturk.ts';
 import type { RatingReader, RatingRow } from './rating-row.ts';
 import { tableReaders } from './tables.ts';
 
@@ -13,7 +15,12 @@ export function readRatings(
   questionnaire: Questionnaire,
   reading: Reading & RatingOptions,
 ): AsyncGenerator<Found<RatingRow>> {
-  const readers = [...(reading.readers ?? []), ...tableReaders(questionnaire)];
+  const readers = [
+    ...(reading.readers ?? []),
+    mturkReader(questionnaire),
+    dstcFeedbackReader(questionnaire),
+    ...tableReaders(questionnaire),
+  ];
   const remedy =
     'Ratings need the columns dialog_id, rater_id, question and value, or a column for each ' +
     'question. Name other columns with --map, as in --map dialog_id=Call,value=Stars.';

@@ -5,25 +5,11 @@ import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { namesOf, type Vocabulary } from '../input/columns.ts';
 import { type Fields, isBlank, plainName } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
+import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
 import { answerTo, questionNamed } from './answers.ts';
 import { PLATFORMS, type RatingReader, type RatingRow, STATUSES } from './rating-row.ts';
-
-export const DIALOG_ID_NAMES = [
-  'dialogue_id',
-  'conversation_id',
-  'conv_id',
-  'call_id',
-  'session_id',
-  'chat_id',
-  'thread_id',
-  'dialog',
-  'dialogue',
-  'conversation',
-  'call',
-  'session',
-];
 
 const ABOUT = {
   dialog_id: [...DIALOG_ID_NAMES, 'item_id', 'item', 'task_id', 'task', 'id'],
@@ -71,7 +57,7 @@ export function ratingIn(
 }
 
 /** The questions as roles that columns can play, and that `--map` can fill. */
-export function questionColumns({ questions }: Questionnaire): Vocabulary {
+function questionColumns({ questions }: Questionnaire): Vocabulary {
   return Object.fromEntries(questions.map(({ id, prompt }) => [id, [prompt]]));
 }
 
@@ -171,7 +157,7 @@ function splitColumn(column: string, { questions }: Questionnaire) {
   return { raterId: column };
 }
 
-export function noteIgnored(columns: readonly string[], context: ReadContext): void {
+function noteIgnored(columns: readonly string[], context: ReadContext): void {
   for (const column of columns) context.note(`The column ${quoted(column)} was ignored`);
 }
 

@@ -1,0 +1,98 @@
+// Chat messages: OpenAI's Chat Completions and Responses, and ShareGPT.
+
+import type { Speaker, Turn } from '@dialometer/core/dialog';
+import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
+import { invalid, quoted } from '../input/findings.ts';
+import { textFrom } from '../input/values.ts';
+import type { Speakers } from './speakers.ts';
+
+const ROLES = new Map<string, Speaker>([
+  ['system', 'instruction'],
+  ['human', 'user'],
+  ['functioncall', 'tool'],
+]);
+
+/** No chat format marks a failed call, but tools say so at the start of their result. */
+const FAILURE = /^\s*(error\b|\{\s*"error"\s*:\s*(?!null|false|""|\s))/i;
+
+type Note = (note: string) => void;
+
+export function isMessage(value: unknown): value is Fields {
+  return isFields(value) && ('role' in value || ('from' in value && 'value' in value));
+}
+
+export function isMessageList(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.some(isMessage);
+}
+
+export function turnsOfMessages(
+  messages: readonly unknown[],
+  speakers: Speakers,
+  note: Note,
+): Turn[] {
+  const toolNames = new Map<unknown, string | undefined>();
+
+  function call(id: unknown, details: unknown): Turn {
+    const name = textFrom(valueAt(details, 'name')) || undefined;
+    toolNames.set(id, name);
+    const text = textFrom(valueAt(details, 'arguments') ?? valueAt(details, 'input'));
+    return { speaker: 'tool', text, tool: { name, phase: 'call' } };
+  }
+
+  function result(id: unknown, content: unknown, named?: unknown): Turn {
+    const text = contentText(content, note);
+    const name = textFrom(named) || toolNames.get(id);
+    return { speaker: 'tool', text, tool: { name, phase: 'result', failed: FAILURE.test(text) } };
+  }
+
+  function turnsOfItem(item: Fields): Turn[] {
+    if (item.type === 'function_call' || item.type === 'custom_tool_call')
+      return [call(item.call_id, item)];
+    if (item.type === 'function_call_output' || item.type === 'custom_tool_call_output')
+      return [result(item.call_id, item.output)];
+    if (typeof item.type !== 'string') throw invalid('a message has no role', 'Give it one.');
+    note(`Items of the type ${quoted(item.type)} were left out`);
+    return [];
+  }
+
+  function turnsOfMessage(message: Fields): Turn[] {
+    const role = message.role ?? message.from;
+    const content =
+      message.content ??
+      message.value ??
+      message.text ??
+      message.parts ??
+      message.refusal ??
+      valueAt(message, 'audio.transcript');
+    const speaker = speakers.of(role, ROLES);
+    if (role === 'function_call') return [call(undefined, { arguments: content })];
+    if (speaker === 'tool') return [result(message.tool_call_id, content, message.name)];
+    const calls = objectsAt(message, 'tool_calls').map((made) =>
+      call(made.id, made.function ?? made.custom ?? made),
+    );
+    if (message.function_call) calls.push(call(undefined, message.function_call));
+    const text = contentText(content, note);
+    return text || calls.length === 0 ? [{ speaker, text }, ...calls] : calls;
+  }
+
+  return messages.flatMap((message) => {
+    if (isMessage(message)) return turnsOfMessage(message);
+    if (isFields(message)) return turnsOfItem(message);
+    throw invalid(
+      `the message ${quoted(message)} is not an object`,
+      'Give it a role and a content.',
+    );
+  });
+}
+
+function contentText(content: unknown, note: Note): string {
+  if (!Array.isArray(content)) return textFrom(content);
+  const texts = content.map((part) => {
+    const text = valueAt(part, 'text') ?? valueAt(part, 'refusal') ?? valueAt(part, 'transcript');
+    const type = valueAt(part, 'type');
+    if (text !== undefined || type === undefined) return textFrom(text ?? part);
+    note(`Content of the type ${quoted(type)} was replaced by its name in brackets`);
+    return `[${textFrom(type).replace(/^(input|output)_|_url$/g, '')}]`;
+  });
+  return texts.join('\n');
+}

@@ -1,0 +1,135 @@
+// Groups rows, exchanges and spans into dialogs, wherever in the input they stand.
+
+import { groupBy } from '@dialometer/core/collections';
+import type { Turn } from '@dialometer/core/dialog';
+import { type Findings, invalid, quoted } from '../input/findings.ts';
+import type { Found } from '../input/read-files.ts';
+import { toMilliseconds } from '../input/times.ts';
+import { refuseManyTurns } from './canonical.ts';
+import { newTurns } from './histories.ts';
+import type { Draft, Part } from './piece.ts';
+import type { Speakers } from './speakers.ts';
+import { Spool } from './spool.ts';
+
+/** One shelf at a time is in memory. */
+const DIALOGS_PER_SHELF = 200;
+
+export class Parts {
+  readonly #spool = new Spool<Found<Part> & { dialog: number }>();
+  readonly #dialogs = new Map<string, number>();
+  readonly #partCounts: number[] = [];
+
+  add(found: Found<Part>): void {
+    const key = JSON.stringify(found.item.draft.id ?? [found.place.file]);
+    const dialog = this.#dialogs.get(key) ?? this.#dialogs.size;
+    this.#dialogs.set(key, dialog);
+    this.#partCounts[dialog] = (this.#partCounts[dialog] ?? 0) + 1;
+    refuseManyTurns(this.#partCounts[dialog], found.place);
+    this.#spool.add({ ...found, dialog }, Math.floor(dialog / DIALOGS_PER_SHELF));
+  }
+
+  /** In the order of their first parts. */
+  *dialogs(speakers: Speakers, findings: Findings): Generator<Found<Draft>> {
+    for (let shelf = 0; shelf < this.#spool.shelves; shelf++) {
+      for (const group of groupBy(this.#spool.items(shelf), ({ dialog }) => dialog).values()) {
+        const { place } = group[0] as Found<Part>;
+        const item = findings.attempt(place, () =>
+          joined(withoutCopies(group, findings), speakers, findings),
+        );
+        if (item) yield { item, place };
+      }
+    }
+  }
+
+  close(): void {
+    this.#spool.close();
+  }
+}
+
+/** Overlapping exports hold the same record twice, or all of a dialog's rows twice. */
+function withoutCopies(group: readonly Found<Part>[], { note }: Findings): Part[] {
+  const byFile = [...groupBy(group, ({ place }) => place.file).values()].map((run) =>
+    run.map(({ item }) => item),
+  );
+  const runs = byFile.length > 1 ? firstOfEach(byFile, (run) => JSON.stringify(run)) : byFile;
+  const parts = firstOfEach(runs.flat(), (part) => part.recordId ?? part);
+  if (parts.length < group.length) note('Records that came twice were read once');
+  return parts;
+}
+
+function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first as Item);
+}
+
+function joined(parts: readonly Part[], speakers: Speakers, { note }: Findings): Draft {
+  const ordered = inOrder(parts);
+  const turns: Turn[] = [];
+  for (const { part, offset } of ordered) {
+    const { draft, repeatsHistory, speakerName } = part;
+    for (const turn of repeatsHistory ? newTurns(turns, draft.turns) : draft.turns) {
+      if (speakerName) turn.speaker = speakers.inCompany(speakerName, note);
+      if (turn.start !== undefined) turn.start = toMilliseconds(turn.start + offset);
+      if (turn.end !== undefined) turn.end = toMilliseconds(turn.end + offset);
+      turns.push(turn);
+    }
+  }
+  if (turns.length === 1) note('Dialogs have a single turn; if all do, check the column of ids');
+  const drafts = ordered.map(({ part }) => part.draft);
+  const first = <Field extends keyof Draft>(field: Field) =>
+    drafts.find((draft) => draft[field] !== undefined)?.[field];
+  const [id, system] = [first('id'), first('system')];
+  const rival = drafts.find((draft) => draft.system !== undefined && draft.system !== system);
+  // In an event log, that is a release during the session. In a table, it is two dialogs.
+  if (rival && parts[0]?.recordId) note('Sessions that span two versions count for the first');
+  else if (rival) {
+    const cause = `dialog ${quoted(id)} has rows of both ${quoted(system)} and ${quoted(rival.system)}`;
+    throw invalid(cause, "Give each system's dialogs ids of their own.");
+  }
+  return {
+    id,
+    system,
+    user: first('user'),
+    taskSuccess: first('taskSuccess'),
+    meta: joinedMeta(drafts),
+    turns,
+  };
+}
+
+/** Each part with its seconds from the start of the dialog. */
+function inOrder(parts: readonly Part[]): { part: Part; offset: number }[] {
+  // Of the two readings of a date, the right one keeps a dialog that passes midnight short.
+  const [monthFirst, dayFirst] = [offsetsOf(parts, 0), offsetsOf(parts, -1)];
+  const length = (offsets: number[]) => offsets.reduce((most, offset) => Math.max(most, offset), 0);
+  const offsets =
+    Number.isNaN(length(dayFirst)) || length(monthFirst) <= length(dayFirst)
+      ? monthFirst
+      : dayFirst;
+  const timed = parts.map((part, index) => ({ part, offset: offsets[index] as number }));
+  if (parts.every(({ number }) => number !== undefined)) {
+    return timed.sort((a, b) => (a.part.number as number) - (b.part.number as number));
+  }
+  return parts.every(({ time }) => time) ? timed.sort((a, b) => a.offset - b.offset) : timed;
+}
+
+function offsetsOf(parts: readonly Part[], reading: number): number[] {
+  // The spool's JSON has turned NaN into null.
+  const times = parts.map(({ time }) => time && (time.at(reading) ?? Number.NaN));
+  const start = times.reduce<number>((least, time) => Math.min(least, time ?? least), Infinity);
+  return times.map((time) => (time === undefined ? 0 : time - start));
+}
+
+/** A field that changes within the dialog becomes the list of its values. */
+function joinedMeta(drafts: readonly Draft[]): Draft['meta'] {
+  const fields = groupBy(
+    drafts.flatMap(({ meta = {} }) => Object.entries(meta)),
+    ([name]) => name,
+  );
+  if (fields.size === 0) return undefined;
+  return Object.fromEntries(
+    Array.from(fields, ([name, entries]) => {
+      const values = entries.map(([, value]) => value);
+      const varies = new Set(values.map((value) => JSON.stringify(value))).size > 1;
+      return [name, varies ? values : values[0]];
+    }),
+  );
+}

@@ -1,0 +1,69 @@
+import type { Turn } from '@dialometer/core/dialog';
+import { type Fields, objectsAt, valueAt } from '../input/fields.ts';
+import { invalid, quoted } from '../input/findings.ts';
+import { timeOf, toMilliseconds } from '../input/times.ts';
+import { idOf, numberOf, textFrom } from '../input/values.ts';
+import { metaOf } from './meta.ts';
+import type { DialogReader } from './piece.ts';
+
+/** A Rasa tracker: a user's whole history. Each session in it is a dialog. */
+export const rasaReader: DialogReader = {
+  name: 'rasa',
+  recognises: (record) => 'sender_id' in record && Array.isArray(record.events),
+  read(record, { note }) {
+    const user = idOf(record.sender_id, 'sender_id');
+    if (user === undefined || !Array.isArray(record.events)) {
+      throw invalid('sender_id or events is missing', 'Remove what is not a Rasa tracker.');
+    }
+    return sessionsIn(objectsAt(record, 'events'), note).map((events, index) => {
+      const times = events.map(({ timestamp }) => timeOf(timestamp));
+      const zero = times.reduce<number>((least, time) => Math.min(least, time ?? least), Infinity);
+      const turns = events.map((event, at) => {
+        const time = times[at];
+        return { ...turnOf(event), start: time === undefined ? time : toMilliseconds(time - zero) };
+      });
+      const meta = metaOf({ channel: events.find((event) => event.input_channel)?.input_channel });
+      const id = index === 0 ? user : `${user}#${index + 1}`;
+      return { kind: 'history', draft: { id, user, meta, turns } };
+    });
+  },
+};
+
+/** Messages stay in the array's order, which timestamps contradict at times. Rewound ones were seen. */
+function sessionsIn(events: readonly Fields[], note: (note: string) => void): Fields[][] {
+  const sessions: Fields[][] = [[]];
+  for (const event of events) {
+    const kind = event.event;
+    if (kind === 'session_started' || kind === 'restart') sessions.push([]);
+    else if (kind === 'user' && event.text === '/session_start')
+      note('Requests to start a session are not turns');
+    else if (kind === 'user' || kind === 'bot') sessions.at(-1)?.push(event);
+    else note(`Rasa events of the kind ${quoted(kind)} are not turns`);
+  }
+  return sessions.filter((session) => session.length > 0);
+}
+
+function turnOf(event: Fields): Turn {
+  const text = textFrom(event.text);
+  if (event.event === 'bot') {
+    const buttons = objectsAt(event, 'data.buttons').map(({ title }) => `[${textFrom(title)}]`);
+    const extras = ['image', 'attachment', 'custom'].filter((kind) =>
+      valueAt(event, `data.${kind}`),
+    );
+    const shown = [text, ...extras.map((kind) => `[${kind}]`), ...buttons];
+    return { speaker: 'system', text: shown.filter(Boolean).join(' ') };
+  }
+  const intent = textFrom(valueAt(event, 'parse_data.intent.name'));
+  // "/greet" is what a button sends: nothing was typed, and nothing had to be understood.
+  const button = /^\/([\w/-]+)/.exec(text)?.[1];
+  return {
+    speaker: 'user',
+    text: button ? `[${button}]` : text,
+    acts: intent ? [intent] : undefined,
+    confidence:
+      button || !intent
+        ? undefined
+        : numberOf(valueAt(event, 'parse_data.intent.confidence'), 'confidence'),
+    parsing: intent === 'nlu_fallback' ? 'failed' : undefined,
+  };
+}

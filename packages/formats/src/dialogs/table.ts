@@ -1,0 +1,205 @@
+// Tables with one turn in each row, or with a user's and a system's column.
+
+import type { Turn } from '@dialometer/core/dialog';
+import { namesOf } from '../input/columns.ts';
+import { type Fields, isBlank, isFields } from '../input/fields.ts';
+import { invalid } from '../input/findings.ts';
+import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
+import { parseIfJson } from '../input/json-values.ts';
+import type { ReadContext } from '../input/read-files.ts';
+import { readingsOfTime } from '../input/times.ts';
+import { flagOf, idOf, numberIn, numberOf, textFrom } from '../input/values.ts';
+import { metaOf } from './meta.ts';
+import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
+
+const ABOUT = {
+  dialog_id: [...DIALOG_ID_NAMES, 'id'],
+  turn: ['turn_id', 'turn_index', 'turn_number', 'turn_no', 'sequence', 'seq', 'position', 'order'],
+  timestamp: ['time', 'datetime', 'created_at', 'sent_at'],
+  system: ['system_name', 'system_version', 'bot_version', 'version', 'variant'],
+  user: ['user_id', 'caller_id', 'customer_id'],
+  task_success: [],
+  meta: [],
+  confidence: ['asr_confidence'],
+  barge_in: [],
+  dtmf: [],
+};
+const TURN = {
+  speaker: ['role', 'from', 'sender', 'author', 'who', 'party', 'participant'],
+  text: ['message', 'utterance', 'content', 'body', 'transcript', 'transcription'],
+  ...ABOUT,
+  start: ['start_time'],
+  end: ['end_time'],
+  acts: ['dialog_acts', 'dialog_act', 'act'],
+  audio: ['audio_url'],
+};
+const EXCHANGE = {
+  user_text: [
+    'user_message',
+    'user_utterance',
+    'user_input',
+    'customer_message',
+    'question',
+    'query',
+    'prompt',
+    'input',
+    'user',
+    'customer',
+    'caller',
+    'human',
+  ],
+  system_text: [
+    'system_message',
+    'system_utterance',
+    'system_response',
+    'bot_text',
+    'bot_message',
+    'bot_response',
+    'bot_reply',
+    'assistant_message',
+    'response',
+    'reply',
+    'answer',
+    'output',
+    'bot',
+    'assistant',
+    'agent',
+    'ai',
+    'system',
+  ],
+  ...ABOUT,
+};
+
+type Cells = Partial<Record<keyof typeof TURN | keyof typeof EXCHANGE, unknown>>;
+
+export function tableReader({ speakers }: ReaderSettings): DialogReader {
+  const isTurn = (record: Fields, { columns }: ReadContext) => {
+    const { speaker, text } = columns.match(record, TURN).names;
+    return Boolean(speaker && text);
+  };
+  const isExchange = (record: Fields, { columns }: ReadContext) => {
+    const { user_text, system_text } = columns.match(record, EXCHANGE).names;
+    // With a column of text, "user" and "system" are ids, and the speaker's column is missing.
+    return Boolean(
+      user_text &&
+        system_text &&
+        (columns.mapping.user_text || !columns.match(record, TURN).names.text),
+    );
+  };
+
+  function readTurn(record: Fields, context: ReadContext): Part {
+    const cells = context.columns.values(record, TURN);
+    const { others } = context.columns.match(record, TURN);
+    const start = readingsOfTime(cells.start, context);
+    const end = readingsOfTime(cells.end, context)?.find(Number.isFinite);
+    const time = start ?? readingsOfTime(cells.timestamp, context);
+    // Dates count from the dialog's first turn. Seconds are from its start already.
+    const from = time?.find(Number.isFinite);
+    const isOffset =
+      start && numberIn(cells.start, context) !== undefined && (from as number) < SECONDS_IN_A_DAY;
+    const zero = isOffset ? 0 : (from ?? 0);
+    const turn = {
+      speaker: speakers.of(cells.speaker),
+      text: textFrom(cells.text).trim(),
+      start: from === undefined ? undefined : from - zero,
+      end: end === undefined ? undefined : end - zero,
+      acts: isBlank(cells.acts) ? undefined : actsIn(cells.acts),
+      ...recognitionIn(cells, context),
+      audio: textFrom(cells.audio).trim() || undefined,
+    };
+    const part = partOf(cells, [turn], record, others, context);
+    if (part.draft.id === undefined)
+      context.note('A table without dialog ids was read as one dialog');
+    return { ...part, time: isOffset ? undefined : time, speakerName: textFrom(cells.speaker) };
+  }
+
+  return {
+    name: 'table',
+    vocabularies: [TURN, EXCHANGE],
+    recognises: (record, context) => isTurn(record, context) || isExchange(record, context),
+    read(record, context) {
+      if (isTurn(record, context)) return [readTurn(record, context)];
+      if (isExchange(record, context)) return [readExchange(record, context)];
+      throw invalid('the speaker or the text is missing', 'Name their columns with --map.');
+    },
+  };
+}
+
+const SECONDS_IN_A_DAY = 86_400;
+
+/** The left column speaks first. */
+function readExchange(record: Fields, context: ReadContext): Piece {
+  const cells = context.columns.values(record, EXCHANGE);
+  const { names, others } = context.columns.match(record, EXCHANGE);
+  const user: Turn = {
+    speaker: 'user',
+    text: textFrom(cells.user_text).trim(),
+    ...recognitionIn(cells, context),
+  };
+  const system: Turn = { speaker: 'system', text: textFrom(cells.system_text).trim() };
+  const userFirst =
+    Object.keys(record).find((name) => name === names.user_text || name === names.system_text) ===
+    names.user_text;
+  const turns = (userFirst ? [user, system] : [system, user]).filter(({ text }) => text !== '');
+  const time = readingsOfTime(cells.timestamp, context);
+  if (time && turns[0]) turns[0].start = 0;
+  const part = partOf(cells, turns, record, others, context);
+  if (part.draft.id !== undefined) return { ...part, time };
+  context.note('Rows without a dialog id were each read as a dialog');
+  return { kind: 'dialog', draft: part.draft };
+}
+
+function partOf(
+  cells: Cells,
+  turns: Turn[],
+  record: Fields,
+  others: readonly string[],
+  context: ReadContext,
+): Part {
+  const id = idOf(cells.dialog_id, 'dialog_id');
+  if (id === undefined && 'dialog_id' in cells)
+    throw invalid('the dialog id is empty', 'Name the dialog in every row.');
+  if (id === undefined && others.length > 0) {
+    throw invalid(
+      `no column is known to hold the dialog's id, though ${namesOf(others)} might`,
+      'Name it with --map dialog_id=COLUMN.',
+    );
+  }
+  const packed = isBlank(cells.meta) ? undefined : parseIfJson(cells.meta);
+  const draft = {
+    id,
+    system: idOf(cells.system, 'system'),
+    user: idOf(cells.user, 'user'),
+    taskSuccess: flagOf(cells.task_success, 'task_success'),
+    meta: { ...metaOf(record, others), ...(isFields(packed) ? packed : metaOf({ meta: packed })) },
+    turns,
+  };
+  const number = numberIn(cells.turn, context);
+  if (number === undefined && !isBlank(cells.turn))
+    context.note('Turn numbers that are not numbers were ignored');
+  return { kind: 'part', draft, number };
+}
+
+function recognitionIn(cells: Cells, context: ReadContext) {
+  const confidence = numberOf(cells.confidence, 'confidence', context);
+  if (confidence !== undefined && (confidence < 0 || confidence > 1)) {
+    throw invalid(
+      `confidence ${confidence} is not from 0 to 1`,
+      'Rescale the column, or rename it to keep it as metadata.',
+    );
+  }
+  return {
+    confidence,
+    bargeIn: flagOf(cells.barge_in, 'barge_in'),
+    dtmf: flagOf(cells.dtmf, 'dtmf'),
+  };
+}
+
+function actsIn(cell: unknown): string[] {
+  const acts = parseIfJson(cell);
+  return Array.isArray(acts)
+    ? acts.map(textFrom)
+    : textFrom(cell)
+        .trim()
+        .split(/\s*[,;|]\s*/);
+}

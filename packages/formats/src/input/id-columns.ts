@@ -1,0 +1,15 @@
+/** What files of every kind call the id of a dialog, besides "dialog_id". */
+export const DIALOG_ID_NAMES = [
+  'dialogue_id',
+  'conversation_id',
+  'conv_id',
+  'call_id',
+  'session_id',
+  'chat_id',
+  'thread_id',
+  'dialog',
+  'dialogue',
+  'conversation',
+  'call',
+  'session',
+];

@@ -1,0 +1,179 @@
+// Results files of Mechanical Turk and Turkle: one assignment in each row.
+
+import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
+import { type Fields, isBlank, isFields, plainName } from '../input/fields.ts';
+import { invalid, quoted } from '../input/findings.ts';
+import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
+import { parseIfJson } from '../input/json-values.ts';
+import type { ReadContext } from '../input/read-files.ts';
+import { timeOf } from '../input/times.ts';
+import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
+import { findQuestion } from './answers.ts';
+import type { PlatformAssignment, RatingReader } from './rating-row.ts';
+import { ratingIn, statusOf } from './tables.ts';
+
+const COLUMNS = {
+  hit_id: [],
+  assignment_id: [],
+  worker_id: [],
+  assignment_status: [],
+  work_time_in_seconds: [],
+  lifetime_approval_rate: [],
+  submit_time: [],
+  turkle_username: [],
+};
+const DIALOG_ID = new Set(
+  ['dialog_id', ...DIALOG_ID_NAMES.filter((name) => name.endsWith('_id'))].map(plainName),
+);
+
+/** In a HIT of several dialogs, a number at the end or the start says which one a column is about. */
+const NUMBERED = /^(?:(?<before>\d+)[_.\- ](?<rest>.+)|(?<name>.*?\D)[_.\- ]?(?<after>\d+))$/s;
+
+export function mturkReader(questionnaire: Questionnaire): RatingReader {
+  return {
+    name: 'mturk',
+    vocabularies: [COLUMNS],
+    recognises: (record, context) =>
+      'assignment_id' in context.columns.match(record, COLUMNS).names &&
+      columnsUnder('answer', record).length > 0,
+    read(record, context) {
+      const { raterId, ...assignment } = assignmentIn(record, context);
+      const dialogs = dialogsIn(record, context);
+      const workSeconds =
+        assignment.workSeconds && assignment.workSeconds / new Set(dialogs.values()).size;
+      return answersIn(record).flatMap(([field, cell]) => {
+        const found = locate(field, cell, questionnaire, context);
+        if (!found) context.note(`Answer.${field} is not a question, and was ignored`);
+        if (!found || isBlank(found.cell)) return [];
+        const dialogId = dialogs.get(found.slot);
+        if (dialogId === undefined) {
+          throw invalid(
+            `Answer.${field} belongs to no dialog of this HIT`,
+            'Number inputs and answers alike, as in Input.dialog_id_2 and Answer.overall_2.',
+          );
+        }
+        const about = { dialogId, raterId, question: found.question.id, workSeconds, assignment };
+        return ratingIn(found.cell, about, questionnaire, context);
+      });
+    },
+  };
+}
+
+function assignmentIn(
+  record: Fields,
+  context: ReadContext,
+): PlatformAssignment & { raterId?: string } {
+  const cells = context.columns.values(record, COLUMNS);
+  const id = idOf(cells.assignment_id, 'AssignmentId');
+  if (id === undefined)
+    throw invalid('AssignmentId is empty', 'Remove the row, or restore the id.');
+  // A Turkle server numbers its workers and assignments from 1, so they are not MTurk's.
+  const isTurkle = 'turkle_username' in cells;
+  const [, approved, decided] =
+    /\((\d+)\/(\d+)\)/.exec(textFrom(cells.lifetime_approval_rate)) ?? [];
+  return {
+    raterId: idOf(cells.turkle_username, 'Turkle.Username') ?? idOf(cells.worker_id, 'WorkerId'),
+    platform: isTurkle ? 'import' : 'mturk',
+    key: isTurkle ? `turkle:${idOf(cells.hit_id, 'HITId')}:${id}` : `mturk:${id}`,
+    status: statusOf(cells.assignment_status),
+    // "0% (0/0)" is a worker who is new to the requester, and no bad record.
+    approvalRate: Number(decided) > 0 ? Number(approved) / Number(decided) : undefined,
+    approvalCount: decided === undefined ? undefined : Number(decided),
+    workSeconds: numberOf(cells.work_time_in_seconds, 'WorkTimeInSeconds', context),
+    submittedAt: submitTimeOf(cells.submit_time),
+  };
+}
+
+/** Nothing depends on it, so a zone that cannot be read is no reason to refuse the row. */
+function submitTimeOf(cell: unknown): number | undefined {
+  return /^\w{3} \w{3} \d\d [\d:]{8} ([ECMP][SD]T|UTC|GMT) \d{4}$/.test(textFrom(cell))
+    ? timeOf(cell)
+    : undefined;
+}
+
+/** The columns "Input.x" or "Answer.x", as pairs of x and the cell. */
+function columnsUnder(prefix: 'input' | 'answer', record: Fields): [string, unknown][] {
+  return Object.entries(record)
+    .filter(
+      ([name]) => name.toLowerCase().startsWith(prefix) && /[._ ]/.test(name.charAt(prefix.length)),
+    )
+    .map(([name, cell]) => [name.slice(prefix.length + 1), cell]);
+}
+
+function numbered(field: string): { name: string; slot: string } | undefined {
+  const { before, rest, name, after } = NUMBERED.exec(field)?.groups ?? {};
+  const found = rest ?? name;
+  return found === undefined ? undefined : { name: found, slot: `${Number(before ?? after)}` };
+}
+
+/** Whether `--map` gives this field, with or without its prefix, to the role. */
+function isMapped(role: string, field: string, { columns }: ReadContext): boolean {
+  const column = Object.hasOwn(columns.mapping, role) ? columns.mapping[role] : undefined;
+  return (
+    column !== undefined && plainName(column.replace(/^(input|answer)\./i, '')) === plainName(field)
+  );
+}
+
+/** The id of each dialog of the HIT, by its number. A lone one has the number "". */
+function dialogsIn(record: Fields, context: ReadContext): Map<string, string> {
+  const isId = (name: string) =>
+    context.columns.mapping.dialog_id
+      ? isMapped('dialog_id', name, context)
+      : DIALOG_ID.has(plainName(name));
+  const dialogs = new Map<string, string>();
+  for (const [field, cell] of columnsUnder('input', record)) {
+    const { name, slot } = (isId(field) ? undefined : numbered(field)) ?? { name: field, slot: '' };
+    const id = isId(name) ? idOf(cell, `Input.${field}`) : undefined;
+    if (id !== undefined && !dialogs.has(slot)) dialogs.set(slot, id);
+  }
+  if (dialogs.size > 0) return dialogs;
+  throw invalid(
+    'Input.dialog_id is missing or empty',
+    'Name its column with --map dialog_id=Input.NAME.',
+  );
+}
+
+/** Each answer under its dotted name. Crowd HTML forms pack them all into one cell of JSON. */
+function answersIn(record: Fields): [string, unknown][] {
+  return columnsUnder('answer', record).flatMap(([field, cell]): [string, unknown][] => {
+    if (plainName(field) !== 'taskanswers') return [[field, textFrom(cell) === '{}' ? '' : cell]];
+    if (isMissing(cell)) return [];
+    const forms = [parseIfJson(cell)].flat();
+    if (!forms.every(isFields))
+      throw invalid(`Answer.taskAnswers ${quoted(cell)} is not JSON`, 'Download the file again.');
+    return forms.flatMap((form) => flattened(form, ''));
+  });
+}
+
+function flattened(form: Fields, prefix: string): [string, unknown][] {
+  return Object.entries(form).flatMap(([name, value]): [string, unknown][] =>
+    isFields(value) ? flattened(value, `${prefix}${name}.`) : [[prefix + name, value]],
+  );
+}
+
+/** Reads "overall" and "overall_2", then a classifier's "overall.label" and a radio button's "overall.4". */
+function locate(
+  field: string,
+  cell: unknown,
+  questionnaire: Questionnaire,
+  context: ReadContext,
+): { question: Question; slot: string; cell: unknown } | undefined {
+  const questionFor = (name: string) =>
+    questionnaire.questions.find(({ id }) => isMapped(id, name, context)) ??
+    findQuestion(questionnaire, name);
+  const placed = (whole: string, cell: unknown) => {
+    const { name, slot } = (questionFor(whole) ? undefined : numbered(whole)) ?? {
+      name: whole,
+      slot: '',
+    };
+    const question = questionFor(name);
+    return question && { question, slot, cell };
+  };
+  const [, stem, last = ''] = /^([^.]+)\.(.+)$/s.exec(field) ?? [];
+  const ticked = textFrom(cell).trim().toLowerCase();
+  if (stem && last.toLowerCase() === 'label') return placed(stem, cell);
+  const isButton = stem && /^(true|false|)$/.test(ticked);
+  return (
+    (isButton ? placed(stem, ticked === 'true' ? last : '') : undefined) ?? placed(field, cell)
+  );
+}
