@@ -55,7 +55,7 @@ export function htmlPage(title: string, body: Markup, styles = formStyles): Mark
 /** A whole HIT on one self-contained page. `wrap` puts the sheets into a form. */
 export function hitDocument(
   { questionnaire, sheets }: HitForm,
-  wrap: (sheets: Markup) => Markup,
+  wrap = (sheets: Markup) => sheets,
 ): string {
   const numbered = sheets.map(
     (shown, index) => html`<h2>Conversation ${index + 1} of ${sheets.length}</h2>${sheet(shown)}`,

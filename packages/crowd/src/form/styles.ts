@@ -46,7 +46,7 @@ a{color:var(--accent)}
 .option:has(:focus-visible){outline:3px solid var(--accent);outline-offset:1px}
 .option:has(:focus-visible) input{outline:0}
 .fault+.options .option{border-color:var(--fault)}
-.figures{grid-template-columns:repeat(auto-fit,minmax(2.6rem,1fr))}
+.figures{grid-template-columns:repeat(auto-fit,minmax(2.2rem,1fr))}
 .figures .option{flex-direction:column;gap:.3rem;padding:.55rem 0 .45rem}
 @container (min-width:29rem){
 .row{grid-auto-columns:1fr;grid-auto-flow:column}

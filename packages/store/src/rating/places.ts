@@ -23,8 +23,9 @@ export interface Vacancy {
 }
 
 /**
- * A HIT with room and with none of the `barred` dialogs, gold ones aside. Unused places go first,
- * spread over the HITs. After them goes the place of the overdue rater who has been idle longest.
+ * A HIT with room and with none of the `barred` dialogs, gold ones aside. HITs take turns, which
+ * spreads the ratings and keeps the search short. Only when no place is unused does one go from
+ * an overdue rater: the one who has been idle longest.
  */
 export async function findVacancy(
   db: Database,
@@ -32,21 +33,29 @@ export async function findVacancy(
   barred: readonly number[],
   now: Date,
 ): Promise<Vacancy | undefined> {
-  const allowed = sql`h.batch_id = ${batchId} and h.id not in (
-    select hit_id from hit_dialogs where not gold and dialog_id = any(${arrayOf('integer', barred)}))`;
+  const suitable = sql`(
+    select bool_and(dialog_id <> all(${arrayOf('integer', barred)}))
+    from hit_dialogs where hit_id = h.id and not gold)`;
+  // `offset 0` keeps the planner from testing every HIT before it sorts them.
+  const unused = (side: '>' | '<=') => sql`(
+    select h.id as hit_id, null::integer as overdue_lease_id
+    from (
+      select * from hits where batch_id = ${batchId} and id ${sql.raw(side)} (table latest)
+      order by id offset 0) h
+    where h.places > (select count(place) from leases where hit_id = h.id) and ${suitable}
+    limit 1)`;
   const { rows } = await sql<Vacancy>`
-    (select h.id as hit_id, null::integer as overdue_lease_id
-     from hits h,
-       lateral (select count(place) as taken from leases where hit_id = h.id) l
-     where ${allowed} and taken < h.places
-       and (select true from hit_dialogs where hit_id = h.id and not gold limit 1)
-     order by taken, h.id limit 1)
-    union all
-    (select h.id, l.id
-     from hits h join leases l on l.hit_id = h.id
-     where ${allowed} and l.place is not null and not l.finished and l.expires_at <= ${now}
-     order by l.turned_at limit 1)
-    order by overdue_lease_id nulls first limit 1`.execute(db);
+    with latest as (
+      select coalesce((
+        select hit_id from leases l
+        where (select batch_id from hits where id = l.hit_id) = ${batchId}
+        order by id desc limit 1), 0) as hit_id)
+    ${unused('>')} union all ${unused('<=')} union all (
+      select h.id, l.id from hits h join leases l on l.hit_id = h.id
+      where h.batch_id = ${batchId} and l.place is not null and not l.finished
+        and l.expires_at <= ${now} and ${suitable}
+      order by l.turned_at limit 1)
+    limit 1`.execute(db);
   return rows[0];
 }
 

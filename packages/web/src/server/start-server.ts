@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { DialometerError } from '@dialometer/core/error';
-import { createMasker } from '@dialometer/crowd/masking/masker';
 import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
+import { checkReadiness } from '@dialometer/pipeline/rating/readiness';
 import type { Workspace } from '@dialometer/pipeline/workspace';
 import { getRequestListener } from '@hono/node-server';
 import { type AppOptions, createApp } from './app.ts';
@@ -31,8 +31,7 @@ export async function startServer(
   options: ServerOptions = {},
 ): Promise<RunningServer> {
   const { port = DEFAULT_PORT, host = '127.0.0.1', pathPrefix = '' } = options;
-  // A broken pattern should stop the command, and not the first rater.
-  createMasker(workspace.settings.masking);
+  await checkReadiness(workspace, options);
 
   const server = createServer(
     { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
@@ -44,7 +43,7 @@ export async function startServer(
     const { code, message } = cause as NodeJS.ErrnoException;
     const why = code === 'EADDRINUSE' ? 'another program is using it' : message;
     throw new DialometerError('refused', `Cannot listen on port ${port} of ${host}: ${why}`, {
-      remedy: 'Choose another --port or --host, and give hits:publish the same in --public-url.',
+      remedy: 'Choose another --port or --host, and give hits:publish the same in --url.',
       cause,
     });
   }

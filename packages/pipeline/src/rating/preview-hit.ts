@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import { hitDocument } from '@dialometer/crowd/form/hit-form';
+import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { DEFAULT_DIALOGS_PER_HIT } from '../batches/limits.ts';
+import { type PlanOptions, planBatch } from '../batches/plan.ts';
+import type { Workspace } from '../workspace.ts';
+import { hitForms } from './hit-forms.ts';
+
+export interface HitPreviewOptions extends PlanOptions {
+  readonly out: string;
+  /** Which of the planned HITs to show, from 1. */
+  readonly hit?: number;
+}
+
+export interface HitPreview {
+  readonly file: string;
+  readonly hit: number;
+  readonly hits: number;
+  /** In the order of the page, which does not tell any of this. */
+  readonly dialogs: { id?: string; system?: string; gold: boolean; attentionCheck: boolean }[];
+}
+
+/** Writes one of the HITs that publishing would make to a file, as raters would see it. */
+export async function previewHit(
+  workspace: Workspace,
+  options: HitPreviewOptions,
+): Promise<HitPreview> {
+  const { out, hit = 1, unsure, abstained, dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
+  const targeted = unsure || abstained || options.dialogs;
+  const sample = options.sample ?? (targeted ? undefined : hit * dialogsPerHit);
+  const { corpus, questionnaire, hits } = await planBatch(workspace, { ...options, sample });
+  const items = hits[hit - 1];
+  if (!items) {
+    throw new DialometerError('not-found', `The batch would have ${counted(hits.length, 'HIT')}`, {
+      remedy: `Give --hit from 1 to ${hits.length}.`,
+    });
+  }
+
+  const formOf = await hitForms(workspace, corpus.id, questionnaire);
+  const file = resolve(out);
+  await writeFileAtomically(file, hitDocument(await formOf(items)));
+  const stored = await dialogsByRowId(
+    workspace.db,
+    items.map(({ dialogId }) => dialogId),
+  );
+  const dialogs = items.map(({ dialogId, gold, attentionCheck }) => {
+    const dialog = stored.find(({ rowId }) => rowId === dialogId);
+    return { id: dialog?.id, system: dialog?.system, gold, attentionCheck };
+  });
+  return { file, hit, hits: hits.length, dialogs };
+}
