@@ -41,7 +41,8 @@ export class SimulatedRater {
   }
 }
 
-function answerAt(question: Question, position: number): Answer {
+/** The answer that lies at this point of the question's scale, from 0 to 1. */
+export function answerAt(question: Question, position: number): Answer {
   const share = Math.min(1, Math.max(0, position));
   if (question.type === 'text') return 'A simulated comment.';
   if (question.type === 'interval') {

@@ -1,11 +1,9 @@
-import { platformNames } from '@dialometer/crowd/platforms/policy';
+import { type PlatformName, platformNames } from '@dialometer/crowd/platforms/policy';
 import {
   DEFAULT_DIALOGS_PER_HIT,
   DEFAULT_RATERS,
   MOST_CENTS,
-  MOST_DIALOGS_IN_HIT,
-  MOST_MINUTES,
-  MOST_RATERS,
+  ranges,
 } from '@dialometer/pipeline/batches/limits';
 import { InvalidArgumentError } from 'commander';
 import type { Context } from '../command.ts';
@@ -37,7 +35,11 @@ export function listOption(flags: string, description: string) {
 /** Which dialogs go into a batch, and how they are dealt into HITs. */
 export const compositionOptions = [
   ...scopeOptions,
-  option('--sample <n>', 'draw this many dialogs at random, equally from each system', integer(1)),
+  option(
+    '--sample <n>',
+    'draw this many dialogs at random, equally from each system',
+    integer(...ranges.sample),
+  ),
   listOption('--system <names>', 'draw from these systems only'),
   option('--unsure', 'take the dialogs whose human label is unsure (at most --sample)'),
   option('--abstained', 'take the dialogs that the model abstained on (at most --sample)'),
@@ -46,27 +48,27 @@ export const compositionOptions = [
   option(
     '--dialogs-per-hit <n>',
     `at most this many in a HIT (default: ${DEFAULT_DIALOGS_PER_HIT})`,
-    integer(1, MOST_DIALOGS_IN_HIT),
+    integer(...ranges.dialogsPerHit),
   ),
-  option('--gold <n>', 'add this many gold dialogs to each HIT', integer(0, MOST_DIALOGS_IN_HIT)),
+  option('--gold <n>', 'add this many gold dialogs to each HIT', integer(...ranges.gold)),
   option(
     '--checks <n>',
     'attention checks in each HIT, at most one for each dialog',
-    integer(0, MOST_DIALOGS_IN_HIT),
+    integer(...ranges.checks),
   ),
 ];
 
 /** Who does the HITs, and for what. */
-export const termsOptions = [
-  option('--platform <name>', 'where raters come from').choices(platformNames).default('direct'),
+export const termsOptions = (platform: PlatformName) => [
+  option('--platform <name>', 'where raters come from').choices(platformNames).default(platform),
   option(
     '--raters <k>',
     `different raters for each dialog (default: ${DEFAULT_RATERS})`,
-    integer(1, MOST_RATERS),
+    integer(...ranges.raters),
   ),
   option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),
-  option('--minutes <n>', 'how long a HIT takes (default: estimated)', integer(1, MOST_MINUTES)),
-  option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(1, MOST_MINUTES)),
+  option('--minutes <n>', 'how long a HIT takes (default: estimated)', integer(...ranges.minutes)),
+  option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(...ranges.timeLimit)),
   option('--currency <code>', 'of the account, where that is not asked').choices(['USD', 'GBP']),
 ];
 

@@ -5,6 +5,7 @@ import { batchOptions } from './batch-options.ts';
 import { showBatches } from './batch-status.ts';
 import { bonusCommand, reviewCommand } from './paying.ts';
 import { publishCommand, topUpCommand } from './publishing.ts';
+import { rehearseCommand } from './rehearsal.ts';
 
 const status = command({
   usage: 'hits:status',
@@ -46,6 +47,7 @@ const close = command({
 });
 
 export const batchCommands: Command[] = [
+  rehearseCommand,
   publishCommand,
   status,
   collect,

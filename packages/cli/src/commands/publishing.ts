@@ -25,7 +25,7 @@ export const publishCommand = command({
   ],
   options: [
     ...compositionOptions,
-    ...termsOptions,
+    ...termsOptions('direct'),
     option('--url <address>', 'where raters reach serve (default: http://127.0.0.1:8080)'),
     option('--invited-only', 'direct: admit only those with a personal invitation'),
     option('--participant-param <name>', 'direct: where a panel’s link carries the rater’s id'),
@@ -38,14 +38,18 @@ export const publishCommand = command({
   async run(context, options: PublishOptions & Flags) {
     const { publishHits } = await import('@dialometer/pipeline/batches/publish');
     const remedy = 'Add --yes and --budget to go ahead, or --dry-run to look only.';
-    const confirm = asking(context, describePublication, remedy);
+    const confirm = asking(
+      context,
+      (plan: Publication) => [...describePublication(plan), needsServer(plan)],
+      remedy,
+    );
     return publishHits(await context.workspace(), { ...stepOptions(options), confirm });
   },
   show: (publication) => [...describePublication(publication), '', ...showOutcome(publication)],
 });
 
 export function describePublication(publication: Publication) {
-  const { platform, dialogs, hits, raters, minutes, cost, publicUrl } = publication;
+  const { platform, dialogs, hits, raters, minutes, cost } = publication;
   const size = `${counted(dialogs, 'dialog')} in ${counted(hits, 'HIT')} on ${platform}, ${counted(raters, 'rater')} each. A HIT takes about ${counted(minutes, 'minute')}.`;
   if (!cost) return [size];
   const amount = (cents: number) => money(cents, cost.currency);
@@ -54,12 +58,17 @@ export function describePublication(publication: Publication) {
     `  Reward  ${amount(cost.rewardCents)} a HIT, which is ${amount(cost.hourlyCents)} an hour`,
     `  Cost    ${amount(cost.totalCents)}, of which ${amount(cost.feesCents)} is fees`,
     `  Budget  ${amount(cost.budgetCents)}`,
-    platform === 'prolific' &&
-      `  Raters come to ${publicUrl} at once, so serve must be running there.`,
   ];
 }
 
-function showOutcome({ outcome, batch, platform, link, invitedOnly }: Publication) {
+function needsServer({ platform, publicUrl }: Publication) {
+  return (
+    platform === 'prolific' && `Raters come at once, so serve must be running at ${publicUrl}.`
+  );
+}
+
+function showOutcome(publication: Publication) {
+  const { outcome, batch, platform, link, invitedOnly } = publication;
   if (outcome === 'planned') {
     return [
       batch !== null && `This would finish publishing batch ${batch}.`,
@@ -74,7 +83,11 @@ function showOutcome({ outcome, batch, platform, link, invitedOnly }: Publicatio
     ];
   }
   if (platform !== 'direct') {
-    return [`Published batch ${batch}.`, 'Next: dialometer hits:collect, once raters have worked'];
+    return [
+      `Published batch ${batch}.`,
+      needsServer(publication),
+      'Next: dialometer hits:collect, once raters have worked',
+    ];
   }
   return invitedOnly
     ? [`Published batch ${batch}.`, 'Next: dialometer hits:invite, then dialometer serve']

@@ -15,6 +15,7 @@ import { type BatchOptions, choosePaidBatch } from './choose-batch.ts';
 import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { eachAtOnce } from './each-at-once.ts';
+import { checkRanges } from './limits.ts';
 import type { Campaign } from './listings.ts';
 import { marketOf, type PlatformOptions } from './platform-of.ts';
 import { listPrice } from './pricing.ts';
@@ -48,6 +49,7 @@ const SHOWS_WITHIN_MS = 3_600_000;
 export async function payBonuses(workspace: Workspace, options: BonusOptions): Promise<BonusRun> {
   const { db } = workspace;
   const { cents, reason } = options;
+  checkRanges({ cents });
   checkMessage('--reason', reason);
   const batch = await choosePaidBatch(workspace, options);
   const market = options.dryRun ? undefined : await marketOf(batch, options.environment);

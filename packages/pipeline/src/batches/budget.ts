@@ -2,6 +2,7 @@ import { DialometerError } from '@dialometer/core/error';
 import { money } from '@dialometer/core/phrases';
 import { costsOf, lockBatch, type PaidBatch, setBudget } from '@dialometer/store/batches/batches';
 import { atomically, type Database } from '@dialometer/store/database';
+import { checkRanges } from './limits.ts';
 
 export interface BudgetOptions {
   /** The most that the batch may cost in all, with fees. It replaces the stored budget. */
@@ -50,6 +51,7 @@ export function commitFunds(
   options: BudgetOptions,
   record: (db: Database) => Promise<void>,
 ): Promise<void> {
+  checkRanges({ budgetCents: options.budgetCents });
   return atomically(db, async (db) => {
     const stored = (await lockBatch(db, id)) as PaidBatch;
     const { budgetCents = stored.budgetCents } = options;

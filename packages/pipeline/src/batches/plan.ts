@@ -12,7 +12,7 @@ import { loadQuestionnaire } from '../load-questionnaire.ts';
 import type { Scope, ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { composeHits, type Mix } from './compose-hits.ts';
-import { DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from './limits.ts';
+import { checkRanges, DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from './limits.ts';
 import { type Selection, type SelectionOptions, selectDialogs } from './selection.ts';
 
 export interface PlanOptions extends ScopeOptions, SelectionOptions, Partial<Mix> {
@@ -28,6 +28,7 @@ export interface BatchPlan {
 
 /** The HITs that publishing would make. Nothing is written. */
 export async function planBatch(workspace: Workspace, options: PlanOptions): Promise<BatchPlan> {
+  checkRanges(options);
   const { seed = 1, dialogsPerHit = DEFAULT_DIALOGS_PER_HIT, gold = 0, checks = 0 } = options;
   const corpus = await resolveCorpus(workspace, options.corpus);
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);

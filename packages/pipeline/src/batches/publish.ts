@@ -1,6 +1,6 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { DialometerError } from '@dialometer/core/error';
-import { type PlatformName, policies } from '@dialometer/crowd/platforms/policy';
+import { policies } from '@dialometer/crowd/platforms/policy';
 import {
   type Batch,
   insertBatch,
@@ -11,6 +11,7 @@ import {
 } from '@dialometer/store/batches/batches';
 import { insertHits } from '@dialometer/store/batches/hits';
 import { insertListings } from '@dialometer/store/batches/listings';
+import type { Corpus } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { resolveCorpus } from '../choose.ts';
@@ -47,8 +48,11 @@ export async function publishHits(
 ): Promise<Publication> {
   const { db } = workspace;
   const venue = checkVenue(options);
-  const request = await requestOf(workspace, venue, options);
-  const earlier = await earlierBatch(db, venue.platform, request);
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const request = await requestOf(workspace, corpus, venue, options);
+  const findEarlier = (db: Database) =>
+    venue.platform !== 'direct' && earlierBatch(db, corpus, request);
+  const earlier = await findEarlier(db);
   if (earlier) return finish(workspace, earlier, options);
 
   const plan = await planBatch(workspace, options);
@@ -63,16 +67,20 @@ export async function publishHits(
 
   const { batch, isNew } = await atomically(db, async (db) => {
     await lockPublishing(db);
-    const rival = await earlierBatch(db, venue.platform, request);
-    return { batch: rival ?? (await storeBatch(db, plan, terms)), isNew: !rival };
+    const rival = await findEarlier(db);
+    return { batch: rival || (await storeBatch(db, plan, terms)), isNew: !rival };
   });
   const published = await finish(workspace, batch, options);
   return isNew ? { ...published, outcome: 'published' } : published;
 }
 
 /** All that shapes the batch, so not the budget or how consent was given. */
-async function requestOf(workspace: Workspace, venue: Venue, options: PublishOptions) {
-  const corpus = await resolveCorpus(workspace, options.corpus);
+async function requestOf(
+  workspace: Workspace,
+  corpus: Corpus,
+  venue: Venue,
+  options: PublishOptions,
+) {
   const { id } = await loadQuestionnaire(workspace, corpus, options.questionnaire);
   const { name, sample, systems, unsure, abstained, dialogs, seed, raters } = options;
   const { dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents } = options;
@@ -83,8 +91,8 @@ async function requestOf(workspace: Workspace, venue: Venue, options: PublishOpt
     .digest('hex');
 }
 
-async function earlierBatch(db: Database, platform: PlatformName, request: string) {
-  const batches = (await listBatches(db)).filter(isPaid).filter((b) => b.platform === platform);
+async function earlierBatch(db: Database, corpus: Corpus, request: string) {
+  const batches = (await listBatches(db)).filter(({ corpusId }) => corpusId === corpus.id);
   const same = batches.find((batch) => batch.request === request);
   const unfinished = batches.find(({ state }) => state === 'publishing');
   if (same || !unfinished) return same;

@@ -1,8 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
-import { abstainedDialogs, namedDialogs } from '@dialometer/store/batches/candidates';
+import { abstainedDialogs } from '@dialometer/store/batches/candidates';
 import type { Database } from '@dialometer/store/database';
+import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { unsureDialogs } from '@dialometer/store/validation/unsure-dialogs';
 import { recordChosenDraw } from '../draws/chosen-draw.ts';
@@ -72,10 +73,11 @@ async function targetedDialogs(db: Database, scope: Scope, options: SelectionOpt
     return nonEmpty(abstained, 'The model has abstained on no dialog', remedy);
   }
   const { dialogs = [] } = options;
-  const found = await namedDialogs(db, corpus.id, dialogs);
+  const found = await findDialogKeys(db, corpus.id, dialogs);
   const unknown = dialogs.filter((id) => !found.has(id));
   const remedy = 'Give the ids that the dialogs were imported with.';
-  if (unknown.length === 0) return nonEmpty([...found.values()], 'No dialog is named', remedy);
+  const rowIds = Array.from(found.values(), ({ rowId }) => rowId).sort((a, b) => a - b);
+  if (unknown.length === 0) return nonEmpty(rowIds, 'No dialog is named', remedy);
   const some = listed(unknown.slice(0, 5).map((id) => `"${id}"`));
   const message = `Corpus "${corpus.name}" lacks ${counted(unknown.length, 'named dialog')}: ${some}`;
   throw new DialometerError('not-found', message, { remedy });

@@ -1,7 +1,6 @@
 // The dialogs that a batch can take other than at random. All are given as row ids.
 
 import { sql } from 'kysely';
-import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
 export async function goldDialogs(
@@ -34,19 +33,4 @@ export async function abstainedDialogs(
         select from human_labels h where h.dialog_id = p.dialog_id and h.question_id = p.question_id)
     order by abs(p_good - 0.5), dialog_id`.execute(db);
   return rows.map(({ dialogId }) => dialogId);
-}
-
-/** By the user's id. Unknown ones are left out. */
-export async function namedDialogs(
-  db: Database,
-  corpusId: number,
-  ids: readonly string[],
-): Promise<Map<string, number>> {
-  const rows = await db
-    .selectFrom('dialogs')
-    .select(['externalId', 'id'])
-    .where('corpusId', '=', corpusId)
-    .where(sql<boolean>`external_id = any(${arrayOf('text', ids)})`)
-    .execute();
-  return new Map(rows.map(({ externalId, id }) => [externalId, id]));
 }

@@ -13,6 +13,8 @@ export function mturkClient(endpoint: string, environment: Environment): MTurkCa
     sessionToken: environment.AWS_SESSION_TOKEN || undefined,
   };
   const secrets = Object.values(credentials).filter((secret) => secret !== undefined);
+  // The version is pinned, so what later ones need of Node is no concern of the user's.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   const sdk = new MTurk({
     endpoint,
     // Left to itself, the SDK asks a metadata address for any of these three.

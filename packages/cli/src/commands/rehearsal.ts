@@ -1,0 +1,46 @@
+import { counted, money } from '@dialometer/core/phrases';
+import type { RehearsalOptions } from '@dialometer/sandbox/rehearsal';
+import { command } from '../command.ts';
+import { compositionOptions, type Flags, stepOptions, termsOptions } from './batch-options.ts';
+import { describePublication } from './publishing.ts';
+
+export const rehearseCommand = command({
+  usage: 'hits:rehearse [files...]',
+  summary: 'Try a batch from start to end with simulated raters, at no cost',
+  examples: [
+    'hits:rehearse --sample 50 --checks 2',
+    'hits:rehearse dialogs.jsonl --questionnaire questionnaire.json --platform direct',
+  ],
+  options: [...compositionOptions, ...termsOptions('prolific')],
+  async run(
+    { args, workspaceOptions: { directory }, reporter },
+    options: RehearsalOptions & Flags,
+  ) {
+    const { rehearse } = await import('@dialometer/sandbox/rehearsal');
+    return rehearse({
+      ...stepOptions(options),
+      files: args,
+      directory,
+      reporter,
+    });
+  },
+  show: ({
+    publication,
+    validation: { ratings, rules },
+    placesAdded,
+    completeDialogs,
+    spentCents,
+  }) => [
+    'A rehearsal: raters and ratings are simulated, nothing was sent, and nothing is kept.',
+    '',
+    ...describePublication(publication),
+    '',
+    `The rules excluded ${ratings.excluded} of ${counted(ratings.total, 'simulated rating')}.`,
+    ...rules.map(({ rule, raters }) => `  ${rule}: ${counted(raters, 'rater')}`),
+    `After a top-up of ${counted(placesAdded, 'place')}, ${completeDialogs} of ${counted(publication.dialogs, 'dialog')} had all their ratings.`,
+    publication.cost !== null &&
+      `Paying everyone came to ${money(spentCents ?? 0, publication.cost.currency)} with fees. Leave room for top-ups in --budget.`,
+    '',
+    'Next: dialometer hits:preview, then dialometer hits:publish with the same options',
+  ],
+});

@@ -1,0 +1,143 @@
+import { randomUUID } from 'node:crypto';
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { seededRandom } from '@dialometer/core/random';
+import type { Reporter } from '@dialometer/core/reporter';
+import { scaleOf } from '@dialometer/core/scale';
+import type { PlatformName } from '@dialometer/crowd/platforms/policy';
+import { closeHits } from '@dialometer/pipeline/batches/close';
+import { collectHits } from '@dialometer/pipeline/batches/collect';
+import { MOST_CENTS } from '@dialometer/pipeline/batches/limits';
+import { type PlanOptions, planBatch } from '@dialometer/pipeline/batches/plan';
+import type { Publication } from '@dialometer/pipeline/batches/publication';
+import { publishHits } from '@dialometer/pipeline/batches/publish';
+import { reviewHits } from '@dialometer/pipeline/batches/review';
+import type { TermsOptions } from '@dialometer/pipeline/batches/terms';
+import { topUpHits } from '@dialometer/pipeline/batches/top-up';
+import { resolveCorpus } from '@dialometer/pipeline/choose';
+import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { settingsFile } from '@dialometer/pipeline/layout';
+import { type Validation, validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
+import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
+import { vouchFor } from '@dialometer/store/validation/vouched-answers';
+import { startMTurk } from './mturk/stand-in.ts';
+import { startProlific } from './prolific/stand-in.ts';
+import { simulateCrowd } from './simulated-crowd.ts';
+import { answerAt } from './simulated-rater.ts';
+
+export interface RehearsalOptions extends PlanOptions, TermsOptions {
+  /** The workspace that has the settings and, without `files`, the dialogs. It is only read. */
+  readonly directory: string;
+  readonly files?: readonly string[];
+  readonly platform?: PlatformName;
+  readonly raters?: number;
+  readonly reporter?: Reporter;
+}
+
+/** Every rating behind these figures is simulated. */
+export interface Rehearsal {
+  readonly publication: Publication;
+  /** Before the top-up. */
+  readonly validation: Pick<Validation, 'ratings' | 'rules'>;
+  readonly placesAdded: number;
+  /** After it. */
+  readonly completeDialogs: number;
+  readonly spentCents: number | null;
+}
+
+const DEFAULT_SAMPLE = 20;
+
+/** Runs a batch from start to end against a stand-in, in a scratch workspace that it removes. */
+export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
+  const directory = mkdtempSync(join(tmpdir(), 'dialometer-rehearsal-'));
+  const settings = settingsFile(options.directory);
+  if (existsSync(settings)) copyFileSync(settings, settingsFile(directory));
+  let scratch: Workspace | undefined;
+  try {
+    scratch = await openWorkspace({ directory, reporter: options.reporter });
+    return await perform(scratch, await stage(scratch, options), options);
+  } finally {
+    await scratch?.close();
+    rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Copies the dialogs that publishing would take into the scratch workspace. */
+async function stage(scratch: Workspace, options: RehearsalOptions) {
+  const { files = [], directory, reporter, unsure, abstained, dialogs } = options;
+  const sample = options.sample ?? (unsure || abstained || dialogs ? undefined : DEFAULT_SAMPLE);
+  const source = files.length > 0 ? scratch : await openWorkspace({ directory, reporter });
+  try {
+    if (source === scratch) await importDialogs(scratch, { files, corpus: options.corpus });
+    const { hits, selection, questionnaire } = await planBatch(source, { ...options, sample });
+    const rated = new Set(selection.dialogIds);
+    const shown = await dialogsByRowId(
+      source.db,
+      hits.flat().map(({ dialogId }) => dialogId),
+    );
+    const copies = shown.map(({ rowId: _, ...dialog }) => dialog);
+    const { corpus } = await importDialogs(scratch, { corpus: randomUUID(), dialogs: copies });
+    const idsOf = (isRated: boolean) =>
+      shown.filter(({ rowId }) => rated.has(rowId) === isRated).map(({ id }) => id);
+    return { corpus, questionnaire, dialogs: idsOf(true), goldDialogs: idsOf(false) };
+  } finally {
+    if (source !== scratch) await source.close();
+  }
+}
+
+type Stage = Awaited<ReturnType<typeof stage>>;
+
+/** Makes up a true rating for each dialog, and gold answers that agree with it. */
+async function inventTruth({ db }: Workspace, staged: Stage, corpusId: number, seed: number) {
+  const target = targetOf(await adoptQuestionnaire(db, corpusId, staged.questionnaire));
+  const { min, max } = scaleOf(target) ?? { min: 0, max: 1 };
+  const qualityOf = (rowId: number) => seededRandom(seed + rowId).uniform();
+  for (const { rowId } of (await findDialogKeys(db, corpusId, staged.goldDialogs)).values()) {
+    const key = { dialogId: rowId, questionId: target.rowId };
+    await vouchFor(db, 'gold', key, answerAt(target, qualityOf(rowId)));
+  }
+  return ({ rowId }: { rowId: number }) => min + qualityOf(rowId) * (max - min);
+}
+
+async function perform(scratch: Workspace, staged: Stage, options: RehearsalOptions) {
+  const { corpus, questionnaire, dialogs } = staged;
+  const { platform = 'prolific', seed = 1, raters, dialogsPerHit, gold, checks } = options;
+  const { minutes, timeLimit, rewardCents, currency } = options;
+  const { id: corpusId } = await resolveCorpus(scratch, corpus);
+  const trueRating = await inventTruth(scratch, staged, corpusId, seed);
+  const standIn =
+    platform === 'direct' ? undefined : await (platform === 'mturk' ? startMTurk : startProlific)();
+  if (standIn?.platform === 'prolific' && currency === 'GBP') standIn.account.currency = currency;
+  try {
+    // An empty environment keeps the user's real secrets out of it.
+    const step = { corpus, environment: standIn?.environment ?? {}, confirm: async () => true };
+    const publication = await publishHits(scratch, {
+      ...step,
+      ...{ platform, endpoint: standIn?.endpoint, questionnaire, dialogs, seed, raters },
+      ...{ dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents, currency },
+    });
+    const round = async (seed: number) => {
+      await simulateCrowd(scratch, { batch: Number(publication.batch), standIn, trueRating, seed });
+      await collectHits(scratch, step);
+      return validateLabels(scratch, { corpus });
+    };
+    const { ratings, rules } = await round(seed);
+    const { places } = await topUpHits(scratch, { ...step, budgetCents: MOST_CENTS });
+    await round(seed + 1);
+    if (standIn) await reviewHits(scratch, step);
+    const { spending, dialogs: done } = await closeHits(scratch, step);
+    return {
+      publication: { ...publication, link: null },
+      validation: { ratings, rules },
+      placesAdded: places,
+      completeDialogs: done.complete,
+      spentCents: spending?.spentCents ?? null,
+    };
+  } finally {
+    await standIn?.close();
+  }
+}

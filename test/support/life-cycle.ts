@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import type { PaidPlatform } from '@dialometer/crowd/platforms/policy';
+import { payBonuses } from '@dialometer/pipeline/batches/bonus';
+import { closeHits } from '@dialometer/pipeline/batches/close';
+import { collectHits } from '@dialometer/pipeline/batches/collect';
+import { reviewHits } from '@dialometer/pipeline/batches/review';
+import { hitStatus } from '@dialometer/pipeline/batches/status';
+import { topUpHits } from '@dialometer/pipeline/batches/top-up';
+import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
+import type { Workspace } from '@dialometer/pipeline/workspace';
+import { booksOf, type Campaign, PLACE_CENTS } from './campaign.ts';
+import { ratingCounts } from './direct-batch.ts';
+
+export interface Step {
+  /** The same step for the command line, without --corpus. */
+  readonly args: string[];
+  run(): Promise<unknown>;
+}
+
+/**
+ * Takes a batch through every step that calls its platform, and then checks both sets of books.
+ * `disturb` gets a go at each step before its one proper run. A bonus is `inDoubt` if we cannot
+ * know that it failed: it is then reported, and never paid twice.
+ */
+export async function auditedLifeCycle(
+  workspace: Workspace,
+  campaign: Campaign<PaidPlatform>,
+  disturb: (step: Step) => Promise<void>,
+): Promise<{ inDoubt: number }> {
+  const { corpus, standIn, step } = campaign;
+  const { platform, endpoint } = standIn;
+  const perform = async (line: string, run: Step['run']) => {
+    await disturb({ args: line.split(' '), run });
+    await run();
+  };
+
+  const terms = '--sample 4 --raters 2 --dialogs-per-hit 2 --reward 0.70 --budget 1000 --yes';
+  await perform(
+    `hits:publish --platform ${platform} --endpoint ${endpoint} ${terms}`,
+    campaign.publish,
+  );
+  await campaign.work();
+  await perform('hits:collect', () => collectHits(workspace, step));
+  await overrideVerdicts(workspace, { corpus, dialog: 'd1', decision: 'exclude' });
+  await perform('hits:topup --yes', () => topUpHits(workspace, step));
+  await campaign.work();
+  await perform('hits:review --yes', () => reviewHits(workspace, step));
+  await perform('hits:bonus --amount 0.35 --reason thanks --yes', () =>
+    payBonuses(workspace, { ...step, cents: 35, reason: 'thanks' }),
+  );
+  await perform('hits:close', () => closeHits(workspace, step));
+
+  const { submissions, ...books } = booksOf(standIn);
+  const { batches } = await hitStatus(workspace, { corpus });
+  const { state, spending, raters } = batches[0]!;
+  const inDoubt = spending!.openBonuses.map(({ rater }) => rater);
+  const spentCents =
+    6 * PLACE_CENTS[platform] + ((raters.length - inDoubt.length) * PLACE_CENTS[platform]) / 2;
+  const listings = platform === 'mturk' ? 2 : 1;
+  assert.deepEqual(books, { listings, places: 6, open: false, spentCents });
+  assert.deepEqual([batches.length, state, spending!.spentCents], [1, 'closed', spentCents]);
+  assert.deepEqual(
+    submissions.map(({ status }) => status),
+    Array(6).fill('APPROVED'),
+  );
+  for (const { rater } of raters) {
+    const bonuses = submissions.flatMap((paid) => (paid.rater === rater ? paid.bonuses : []));
+    assert.deepEqual(bonuses, inDoubt.includes(rater) ? [] : [35]);
+  }
+  const counts = await ratingCounts(workspace, corpus);
+  assert.deepEqual(counts.map(({ ratings }) => ratings).sort(), [2, 2, 4, 4]);
+  return { inDoubt: inDoubt.length };
+}
