@@ -21,7 +21,8 @@ export function holdOut<Model>(
     const labelled = kept.map((position) => set.labelled[position]!);
     const examples = hidden.map((position) => withoutLabel(set.labelled[position]!));
     const goods = labelled.filter(({ good }) => good).length;
-    if (!learner.learnsFromOneClass && (goods === 0 || goods === labelled.length)) {
+    const oneClass = goods === 0 || goods === labelled.length;
+    if (learner.learnsFromOneClass ? labelled.length === 0 : oneClass) {
       return { pGood: new Float64Array(hidden.length).fill((goods + 1) / (labelled.length + 2)) };
     }
     const model = fit({ ...set, labelled, unlabelled: set.unlabelled.concat(examples) });
@@ -56,7 +57,7 @@ export function balancedFolds(
 
 /** With many labels, a fifth of them is not missed. */
 function foldCount(labels: number): number {
-  return labels > 500 ? 5 : 10;
+  return labels > 200 ? 5 : 10;
 }
 
 /** For each labelled example, the prediction of a model that did not see its label. */

@@ -1,61 +1,50 @@
-import { sumOf } from '@dialometer/core/collections';
-import type { Example, Learner } from '../learner.ts';
-import { cholesky, dot, gram, multiplyTransposed, solveCholesky } from '../linear-algebra.ts';
-import { sigmoid } from '../log-odds.ts';
-import { dialogFeatures } from './features.ts';
-import { COLUMNS } from './signals.ts';
+import { DialometerError } from '@dialometer/core/error';
+import { seededRandom } from '@dialometer/core/random';
+import type { Learner } from '../learner.ts';
+import { type Expert, fitExpert } from './experts.ts';
+import { fitModel, type PriorInformedModel } from './fit.ts';
+import { probabilityOf } from './link.ts';
+import { priorOf } from './prior.ts';
+import { reasonsOf } from './reasons.ts';
+import { scoresOf } from './scorer.ts';
+import { dialogFeatures } from './signals/features.ts';
 
-interface Model {
-  readonly means: number[];
-  readonly spreads: number[];
-  readonly weights: number[];
-  readonly mean: number;
-  readonly spread: number;
-  readonly offset: number;
-}
+const NAME = 'prior-informed';
+/** Enough to know the mean probability of a corpus to about half a point. */
+const SAMPLE = 2000;
 
-function standardise({ means, spreads }: Pick<Model, 'means' | 'spreads'>, { values }: Example) {
-  return means.map((mean, j) => Math.max(-3, Math.min(3, (values[j]! - mean) / spreads[j]! || 0)));
-}
-
-export function priorInformedLearner(): Learner<Model> {
+/**
+ * Starts from what experts on other corpora make of a dialog's signals, learns the wording and the
+ * systems of this corpus from its unlabelled dialogs, and lets the labels correct all of it.
+ */
+export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorInformedModel> {
+  const prepare: NonNullable<Learner<PriorInformedModel>['prepare']> = (examples, context) => {
+    const { scoreNames = [], otherCorpora = [], seed } = context;
+    const ownExperts = otherCorpora.flatMap((corpus) => fitExpert(corpus) ?? []);
+    const prior = priorOf(examples, scoreNames.length, [...experts, ...ownExperts]);
+    const sample = seededRandom(seed).sample(examples, SAMPLE);
+    return (set) => {
+      if (set.labelled.length > 0) return fitModel(prior, sample, set);
+      throw new DialometerError('not-ready', `${NAME} needs at least one rated dialog`, {
+        remedy: 'Get some dialogs rated, and run labels:validate.',
+      });
+    };
+  };
   return {
-    name: 'prior-informed',
+    name: NAME,
     features: dialogFeatures,
     learnsFromOneClass: true,
-    fit({ labelled, unlabelled }) {
-      const sample = [...labelled, ...unlabelled.slice(0, 2000)];
-      const moments = COLUMNS.map((_, j) => momentsOf(sample.map(({ values }) => values[j]!)));
-      const scaling = { means: moments.map((m) => m.mean), spreads: moments.map((m) => m.spread) };
-      const { mean, spread } = momentsOf(labelled.map(({ rating }) => rating));
-      const prior = COLUMNS.map(({ lean }) => lean * 0.02);
-      const rows = labelled.map((example) => standardise(scaling, example));
-      const design = {
-        rows: rows.length,
-        columns: prior.length,
-        data: new Float64Array(rows.flat()),
-      };
-      const rest = labelled.map(({ rating }, i) => (rating - mean) / spread - dot(rows[i]!, prior));
-      const precision = gram(design);
-      for (const j of prior.keys()) precision.data[j * prior.length + j]! += 300;
-      const change = solveCholesky(cholesky(precision), multiplyTransposed(design, rest));
-      const goods = labelled.filter(({ good }) => good).length;
-      const offset = 1.1 * Math.log((goods + 0.5) / (labelled.length - goods + 0.5));
-      return { ...scaling, weights: prior.map((w, j) => w + change[j]!), mean, spread, offset };
-    },
-    predict(model, examples) {
-      const scores = Float64Array.from(examples, (e) => dot(standardise(model, e), model.weights));
+    prepare,
+    fit: (set) => prepare([...set.labelled, ...set.unlabelled], set)(set),
+    predict({ scorer, link, rating, scale }, examples) {
+      const scores = Float64Array.from(scoresOf(scorer, examples));
       return {
-        pGood: scores.map((score) => sigmoid(model.offset + 1.8 * score)),
-        rating: scores.map((score) => model.mean + model.spread * score),
+        pGood: scores.map((score) => probabilityOf(link, score)),
+        rating: scores.map((score) =>
+          Math.min(scale.max, Math.max(scale.min, rating.offset + rating.slope * score)),
+        ),
       };
     },
+    explain: reasonsOf,
   };
-}
-
-function momentsOf(values: number[]) {
-  const known = values.filter(Number.isFinite);
-  const mean = sumOf(known, (value) => value) / known.length || 0;
-  const spread = Math.sqrt(sumOf(known, (value) => (value - mean) ** 2) / known.length) || 1;
-  return { mean, spread };
 }

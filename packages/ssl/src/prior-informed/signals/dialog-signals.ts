@@ -1,5 +1,5 @@
 import type { Dialog } from '@dialometer/core/dialog';
-import { DIALOG_COLUMNS, positionsOf } from './signals.ts';
+import { DIALOG_COLUMNS, positionsOf } from './columns.ts';
 
 const at = positionsOf(DIALOG_COLUMNS.map(({ name }) => name));
 const LOW_CONFIDENCE = 0.5;

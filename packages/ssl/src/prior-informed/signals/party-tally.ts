@@ -1,5 +1,5 @@
+import { MEASURES, type Party, positionsOf, turnColumns } from './columns.ts';
 import { bitOf, CUES, cuesOf, EDGE } from './cues.ts';
-import { MEASURES, type Party, positionsOf, turnColumns } from './signals.ts';
 import { combine, isLong, type WordReader } from './words.ts';
 
 const BUCKET_BITS = 15;

@@ -1,9 +1,9 @@
 import type { Dialog, Turn } from '@dialometer/core/dialog';
-import type { FeatureRow, FeatureSet } from '../learner.ts';
+import type { FeatureRow, FeatureSet } from '../../learner.ts';
+import { COLUMNS, DIALOG_COLUMNS } from './columns.ts';
 import { cuesOf } from './cues.ts';
 import { writeDialogSignals } from './dialog-signals.ts';
 import { BUCKETS, PartyTally } from './party-tally.ts';
-import { COLUMNS, DIALOG_COLUMNS } from './signals.ts';
 import { WordReader } from './words.ts';
 
 /** A term is the bucket of a word, counted apart for the user and the system. 0 is no term. */
@@ -16,7 +16,7 @@ const reader = new WordReader();
 const user = new PartyTally('user');
 const system = new PartyTally('system');
 
-/** The signals of `signals.ts` as values, and the dialog's terms as tokens, two to a token. */
+/** The signals of `columns.ts` as values, and the dialog's terms as tokens, two to a token. */
 export const dialogFeatures: FeatureSet = {
   name: 'signals',
   version: 2,

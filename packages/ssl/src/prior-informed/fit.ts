@@ -1,0 +1,66 @@
+import { sumOf } from '@dialometer/core/collections';
+import { seededRandom } from '@dialometer/core/random';
+import { mean } from '@dialometer/stats/mean';
+import type { Example, TargetScale, TrainingSet } from '../learner.ts';
+import { dot } from '../linear-algebra.ts';
+import { sigmoid } from '../log-odds.ts';
+import { fitLink, type Link } from './link.ts';
+import { posteriorOf } from './posterior.ts';
+import type { Prior } from './prior.ts';
+import { type Scorer, scoresOf } from './scorer.ts';
+
+export interface PriorInformedModel {
+  readonly scorer: Scorer;
+  readonly link: Link;
+  /** The expected rating is `offset + slope * score`, held within the scale. */
+  readonly rating: { readonly offset: number; readonly slope: number };
+  readonly scale: TargetScale;
+  readonly scoreNames: readonly string[];
+}
+
+/** What crossing the threshold adds to a target, in standard deviations of the rating. */
+const GOOD_BONUS = 1;
+/** With this factor, the logistic curve is close to the normal distribution function. */
+const PROBIT = 1.7;
+
+/** `sample` is a fair sample of the corpus. */
+export function fitModel(
+  prior: Prior,
+  sample: readonly Example[],
+  set: TrainingSet,
+): PriorInformedModel {
+  const { scale, seed, scoreNames = [] } = set;
+  const labelled = seededRandom(seed).shuffle(set.labelled);
+  const good = labelled.map((example) => example.good);
+  const ratings = standardised(
+    labelled.map(({ rating }) => rating),
+    (scale.max - scale.min) / 4,
+  );
+  const targets = standardised(
+    ratings.values.map((value, row) => value + (good[row] ? GOOD_BONUS : 0)),
+    1,
+  ).values;
+  const { scorer, leftOutScores } = posteriorOf(prior, labelled, targets);
+  const meanScore = mean(scoresOf(scorer, labelled));
+
+  // The mean rating counts as one more label, so that labels of one class give no certainty.
+  const fromRatings = sigmoid((PROBIT * (ratings.centre - scale.threshold)) / ratings.spread);
+  const link = fitLink(scoresOf(scorer, sample), {
+    labels: labelled.length,
+    meanScore,
+    goodShare: (good.filter(Boolean).length + fromRatings) / (good.length + 1),
+    heldOut: leftOutScores.map((score, row) => ({ score, good: good[row]! })),
+  });
+
+  const slope = ratings.spread * (dot(targets, ratings.values) / dot(targets, targets) || 1);
+  const rating = { slope, offset: ratings.centre - slope * meanScore };
+  return { scorer, link, rating, scale, scoreNames };
+}
+
+/** The spread starts from one value at the usual distance, so that it is never 0. */
+function standardised(raw: readonly number[], usualSpread: number) {
+  const centre = mean(raw);
+  const squares = sumOf(raw, (value) => (value - centre) ** 2);
+  const spread = Math.sqrt((squares + usualSpread ** 2) / raw.length);
+  return { centre, spread, values: raw.map((value) => (value - centre) / spread) };
+}

@@ -1,0 +1,90 @@
+import { sumOf } from '@dialometer/core/collections';
+import { mean, standardDeviation } from '@dialometer/stats/mean';
+import { logit, sigmoid } from '../log-odds.ts';
+
+/** From a score to the probability of good. */
+export interface Link {
+  /** The mean and the standard deviation of the corpus's scores. */
+  readonly centre: number;
+  readonly spread: number;
+  /** Of the log-odds. */
+  readonly slope: number;
+  readonly offset: number;
+}
+
+/** What the labels say. Scores are measured from the labelled dialogs' mean score. */
+export interface LabelEvidence {
+  readonly labels: number;
+  readonly meanScore: number;
+  readonly goodShare: number;
+  /** Some of the labels, each with the score of a model that did not see it. */
+  readonly heldOut: readonly { readonly score: number; readonly good: boolean }[];
+}
+
+export function probabilityOf(link: Link, score: number): number {
+  return sigmoid(link.offset + link.slope * tamed(link, score));
+}
+
+/** Scores have long tails, and people do not find the oddest dialogs that much worse. */
+function tamed({ centre, spread }: Pick<Link, 'centre' | 'spread'>, score: number): number {
+  return spread * Math.asinh((score - centre) / spread);
+}
+
+/** `scores` are those of a fair sample of the corpus. */
+export function fitLink(scores: readonly number[], evidence: LabelEvidence): Link {
+  const { labels, meanScore, goodShare, heldOut } = evidence;
+  const shape = { centre: mean(scores), spread: standardDeviation(scores) || 1 };
+  const slope = likelySlope(
+    heldOut.map(({ score }) => tamed(shape, meanScore + score)),
+    heldOut.map(({ good }) => good),
+  );
+  // The labels' share holds for dialogs like the labelled ones, which may have been hand-picked.
+  // So the corpus is moved to their mean, as far as the gap is beyond chance: two standard errors
+  // go half way.
+  const gap = meanScore - shape.centre;
+  const shift = gap ** 3 / (gap ** 2 + (2 * shape.spread) ** 2 / labels);
+  const likeLabelled = scores.map((score) => tamed(shape, score + shift));
+  return { ...shape, slope, offset: offsetFor(goodShare, likeLabelled, slope) };
+}
+
+const USUAL_SLOPE = 2.5;
+/** How far the logarithm of the slope strays from the usual. */
+const SLOPE_DOUBT = 0.35;
+/** From an eighth of the usual slope to eight times it. */
+const SLOPES = Array.from({ length: 19 }, (_, step) => USUAL_SLOPE * 2 ** (step / 3 - 3));
+
+/** The posterior mean. */
+function likelySlope(scores: readonly number[], good: readonly boolean[]): number {
+  const share = (good.filter(Boolean).length + 0.5) / (good.length + 1);
+  const logPosteriors = SLOPES.map((slope) => {
+    const offset = offsetFor(share, scores, slope);
+    const logLikelihood = sumOf(scores.keys(), (row) =>
+      Math.log(sigmoid((good[row] ? 1 : -1) * (offset + slope * scores[row]!))),
+    );
+    return logLikelihood - (Math.log(slope / USUAL_SLOPE) / SLOPE_DOUBT) ** 2 / 2;
+  });
+  const best = Math.max(...logPosteriors);
+  const weights = logPosteriors.map((logPosterior) => Math.exp(logPosterior - best));
+  return sumOf(SLOPES.keys(), (k) => SLOPES[k]! * weights[k]!) / sumOf(weights, (weight) => weight);
+}
+
+const MOST_STEPS = 30;
+const TOLERANCE = 1e-4;
+
+/** The offset under which these scores have a mean probability of `share`. */
+function offsetFor(share: number, scores: readonly number[], slope: number): number {
+  let offset = logit(share) - slope * mean(scores);
+  for (let steps = 0, step = 1; steps < MOST_STEPS && Math.abs(step) > TOLERANCE; steps++) {
+    let excess = 0;
+    let steepness = 0;
+    for (const score of scores) {
+      const probability = sigmoid(offset + slope * score);
+      excess += probability - share;
+      steepness += probability * (1 - probability);
+    }
+    // Newton's step, held back where the curve is flat and would throw it far.
+    step = Math.max(-1, Math.min(1, excess / steepness || 0));
+    offset -= step;
+  }
+  return offset;
+}

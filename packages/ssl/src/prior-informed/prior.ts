@@ -1,0 +1,114 @@
+// Everything that can be learnt about a corpus without one label of its own.
+
+import { valueOrNull } from '@dialometer/core/statistic';
+import { mean, standardDeviation } from '@dialometer/stats/mean';
+import { pearson } from '@dialometer/stats/pearson';
+import type { Example } from '../learner.ts';
+import { dot } from '../linear-algebra.ts';
+import { consult, type Expert } from './experts.ts';
+import { type Scorer, scoresOf } from './scorer.ts';
+import { COLUMNS } from './signals/columns.ts';
+import { type Moments, momentsOf, standardiser, systemProfiles } from './standardise.ts';
+import { Vocabulary } from './vocabulary.ts';
+
+export interface Prior {
+  /** The first guess. Its scores have a standard deviation of 1, unless all dialogs are alike. */
+  readonly scorer: Scorer;
+  readonly vocabulary: Vocabulary;
+  readonly profiles: ReadonlyMap<string, Float64Array>;
+}
+
+/** A profile averages many dialogs, so it is less noisy than one and deserves more weight. */
+const PROFILE_TRUST = 1.5;
+/** How far wording counts, as a multiple of its correlation with the experts' score. */
+const WORDING_TRUST = 0.7;
+/** The same for an imported score, which is likely to know more than the experts do. */
+const IMPORTED_TRUST = 3;
+
+export function priorOf(
+  examples: readonly Example[],
+  importedScores: number,
+  experts: readonly Expert[],
+): Prior {
+  const moments = momentsOf(examples, COLUMNS.length + importedScores);
+  const profiles = systemProfiles(examples, moments);
+  const vocabulary = new Vocabulary(examples);
+  const opinion = expertScorer(experts, moments, profiles);
+  const guesses = standardScores(scoresOf(opinion, examples));
+
+  // Words and imported scores that go with the experts' guess probably go with the rating. This
+  // finds a corpus's own signs of trouble, in any language, and which way a score points.
+  const taught = {
+    ...scaled(opinion, guesses.factor),
+    terms: vocabulary.terms,
+    termWeights: wordingWeights(vocabulary, examples, guesses.scores),
+  };
+  for (let column = COLUMNS.length; column < moments.means.length; column++) {
+    const standardise = standardiser(moments);
+    const values = examples.map((example) => standardise(example)[column]!);
+    taught.weights[column] =
+      (IMPORTED_TRUST * correlation(values, guesses.scores)) / importedScores;
+  }
+  const { factor } = standardScores(scoresOf(taught, examples));
+  return { scorer: scaled(taught, factor), vocabulary, profiles };
+}
+
+function expertScorer(
+  experts: readonly Expert[],
+  moments: Moments,
+  profiles: Prior['profiles'],
+): Scorer {
+  const { within, between } = consult(experts, moments);
+  // The dialog's own signals already carry its system's profile once, at the weights `within`.
+  const extra = between.map((weight, column) => PROFILE_TRUST * weight - within[column]!);
+  return {
+    moments,
+    weights: moments.means.map((_, column) => within[column] ?? 0),
+    terms: [],
+    termWeights: [],
+    systems: Array.from(profiles, ([system, profile]) => [system, dot(extra, profile)]),
+    users: [],
+  };
+}
+
+/** Gives each dialog the guesses of the others, weighted by how alike their wording is. */
+function wordingWeights(vocabulary: Vocabulary, examples: readonly Example[], guesses: number[]) {
+  const pull = new Float64Array(vocabulary.terms.length);
+  for (const [row, example] of examples.entries()) {
+    vocabulary.visit(example, (index, value) => {
+      pull[index]! += value * guesses[row]!;
+    });
+  }
+  const fromOthers = examples.map((example, row) => {
+    let sum = 0;
+    vocabulary.visit(example, (index, value) => {
+      sum += value * (pull[index]! - value * guesses[row]!);
+    });
+    return sum;
+  });
+  const trust = WORDING_TRUST * Math.max(0, correlation(fromOthers, guesses));
+  const { factor } = standardScores(fromOthers);
+  return Array.from(pull, (sum, index) => trust * factor * sum * vocabulary.rarity[index]!);
+}
+
+function correlation(first: number[], second: number[]): number {
+  return valueOrNull(pearson(first, second)) ?? 0;
+}
+
+/** Below this, what looks like spread is rounding. */
+const LEAST_SPREAD = 1e-9;
+
+function standardScores(raw: number[]) {
+  const [centre, spread] = [mean(raw), standardDeviation(raw)];
+  const factor = spread > LEAST_SPREAD ? 1 / spread : 0;
+  return { scores: raw.map((score) => (score - centre) * factor), factor };
+}
+
+function scaled(scorer: Scorer, factor: number) {
+  return {
+    ...scorer,
+    weights: scorer.weights.map((weight) => weight * factor),
+    termWeights: scorer.termWeights.map((weight) => weight * factor),
+    systems: scorer.systems.map(([system, offset]) => [system, offset * factor] as const),
+  };
+}

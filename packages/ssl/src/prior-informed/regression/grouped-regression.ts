@@ -1,0 +1,74 @@
+import { addScaled, dot } from '../../linear-algebra.ts';
+import { weighEvidence } from './evidence.ts';
+import { combineRows, kernelOf, rowTimes, type SparseRows } from './sparse-rows.ts';
+
+/** Features whose weights share a normal prior around 0. */
+export interface Group {
+  readonly rows: SparseRows;
+  /** Where the prior variance starts. The targets then move it. */
+  readonly variance: number;
+}
+
+export interface Posterior<Name extends string> {
+  readonly weights: Record<Name, Float64Array>;
+  /** For the first rows: the target, less what the others of those rows predict for it. */
+  readonly leftOutErrors: Float64Array;
+}
+
+/** Variances come from this many first rows, since their cost grows with the cube. */
+const EVIDENCE_ROWS = 200;
+const MOST_STEPS = 100;
+/** Of the length of the targets. */
+const TOLERANCE = 1e-3;
+
+/**
+ * Bayesian linear regression with a prior variance for each group of features. The noise is one of
+ * the groups, with a column for each row. Rows must be in random order.
+ */
+export function groupedRegression<Name extends string>(
+  groups: Record<Name, Group>,
+  targets: Float64Array,
+): Posterior<Name> {
+  const list = Object.values<Group>(groups);
+  const size = Math.min(targets.length, EVIDENCE_ROWS);
+  const { variances, leftOutErrors, ...first } = weighEvidence(
+    list.map(({ rows }) => kernelOf(rows, size)),
+    list.map(({ variance }) => variance),
+    targets.subarray(0, size),
+  );
+  const weightsFrom = (duals: Float64Array) =>
+    list.map(({ rows }, k) => combineRows(rows, duals, variances[k]!));
+  const covarianceTimes = (duals: Float64Array) => {
+    const product = new Float64Array(duals.length);
+    for (const [k, weights] of weightsFrom(duals).entries()) {
+      const { rows } = list[k]!;
+      for (let row = 0; row < product.length; row++) product[row]! += rowTimes(rows, row, weights);
+    }
+    return product;
+  };
+  const weights = weightsFrom(
+    size === targets.length ? first.duals : conjugateGradients(covarianceTimes, targets),
+  );
+  const named = Object.keys(groups).map((name, k) => [name, weights[k]!]);
+  return { weights: Object.fromEntries(named), leftOutErrors };
+}
+
+/** Solves A x = b for a positive definite A that is known only by its products. */
+function conjugateGradients(times: (vector: Float64Array) => Float64Array, b: Float64Array) {
+  const x = new Float64Array(b.length);
+  const rest = b.slice();
+  let direction = b.slice();
+  let size = dot(rest, rest);
+  const enough = size * TOLERANCE ** 2;
+  for (let steps = 0; steps < MOST_STEPS && size > enough; steps++) {
+    const product = times(direction);
+    const length = size / dot(direction, product);
+    addScaled(x, length, direction);
+    addScaled(rest, -length, product);
+    const [before, turned] = [size, rest.slice()];
+    size = dot(rest, rest);
+    addScaled(turned, size / before, direction);
+    direction = turned;
+  }
+  return x;
+}

@@ -1,0 +1,73 @@
+import { type Matrix, zeroMatrix } from '../../linear-algebra.ts';
+
+/** Compressed rows: those of row i are the entries from `starts[i]` up to `starts[i + 1]`. */
+export interface SparseRows {
+  readonly width: number;
+  readonly starts: Int32Array;
+  readonly columns: Int32Array;
+  readonly values: Float64Array;
+}
+
+export type AddEntry = (column: number, value: number) => void;
+
+export function sparseRows<Item>(
+  items: readonly Item[],
+  width: number,
+  describe: (item: Item, add: AddEntry, row: number) => void,
+): SparseRows {
+  const starts = new Int32Array(items.length + 1);
+  const columns: number[] = [];
+  const values: number[] = [];
+  const add: AddEntry = (column, value) => {
+    if (value === 0) return;
+    columns.push(column);
+    values.push(value);
+  };
+  for (const [row, item] of items.entries()) {
+    describe(item, add, row);
+    starts[row + 1] = columns.length;
+  }
+  return { width, starts, columns: new Int32Array(columns), values: new Float64Array(values) };
+}
+
+export function rowTimes(
+  { starts, columns, values }: SparseRows,
+  row: number,
+  vector: Float64Array,
+) {
+  let sum = 0;
+  for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++) {
+    sum += values[at]! * vector[columns[at]!]!;
+  }
+  return sum;
+}
+
+function addRow(
+  { starts, columns, values }: SparseRows,
+  row: number,
+  factor: number,
+  sum: Float64Array,
+) {
+  for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++) {
+    sum[columns[at]!]! += factor * values[at]!;
+  }
+}
+
+/** `scale` Xᵀ v. */
+export function combineRows(rows: SparseRows, factors: Float64Array, scale: number): Float64Array {
+  const sum = new Float64Array(rows.width);
+  for (let row = 0; row < factors.length; row++) addRow(rows, row, scale * factors[row]!, sum);
+  return sum;
+}
+
+/** The lower triangle of X Xᵀ, for the first `size` rows. */
+export function kernelOf(rows: SparseRows, size: number): Matrix {
+  const kernel = zeroMatrix(size, size);
+  const dense = new Float64Array(rows.width);
+  for (let i = 0; i < size; i++) {
+    addRow(rows, i, 1, dense);
+    for (let j = 0; j <= i; j++) kernel.data[i * size + j] = rowTimes(rows, j, dense);
+    addRow(rows, i, -1, dense);
+  }
+  return kernel;
+}

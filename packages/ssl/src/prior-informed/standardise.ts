@@ -1,0 +1,72 @@
+import { groupBy } from '@dialometer/core/collections';
+import type { Example } from '../learner.ts';
+import { addScaled } from '../linear-algebra.ts';
+
+/** Of each signal, and then of each imported score, over a corpus. */
+export interface Moments {
+  /** Null where no dialog has the value. */
+  readonly means: readonly (number | null)[];
+  /** Standard deviations. */
+  readonly spreads: readonly number[];
+}
+
+/** In standard deviations. One odd dialog must not outweigh all the others. */
+const FURTHEST = 3;
+/** A system's profile starts from this many dialogs that are like the corpus as a whole. */
+const TYPICAL_DIALOGS = 3;
+
+function valueAt({ values, scores }: Example, column: number): number {
+  return column < values.length
+    ? values[column]!
+    : (scores?.[column - values.length] ?? Number.NaN);
+}
+
+export function momentsOf(examples: readonly Example[], width: number): Moments {
+  const counts = new Float64Array(width);
+  const means = new Float64Array(width);
+  const squares = new Float64Array(width);
+  for (const example of examples) {
+    for (let column = 0; column < width; column++) {
+      const value = valueAt(example, column);
+      if (!Number.isFinite(value)) continue;
+      // Welford's update, under which a constant has a spread of exactly 0.
+      const step = value - means[column]!;
+      means[column]! += step / ++counts[column]!;
+      squares[column]! += step * (value - means[column]!);
+    }
+  }
+  return {
+    means: Array.from(counts, (count, column) => (count > 0 ? means[column]! : null)),
+    spreads: Array.from(counts, (count, column) => Math.sqrt(squares[column]! / count) || 0),
+  };
+}
+
+/**
+ * Returns a function that says how far from usual each value of an example is. A missing value
+ * counts as usual. Each call overwrites the result of the one before.
+ */
+export function standardiser({ means, spreads }: Moments): (example: Example) => Float64Array {
+  const centres = Float64Array.from(means, (mean) => mean ?? 0);
+  const factors = Float64Array.from(spreads, (spread) => (spread > 0 ? 1 / spread : 0));
+  const row = new Float64Array(means.length);
+  return (example) => {
+    for (let column = 0; column < row.length; column++) {
+      const distance = (valueAt(example, column) - centres[column]!) * factors[column]! || 0;
+      row[column] = Math.max(-FURTHEST, Math.min(FURTHEST, distance));
+    }
+    return row;
+  };
+}
+
+/** How each system's dialogs differ from the usual, on average. It takes no labels to see that. */
+export function systemProfiles(examples: readonly Example[], moments: Moments) {
+  const standardise = standardiser(moments);
+  const profiles = new Map<string, Float64Array>();
+  for (const [system, dialogs] of groupBy(examples, (example) => example.system)) {
+    const profile = new Float64Array(moments.means.length);
+    const weight = 1 / (dialogs.length + TYPICAL_DIALOGS);
+    for (const dialog of dialogs) addScaled(profile, weight, standardise(dialog));
+    profiles.set(system, profile);
+  }
+  return profiles;
+}
