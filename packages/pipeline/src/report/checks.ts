@@ -1,0 +1,162 @@
+import { counted } from '@dialometer/core/phrases';
+import type { Verdict } from '@dialometer/ssl/run-quality';
+import type { SystemScores } from '../scores/system-scores.ts';
+import { type Evidence, targetSummary } from './evidence.ts';
+
+/** One reason to believe the conclusion, or to doubt it. */
+export interface Check {
+  readonly topic: 'freshness' | 'sample' | 'raters' | 'model';
+  readonly state: 'sound' | 'doubtful' | 'unknown';
+  readonly title: string;
+  readonly detail: string;
+  /** The command that would put it right. */
+  readonly next?: string;
+}
+
+type Finding = Omit<Check, 'topic'>;
+
+export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
+  return [
+    { topic: 'sample', ...sample(scores, evidence) },
+    { topic: 'raters', ...raters(evidence) },
+    { topic: 'model', ...model(scores, evidence) },
+    { topic: 'freshness', ...freshness(evidence) },
+  ];
+}
+
+function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evidence): Finding {
+  const { rated, sampled, dialogs } = overall;
+  const share = (count: number) =>
+    `${count.toLocaleString('en-US')} of ${counted(dialogs, 'dialog')}`;
+  if (rated === 0) {
+    const next = evidence.validationStale ? 'labels:validate' : 'hits:publish';
+    return {
+      state: 'unknown',
+      title: 'No human labels',
+      detail: `None of ${counted(dialogs, 'dialog')} has one yet.`,
+      next,
+    };
+  }
+  if (rated === dialogs) {
+    return {
+      state: 'sound',
+      title: 'Every dialog is rated',
+      detail: `People rated ${share(rated)}, so no sampling is involved.`,
+    };
+  }
+  if (sampled === 0) {
+    return {
+      state: 'doubtful',
+      title: 'No random sample',
+      detail: `People rated ${share(rated)}, but none was drawn at random.`,
+      next: 'hits:publish',
+    };
+  }
+  const unsampled = systems.filter(({ basis }) => basis !== 'sample' && basis !== 'census').length;
+  if (unsampled > 0) {
+    return {
+      state: 'doubtful',
+      title: 'The sample has gaps',
+      detail: `It covers ${share(sampled)}, and gives no interval for ${counted(unsampled, 'system')}.`,
+      next: 'hits:publish',
+    };
+  }
+  if (assumedRandom) {
+    return {
+      state: 'unknown',
+      title: 'Assumed a random sample',
+      detail: `${share(sampled)} are rated. If the imported ones were hand-picked, the intervals do not hold.`,
+    };
+  }
+  return {
+    state: 'sound',
+    title: 'A random sample',
+    detail: `People rated ${share(sampled)}, drawn at random within each system.`,
+  };
+}
+
+const AGREEMENT = {
+  yes: { state: 'sound', title: 'Raters agree enough' },
+  doubtful: { state: 'doubtful', title: 'Agreement may be too low' },
+  no: { state: 'doubtful', title: 'Agreement is too low' },
+  unknown: { state: 'unknown', title: 'Agreement is unknown' },
+} as const;
+
+function raters(evidence: Evidence): Finding {
+  const summary = targetSummary(evidence);
+  if (!summary) {
+    return {
+      ...AGREEMENT.unknown,
+      detail: 'No ratings have been validated.',
+      next: 'labels:validate',
+    };
+  }
+  const { learnable, raw, alpha } = summary.agreement;
+  if (!alpha.defined) {
+    const detail = raw.defined
+      ? 'All answers are the same, so agreement cannot be told from chance.'
+      : 'No dialog has two used ratings, so each label is one person’s view.';
+    return { ...AGREEMENT.unknown, detail };
+  }
+  const figure = `Alpha is ${alpha.value.estimate.toFixed(2).replace('-', '−')}, where 0 is chance and 1 is perfect.`;
+  const advice = learnable === 'yes' ? '' : ' Single labels are largely noise.';
+  return { ...AGREEMENT[learnable], detail: figure + advice };
+}
+
+const MODEL_TITLES: Record<Verdict, string> = {
+  'beats-both': 'Model beats its baselines',
+  'no-better-than-baseline': 'Model no better than a baseline',
+  'no-better-than-majority': 'Model no better than the majority guess',
+  'no-better-than-chance': 'Model may be no better than chance',
+  'too-few-labels': 'Too few labels to test the model',
+};
+
+function model({ overall }: SystemScores, { model }: Evidence): Finding {
+  if (!model) {
+    return overall.basis === 'census'
+      ? { state: 'sound', title: 'No model is needed', detail: 'Every label comes from people.' }
+      : {
+          state: 'unknown',
+          title: 'No model',
+          detail: 'One would label the unrated dialogs and narrow the intervals.',
+          next: 'ssl:autolabel',
+        };
+  }
+  const { verdict, aucInterval } = model.quality;
+  const title = MODEL_TITLES[verdict];
+  if (verdict === 'beats-both') {
+    const detail = `Its AUC is ${aucInterval?.estimate.toFixed(2)} on labels that it did not see, where 0.5 is chance.`;
+    return { state: 'sound', title, detail };
+  }
+  const detail = `Do not rely on its single labels.${overall.sampled > 0 ? ' The scores are corrected for its errors.' : ''}`;
+  return { state: verdict === 'too-few-labels' ? 'unknown' : 'doubtful', title, detail };
+}
+
+function freshness({ validation, validationStale, modelStale }: Evidence): Finding {
+  if (validationStale) {
+    return {
+      state: 'doubtful',
+      title: 'Older than the ratings',
+      detail: 'Some ratings or changes are not in these figures yet.',
+      next: 'labels:validate',
+    };
+  }
+  if (modelStale) {
+    return {
+      state: 'doubtful',
+      title: 'Model older than the ratings',
+      detail: 'Human labels have changed since it was trained.',
+      next: 'ssl:autolabel',
+    };
+  }
+  if (!validation)
+    return {
+      state: 'unknown',
+      title: 'No ratings',
+      detail: 'You can also load ratings that you have.',
+      next: 'ratings:import',
+    };
+  const { total, excluded } = validation.ratings;
+  const detail = `${counted(total, 'rating')} checked, and ${excluded === 0 ? 'none' : excluded.toLocaleString('en-US')} excluded.`;
+  return { state: 'sound', title: 'Up to date', detail };
+}

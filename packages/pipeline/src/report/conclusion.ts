@@ -1,0 +1,143 @@
+import { groupBy } from '@dialometer/core/collections';
+import { counted, percent } from '@dialometer/core/phrases';
+import type { Estimate } from '@dialometer/core/statistic';
+import type { SliceScore, SystemScore, SystemScores } from '../scores/system-scores.ts';
+import { type Measure, measureOf } from './measure.ts';
+import { type Comparison, comparisonsOf, hasInterval, ranked } from './ranking.ts';
+
+/** What the scores come to, in words. It claims no more than the intervals allow. */
+export interface Conclusion {
+  readonly headline: string;
+  readonly detail: string;
+}
+
+type Measured = SystemScore & Estimate;
+
+export function conclusionOf(scores: SystemScores): Conclusion {
+  const measure = measureOf(scores);
+  const measured = withIntervals(ranked(scores), measure);
+  const [leader, second] = measured;
+  if (!leader) return withoutInterval(scores, measure);
+
+  const unmeasured = scores.systems.length - measured.length;
+  const { headline, detail } = second
+    ? compared(scores, measured, measure)
+    : alone(scores, leader, measure);
+  const sentences = [
+    detail,
+    weakSpot(scores, leader.system, measure),
+    unmeasured > 0 && `${counted(unmeasured, 'other system')} cannot be compared yet.`,
+  ];
+  return { headline, detail: sentences.filter(Boolean).join(' ') };
+}
+
+function withIntervals<Scored extends SystemScore | SliceScore>(
+  scores: readonly Scored[],
+  { of }: Measure,
+): (Scored & Estimate)[] {
+  return scores.flatMap((score) => {
+    const figure = of(score);
+    return hasInterval(figure) ? { ...score, ...figure } : [];
+  });
+}
+
+function withoutInterval(scores: SystemScores, measure: Measure): Conclusion {
+  if (!scores.scale) {
+    return {
+      headline: 'This question gives no score.',
+      detail: 'Its answers are not numbers. What raters chose, and how well they agree, is below.',
+    };
+  }
+  const guess = measure.of(scores.overall).estimate;
+  const remedy = 'A score with an interval needs ratings of dialogs drawn at random';
+  if (guess === null) return { headline: 'There is no score yet.', detail: `${remedy}.` };
+  return {
+    headline: 'So far there is only a guess.',
+    detail: `It puts the ${measure.name.toLowerCase()} at ${measure.write(guess)}, and could be far off. ${remedy} from all of them.`,
+  };
+}
+
+function alone(scores: SystemScores, score: Measured, measure: Measure): Conclusion {
+  const { write } = measure;
+  const whose = scores.systems.length > 1 ? `${score.system}’s` : 'the';
+  const exact = score.basis === 'census';
+  const figure = `${exact ? '' : 'about '}${write(score.estimate)}`;
+  const headline = measure.isShare
+    ? `${figure.replace('about', 'About')} of ${whose} dialogs are good.`
+    : `The mean rating of ${whose} dialogs is ${figure}.`;
+  const detail = exact
+    ? 'Every dialog is rated, so this is exact for these dialogs.'
+    : `With ${percent(scores.confidence)} confidence it is between ${write(score.low)} and ${write(score.high)}, going by ${counted(score.sampled, 'rated dialog')}.`;
+  return { headline, detail };
+}
+
+function compared(scores: SystemScores, measured: Measured[], measure: Measure): Conclusion {
+  const [leader, second] = measured as [Measured, Measured];
+  const leads = comparisonsOf(scores).filter(({ ahead }) => ahead === leader.system);
+  const closest = leads.find(({ behind }) => behind === second.system);
+  const exact = leader.basis === 'census' && second.basis === 'census';
+  const about = leader.basis === 'census' ? '' : 'about ';
+  const { write } = measure;
+  const figures = measure.isShare
+    ? `For ${leader.system}, ${about}${write(leader.estimate)} of dialogs are good`
+    : `The mean rating of ${leader.system} is ${about}${write(leader.estimate)}`;
+  const certainty = exact
+    ? 'All their dialogs are rated, so this is exact for these dialogs.'
+    : closest && margin(closest, scores.confidence, measure);
+  const against = `${figures}, against ${write(second.estimate)} for ${second.system}.`;
+  return {
+    headline: standing(measured, leads, exact),
+    detail: certainty ? `${against} ${certainty}` : against,
+  };
+}
+
+function standing(measured: Measured[], leads: Comparison[], exact: boolean): string {
+  const [first, second] = measured.map(({ system }) => system);
+  const others = measured.length - 1;
+  const beaten = leads.filter(({ clear }) => clear).length;
+  const all = counted(measured.length, 'system');
+  // Among very many systems, not every pair is compared.
+  if (leads.length < others) return `${first} has the highest estimate of ${all}.`;
+  if (beaten === others && exact) {
+    return others === 1
+      ? `${first} was rated higher than ${second}.`
+      : `${first} was rated highest of ${all}.`;
+  }
+  if (beaten === others) {
+    return others === 1 ? `${first} is better than ${second}.` : `${first} is the best of ${all}.`;
+  }
+  if (exact) return `${first} and ${second} are level.`;
+  if (beaten > 0)
+    return `${first} leads, but is clearly better than only ${beaten} of ${others} others.`;
+  return others === 1
+    ? `These ratings cannot tell ${first} and ${second} apart.`
+    : `These ratings do not show which of ${all} is best.`;
+}
+
+function margin({ lead, clear, behind }: Comparison, confidence: number, measure: Measure): string {
+  const { writeGap, gapUnit } = measure;
+  const sure = `With ${percent(confidence)} confidence`;
+  return clear
+    ? `${sure}, the lead is between ${writeGap(lead.low)} and ${writeGap(lead.high)} ${gapUnit}.`
+    : `${sure}, the lead is at most ${writeGap(lead.high)} ${gapUnit}, and ${behind} could be ahead by ${writeGap(-lead.low)}.`;
+}
+
+/** Where a rival beats the leader or else where it is weakest, if the intervals do not overlap. */
+function weakSpot(scores: SystemScores, leader: string, measure: Measure): string | undefined {
+  const slices = withIntervals(scores.slices, measure).filter(({ value }) => value !== null);
+  const where = ({ field, value }: SliceScore) => `where ${field} is “${value}”`;
+  const ownName = scores.systems.length > 1 ? leader : null;
+  const own = slices.filter(({ system }) => system === ownName);
+  const rivals = groupBy(slices, where);
+  for (const slice of own) {
+    const rival = rivals.get(where(slice))?.find(({ system, low }) => system && low > slice.high);
+    if (rival) return `But ${rival.system} is ahead ${where(slice)}.`;
+  }
+  const [weakest] = own
+    .filter(({ field, high }) => own.some((other) => other.field === field && other.low > high))
+    .sort((a, b) => a.estimate - b.estimate);
+  return (
+    weakest &&
+    `${ownName ?? 'It'} does worst ${where(weakest)} (${measure.write(weakest.estimate)}).`
+  );
+}

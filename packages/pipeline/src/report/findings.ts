@@ -1,0 +1,56 @@
+import { createMasker } from '@dialometer/crowd/masking/masker';
+import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
+import type { Scope, ScopeOptions } from '../scope.ts';
+import { currentScores, scoreSystems } from '../scores/score-systems.ts';
+import type { SystemScores } from '../scores/system-scores.ts';
+import type { Workspace } from '../workspace.ts';
+import { type Distribution, distributionsOf, type Evidence, evidenceFor } from './evidence.ts';
+import { isAsked, reportScope } from './scopes.ts';
+import { slicedScores } from './slice-fields.ts';
+import { type Driver, driversOf, type ShownDialog, worstDialogs } from './weak-spots.ts';
+
+export interface FindingsOptions extends ScopeOptions {
+  /** Keys of the dialogs' `meta` to slice by. By default, up to three that have few values. */
+  readonly by?: readonly string[];
+}
+
+/** Everything that a report shows. */
+export interface Findings {
+  readonly scope: Scope;
+  readonly scores: SystemScores;
+  readonly evidence: Evidence;
+  readonly distributions: readonly Distribution[];
+  readonly drivers: readonly Driver[];
+  readonly worst: readonly ShownDialog[];
+  readonly batches: readonly BatchFigures[];
+}
+
+/** Also stores the scores, so that SQL agrees with the report. */
+export async function gatherFindings(
+  workspace: Workspace,
+  options: FindingsOptions = {},
+): Promise<Findings> {
+  const scope = await reportScope(workspace, options);
+  const mask = createMasker(workspace.settings.masking);
+  const score = (by: readonly string[]) =>
+    isAsked(scope)
+      ? scoreSystems(workspace, { ...options, by })
+      : currentScores(workspace, scope, { by });
+  return {
+    scope,
+    scores: await slicedScores(workspace, scope, options.by, score),
+    evidence: await evidenceFor(workspace, scope),
+    distributions: await distributionsOf(workspace, scope),
+    drivers: await driversOf(workspace, scope),
+    // Some logs name a call after the caller's number.
+    worst: (await worstDialogs(workspace, scope)).map((dialog) => ({
+      ...dialog,
+      id: mask(dialog.id),
+    })),
+    batches: await batchesOf(workspace, scope),
+  };
+}
+
+export function batchesOf({ db }: Workspace, { corpus, questionnaire }: Scope) {
+  return batchFigures(db, corpus.name, questionnaire.id);
+}

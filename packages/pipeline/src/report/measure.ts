@@ -1,0 +1,68 @@
+import { percent } from '@dialometer/core/phrases';
+import type { Answer, Question } from '@dialometer/core/questionnaire';
+import type { Figure, Figures, SystemScores } from '../scores/system-scores.ts';
+
+/** What systems are compared on, and how its figures are written. */
+export interface Measure {
+  readonly name: string;
+  readonly isShare: boolean;
+  readonly min: number;
+  readonly max: number;
+  of(figures: Figures): Figure;
+  write(value: number): string;
+  /** A difference, as a bare number of `gapUnit`. */
+  writeGap(value: number): string;
+  readonly gapUnit: string;
+}
+
+export const goodShare: Measure = {
+  name: 'Share of good dialogs',
+  isShare: true,
+  min: 0,
+  max: 1,
+  of: (figures) => figures.goodShare,
+  write: (value) => percent(value),
+  writeGap: (value) => visibly(value * 100, 0),
+  gapUnit: 'percentage points',
+};
+
+export function meanRating({ min, max }: { min: number; max: number }): Measure {
+  const digits = max - min > 10 ? 1 : 2;
+  return {
+    name: 'Mean rating',
+    isShare: false,
+    min,
+    max,
+    of: (figures) => figures.meanRating,
+    write: (value) => value.toFixed(digits),
+    writeGap: (value) => visibly(value, digits),
+    gapUnit: 'scale points',
+  };
+}
+
+/** The share of good dialogs, unless the question has no good or bad. */
+export function measureOf({ scale }: SystemScores): Measure {
+  return scale && scale.threshold === undefined ? meanRating(scale) : goodShare;
+}
+
+/** A bound that clears zero must not be rounded to it. */
+function visibly(value: number, digits: number): string {
+  const hidden = value !== 0 && Number(value.toFixed(digits)) === 0;
+  return (hidden ? `${Number(value.toPrecision(1))}` : value.toFixed(digits)).replace('-', '−');
+}
+
+/** An option's label, or else the answer itself. */
+export function answerText(question: Question, answer: Answer): string {
+  const options = 'options' in question ? question.options : [];
+  const label = options.find(({ value }) => value === answer)?.label;
+  return label ?? (typeof answer === 'number' ? `${Number(answer.toFixed(2))}` : answer);
+}
+
+/** What makes a dialog good, as in "“agree” or better". Undefined without `goodFrom`. */
+export function goodMeans(question: Question): string | undefined {
+  if (question.type === 'text' || question.goodFrom === undefined) return undefined;
+  const { goodFrom } = question;
+  if (question.type === 'interval') return `${goodFrom} or more`;
+  const isTop = question.options.every(({ value }) => Number(value) <= goodFrom);
+  return `“${answerText(question, goodFrom)}”${isTop ? '' : ' or better'}`;
+}

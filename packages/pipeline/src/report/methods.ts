@@ -1,0 +1,87 @@
+import { counted, listed, money, percent } from '@dialometer/core/phrases';
+import type { Question } from '@dialometer/core/questionnaire';
+import { policies } from '@dialometer/crowd/platforms/policy';
+import type { BatchFigures } from '@dialometer/store/report/batch-figures';
+import type { SystemScores } from '../scores/system-scores.ts';
+import { type Evidence, targetSummary } from './evidence.ts';
+import { goodMeans } from './measure.ts';
+
+/** A paragraph for a paper, with only what was done. Undefined before the first validation. */
+export function methodsOf(
+  question: Question,
+  scores: SystemScores,
+  evidence: Evidence,
+  batches: readonly BatchFigures[],
+): string | undefined {
+  if (!evidence.validation) return undefined;
+  const sentences = [
+    ...collection(question, scores),
+    ...pay(batches),
+    ...validation(evidence),
+    ...labelling(evidence),
+    ...estimation(scores),
+  ];
+  return sentences.join(' ');
+}
+
+function* collection(question: Question, { overall, systems, assumedRandom, scale }: SystemScores) {
+  const { dialogs, rated, sampled } = overall;
+  yield `We evaluated ${counted(dialogs, 'dialog')} from ${counted(systems.length, 'system')} with Dialometer.`;
+  yield `People rated ${rated === dialogs ? 'all' : rated.toLocaleString('en-US')} of them on “${question.prompt}”${/[.?!]$/.test(question.prompt) ? '' : '.'}`;
+  if (sampled > 0 && rated < dialogs) {
+    const which = sampled === rated ? 'These' : `Of these, ${sampled.toLocaleString('en-US')}`;
+    yield `${which} ${assumedRandom ? 'are assumed to be' : 'were'} a random sample within each system.`;
+  }
+  if (scale?.threshold !== undefined) {
+    yield `A dialog counts as good if its expected rating is at least ${scale.threshold} on the scale from ${scale.min} to ${scale.max} (${goodMeans(question)}).`;
+  }
+}
+
+function* pay(batches: readonly BatchFigures[]) {
+  const rates = batches.flatMap(({ platform, currency, hourlyCents }) =>
+    platform === 'direct' || currency === null || hourlyCents === null
+      ? []
+      : `${money(hourlyCents, currency)} an hour on ${policies[platform].title}`,
+  );
+  if (rates.length > 0)
+    yield `At the median work time, the reward came to ${listed([...new Set(rates)])}.`;
+}
+
+function* validation(evidence: Evidence) {
+  const summary = targetSummary(evidence);
+  if (!evidence.validation || !summary) return;
+  const { total, excluded } = evidence.validation.ratings;
+  yield `Quality checks excluded ${excluded === 0 ? 'none' : excluded.toLocaleString('en-US')} of ${counted(total, 'rating')}.`;
+  const { alpha, ratingsPerDialog } = summary.agreement;
+  if (!alpha.defined) {
+    yield 'Agreement between raters could not be measured.';
+    return;
+  }
+  const { estimate, low, high } = alpha.value;
+  yield `With ${ratingsPerDialog.toFixed(1)} ratings per dialog, Krippendorff’s α (${summary.type}) was ${estimate.toFixed(2)} (95% CI ${low.toFixed(2)} to ${high.toFixed(2)}).`;
+}
+
+function* labelling({ model }: Evidence) {
+  if (!model) return;
+  const { labels, model: own, baseline, majority } = model.quality;
+  yield `A model (${model.method}) trained on ${counted(labels, 'human label')} predicted a label for each dialog.`;
+  if (
+    own.auc === null ||
+    own.accuracy === null ||
+    baseline.auc === null ||
+    majority.accuracy === null
+  )
+    return;
+  yield `In cross-validation its AUC was ${own.auc.toFixed(2)} (supervised baseline ${baseline.auc.toFixed(2)}) and its accuracy ${percent(own.accuracy)} (majority guess ${percent(majority.accuracy)}).`;
+}
+
+function* estimation({ overall, usesModel, confidence, differences, scale }: SystemScores) {
+  if (overall.sampled === 0 || overall.basis === 'census' || !scale) return;
+  yield usesModel
+    ? 'Scores correct the model’s predictions with its out-of-fold errors on the random sample (prediction-powered inference).'
+    : 'Scores rest on the random sample alone.';
+  const pairs = differences.length > 0 ? ', and those of differences follow Newcombe' : '';
+  const many =
+    differences.length > 1 ? ` with Šidák’s correction for ${differences.length} comparisons` : '';
+  yield `Intervals are ${percent(confidence)} Wilson intervals at the effective sample size${pairs}${many}.`;
+}

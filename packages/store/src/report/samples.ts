@@ -1,0 +1,51 @@
+// Looks at part of a large corpus. The same corpus always gives the same part.
+
+import { sql } from 'kysely';
+import type { Database } from '../database.ts';
+import type { DrawTarget } from '../draws/frame.ts';
+
+/** Unlike every nth id, this does not fall into step with systems that take turns. */
+const scattered = (column: string) => sql`hashint4(${sql.ref(column)})`;
+
+export interface MetaField {
+  readonly name: string;
+  /** Of the dialogs in the sample, how many have the field, and with how many different values. */
+  readonly dialogs: number;
+  readonly values: number;
+  /** It only tells the systems apart again. */
+  readonly followsSystem: boolean;
+}
+
+/** The keys of `meta` that hold plain values, commonest first. */
+export async function metaFields(db: Database, corpusId: number, size: number) {
+  const { rows } = await sql<MetaField>`
+    select key as name, count(*) as dialogs, count(distinct value) as "values",
+      count(distinct (system, value)) = count(distinct system) as follows_system
+    from dialogs, jsonb_each(meta)
+    where id in (
+      select id from dialogs where corpus_id = ${corpusId} and meta is not null
+      order by ${scattered('id')} limit ${size}
+    ) and jsonb_typeof(value) in ('string', 'number', 'boolean')
+    group by key order by 2 desc, 3, 1`.execute(db);
+  return rows;
+}
+
+/** The row ids of up to `size` dialogs that are labelled good, or bad. */
+export async function labelledSample(
+  db: Database,
+  { corpusId, questionId }: DrawTarget,
+  good: boolean,
+  size: number,
+): Promise<number[]> {
+  const { rows } = await sql<{ id: number }>`
+    select id from (
+      select id from dialogs where corpus_id = ${corpusId}
+      order by ${scattered('id')} limit ${size * LOOKED_AT_PER_HIT}
+    ) part
+    join current_labels on dialog_id = id and question_id = ${questionId}
+    where good = ${good}
+    order by ${scattered('id')} limit ${size}`.execute(db);
+  return rows.map(({ id }) => id);
+}
+
+const LOOKED_AT_PER_HIT = 20;

@@ -1,0 +1,112 @@
+import { counted, percent } from '@dialometer/core/phrases';
+import type { Question } from '@dialometer/core/questionnaire';
+import type { Markup } from '@dialometer/crowd/form/markup';
+import { transcript } from '@dialometer/crowd/form/transcript';
+import type { ShownTurn } from '@dialometer/crowd/masking/shown-turns';
+import { answerText } from '@dialometer/pipeline/report/measure';
+import type { Driver, ShownDialog } from '@dialometer/pipeline/report/weak-spots';
+import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
+import { html } from 'hono/html';
+import { barMark, chartTable, shareAxis } from './charts.ts';
+import { type Content, card, footnote, missing, section, tag } from './parts.ts';
+
+const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function drivers(found: readonly Driver[]): Markup {
+  const rows = found.map(({ feature, inBad, inGood }) => ({
+    label: capitalised(feature),
+    marks: [barMark(inBad, 'bad', 10, 0.2), barMark(inGood, 'muted', 4, -0.3)],
+    figure: percent(inBad),
+    range: `${percent(inGood)} of good`,
+  }));
+  const about =
+    'How often each is among the model’s main reasons to mark a dialog down: in bad dialogs (thick bar) and in good ones (thin bar). These go with bad ratings, but need not cause them.';
+  const axis = shareAxis(found.map(({ inBad }) => inBad));
+  return section(
+    'What drives bad dialogs?',
+    found.length === 0
+      ? missing(
+          'This needs some bad dialogs, and a model that explains itself, as the default one does.',
+          'ssl:autolabel',
+        )
+      : card(
+          'Signs of trouble',
+          about,
+          html`<div class="wordy">${chartTable({ headings: ['Sign', 'Of bad'], axis, groups: [{ rows }] })}</div>`,
+        ),
+  );
+}
+
+export function worstDialogs(
+  dialogs: readonly ShownDialog[],
+  question: Question,
+  linkTo?: (dialog: ShownDialog) => string,
+): Markup {
+  const items = dialogs.map(
+    (dialog, index) => html`<details class="dialog"${index === 0 && ' open'}>
+<summary><span><bdi class="id">${dialog.id}</bdi> <small><bdi>${dialog.system}</bdi> · ${counted(dialog.turnCount, 'turn')}</small></span><span>${labelOf(dialog, question)}</span></summary>
+<div class="opened"><div class="why">${grounds(dialog, question)}${linkTo && html`<p><a href="${linkTo(dialog)}">Open this dialog</a></p>`}</div>
+<div>${excerpt(dialog.turns)}</div></div></details>`,
+  );
+  return section(
+    'The worst dialogs',
+    dialogs.length === 0
+      ? missing('No dialog is labelled bad so far.', 'labels:validate')
+      : html`<div class="card list">${items}</div>${footnote('The lowest by people’s ratings, then the lowest by the model’s. Transcripts are masked as they are for raters.')}`,
+  );
+}
+
+const SOURCES = { ratings: 'by raters', gold: 'gold', settled: 'settled', model: 'by the model' };
+
+export function labelOf({ label }: LabelledDialog, question: Question): Content {
+  if (!label) return html`<small>no label</small>`;
+  const kind = label.good === null ? 'plain' : label.good ? 'good' : 'bad';
+  const answer = answerText(question, label.answer);
+  const text = kind === 'plain' || kind === answer.toLowerCase() ? answer : `${kind}: ${answer}`;
+  return html`${tag(text, kind)} <small>${SOURCES[label.basis]}</small>`;
+}
+
+const MOST_RATINGS = 12;
+
+/** Why a dialog has its label. */
+export function grounds({ label, ratings, reasons }: ShownDialog, question: Question): Content {
+  const answers = ratings
+    .slice(0, MOST_RATINGS)
+    .map((answer) => html`${tag(answerText(question, answer))} `);
+  const pGood = label?.basis === 'model' ? label.pGood : null;
+  return [
+    ratings.length > 0 &&
+      html`<p><b>Raters said</b>${answers}${ratings.length > MOST_RATINGS && `and ${ratings.length - MOST_RATINGS} more`}</p>`,
+    pGood !== null &&
+      html`<p><b>Chance that it is good</b>${pGood < 0.005 ? 'Under 1%' : percent(Math.min(pGood, 0.99))}, by the model. No used rating says.</p>`,
+    reasons.length > 0 &&
+      html`<p><b>What the model noticed</b></p><ul class="reasons">${reasons.map(
+        ({ feature, effect }) =>
+          html`<li class="${effect < 0 ? 'against' : 'for'}">${capitalised(feature)}${effect > 0 && html` <small>(in its favour)</small>`}</li>`,
+      )}</ul>`,
+  ];
+}
+
+const TURNS_AT_EACH_END = 15;
+const MOST_CHARACTERS = 1000;
+
+/** The start and the end of a long dialog, so that a few of them cannot swell the file. */
+function excerpt(turns: readonly ShownTurn[]): Content {
+  const shortened = (part: readonly ShownTurn[]) =>
+    transcript(
+      part.map((turn) => ({
+        ...turn,
+        text:
+          turn.text.length > MOST_CHARACTERS
+            ? `${turn.text.slice(0, MOST_CHARACTERS)}…`
+            : turn.text,
+      })),
+    );
+  const skipped = turns.length - 2 * TURNS_AT_EACH_END;
+  if (skipped < TURNS_AT_EACH_END / 2) return shortened(turns);
+  return [
+    shortened(turns.slice(0, TURNS_AT_EACH_END)),
+    html`<p class="skipped">${counted(skipped, 'turn')} left out</p>`,
+    shortened(turns.slice(-TURNS_AT_EACH_END)),
+  ];
+}

@@ -1,0 +1,71 @@
+import { money } from '@dialometer/core/phrases';
+import type { Markup } from '@dialometer/crowd/form/markup';
+import { policies } from '@dialometer/crowd/platforms/policy';
+import type { Findings } from '@dialometer/pipeline/report/findings';
+import { methodsOf } from '@dialometer/pipeline/report/methods';
+import { targetOf } from '@dialometer/store/questionnaires';
+import type { BatchFigures } from '@dialometer/store/report/batch-figures';
+import { html } from 'hono/html';
+import { footnote, missing, number, section, table } from './parts.ts';
+
+type Paid = Extract<BatchFigures, { currency: string }>;
+
+export function batchTitle({ batch, name }: Pick<BatchFigures, 'batch' | 'name'>): string {
+  return name ? `${batch} · ${name}` : `${batch}`;
+}
+
+export function platformTitle(platform: BatchFigures['platform']): string {
+  return platform === 'direct' ? 'Direct link' : policies[platform].title;
+}
+
+export function costs(batches: readonly BatchFigures[]): Markup {
+  const amount = (heading: string, cents: (batch: Paid) => number | null) => ({
+    heading,
+    numeric: true,
+    cell(batch: BatchFigures) {
+      const value = batch.currency === null ? null : cents(batch);
+      return value === null || batch.currency === null ? '–' : money(value, batch.currency);
+    },
+  });
+  const rows = table<BatchFigures>(batches, [
+    { heading: 'Batch', cell: batchTitle },
+    { heading: 'Platform', cell: ({ platform }) => platformTitle(platform) },
+    {
+      heading: 'Dialogs complete',
+      numeric: true,
+      cell: (batch) => `${number(batch.completeDialogs)} of ${number(batch.dialogs)}`,
+    },
+    amount('Spent', ({ spentCents }) => spentCents),
+    amount('Committed', ({ committedCents }) => committedCents),
+    amount('Budget', ({ budgetCents }) => budgetCents),
+    amount('Hourly pay', ({ hourlyCents }) => hourlyCents),
+  ]);
+  const notes = [
+    batches.some(({ currency }) => currency) &&
+      'Costs include fees. Hourly pay is the reward at the median time that raters took, before any bonus.',
+    batches.some(({ currency }) => !currency) &&
+      'Dialometer does not pay raters who come by a direct link.',
+  ];
+  return section(
+    'What did it cost?',
+    batches.length === 0
+      ? missing(
+          'Nothing has been published, and the cost of imported ratings is not known.',
+          'hits:publish',
+        )
+      : html`<div class="card">${rows}${footnote(notes.filter(Boolean).join(' '))}</div>`,
+  );
+}
+
+export function methods(
+  findings: Pick<Findings, 'scope' | 'scores' | 'evidence' | 'batches'>,
+): Markup {
+  const { scope, scores, evidence, batches } = findings;
+  const paragraph = methodsOf(targetOf(scope.questionnaire), scores, evidence, batches);
+  return section(
+    'Methods',
+    paragraph
+      ? html`<div class="card"><p class="methods">${paragraph}</p></div>`
+      : missing('There is nothing to describe before ratings are validated.', 'labels:validate'),
+  );
+}

@@ -1,0 +1,86 @@
+import { counted, percent } from '@dialometer/core/phrases';
+import { type Measure, measureOf } from '@dialometer/pipeline/report/measure';
+import { type Comparison, comparisonsOf } from '@dialometer/pipeline/report/ranking';
+import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
+import { html } from 'hono/html';
+import { type Axis, axisOver, type ChartRow, chartTable, intervalMarks } from './charts.ts';
+import { type Content, card, missing, section, table } from './parts.ts';
+import { areFew, leftOut, MOST_ROWS } from './score-rows.ts';
+
+const TITLE = 'Is the difference real?';
+const MOST_LISTED = 500;
+
+export function differences(scores: SystemScores): Content {
+  if (scores.systems.length < 2 || !scores.scale) return undefined;
+  const all = comparisonsOf(scores);
+  if (all.length === 0) {
+    return section(
+      TITLE,
+      missing('A comparison needs a rated random sample of two systems.', 'hits:publish'),
+    );
+  }
+  const measure = measureOf(scores);
+  const charted = all
+    .filter(({ ahead }) => areFew(scores) || ahead === all[0]?.ahead)
+    .slice(0, MOST_ROWS);
+  const about = all.every(isExact)
+    ? 'Every dialog is rated, so these are exact. Other dialogs of the same systems would give somewhat other figures.'
+    : `A lead is clear when its whole band lies to the right of zero.${
+        all.length > 1
+          ? ` The bands of all ${all.length} pairs hold together at ${percent(scores.confidence)}.`
+          : ''
+      }`;
+  const rows = charted.map((comparison) => leadRow(comparison, measure));
+  return section(
+    TITLE,
+    card(`Lead, in ${measure.gapUnit}`, about, [
+      chartTable({
+        headings: ['Systems', 'Lead'],
+        axis: axisAround(charted, measure),
+        groups: [{ rows }],
+      }),
+      all.length > charted.length && allPairs(all, measure),
+    ]),
+  );
+}
+
+const isExact = ({ lead }: Comparison) => lead.low === lead.high;
+
+function leadRow(comparison: Comparison, { writeGap }: Measure): ChartRow {
+  const { ahead, behind, lead, clear } = comparison;
+  const signed = (value: number) => (value > 0 ? '+' : '') + writeGap(value);
+  return {
+    label: `${ahead} over ${behind}`,
+    note: !isExact(comparison) && (clear ? 'clear' : 'not clear'),
+    marks: intervalMarks(lead, clear ? 'accent' : 'muted'),
+    figure: signed(lead.estimate),
+    range: isExact(comparison) ? 'exact' : `${signed(lead.low)} to ${signed(lead.high)}`,
+  };
+}
+
+/** Symmetric, and ending on a round number. */
+function axisAround(comparisons: readonly Comparison[], { min, max, isShare }: Measure): Axis {
+  const reach = Math.max(
+    (max - min) / 100,
+    ...comparisons.flatMap(({ lead }) => [lead.high, -lead.low]),
+  );
+  const step = 2 * 10 ** Math.floor(Math.log10(reach / 2));
+  const end = Math.ceil(reach / step) * step;
+  const write = (tick: number) =>
+    `${Number((isShare ? tick * 100 : tick).toFixed(6))}`.replace('-', '−');
+  return { ...axisOver(-end, end, write), reference: 0 };
+}
+
+function allPairs(comparisons: readonly Comparison[], measure: Measure): Content {
+  const rows = comparisons.slice(0, MOST_LISTED).map((comparison) => leadRow(comparison, measure));
+  const clear = comparisons.filter(({ clear }) => clear).length;
+  return html`<details><summary>All ${counted(comparisons.length, 'pair')}, ${clear} with a clear lead</summary>${table(
+    rows,
+    [
+      { heading: 'Systems', cell: ({ label }) => label },
+      { heading: 'Lead', cell: ({ figure }) => figure, numeric: true },
+      { heading: 'Interval', cell: ({ range }) => range, numeric: true },
+      { heading: 'Verdict', cell: ({ note }) => note || '–', numeric: true },
+    ],
+  )}${leftOut(comparisons.length, 'pair', 'reports.system_differences', MOST_LISTED)}</details>`;
+}

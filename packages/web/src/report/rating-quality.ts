@@ -1,0 +1,142 @@
+import { counted, percent } from '@dialometer/core/phrases';
+import type { RuleName } from '@dialometer/core/rule-settings';
+import type { Markup } from '@dialometer/crowd/form/markup';
+import type { Distribution, Evidence } from '@dialometer/pipeline/report/evidence';
+import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
+import { html } from 'hono/html';
+import {
+  axisOver,
+  barMark,
+  type ChartRow,
+  chartTable,
+  intervalMarks,
+  shareAxis,
+} from './charts.ts';
+import {
+  type Content,
+  card,
+  columns,
+  decimal,
+  footnote,
+  missing,
+  number,
+  section,
+} from './parts.ts';
+import { leftOut, MOST_ROWS } from './score-rows.ts';
+
+export function ratingQuality(
+  { validation }: Evidence,
+  distributions: readonly Distribution[],
+): Markup {
+  return section('Can the ratings be trusted?', [
+    distributions.length === 0
+      ? missing('There are no used ratings.', 'hits:publish')
+      : columns(distributions.map(distribution)),
+    validation
+      ? [agreement(validation), exclusions(validation)]
+      : missing('Agreement and exclusions come from a validation.', 'labels:validate'),
+  ]);
+}
+
+function distribution({ question, ratings, bins }: Distribution): Markup {
+  const rows = bins.slice(0, MOST_ROWS).map(({ label, ratings: count, good }) => ({
+    label,
+    note: good && label.toLowerCase() !== 'good' && 'good',
+    marks: [barMark(count / ratings, good === false ? 'muted' : 'accent')],
+    figure: percent(count / ratings),
+  }));
+  const axis = shareAxis(bins.map((bin) => bin.ratings / ratings));
+  return card(question.prompt, `${question.id} · ${counted(ratings, 'used rating')}`, [
+    html`<div class="compact">${chartTable({ headings: ['Answer', 'Share'], axis, groups: [{ rows }] })}</div>`,
+    leftOut(bins.length, 'option', 'reports.ratings'),
+  ]);
+}
+
+const ALPHA = 'Agreement between raters';
+
+function agreement({ questions }: ValidationSummary): Markup {
+  const alphas = questions.map(({ agreement }) => agreement.alpha);
+  const reasons = new Set(alphas.flatMap((alpha) => (alpha.defined ? [] : alpha.reason)));
+  const undefinedNote = reasons.size > 0 && `Where alpha is undefined: ${[...reasons].join('; ')}.`;
+  if (questions.every(({ agreement }) => agreement.pairableDialogs === 0)) {
+    return card(
+      ALPHA,
+      undefined,
+      missing(
+        'No dialog has two used ratings, so it cannot be measured.',
+        'hits:publish --raters 3',
+      ),
+    );
+  }
+  const lowest = Math.min(...alphas.map((alpha) => (alpha.defined ? alpha.value.low : 0)));
+  const [min, steps] = lowest < -0.25 ? [-1, 4] : lowest < 0 ? [-0.25, 5] : [0, 4];
+  const axis = { ...axisOver(min, 1, (tick) => `${tick}`.replace('-', '−'), steps), reference: 0 };
+  return card(
+    ALPHA,
+    'Krippendorff’s alpha with its 95% interval: 0 is chance and 1 is perfect. Reliability is that of the mean of a dialog’s ratings.',
+    [
+      chartTable({
+        headings: ['Question', 'Alpha', 'Same answer', 'Reliability'],
+        axis,
+        groups: [{ rows: questions.map(alphaRow) }],
+      }),
+      undefinedNote && footnote(undefinedNote),
+    ],
+  );
+}
+
+function alphaRow({
+  id,
+  agreement: { alpha, raw, reliability, learnable },
+}: QuestionSummary): ChartRow {
+  const more = [
+    raw.defined ? percent(raw.value.estimate) : '–',
+    reliability.defined ? decimal(reliability.value.estimate) : '–',
+  ];
+  if (!alpha.defined) return { label: id, marks: [], figure: '–', range: 'undefined', more };
+  const { estimate, low, high } = alpha.value;
+  return {
+    label: id,
+    note: { yes: '', unknown: '', doubtful: 'may be too low', no: 'too low' }[learnable],
+    marks: intervalMarks(alpha.value, learnable === 'yes' ? 'accent' : 'bad'),
+    figure: decimal(estimate),
+    range: `${decimal(low)} to ${decimal(high)}`,
+    more,
+  };
+}
+
+const RULE_TITLES = new Map(
+  Object.entries({
+    workTime: 'Too little time spent',
+    readingSpeed: 'Faster than anyone reads',
+    incompleteForm: 'Missing or invalid answers',
+    attentionCheck: 'Failed an attention check',
+    contradiction: 'Contradictory answers',
+    approvalRate: 'Low approval rate',
+    rejected: 'Rejected on the platform',
+    goldAccuracy: 'Got gold dialogs wrong',
+    sameAnswer: 'Same answer throughout',
+    uninformative: 'Answers unrelated to the dialogs',
+    repeat: 'Rated the same dialog again',
+    override: 'Excluded by the owner',
+  } satisfies Record<RuleName | 'repeat' | 'override', string>),
+);
+
+function exclusions({ ratings: { total, excluded }, rules }: ValidationSummary): Content {
+  const title = 'What the rules excluded';
+  if (excluded === 0)
+    return card(title, `Nothing: all ${counted(total, 'rating')} are used.`, undefined);
+  const rows = rules.map(({ rule, ratings, raters }) => ({
+    label: RULE_TITLES.get(rule) ?? rule,
+    marks: [barMark(ratings / total, 'bad')],
+    figure: percent(ratings / total, 1),
+    more: [number(ratings), number(raters)],
+  }));
+  const axis = shareAxis(rules.map(({ ratings }) => ratings / total));
+  const about = `${number(excluded)} of ${counted(total, 'rating')} (${percent(excluded / total)}) are not used. A rating can fall under several rules.`;
+  return card(
+    title,
+    about,
+    html`<div class="wordy">${chartTable({ headings: ['Rule', 'Share', 'Ratings', 'Raters'], axis, groups: [{ rows }] })}</div>`,
+  );
+}

@@ -1,0 +1,91 @@
+import { counted, percent } from '@dialometer/core/phrases';
+import type { Markup } from '@dialometer/crowd/form/markup';
+import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
+import { conclusionOf } from '@dialometer/pipeline/report/conclusion';
+import type { Findings } from '@dialometer/pipeline/report/findings';
+import { goodMeans, meanRating, measureOf } from '@dialometer/pipeline/report/measure';
+import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
+import { isAsked } from '@dialometer/pipeline/report/scopes';
+import { targetOf } from '@dialometer/store/questionnaires';
+import { html } from 'hono/html';
+import { chartTable } from './charts.ts';
+import { footnote, number } from './parts.ts';
+import { axisOf, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
+
+type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
+
+/** The first screen: the answer, each system's score, and whether to believe it. */
+export function summary(standing: Standing): Markup {
+  const { scores, evidence } = standing;
+  const { headline, detail } = conclusionOf(scores);
+  return html`<div class="summary">
+<h1>${headline}</h1>
+<p class="lede">${detail}</p>
+${systemScores(standing)}
+<h2 class="unseen">Can you believe it?</h2>
+<ul class="checks">${checksOf(scores, evidence).map(check)}</ul>
+</div>`;
+}
+
+function systemScores({ scope, scores }: Standing): Markup {
+  const measure = measureOf(scores);
+  const question = targetOf(scope.questionnaire);
+  const good = goodMeans(question);
+  const toneOf = tonesOf(scores);
+  const mean = measure.isShare && scores.scale ? meanRating(scores.scale) : undefined;
+  const rows = ranked(scores)
+    .slice(0, MOST_ROWS)
+    .map((score) => ({
+      ...scoreRow(score.system, score, measure, toneOf(score.system)),
+      more: [
+        ...(mean
+          ? [score.meanRating.estimate === null ? '–' : mean.write(score.meanRating.estimate)]
+          : []),
+        number(score.rated),
+        number(score.dialogs),
+      ],
+    }));
+  const hasBands = scores.systems.some(
+    (score) => score.basis === 'sample' && hasInterval(measure.of(score)),
+  );
+  const about = [
+    isAsked(scope) && `“${question.prompt}”`,
+    isAsked(scope) && good && `Good means ${good}.`,
+    hasBands && `Bands are ${percent(scores.confidence)} intervals.`,
+  ];
+  return html`<div class="card lead"><h2>${measure.name}</h2>
+<p class="about">${about.filter(Boolean).join(' ') || counted(scores.overall.dialogs, 'dialog')}</p>
+${chartTable({
+  headings: [
+    'System',
+    measure.isShare ? 'Good' : 'Mean',
+    ...(mean ? ['Mean rating'] : []),
+    'Rated',
+    'Dialogs',
+  ],
+  axis: axisOf(measure),
+  groups: [{ rows }],
+})}
+${leftOut(scores.systems.length, 'system', 'reports.system_scores')}
+${isAsked(scope) && scores.notes.length > 0 && footnote(scores.notes.join(' '))}</div>`;
+}
+
+const SIGNS = {
+  sound: {
+    name: 'Sound',
+    path: 'M12 2.5a9.5 9.5 0 1 0 0 19a9.5 9.5 0 0 0 0-19M7.8 12.3l3 3l5.4-6',
+  },
+  doubtful: { name: 'Take care', path: 'M12 3L2 20.5h20zM12 10v4.5M12 17.4v.1' },
+  unknown: {
+    name: 'Not known',
+    path: 'M12 2.5a9.5 9.5 0 1 0 0 19a9.5 9.5 0 0 0 0-19M9.4 9.6a2.7 2.7 0 1 1 4 2.3q-1.4.8-1.4 1.9M12 17v.1',
+  },
+};
+
+function check({ state, title, detail, next }: Check): Markup {
+  const { name, path } = SIGNS[state];
+  return html`<li class="${state}">
+<svg viewBox="0 0 24 24" role="img" aria-label="${name}"><path d="${path}"/></svg>
+<b>${title}</b>
+<span>${detail}${next && html` Run <code>${next}</code>`}</span></li>`;
+}
