@@ -11,7 +11,9 @@ import { startCli } from '../test/support/cli.ts';
 import { auditedLifeCycle, type Step } from '../test/support/life-cycle.ts';
 import { databaseKinds, testWorkspace } from '../test/support/workspace.ts';
 
-const mishaps: { name: string; fault: Fault; kill: boolean }[] = [
+type Mishap = { name: string; fault: Fault; kill: boolean };
+
+const mishaps: Mishap[] = [
   { name: 'reply dropped', fault: 'drop-reply', kill: false },
   { name: 'killed before the call took effect', fault: 'drop-request', kill: true },
   { name: 'killed after the call took effect', fault: 'drop-reply', kill: true },
@@ -19,19 +21,24 @@ const mishaps: { name: string; fault: Fault; kill: boolean }[] = [
 
 const workspace = await testWorkspace(databaseKinds.at(-1));
 
-/** Hits call number `target` of every step. Says how many steps made that many calls. */
-async function runWith(platform: PaidPlatform, mishap: (typeof mishaps)[number], target: number) {
+/** Strikes call number `target` of each step that is not `exhausted`, and audits the books. */
+async function strike(
+  platform: PaidPlatform,
+  mishap: Mishap,
+  target: number,
+  exhausted: Set<string>,
+) {
   const campaign = await campaignOn(workspace, platform);
   const { standIn, corpus } = campaign;
-  let hit = 0;
+  let struck = 0;
 
   async function disturb({ args, run }: Step) {
-    const before = standIn.calls.length;
+    if (exhausted.has(args[0]!)) return;
+    const fatal = standIn.calls.length + target;
     const child =
       mishap.kill && startCli(workspace, [...args, '--corpus', corpus], standIn.environment);
     standIn.faults = ({ number }) => {
-      if (number !== before + target) return undefined;
-      hit++;
+      if (number !== fatal) return undefined;
       if (child) child.kill('SIGKILL');
       return mishap.fault;
     };
@@ -40,12 +47,26 @@ async function runWith(platform: PaidPlatform, mishap: (typeof mishaps)[number],
       if (code !== 0 && signal === null) throw new Error(`${args[0]} failed by itself`);
     } else await run().catch(() => {});
     standIn.faults = () => undefined;
+    if (standIn.calls.length < fatal) exhausted.add(args[0]!);
+    else struck++;
   }
 
   try {
-    return { ...(await auditedLifeCycle(workspace, campaign, disturb)), hit };
+    const { inDoubt } = await auditedLifeCycle(workspace, campaign, disturb);
+    return { struck, inDoubt };
   } finally {
     await standIn.close();
+  }
+}
+
+async function strikeEveryCall(platform: PaidPlatform, mishap: Mishap): Promise<string> {
+  const exhausted = new Set<string>();
+  let [calls, doubts] = [0, 0];
+  for (let target = 1; ; target++) {
+    const { struck, inDoubt } = await strike(platform, mishap, target, exhausted);
+    if (struck === 0) return `books agree at ${calls} calls; bonuses left to the user: ${doubts}`;
+    calls += struck;
+    doubts += inDoubt;
   }
 }
 
@@ -53,16 +74,7 @@ try {
   for (const platform of ['mturk', 'prolific'] as const) {
     if (platform !== (process.argv[2] ?? platform)) continue;
     for (const mishap of mishaps) {
-      const total = { calls: 0, inDoubt: 0 };
-      for (let target = 1, hit = 1; hit > 0; target++) {
-        const result = await runWith(platform, mishap, target);
-        hit = result.hit;
-        total.calls += hit;
-        total.inDoubt += result.inDoubt;
-      }
-      console.log(
-        `${platform}, ${mishap.name}: books agree after ${total.calls} calls; bonuses left to the user: ${total.inDoubt}`,
-      );
+      console.log(`${platform}, ${mishap.name}: ${await strikeEveryCall(platform, mishap)}`);
     }
   }
 } finally {

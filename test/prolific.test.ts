@@ -47,9 +47,9 @@ describe('publishing', () => {
   });
 
   it('keeps the token out of errors, and it and IP addresses out of the database', async () => {
-    const { workspace, step, publish, work } = await published();
+    const { workspace, step, work } = await published();
     const environment = { PROLIFIC_API_TOKEN: 'hunter\n2' };
-    const error = await publish({ name: 'b', environment }).catch((thrown) => thrown);
+    const error = await collectHits(workspace, { ...step, environment }).catch((thrown) => thrown);
     expect(error.message).toContain('[secret]');
     expect(`${error.stack} ${error.cause}`).not.toContain('hunter');
 

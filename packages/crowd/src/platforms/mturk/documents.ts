@@ -24,10 +24,14 @@ const parser = new XMLParser({
   isArray: (name) => name === 'Answer',
 });
 
+/** An emoji can arrive as a reference to each of its halves, which the parser would drop. */
+const HALF = /&#(5[5-7]\d{3}|xd[89a-f][\da-f]{2});/gi;
+
 /** The posted fields in a QuestionFormAnswers document, which may be empty. */
 export function postedFields(xml: string): Record<string, string> {
+  const whole = xml.replace(HALF, (_, code) => String.fromCharCode(Number(`0${code}`)));
   const answers: { QuestionIdentifier: string; FreeText?: string }[] =
-    parser.parse(xml).QuestionFormAnswers?.Answer ?? [];
+    parser.parse(whole).QuestionFormAnswers?.Answer ?? [];
   return Object.fromEntries(
     answers.map(({ QuestionIdentifier, FreeText = '' }) => [QuestionIdentifier, FreeText]),
   );
