@@ -10,8 +10,15 @@ export function dawidSkene(table: RatingTable, known: KnownAnswers, iterations =
     kinds: [() => 1],
     iterations,
     leaveOneOut: false,
-    addPrior({ counts }) {
-      for (let at = 0; at < counts.length; at++) counts[at] = Math.max(counts[at]!, SMALLEST_COUNT);
+    addPrior({ counts, states }) {
+      for (let first = 0; first < counts.length; first += states) {
+        // An answer that the rater never gives keeps its zeros, and no rating looks them up.
+        let given = 0;
+        for (let at = first; at < first + states; at++) given += counts[at]!;
+        if (given === 0) continue;
+        for (let at = first; at < first + states; at++)
+          counts[at] = Math.max(counts[at]!, SMALLEST_COUNT);
+      }
     },
   }).beliefs;
 }

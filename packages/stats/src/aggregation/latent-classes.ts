@@ -24,7 +24,7 @@ export interface LatentClassModel {
    * confirms themselves.
    */
   readonly leaveOneOut: boolean;
-  /** Adds the prior to the counts, in place, and leaves none at zero. */
+  /** Adds the prior to the counts, in place, so that no rating that was given is impossible. */
   addPrior(confusions: Confusions): void;
 }
 
@@ -141,9 +141,10 @@ class Fit {
     let moved = 0;
     for (let dialog = 0, first = 0; dialog < truth.length; dialog++, first += states) {
       const end = start[dialog + 1]!;
-      let sum = 1;
+      let sum = 0;
       for (let state = 0; state < states; state++) {
         odds[state] = truth[dialog]! < 0 || truth[dialog] === state % levels ? prior[state]! : 0;
+        sum += odds[state]!;
       }
       // Products spare a logarithm for each rating, but need rescaling before they underflow.
       for (let from = start[dialog]!; from < end; from += RESCALE_EVERY) {
