@@ -13,7 +13,8 @@ import { holdOut } from '@dialometer/ssl/cross-validation';
 import { defaultLearner, defaultLearnerWithout } from '@dialometer/ssl/default-learner';
 import { expertsExperiment } from '@dialometer/ssl/engelbrecht/experiment';
 import { interactionFeatures } from '@dialometer/ssl/engelbrecht/features';
-import { defaultCuts, levelled } from '@dialometer/ssl/engelbrecht/levels';
+import { caseOf } from '@dialometer/ssl/engelbrecht/hold-out';
+import { defaultCuts } from '@dialometer/ssl/engelbrecht/levels';
 import { fitParadise } from '@dialometer/ssl/engelbrecht/paradise';
 import type { FeatureSet, RatedCorpus } from '@dialometer/ssl/learner';
 import { baseOf, learnerNamed, METHODS } from '@dialometer/ssl/learners';
@@ -97,7 +98,7 @@ function showLi(): void {
 function showEngelbrecht(): void {
   const corpora = corporaIn(interactionFeatures);
   const cases = corpora.flatMap(({ name, scale, examples }) =>
-    examples.map((example) => ({ ...levelled(example, defaultCuts(scale)), source: name })),
+    examples.map((example) => caseOf(example, defaultCuts(scale), name)),
   );
   show('Mixture of experts', expertsTables(expertsExperiment(cases, 1), 'corpus'));
   const fits = corpora.map(({ name, examples }) => {

@@ -11,7 +11,9 @@ import warnings
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import numpy as np
+from sklearn.base import ClassifierMixin
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import scale
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
 UNLABELLED = -1
@@ -42,9 +44,13 @@ def co_training(rows, labels, hidden, views):
 def s3vm(rows, labels, hidden, _views):
     from LAMDA_SSL.Algorithm.Classification.TSVM import TSVM
 
+    ClassifierMixin._estimator_type = "classifier"  # TSVM predates its removal from scikit-learn.
+
+    # On features in [0, 1] its first SVM calls every dialog good, and it then fails.
+    rows = scale(rows)
     model = TSVM(kernel="linear", probability=False)
     model.fit(X=rows[~hidden], y=labels[~hidden], unlabeled_X=rows[hidden])
-    return 1 / (1 + np.exp(-model.clf.decision_function(rows[hidden])))
+    return 1 / (1 + np.exp(-model.base_estimator.decision_function(rows[hidden])))
 
 
 def main(method, file):

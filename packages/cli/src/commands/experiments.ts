@@ -1,4 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy } from '@dialometer/core/collections';
 import { counted, listed, percent } from '@dialometer/core/phrases';
@@ -110,9 +109,9 @@ const paradiseCommand = command({
 
 async function writeFigures(comparison: Comparison, folder: string): Promise<string[]> {
   const { liFigures } = await import('@dialometer/web/figures/li-figures');
+  const { writeFileAtomically } = await import('@dialometer/formats/output/atomic-file');
   const figures = Object.entries(liFigures(comparison));
-  await mkdir(folder, { recursive: true });
-  for (const [name, svg] of figures) await writeFile(join(folder, name), svg);
+  for (const [name, svg] of figures) await writeFileAtomically(join(folder, name), svg);
   return figures.map(([name]) => join(folder, name));
 }
 

@@ -2,6 +2,7 @@ import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { boundedSample, type HumanLabels, humanLabels } from '../labelling/human-labels.ts';
 import type { Scope } from '../scope.ts';
+import { storedValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace.ts';
 
 export const DEFAULT_SEED = 1;
@@ -11,10 +12,11 @@ const MOST_LABELS = 20_000;
 
 /** The labels that an experiment runs on. */
 export async function experimentLabels(
-  { db, reporter }: Workspace,
+  workspace: Workspace,
   scope: Scope,
   seed: number,
 ): Promise<HumanLabels> {
+  const { db, reporter } = workspace;
   const { labels, scale } = await humanLabels(db, scope);
   if (labels.length === 0) {
     throw new DialometerError(
@@ -24,6 +26,9 @@ export async function experimentLabels(
         remedy: 'Get ratings with hits:publish or ratings:import, then run labels:validate.',
       },
     );
+  }
+  if ((await storedValidation(workspace, scope))?.stale) {
+    reporter.warn('The labels are older than the ratings. Run labels:validate to use them all.');
   }
   if (labels.length > MOST_LABELS) {
     reporter.warn(

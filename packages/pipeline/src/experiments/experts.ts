@@ -3,7 +3,8 @@ import { DialometerError } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
 import { type ExpertsExperiment, expertsExperiment } from '@dialometer/ssl/engelbrecht/experiment';
 import { interactionFeatures } from '@dialometer/ssl/engelbrecht/features';
-import { type Cuts, defaultCuts, LEVELS, levelled } from '@dialometer/ssl/engelbrecht/levels';
+import { caseOf } from '@dialometer/ssl/engelbrecht/hold-out';
+import { type Cuts, defaultCuts, LEVELS } from '@dialometer/ssl/engelbrecht/levels';
 import type { RatedCorpus } from '@dialometer/ssl/learner';
 import { labelledExamples, otherRatedCorpora } from '../labelling/human-labels.ts';
 import { resolveScope, type ScopeOptions } from '../scope.ts';
@@ -38,19 +39,19 @@ export async function compareExperts(
   const corpora = await ratedCorpora(workspace, options, seed);
   const by = corpora.length > 1 ? 'corpus' : 'system';
   const chosenCuts = checkCuts(options.cuts ?? {}, corpora);
-  const cases = corpora.flatMap(({ name, scale, examples }) => {
-    const cuts = chosenCuts.get(name) ?? defaultCuts(scale);
-    return examples.map((example) => ({
-      ...levelled(example, cuts),
-      source: by === 'corpus' ? name : example.system,
+  const groups = corpora.flatMap(({ name: corpus, scale, examples }) => {
+    const cuts = chosenCuts.get(corpus) ?? defaultCuts(scale);
+    const bySource = groupBy(examples, ({ system }) => (by === 'corpus' ? corpus : system));
+    return [...bySource].map(([name, members]) => ({
+      name,
       cuts,
+      cases: members.map((example) => caseOf(example, cuts, name)),
     }));
   });
-
-  const sources = [...groupBy(cases, ({ source }) => source)].map(([name, members]) => ({
+  const sources = groups.map(({ name, cuts, cases }) => ({
     name,
-    cuts: members[0]?.cuts as Cuts,
-    levels: LEVELS.map((level) => members.filter((member) => member.level === level).length),
+    cuts,
+    levels: LEVELS.map((level) => cases.filter((one) => one.level === level).length),
   }));
   if (sources.length < 2 || sources.length > MOST_SOURCES) {
     const found = counted(
@@ -67,6 +68,7 @@ export async function compareExperts(
       },
     );
   }
+  const cases = groups.flatMap((group) => group.cases);
   return { by, sources, ...expertsExperiment(cases, seed, workspace.reporter) };
 }
 
@@ -77,9 +79,7 @@ async function ratedCorpora(
 ): Promise<RatedCorpus[]> {
   const recipe = { features: interactionFeatures };
   const named = options.corpus !== undefined || options.questionnaire !== undefined;
-  const all = named
-    ? []
-    : await otherRatedCorpora(workspace.db, { corpus: { id: 0, name: '' } }, recipe);
+  const all = named ? [] : await otherRatedCorpora(workspace.db, undefined, recipe);
   if (all.length > 1) return all;
   const scope = await resolveScope(workspace, {
     ...options,

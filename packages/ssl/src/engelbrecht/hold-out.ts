@@ -1,14 +1,19 @@
 import { groupBy } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
+import type { LabelledExample } from '../learner.ts';
 import { EXPERT_KINDS } from '../method-settings.ts';
 import { consult, type Expert, fitExpert } from './expert.ts';
-import type { Distribution, LevelledRow } from './levels.ts';
+import { type Cuts, type Distribution, type LevelledRow, levelled } from './levels.ts';
 
 /** A dialog, with the corpus or system whose expert it trains. */
 export interface Case extends LevelledRow {
   readonly source: string;
   readonly user?: string;
+}
+
+export function caseOf(example: LabelledExample, cuts: Cuts, source: string): Case {
+  return { source, user: example.user, ...levelled(example, cuts) };
 }
 
 /** What one expert says of a case. The pooled expert has no source. */

@@ -23,8 +23,8 @@ export function defaultCuts({ min, levels = [], threshold }: TargetScale): Cuts 
   return [poor === undefined ? (min + threshold) / 2 : (poor + fair!) / 2, threshold];
 }
 
-export function levelled<Rated extends LabelledExample>(example: Rated, cuts: Cuts) {
-  return { ...example, level: 1 + cuts.filter((cut) => isGood(example.rating, cut)).length };
+export function levelled({ values, tokens, rating }: LabelledExample, cuts: Cuts): LevelledRow {
+  return { values, tokens, level: 1 + cuts.filter((cut) => isGood(rating, cut)).length };
 }
 
 /** Σ level × probability. The paper divides by 3 once more, which is a slip. */

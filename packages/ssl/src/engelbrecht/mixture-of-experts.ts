@@ -1,6 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { FeatureRow, LabelledExample, Learner } from '../learner.ts';
-import { logit, sigmoid } from '../log-odds.ts';
+import { logit, sigmoid, tempered } from '../log-odds.ts';
 import { EXPERT_KINDS, type MethodSettings } from '../method-settings.ts';
 import { consult, type Expert, fitExpert } from './expert.ts';
 import { interactionFeatures } from './features.ts';
@@ -17,8 +17,7 @@ export interface Mixture extends Panel {
   readonly shift: number;
 }
 
-/** Both kinds of expert count related evidence many times over, so none is trusted beyond this. */
-const MOST_LOG_ODDS = 12;
+const FIRST_STEP = 16;
 
 /**
  * Engelbrecht et al.: experts from each rated corpus, this one included if it has labels, and from
@@ -56,8 +55,7 @@ function logOddsOf({ experts, fusion }: Panel, rows: readonly FeatureRow[]): Flo
   const opinions = experts.map((expert) => consult(expert, rows));
   return new Float64Array(rows.length).map((_, row) => {
     const onDialog = opinions.map((ofExpert) => ofExpert[row]!);
-    const logOdds = logit(fuse(onDialog, fusion).distribution.at(-1)!);
-    return MOST_LOG_ODDS * Math.tanh(logOdds / MOST_LOG_ODDS);
+    return tempered(logit(fuse(onDialog, fusion).distribution.at(-1)!));
   });
 }
 
@@ -70,7 +68,7 @@ function shiftToLabels(panel: Panel, labelled: readonly LabelledExample[]): numb
   const logOdds = [0, ...logOddsOf(panel, labelled)];
   const goods = 0.5 + labelled.filter(({ good }) => good).length;
   let shift = 0;
-  for (let step = MOST_LOG_ODDS; step > 1e-4; step /= 2) {
+  for (let step = FIRST_STEP; step > 1e-4; step /= 2) {
     const expected = logOdds.reduce((sum, value) => sum + sigmoid(value + shift), 0);
     shift += step * Math.sign(goods - expected);
   }

@@ -1,6 +1,6 @@
 import { type Gaussian, gaussianFitter, logDensities } from '../gaussian.ts';
 import { type Matrix, stackRows } from '../linear-algebra.ts';
-import { sigmoid } from '../log-odds.ts';
+import { sigmoid, tempered } from '../log-odds.ts';
 import type { Classifier } from './classifier.ts';
 
 export interface MixtureModel {
@@ -35,7 +35,7 @@ export const expectationMaximisation: Classifier<MixtureModel> = {
     }
     return model;
   },
-  logOdds,
+  logOdds: (model, rows) => logOdds(model, rows).map(tempered),
 };
 
 function logOdds({ good, bad }: MixtureModel, rows: Matrix): Float64Array {

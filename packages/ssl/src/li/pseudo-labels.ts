@@ -57,7 +57,7 @@ export function taughtLogOdds<Inner>(inner: Classifier<Inner>) {
  * Li et al., Algorithm 1, for any number of views. In every round a classifier on each view labels
  * the dialogs that it is surest of, for all views to learn from. `all` has the labelled rows first.
  */
-export function guessLabels(
+function guessLabels(
   all: Matrix,
   problem: Problem,
   inner: Classifier,

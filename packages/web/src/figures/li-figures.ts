@@ -4,6 +4,7 @@ import * as Plot from '@observablehq/plot';
 import { figureSvg, PALETTE } from './svg.ts';
 
 const PANELS_IN_A_ROW = 4;
+const MOST_TICKS = 3;
 const PANEL = { width: 220, height: 170 };
 /** A file has no page behind it, and a viewer's backdrop may be dark. */
 const style = { fontSize: '12px', color: 'black', background: 'white' };
@@ -53,6 +54,8 @@ function curvesFigure(comparison: Comparison, metric: 'accuracy' | 'f1' | 'auc',
     fx: ({ method }: { method: string }) => methods.indexOf(method) % PANELS_IN_A_ROW,
     fy: ({ method }: { method: string }) => Math.floor(methods.indexOf(method) / PANELS_IN_A_ROW),
   };
+  const rates = [...new Set(points.map(({ rate }) => rate))];
+  const ticks = rates.filter((_, index) => index % Math.ceil(rates.length / MOST_TICKS) === 0);
   const curve = { x: 'rate', y: 'value', z: 'method' };
   const caption = {
     title: `${label} by training rate`,
@@ -65,7 +68,7 @@ function curvesFigure(comparison: Comparison, metric: 'accuracy' | 'f1' | 'auc',
     marginTop: 48,
     marginLeft: 52,
     marginBottom: 44,
-    x: { type: 'log', label: 'Share of dialogs labelled', tickFormat: '~%', ticks: 3, inset: 10 },
+    x: { type: 'log', label: 'Share of dialogs labelled', tickFormat: '.2~p', ticks, inset: 10 },
     y: { label, labelAnchor: 'top', grid: true, nice: true, ticks: 4 },
     fx: { axis: null },
     fy: { axis: null, padding: 0.2 },
