@@ -23,7 +23,7 @@ const restoreCommand = command({
     const { restore } = await import('@dialometer/pipeline/backup/restore');
     return restore(file as string, workspaceOptions);
   },
-  show: (summary) => [`Restored ${contentsOf(summary)}.`, 'Next: status.'],
+  show: (summary) => [`Restored ${contentsOf(summary)}.`, 'Next: dialometer status'],
 });
 
 function contentsOf({ rows: { dialogs = 0, ratings = 0 } }: BackupSummary): string {

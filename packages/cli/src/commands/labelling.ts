@@ -44,7 +44,7 @@ const autolabelCommand = command({
     '',
     ...describeQuality(result),
     '',
-    'Next: report --out report.html, or labels:export --out labels.csv.',
+    'Next: dialometer report --out report.html, or labels:export --out labels.csv',
   ],
 });
 

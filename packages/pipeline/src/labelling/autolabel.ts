@@ -16,6 +16,7 @@ import { resolveCorpus } from '../choose.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
+import { storedValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace.ts';
 import { modelTarget, requireModel, usableLearner } from './current-model.ts';
 import { learnerOf } from './labeller.ts';
@@ -55,6 +56,11 @@ export async function autolabel(
   if (needsNoOwnLabels(learner)) await borrowQuestionnaire(workspace, options);
   const scope = await resolveScope(workspace, options);
   const target = modelTarget(scope);
+  if ((await storedValidation(workspace, scope))?.stale) {
+    workspace.reporter.warn(
+      'The human labels are older than the ratings. Run labels:validate to learn from all of them.',
+    );
+  }
 
   await withShardRunner(workspace, choice, learner, options, async (shards) => {
     const runId = await train(

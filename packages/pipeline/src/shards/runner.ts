@@ -11,7 +11,7 @@ import { runShard, type Shard } from './shard.ts';
 import type { Threads } from './threads.ts';
 
 export interface ShardOptions {
-  /** How many threads share the work on a large corpus. */
+  /** How many threads share the work on a large corpus. With 0, the calling thread does it all. */
   readonly threads?: number;
 }
 
@@ -54,7 +54,7 @@ export async function withShardRunner(
         runId,
       }));
     let shards = shardsOf(await pending());
-    const shared = portable && shards.length >= SHARDS_WORTH_SHARING;
+    const shared = portable && threadCount > 0 && shards.length >= SHARDS_WORTH_SHARING;
     if (shared) threads ??= (await import('./threads.ts')).startThreads(workspace, threadCount);
 
     const { capacity, run: runOne } = threads ?? here;

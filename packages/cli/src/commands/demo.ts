@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { counted, money, percent } from '@dialometer/core/phrases';
+import type { Demo } from '@dialometer/sandbox/demo';
+import { command } from '../command.ts';
+import { seedOption } from '../options.ts';
+import { commandLine } from '../shell.ts';
+import { table } from '../table.ts';
+
+export const demoCommand = command({
+  usage: 'demo',
+  summary: 'Run the whole job on simulated calls and raters, with no account or network',
+  examples: ['demo'],
+  options: [seedOption],
+  async run({ workspaceOptions, reporter }, { seed }: { seed?: number }) {
+    const { runDemo } = await import('@dialometer/sandbox/demo');
+    return runDemo({ directory: join(workspaceOptions.directory, 'demo'), seed, reporter });
+  },
+  show: (demo) => [
+    'Is version 2 of a bus information line better than version 1? (All of this is simulated.)',
+    '',
+    ...describeSteps(demo).map((step, index) => `${index + 1}. ${step}`),
+    '',
+    ...describeScores(demo),
+    '',
+    `The report: ${demo.report}`,
+    `Look around: ${commandLine(['serve', '--workspace', demo.workspace])}`,
+  ],
+});
+
+function describeSteps({ publication, validation, labelling }: Demo): string[] {
+  const { dialogs, raters, cost } = publication;
+  const { total, excluded } = validation.ratings;
+  const price = cost ? `, for ${money(cost.totalCents, cost.currency)}` : '';
+  return [
+    `Imported ${counted(labelling.dialogs, 'call')} to the two versions.`,
+    `Published ${dialogs} of them, drawn at random, to ${raters} raters each${price}.`,
+    `Collected ${counted(total, 'rating')} and excluded ${excluded} as careless. Everyone was paid.`,
+    `Learned from the rest to label the other ${counted(labelling.labels.model, 'call')}.\n   ${labelling.quality.summary}`,
+  ];
+}
+
+function describeScores({ systems, differences }: Demo): string[] {
+  const share = (value: number | null) => (value === null ? '-' : percent(value));
+  const points = (value: number | null) => Math.round(100 * Number(value));
+  const rows = systems.map(({ system, dialogs, rated, goodShare, trueShare }) => [
+    system,
+    dialogs,
+    rated,
+    share(goodShare.estimate),
+    `${share(goodShare.low)} to ${share(goodShare.high)}`,
+    percent(trueShare),
+  ]);
+  return [
+    ...table(['System', 'Calls', 'Rated', 'Good calls', '95% interval', 'Simulated truth'], rows),
+    '',
+    ...differences.map(
+      ({ system, baseline, goodShare: { estimate, low, high } }) =>
+        `${system} minus ${baseline}: ${points(estimate)} points (95% interval ${points(low)} to ${points(high)}).`,
+    ),
+  ];
+}

@@ -1,0 +1,100 @@
+import { sumOf } from '@dialometer/core/collections';
+import { listBatches } from '@dialometer/store/batches/batches';
+import { type Corpus, listCorpora } from '@dialometer/store/corpora';
+import { progressBySystem, progressOfModel } from '@dialometer/store/progress';
+import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
+import { validationInputs } from '@dialometer/store/validation/inputs';
+import { batchStatus } from '../batches/status.ts';
+import type { Scope } from '../scope.ts';
+import { storedValidation } from '../validation/stored-validation.ts';
+import type { Workspace } from '../workspace.ts';
+import { type NextStep, nextStep, type Standing } from './next-step.ts';
+
+export interface WorkspaceStatus {
+  readonly workspace: string;
+  readonly database: 'embedded' | 'server';
+  /** One entry for each corpus and each questionnaire that it is rated with. */
+  readonly corpora: readonly (Standing & { readonly next: NextStep })[];
+}
+
+/** Where each corpus stands, and the command that takes it further. */
+export async function workspaceStatus(workspace: Workspace): Promise<WorkspaceStatus> {
+  const { db, directory, databaseUrl } = workspace;
+  const corpora = await listCorpora(db);
+  const entries = [];
+  for (const corpus of corpora) {
+    const questionnaires = await questionnairesOf(db, corpus.id);
+    const standings =
+      questionnaires.length > 0
+        ? await Promise.all(
+            questionnaires.map((questionnaire) => standingOf(workspace, { corpus, questionnaire })),
+          )
+        : [await unratedStanding(workspace, corpus)];
+    const ambiguous = { corpus: corpora.length > 1, questionnaire: questionnaires.length > 1 };
+    entries.push(
+      ...standings.map((standing) => ({ ...standing, next: nextStep(standing, ambiguous) })),
+    );
+  }
+  return { workspace: directory, database: databaseUrl ? 'server' : 'embedded', corpora: entries };
+}
+
+async function unratedStanding({ db }: Workspace, corpus: Corpus): Promise<Standing> {
+  const systems = await progressBySystem(db, corpus.id, null);
+  return {
+    corpus: corpus.name,
+    dialogs: sumOf(systems, ({ dialogs }) => dialogs),
+    systems,
+    questionnaire: null,
+    ratings: 0,
+    batches: [],
+    validation: null,
+    model: null,
+  };
+}
+
+async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing> {
+  const { db } = workspace;
+  const { corpus, questionnaire } = scope;
+  const { id, version, target } = questionnaire;
+  const questionId = targetOf(questionnaire).rowId;
+  const systems = await progressBySystem(db, corpus.id, questionId);
+  const dialogs = sumOf(systems, ({ dialogs }) => dialogs);
+  const validation = await storedValidation(workspace, scope);
+  const model = await progressOfModel(db, corpus.id, questionId);
+  return {
+    corpus: corpus.name,
+    dialogs,
+    systems,
+    questionnaire: { id, version, target },
+    ratings: (await validationInputs(db, corpus.id, questionnaire)).ratings,
+    batches: await unsettledBatches(workspace, corpus),
+    validation: validation ? { ...validation.ratings, stale: validation.stale } : null,
+    model: model
+      ? {
+          method: model.method,
+          stale: model.run < (validation?.run ?? 0),
+          newDialogs: dialogs - model.predictions,
+        }
+      : null,
+  };
+}
+
+async function unsettledBatches(
+  workspace: Workspace,
+  corpus: Corpus,
+): Promise<Standing['batches']> {
+  const batches = (await listBatches(workspace.db)).filter(
+    ({ corpusId }) => corpusId === corpus.id,
+  );
+  const statuses = await Promise.all(batches.map(({ id }) => batchStatus(workspace, id)));
+  return statuses
+    .filter(({ settled }) => !settled)
+    .map(({ batch, platform, state, places, spending }) => ({
+      batch,
+      platform,
+      state,
+      places: places.total,
+      finished: places.finished,
+      unpaid: spending?.unpaid.length ?? 0,
+    }));
+}

@@ -1,0 +1,128 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { DialometerError } from '@dialometer/core/error';
+import type { Reporter } from '@dialometer/core/reporter';
+import { closeHits } from '@dialometer/pipeline/batches/close';
+import { collectHits } from '@dialometer/pipeline/batches/collect';
+import type { Publication } from '@dialometer/pipeline/batches/publication';
+import { publishHits } from '@dialometer/pipeline/batches/publish';
+import { reviewHits } from '@dialometer/pipeline/batches/review';
+import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { type AutolabelResult, autolabel } from '@dialometer/pipeline/labelling/autolabel';
+import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
+import type { Difference, SystemScore } from '@dialometer/pipeline/scores/system-scores';
+import type { ValidationSummary } from '@dialometer/pipeline/validation/summary';
+import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { startMTurk } from './mturk/stand-in.ts';
+import { simulateCrowd } from './simulated-crowd.ts';
+import { type SimulatedDialog, simulatedDialogs } from './simulated-dialogs.ts';
+
+export interface DemoOptions {
+  /** The demo's own workspace. That of an earlier demo is replaced. */
+  readonly directory: string;
+  readonly seed?: number;
+  readonly reporter?: Reporter;
+}
+
+/** Every dialog, rater and cent in it is simulated. */
+export interface Demo {
+  readonly workspace: string;
+  readonly report: string;
+  readonly publication: Publication;
+  readonly validation: ValidationSummary;
+  readonly labelling: AutolabelResult;
+  /** `trueShare` is what the simulation knows and the pipeline never sees. */
+  readonly systems: readonly (SystemScore & { readonly trueShare: number })[];
+  readonly differences: readonly Difference[];
+}
+
+const CALLS = 4000;
+const SAMPLE = 200;
+const GOOD_FROM = 4;
+
+/** The whole job on simulated calls, with simulated raters on the MTurk stand-in. */
+export async function runDemo({ directory, seed = 1, reporter }: DemoOptions): Promise<Demo> {
+  claimFolder(directory);
+  const workspace = await openWorkspace({ directory, reporter });
+  try {
+    const calls = [...simulatedDialogs({ count: CALLS, seed })];
+    await importDialogs(workspace, {
+      corpus: 'simulated-calls',
+      dialogs: calls.map(({ dialog }) => dialog),
+    });
+    const { publication, validation } = await rateSample(workspace, calls, seed);
+    const labelling = await autolabel(workspace, { seed });
+    const { systems, differences } = await scoreSystems(workspace, {});
+    const report = join(workspace.directory, 'report.html');
+    return {
+      workspace: workspace.directory,
+      report,
+      publication,
+      validation,
+      labelling,
+      systems: systems.map((score) => ({ ...score, trueShare: trueShareOf(calls, score.system) })),
+      differences,
+    };
+  } finally {
+    await workspace.close();
+  }
+}
+
+async function rateSample(workspace: Workspace, calls: readonly SimulatedDialog[], seed: number) {
+  const truth = new Map(calls.map(({ dialog, trueRating }) => [dialog.id, trueRating]));
+  const standIn = await startMTurk();
+  const { endpoint, environment } = standIn;
+  try {
+    const publication = await publishHits(workspace, {
+      platform: 'mturk',
+      endpoint,
+      environment,
+      sample: SAMPLE,
+      seed,
+      confirm: async () => true,
+    });
+    const trueRating = ({ id }: { id: string }) => truth.get(id) as number;
+    await simulateCrowd(workspace, {
+      batch: publication.batch as number,
+      standIn,
+      trueRating,
+      seed,
+    });
+    await collectHits(workspace, { environment });
+    const validation = await validateLabels(workspace, {});
+    await reviewHits(workspace, { environment, yes: true });
+    await closeHits(workspace, { environment });
+    return { publication, validation };
+  } finally {
+    await standIn.close();
+  }
+}
+
+function trueShareOf(calls: readonly SimulatedDialog[], system: string): number {
+  const own = calls.filter(({ dialog }) => dialog.system === system);
+  return own.filter(({ trueRating }) => trueRating >= GOOD_FROM).length / own.length;
+}
+
+const MARKER = 'SIMULATED';
+
+/** Empties the folder, but only if the demo made it. */
+function claimFolder(directory: string): void {
+  mkdirSync(directory, { recursive: true });
+  const contents = readdirSync(directory);
+  if (contents.length > 0 && !existsSync(join(directory, MARKER))) {
+    throw new DialometerError(
+      'refused',
+      `${resolve(directory)} holds files that are not the demo's`,
+      {
+        remedy: 'Give the demo another place with --workspace.',
+      },
+    );
+  }
+  writeFileSync(
+    join(directory, MARKER),
+    'Everything here is simulated. The next demo replaces it.\n',
+  );
+  for (const name of contents)
+    if (name !== MARKER) rmSync(join(directory, name), { recursive: true });
+}
