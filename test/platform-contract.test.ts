@@ -245,6 +245,8 @@ describe.each(paidPlatforms)('%s', (platform) => {
   it('can give up a publication that ran out of funds', async () => {
     const { standIn, step, publish } = await shared.on(platform, { balanceCents: 200 });
     await expect(publish()).rejects.toThrow('insufficient funds');
+    await expect(publish({ budgetCents: 100 })).rejects.toThrow('budget');
+    await expect(publish({ yes: false })).rejects.toThrow('Not confirmed');
     await expect(publish({ raters: 1 })).rejects.toThrow('only partly published');
     expect(await closeHits(shared.workspace, step)).toMatchObject({
       state: 'closed',

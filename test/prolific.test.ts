@@ -111,6 +111,15 @@ describe('recruits', () => {
     expect(study.status).toBe('COMPLETED');
   });
 
+  it('stay out when a study that was full at closing gets a free place', async () => {
+    const { workspace, step, study, work } = await published();
+    await work();
+    await closeHits(workspace, step);
+    study.status = 'ACTIVE';
+    await reviewHits(workspace, step);
+    expect(study.status).toBe('COMPLETED');
+  });
+
   it('find work when they replace someone who finished and then timed out', async () => {
     const { workspace, step, work, status, submissions, study } = await published();
     await work();

@@ -131,7 +131,7 @@ create table bonuses (
 -- With fees. `committed_cents` is the most that the batch can come to without a further order.
 create view batch_costs as
 select b.id as batch_id,
-  (b.place_cents * places.paid + extras.paid)::integer as spent_cents,
+  (b.place_cents * places.paid + extras.paid)::bigint as spent_cents,
   (b.place_cents * places.committed + extras.committed)::bigint as committed_cents
 from batches b, lateral (
   select coalesce(sum(s.paid), 0) as paid,
@@ -139,7 +139,8 @@ from batches b, lateral (
   from listings l, lateral (
     select count(*) filter (where status = 'approved') as paid,
       count(*) filter (
-        where status in ('submitted', 'approved') or decision ->> 'action' = 'pay') as owed,
+        where status in ('working', 'submitted', 'approved') or decision ->> 'action' = 'pay'
+      ) as owed,
       count(*) filter (where extra_place) as extra
     from submissions where listing_key = l.key
   ) s

@@ -50,6 +50,7 @@ export interface Rehearsal {
 }
 
 const DEFAULT_SAMPLE = 20;
+const CARELESS_SHARE = 0.2;
 
 /** Runs a batch from start to end against a stand-in, in a scratch workspace that it removes. */
 export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
@@ -120,14 +121,20 @@ async function perform(scratch: Workspace, staged: Stage, options: RehearsalOpti
       ...{ platform, endpoint: standIn?.endpoint, questionnaire, dialogs, seed, raters },
       ...{ dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents, currency },
     });
-    const round = async (seed: number) => {
-      await simulateCrowd(scratch, { batch: Number(publication.batch), standIn, trueRating, seed });
+    const round = async (seed: number, carelessShare: number) => {
+      await simulateCrowd(scratch, {
+        batch: Number(publication.batch),
+        standIn,
+        trueRating,
+        seed,
+        carelessShare,
+      });
       await collectHits(scratch, step);
       return validateLabels(scratch, { corpus });
     };
-    const { ratings, rules } = await round(seed);
+    const { ratings, rules } = await round(seed, CARELESS_SHARE);
     const { places } = await topUpHits(scratch, { ...step, budgetCents: MOST_CENTS });
-    await round(seed + 1);
+    await round(seed + 1, 0);
     if (standIn) await reviewHits(scratch, step);
     const { spending, dialogs: done } = await closeHits(scratch, step);
     return {

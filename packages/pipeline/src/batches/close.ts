@@ -1,5 +1,5 @@
 import { isPaid, setState } from '@dialometer/store/batches/batches';
-import { isCreated, markEnded } from '@dialometer/store/batches/listings';
+import { isCreated, markEnded, type StoredListing } from '@dialometer/store/batches/listings';
 import type { Workspace } from '../workspace.ts';
 import { type BatchOptions, chooseBatch, chooseBatches } from './choose-batch.ts';
 import { collect } from './collect.ts';
@@ -27,13 +27,15 @@ export async function closeHits(
 
 async function stopListings(campaign: Campaign): Promise<void> {
   const { workspace, market } = campaign;
-  const live = (await recoverListings(campaign)).filter(({ ended }) => !ended);
+  // Unlike an expired HIT, a study can come back to life.
+  const mayBeLive = ({ ended, hitId }: StoredListing) => !ended || hitId === null;
+  const live = (await recoverListings(campaign)).filter(mayBeLive);
   const idle: string[] = [];
   await eachAtOnce(workspace, 'Closing', live, async (listing) => {
     const working = isCreated(listing) ? await market.stop(listing.remoteId) : 0;
     if (working === 0) idle.push(listing.key);
   });
   // Only now is it known what is owed, so only now may the rest of the budget be freed.
-  await collect(campaign, ({ ended }) => !ended);
+  await collect(campaign, mayBeLive);
   await markEnded(workspace.db, idle);
 }

@@ -54,6 +54,8 @@ export async function collect(
   let collected = 0;
 
   await eachAtOnce(workspace, 'Collecting', listings, async (listing) => {
+    // A study that was full when it was closed starts again as soon as a place comes free.
+    if (listing.ended && listing.hitId === null) await market.stop(listing.remoteId);
     const submissions = await market.submissions(listing.remoteId);
     if (submissions.length === 0) return;
     await atomically(db, async (db) => {

@@ -1,30 +1,24 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { DialometerError } from '@dialometer/core/error';
-import { policies } from '@dialometer/crowd/platforms/policy';
 import {
-  type Batch,
-  insertBatch,
   isPaid,
   listBatches,
   lockPublishing,
-  type NewBatch,
+  type PaidBatch,
 } from '@dialometer/store/batches/batches';
-import { insertHits } from '@dialometer/store/batches/hits';
-import { insertListings } from '@dialometer/store/batches/listings';
 import type { Corpus } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
-import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { resolveCorpus } from '../choose.ts';
-import { recordChosenDraw } from '../draws/chosen-draw.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
 import type { Workspace } from '../workspace.ts';
-import { type BudgetOptions, requireBudget } from './budget.ts';
+import { type BudgetOptions, chargeOf, commitFunds, requireBudget } from './budget.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { DEFAULT_RATERS } from './limits.ts';
 import { offerListings } from './listings.ts';
 import { type BatchPlan, type PlanOptions, planBatch } from './plan.ts';
 import { marketOf, type PlatformOptions } from './platform-of.ts';
 import { type Publication, publicationOf, publicationPlanned } from './publication.ts';
+import { storeBatch } from './store-batch.ts';
 import { priceHit, type TermsOptions, timeHits } from './terms.ts';
 import { checkVenue, type Venue, type VenueOptions } from './venue.ts';
 
@@ -53,7 +47,7 @@ export async function publishHits(
   const findEarlier = (db: Database) =>
     venue.platform !== 'direct' && earlierBatch(db, corpus, request);
   const earlier = await findEarlier(db);
-  if (earlier) return finish(workspace, earlier, options);
+  if (earlier) return resume(workspace, earlier, options);
 
   const plan = await planBatch(workspace, options);
   const { raters: ratersPerDialog = DEFAULT_RATERS, name } = options;
@@ -65,13 +59,16 @@ export async function publishHits(
   if (options.dryRun) return preview;
   if (pay) await requireConsent(options, preview);
 
-  const { batch, isNew } = await atomically(db, async (db) => {
+  const { batch, outcome } = await atomically(db, async (db) => {
     await lockPublishing(db);
     const rival = await findEarlier(db);
-    return { batch: rival || (await storeBatch(db, plan, terms)), isNew: !rival };
+    if (rival) return { batch: rival, outcome: 'resumed' as const };
+    return { batch: await storeBatch(db, plan, terms), outcome: 'published' as const };
   });
-  const published = await finish(workspace, batch, options);
-  return isNew ? { ...published, outcome: 'published' } : published;
+  if (isPaid(batch)) {
+    await offerListings({ workspace, batch, market: await marketOf(batch, options.environment) });
+  }
+  return publicationOf(db, batch, outcome);
 }
 
 /** All that shapes the batch, so not the budget or how consent was given. */
@@ -92,12 +89,14 @@ async function requestOf(
 }
 
 async function earlierBatch(db: Database, corpus: Corpus, request: string) {
-  const batches = (await listBatches(db)).filter(({ corpusId }) => corpusId === corpus.id);
+  const batches = (await listBatches(db))
+    .filter(isPaid)
+    .filter(({ corpusId }) => corpusId === corpus.id);
   const same = batches.find((batch) => batch.request === request);
   const unfinished = batches.find(({ state }) => state === 'publishing');
   if (same || !unfinished) return same;
   throw new DialometerError('conflict', `Batch ${unfinished.id} is only partly published`, {
-    remedy: `Finish it with the same command or hits:topup, or give it up with hits:close --batch ${unfinished.id}.`,
+    remedy: `Finish it with the same command, or give it up with hits:close --batch ${unfinished.id}.`,
   });
 }
 
@@ -126,49 +125,19 @@ async function payFor(
   return { ...pay, budgetCents: budgetCents ?? pay.placeCents * hits.length * raters };
 }
 
-type Terms = Omit<NewBatch, 'corpusId' | 'questionnaireId' | 'drawId' | 'state' | 'token'>;
-
-async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): Promise<Batch> {
-  const { corpus, selection, hits } = plan;
-  const { platform, ratersPerDialog: places } = terms;
-  const questionnaire = await adoptQuestionnaire(db, corpus.id, plan.questionnaire);
-  const scope = { corpus, questionnaire };
-  const gold = hits.flatMap((hit) =>
-    hit.filter(({ gold }) => gold).map(({ dialogId }) => dialogId),
-  );
-  if (gold.length > 0) await recordChosenDraw(db, scope, 'gold', gold);
-  const batch = await insertBatch(db, {
-    ...terms,
-    ...(platform === 'prolific' && {
-      completionCode: randomBytes(4).toString('hex').toUpperCase(),
-    }),
-    corpusId: corpus.id,
-    questionnaireId: questionnaire.rowId,
-    drawId: await selection.record(db, scope),
-    state: platform === 'direct' ? 'open' : 'publishing',
-    token: randomBytes(16).toString('base64url'),
-  });
-  const hitIds = await insertHits(db, batch.id, places, hits);
-  if (!isPaid(batch)) return batch;
-  const listings = policies[batch.platform].hostsForm
-    ? hitIds.map((hitId) => ({ hitId, ordered: places }))
-    : [{ hitId: null, ordered: places * hitIds.length }];
-  await insertListings(
-    db,
-    listings.map((listing) => ({
-      ...listing,
-      batchId: batch.id,
-      key: `dialometer-${randomUUID()}`,
-    })),
-  );
-  return batch;
-}
-
-async function finish(workspace: Workspace, batch: Batch, options: PublishOptions) {
-  if (!isPaid(batch) || batch.state !== 'publishing') {
-    return publicationOf(workspace.db, batch, 'published-before');
+/** For a paid request that has been made before. */
+async function resume(workspace: Workspace, batch: PaidBatch, options: PublishOptions) {
+  const { db, reporter } = workspace;
+  if (batch.state !== 'publishing') {
+    reporter.warn(`This request was published before, as batch ${batch.id}.`);
+    return publicationOf(db, batch, 'published-before');
   }
-  if (options.dryRun) return publicationOf(workspace.db, batch, 'planned');
+  const { budgetCents = batch.budgetCents } = options;
+  requireBudget(await chargeOf(db, batch, 0, options));
+  const preview = await publicationOf(db, { ...batch, budgetCents }, 'planned');
+  if (options.dryRun) return preview;
+  await requireConsent(options, preview);
+  await commitFunds(db, batch, options, async () => {});
   await offerListings({ workspace, batch, market: await marketOf(batch, options.environment) });
-  return publicationOf(workspace.db, batch, 'resumed');
+  return { ...preview, outcome: 'resumed' as const };
 }

@@ -60,7 +60,12 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
 }
 
 function requireOpen({ id, state }: Batch): void {
-  if (state !== 'closed') return;
+  if (state === 'open') return;
+  if (state === 'publishing') {
+    throw new DialometerError('not-ready', `Batch ${id} is only partly published`, {
+      remedy: 'Run the same hits:publish again first.',
+    });
+  }
   throw new DialometerError('refused', `Batch ${id} is closed`, {
     remedy: 'Get more ratings in a new batch, with hits:publish --unsure or --dialogs.',
   });

@@ -31,6 +31,9 @@ export function checkVenue(options: VenueOptions) {
   const publicUrl = baseAddress('--url', url);
   const panel = { invitedOnly, participantParam, completionCode, completionUrl };
   if (platform === 'direct') {
+    if ([participantParam, completionCode].some((text) => text?.trim() === '')) {
+      refuse('--participant-param or --completion-code is empty', 'Give a value, or leave it out.');
+    }
     if (completionUrl !== undefined) webAddress('--completion-url', completionUrl);
     return { platform, publicUrl, ...panel };
   }

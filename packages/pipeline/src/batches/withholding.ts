@@ -60,7 +60,7 @@ export function withholder(
       `You failed ${counted(work?.checksFailed ?? 0, 'attention check')} in which we said which answer to choose.`,
     // Whoever came when no work was left, or lost their place, was given the code and is blameless.
     'no-work': ({ work, submission }) =>
-      !work?.dialogs &&
+      (!work || (work.intact && work.dialogs === 0)) &&
       !displaced.has(submission?.id ?? '') &&
       (batch.completionCode === null || submission?.code !== batch.completionCode) &&
       'We did not receive a finished set of answers from you.',

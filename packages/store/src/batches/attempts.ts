@@ -8,7 +8,8 @@ import type { StoredListing } from './listings.ts';
 export type StoredSubmission = Omit<Selectable<Tables['submissions']>, 'batchId'>;
 
 export interface Work {
-  readonly hitId: number;
+  /** False once the user has removed every dialog of its HIT, and the ratings with them. */
+  readonly intact: boolean;
   /** The dialogs that it rates, and those of them whose ratings are used. */
   readonly dialogs: number;
   readonly usedDialogs: number;
@@ -27,7 +28,8 @@ export async function attemptsOf(db: Database, { id, platform }: Batch): Promise
   const { rows } = await sql<Attempt>`
     with work as (
       select a.key, r.external_id as rater, json_build_object(
-        'hitId', h.id, 'seconds', a.work_seconds, 'checksFailed', coalesce(a.checks_failed, 0),
+        'intact', exists (select from hit_dialogs where hit_id = h.id),
+        'seconds', a.work_seconds, 'checksFailed', coalesce(a.checks_failed, 0),
         'dialogs', (select count(distinct dialog_id) from ratings where assignment_id = a.id),
         'usedDialogs',
           (select count(distinct dialog_id) from used_ratings where assignment_id = a.id)) as work

@@ -2,6 +2,7 @@
 
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
+import { randomlyDrawn } from '../draws/frame.ts';
 
 export async function goldDialogs(
   db: Database,
@@ -20,7 +21,10 @@ export async function goldDialogs(
   return rows.map(({ dialogId }) => dialogId);
 }
 
-/** Those without a human label that the current model abstained on, least certain first. */
+/**
+ * Those without a human label that the current model abstained on, least certain first. A random
+ * draw's own are left out: filling its gaps with only the hard dialogs would bias the scores.
+ */
 export async function abstainedDialogs(
   db: Database,
   corpusId: number,
@@ -31,6 +35,7 @@ export async function abstainedDialogs(
     where corpus_id = ${corpusId} and question_id = ${questionId} and abstained
       and not exists (
         select from human_labels h where h.dialog_id = p.dialog_id and h.question_id = p.question_id)
+      and dialog_id not in (${randomlyDrawn({ corpusId, questionId })})
     order by abs(p_good - 0.5), dialog_id`.execute(db);
   return rows.map(({ dialogId }) => dialogId);
 }
