@@ -17,6 +17,7 @@ import {
   scrollsSideways,
   viewports,
 } from './support/browser.ts';
+import { campaignOn } from './support/campaign.ts';
 import { directBatch, ratingCounts } from './support/direct-batch.ts';
 import { type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
@@ -139,6 +140,20 @@ it('works by keyboard alone and without JavaScript', async (test) => {
   }
   await page.getByText('Thank you').waitFor();
   await expectRated('keyboard');
+});
+
+it('a recruit from Prolific sees the same text', async (test) => {
+  const page = await newPage(test, {});
+  const { standIn, publish } = await campaignOn(workspace, 'prolific', { dialogs });
+  const entrance = await startServer(workspace, { port: 0, environment: standIn.environment });
+  test.onTestFinished(async () => {
+    await Promise.all([entrance.close(), standIn.close()]);
+  });
+  await publish({ url: entrance.url });
+  const [study] = standIn.account.studies.keys();
+  await page.goto(standIn.account.join(study!, 'recruit')!.url);
+  await page.getByRole('button', { name: 'I agree' }).click();
+  expect(await page.locator('.user p').first().innerText()).toBe(MARKUP);
 });
 
 it('the MTurk form shows the same text, and what it posts is stored once', async (test) => {

@@ -15,8 +15,9 @@ import {
 } from '@dialometer/web/rating/guards';
 import { createApp } from '@dialometer/web/server/app';
 import { type RunningServer, startServer } from '@dialometer/web/server/start-server';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { directBatch, numberedDialogs } from './support/direct-batch.ts';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { campaignOn } from './support/campaign.ts';
+import { directBatch, numberedDialogs, ratingCounts } from './support/direct-batch.ts';
 import { hasQuestions, Rater } from './support/rater.ts';
 import { type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
@@ -188,5 +189,42 @@ describe('the server', () => {
     time += 60_000;
     expect((await noisy.open(link)).status).toBe(200);
     expect(workspace.warnings.join()).not.toContain('192.0.2');
+  });
+});
+
+describe('recruits from Prolific', () => {
+  it('take over returned work at once, under their own name (cases 3 and 15)', async () => {
+    const { corpus, standIn, publish } = await campaignOn(workspace, 'prolific', {
+      dialogs: numberedDialogs(2),
+    });
+    onTestFinished(() => standIn.close());
+    await publish({ raters: 1 });
+    const { account, environment } = standIn;
+    const [study] = account.studies.keys();
+    const app = createApp(workspace, { environment });
+    const rater = new Rater((url, init) => app.request(url, init));
+
+    const quitter = account.join(study!, 'quitter')!;
+    const abandoned = await rater.send(await rater.start(quitter.url));
+    quitter.submission.status = 'RETURNED';
+    const { url, submission } = account.join(study!, 'replacement')!;
+    expect((await rater.start(url.replace('=replacement', '=quitter'))).status).toBe(403);
+    const done = await rater.finish(await rater.start(url));
+    expect(done.headers.get('refresh')).toContain('/submissions/complete?cc=');
+    expect((await rater.start(url)).url).toBe(done.url);
+
+    expect((await rater.send(abandoned)).html).toContain('cannot be used');
+    expect((await ratingCounts(workspace, corpus)).map(({ ratings }) => ratings)).toEqual([1, 1]);
+    const stored = workspace.db
+      .selectFrom('assignments')
+      .innerJoin('raters', 'raters.id', 'raterId')
+      .select(['key', 'externalId'])
+      .where('platform', '=', 'prolific');
+    expect(await stored.execute()).toEqual([
+      { key: `prolific:${submission.id}`, externalId: 'replacement' },
+    ]);
+
+    await (await startServer(workspace, { port: 0, environment: {} })).close();
+    expect(workspace.warnings.at(-1)).toMatch(/cannot admit raters.*PROLIFIC_API_TOKEN/);
   });
 });

@@ -18,9 +18,12 @@ export const transcriptStyles = `
 @media (prefers-color-scheme:dark){.transcript{--bot:#272e3f;--bot-ink:#e9ecf4;--user:#3f5ad9;--agent:#1d3d2f;--note:#a3adc2}}
 `;
 
-export const formStyles = `
+export const themeStyles = `
 :root{color-scheme:light dark;--page:#f4f5f9;--card:#fff;--ink:#182033;--soft:#566076;--line:#dde1ea;--accent:#3450d1;--on-accent:#fff;--tint:#edf0fe;--fault:#b4232c;--shadow:0 1px 2px #1820330d,0 6px 24px #1820330a}
 @media (prefers-color-scheme:dark){:root{--page:#0f121a;--card:#191e2b;--ink:#e9ecf4;--soft:#a3adc2;--line:#30384c;--accent:#97abff;--on-accent:#0f121a;--tint:#232c4d;--fault:#ff9b9b;--shadow:none}}
+`;
+
+export const formStyles = `${themeStyles}
 *{box-sizing:border-box}
 body{margin:0;background:var(--page);color:var(--ink);font:1rem/1.55 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;overflow-wrap:break-word}
 main{max-width:76rem;margin:auto;padding:1.25rem clamp(.75rem,3vw,2rem) 3rem}

@@ -16,6 +16,7 @@ const AT = String.raw`(?:@|＠|%40|\\u0040| @ | ?[[(]at[\])] ?)`;
 const writtenEmail = String.raw`(?<!${MAILBOX})${MAILBOX}+${AT}${LABEL}(?:\.${LABEL}){0,8}\.\p{L}{2,24}`;
 const spokenEmail = String.raw`(?<!${MAILBOX})${MAILBOX}{1,64}(?: (?:dot|underscore|dash) ${LABEL}){0,4} at ${LABEL}(?: dot ${LABEL}){0,3} dot (?:com|org|net|edu|gov|io|co|uk|de|fr|ca)\b`;
 
+/** In one piece, or in groups of four. */
 const iban = String.raw`\b[a-z]{2}\d{2}(?:[a-z]{0,4}\d[a-z\d]{6,29}|(?: [a-z]{4})?(?: (?=[a-z]{0,3}\d)[a-z\d]{4}){2,7}(?: \d[a-z\d]{0,2})?)\b`;
 
 /** Too short or too mixed to be recognised without the words that lead up to it. */
@@ -30,7 +31,8 @@ const YEAR = String.raw`(?:19|20)\d\d`;
 const DAY = String.raw`[0-3]?\d`;
 const harmless = String.raw`(?:${YEAR}[-./]${DAY}[-./]${DAY}|${DAY}[-./]${DAY}[-./]${YEAR}|${YEAR}[-–]${YEAR}|[0-2]?\d[:.][0-5]\d ?[-–] ?[0-2]?\d[:.][0-5]\d|[0-2]?\d:[0-5]\d(?::[0-5]\d)?|[$€£]\d{1,9}(?:\.\d\d)?|\d{1,6}\.\d\d(?!\.\d))(?!-?\d)`;
 const GAP = String.raw`[\s()./\p{Pd}]{1,3}`;
-const digits = String.raw`\+?\(?\p{Nd}(?:(?:${GAP})?\p{Nd}(?!\d?:[0-5]\d))*`;
+/** A run of digits ends before a year in brackets, and before a time. */
+const digits = String.raw`\+?\(?\p{Nd}(?:(?! \(${YEAR}\))(?:${GAP})?\p{Nd}(?!\d?:[0-5]\d))*`;
 const dictatedDigits = String.raw`\d(?:, ?\d\b){${FEWEST_DIGITS - 1},}`;
 const isHarmless = new RegExp(`^${harmless}$`, 'u');
 

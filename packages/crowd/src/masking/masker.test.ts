@@ -44,6 +44,7 @@ describe('built-in masking', () => {
     'on 2024-03-15 or 15.03.2024, from 09:00-17:30',
     '2024-03-15T10:30:00Z',
     'It costs $1,234,567.89 or 12345.50 in the 2023-2024 season.',
+    'Blade Runner 2049 (2017)',
     'one ticket for two people at six',
     'meet me @ the station at noon',
     'my account is locked, and the card is new',

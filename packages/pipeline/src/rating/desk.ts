@@ -35,8 +35,8 @@ export class Desk {
   readonly workspace: Workspace;
   readonly now: () => Date;
   readonly #environment: DeskOptions['environment'];
-  readonly #receptions = new Map<string, Reception | undefined>();
-  readonly #setups = new Map<string, Setup>();
+  readonly #receptions = new Map<string, Promise<Reception | undefined>>();
+  readonly #setups = new Map<string, Promise<Setup>>();
   readonly #tasks = new Map<string, Task>();
 
   constructor(workspace: Workspace, { now = () => new Date(), environment }: DeskOptions = {}) {
@@ -46,22 +46,18 @@ export class Desk {
   }
 
   /** One for each batch, since it paces the calls to the platform. */
-  async receptionOf(batch: Batch): Promise<Reception | undefined> {
-    const reception =
-      this.#receptions.get(batch.token) ??
-      (await receptionOf(this.workspace.db, batch, this.#environment));
+  receptionOf(batch: Batch): Promise<Reception | undefined> {
     // Until it is published, a batch may not know its study.
-    if (batch.state !== 'publishing') this.#receptions.set(batch.token, reception);
-    return reception;
+    return once(this.#receptions, `${batch.token} ${batch.state}`, () =>
+      receptionOf(this.workspace.db, batch, this.#environment),
+    );
   }
 
-  async setupOf({ token, questionnaireId, corpusId }: Batch): Promise<Setup> {
-    const setup = this.#setups.get(token) ?? {
+  setupOf({ token, questionnaireId, corpusId }: Batch): Promise<Setup> {
+    return once(this.#setups, token, async () => ({
       questionnaire: await questionnaireByRowId(this.workspace.db, questionnaireId),
       mask: await raterMasker(this.workspace, corpusId),
-    };
-    this.#setups.set(token, setup);
-    return setup;
+    }));
   }
 
   /** Whether this process has already found the token to be that of a lease. */
@@ -88,4 +84,16 @@ export class Desk {
     this.#tasks.set(token, task);
     return task;
   }
+}
+
+/** Raters who arrive together share one load. One that failed is tried again. */
+function once<Value>(
+  loads: Map<string, Promise<Value>>,
+  key: string,
+  load: () => Promise<Value>,
+): Promise<Value> {
+  const loading = loads.get(key) ?? load();
+  loads.set(key, loading);
+  loading.catch(() => loads.delete(key));
+  return loading;
 }

@@ -76,5 +76,6 @@ function matchesIn({ turns }: StoredDialog, mask: Masker) {
 
 function excerpt(masked: string, name: string): string {
   const at = masked.indexOf(`[${name}]`);
-  return masked.slice(Math.max(0, at - CONTEXT), at + name.length + CONTEXT);
+  const [start, end] = [Math.max(0, at - CONTEXT), at + name.length + CONTEXT];
+  return `${start > 0 ? '…' : ''}${masked.slice(start, end)}${end < masked.length ? '…' : ''}`;
 }
