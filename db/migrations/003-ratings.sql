@@ -29,6 +29,8 @@ create table assignments (
   unique (corpus_id, key)
 );
 
+create index on assignments (rater_id) where rater_id is not null;
+
 create table ratings (
   assignment_id integer not null references assignments on delete cascade,
   dialog_id integer not null references dialogs on delete cascade,

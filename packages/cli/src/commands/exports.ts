@@ -1,7 +1,9 @@
 import { counted } from '@dialometer/core/phrases';
+import type { ExportDialogsOptions } from '@dialometer/pipeline/export/export-dialogs';
 import type { ExportLabelsOptions } from '@dialometer/pipeline/export/export-labels';
+import type { ExportRatingsOptions } from '@dialometer/pipeline/export/export-ratings';
 import { type Command, command } from '../command.ts';
-import { option, scopeOptions } from '../options.ts';
+import { corpusOption, option, scopeOptions } from '../options.ts';
 
 const destinationOptions = [
   option('--out <file>', 'the file to write: .csv or .jsonl').makeOptionMandatory(),
@@ -30,4 +32,36 @@ const labelsExport = command({
   ],
 });
 
-export const exportCommands: Command[] = [labelsExport];
+const corpusExport = command({
+  usage: 'corpus:export',
+  summary: 'Write the dialogs to a file',
+  examples: ['corpus:export --out dialogs.jsonl', 'corpus:export --out turns.csv'],
+  options: [...destinationOptions, corpusOption],
+  async run({ workspace }, options: ExportDialogsOptions) {
+    const { exportDialogs } = await import('@dialometer/pipeline/export/export-dialogs');
+    return exportDialogs(await workspace(), options);
+  },
+  show: ({ out, dialogs }) => [`Wrote ${counted(dialogs, 'dialog')} to ${out}, unmasked.`],
+});
+
+const ratingsExport = command({
+  usage: 'ratings:export',
+  summary: 'Write every rating to a file',
+  examples: ['ratings:export --out ratings.csv', 'ratings:export --out ratings.jsonl --real-ids'],
+  options: [
+    ...destinationOptions,
+    ...scopeOptions,
+    option('--real-ids', "raters' own ids, in place of pseudonyms"),
+  ],
+  async run({ workspace }, options: ExportRatingsOptions) {
+    const { exportRatings } = await import('@dialometer/pipeline/export/export-ratings');
+    return exportRatings(await workspace(), options);
+  },
+  show: ({ out, ratings, superseded }, { realIds }) => [
+    `Wrote ${counted(ratings, 'rating')} to ${out}, with ${realIds ? "raters' own ids" : 'pseudonyms for raters'}.`,
+    superseded > 0 &&
+      `Left out ${counted(superseded, 'rating')} of questions that have since changed; sql can read them.`,
+  ],
+});
+
+export const exportCommands: Command[] = [labelsExport, corpusExport, ratingsExport];

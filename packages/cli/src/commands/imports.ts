@@ -1,31 +1,84 @@
-import { counted } from '@dialometer/core/phrases';
+import { counted, listed, percent } from '@dialometer/core/phrases';
 import type { ImportDialogsOptions } from '@dialometer/pipeline/import/import-dialogs';
 import type { ImportRatingsOptions } from '@dialometer/pipeline/import/import-ratings';
+import type { ImportScoresOptions } from '@dialometer/pipeline/import/import-scores';
+import type { DialogPreview } from '@dialometer/pipeline/import/preview';
 import { type Command, command } from '../command.ts';
-import { option, scopeOptions } from '../options.ts';
-import { inputOptions, pairsOption, showAdded, showFindings } from './input-options.ts';
+import { corpusOption, option, scopeOptions } from '../options.ts';
+import { table } from '../table.ts';
+import { corpusCommands } from './corpora.ts';
+import {
+  inputOptions,
+  pairsOption,
+  showAdded,
+  showFindings,
+  showSystems,
+} from './input-options.ts';
 
 const corpusImport = command({
   usage: 'corpus:import <files...>',
   summary: 'Load dialogs from files, folders or standard input (-)',
-  examples: ['corpus:import dialogs.jsonl'],
+  examples: [
+    'corpus:import dialogs.jsonl',
+    'corpus:import logs/ --corpus support --system v2 --dry-run',
+    'corpus:import turns.csv --map dialog_id=Call,speaker=Side,text=Words --speakers A=system,B=user',
+  ],
   options: [
     option('--corpus <name>', 'the corpus to add to (default: "default")'),
     option('--system <name>', 'the system of dialogs whose log names none'),
     option('--format <name>', 'dialometer, openai, table, transcript, dstc, lex, rasa or langfuse'),
     pairsOption('--speakers <name=speaker,...>', 'who the names in the log stand for'),
     ...inputOptions,
+    option('--dry-run', 'show what the files hold, and write nothing'),
   ],
-  async run({ args: files, workspace }, options: ImportDialogsOptions) {
+  async run(
+    { args: files, workspace, reporter },
+    options: ImportDialogsOptions & { dryRun?: boolean },
+  ) {
+    if (options.dryRun) {
+      const { previewDialogs } = await import('@dialometer/pipeline/import/preview');
+      return previewDialogs({ ...options, files }, reporter);
+    }
     const { importDialogs } = await import('@dialometer/pipeline/import/import-dialogs');
     return importDialogs(await workspace(), { ...options, files });
   },
-  show: (result) => [
-    showAdded(result, 'dialog'),
-    ...showFindings(result),
-    'Next: get ratings with hits:publish, or load your own with ratings:import.',
-  ],
+  show: (result) =>
+    'sample' in result
+      ? showPreview(result)
+      : [
+          showAdded(result, 'dialog'),
+          ...showFindings(result),
+          'Next: get ratings with hits:publish, or load your own with ratings:import.',
+        ],
 });
+
+const SHOWN_TURNS = 8;
+const SHOWN_CHARACTERS = 90;
+
+function showPreview(preview: DialogPreview) {
+  const { formats, dialogs, turns, systems, sample, features } = preview;
+  const shortened = (text: string) =>
+    text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
+  return [
+    `Format: ${listed(formats)}`,
+    `Found ${counted(dialogs, 'dialog')} with ${counted(turns, 'turn')}. Systems: ${showSystems(systems)}.`,
+    '',
+    `The first, "${sample.id}", has ${counted(sample.turns.length, 'turn')}:`,
+    ...table(
+      ['Speaker', 'Text'],
+      sample.turns.slice(0, SHOWN_TURNS).map(({ speaker, text }) => [speaker, shortened(text)]),
+    ),
+    sample.meta && `Metadata: ${shortened(JSON.stringify(sample.meta))}`,
+    '',
+    ...table(
+      ['Feature', 'Dialogs that supply it'],
+      features.map(({ feature, share }) => [feature.replaceAll('_', ' '), percent(share)]),
+    ),
+    '',
+    ...showFindings(preview),
+    'Nothing was written. Next: the same command without --dry-run.',
+  ];
+}
 
 const ratingsImport = command({
   usage: 'ratings:import <files...>',
@@ -56,4 +109,31 @@ const ratingsImport = command({
   ],
 });
 
-export const importCommands: Command[] = [corpusImport, ratingsImport];
+const scoresImport = command({
+  usage: 'scores:import <files...>',
+  summary: "Load scores from elsewhere, such as an LLM judge's, for the model to learn from",
+  examples: ['scores:import judge.csv'],
+  options: [
+    corpusOption,
+    option('--replace', 'overwrite stored scores of the same name'),
+    ...inputOptions,
+  ],
+  async run({ args: files, workspace }, options: ImportScoresOptions) {
+    const { importScores } = await import('@dialometer/pipeline/import/import-scores');
+    return importScores(await workspace(), { ...options, files });
+  },
+  show: (result) => [
+    showAdded(result, 'score'),
+    result.replaced > 0 && `Replaced ${counted(result.replaced, 'score')}.`,
+    `Names: ${listed(result.names)}. They are features for the model, and never count as ratings.`,
+    ...showFindings(result),
+    'Next: ssl:autolabel.',
+  ],
+});
+
+export const importCommands: Command[] = [
+  corpusImport,
+  ratingsImport,
+  scoresImport,
+  ...corpusCommands,
+];

@@ -46,3 +46,13 @@ export function showAdded(
   const repeated = alreadyHad > 0 ? ` It already had ${counted(alreadyHad, noun)}.` : '';
   return `Added ${counted(added, noun)} to corpus "${corpus}".${repeated}`;
 }
+
+const SHOWN_SYSTEMS = 5;
+
+export function showSystems(systems: readonly { system: string; dialogs: number }[]): string {
+  const shown = systems
+    .slice(0, SHOWN_SYSTEMS)
+    .map(({ system, dialogs }) => `${system} (${dialogs.toLocaleString('en-US')})`);
+  const more = systems.length - shown.length;
+  return shown.join(', ') + (more > 0 ? ` and ${more} more` : '');
+}

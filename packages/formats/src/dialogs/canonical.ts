@@ -12,7 +12,7 @@ import { idOf, storable } from '../input/values.ts';
 import type { Draft } from './piece.ts';
 
 export interface CanonicalDialog {
-  readonly dialog: Dialog;
+  readonly dialog: Dialog & { system: string };
   /** Its turns and metadata as JSON text that PostgreSQL can store. */
   readonly turns: string;
   readonly meta: string | undefined;
@@ -65,7 +65,7 @@ export function canonicalDialog(
   const about = JSON.stringify([dialog.system, dialog.user, dialog.taskSuccess, meta]);
   const digest = hash('sha256', about + turns, 'buffer');
   dialog.id = id ?? digest.toString('hex', 0, 8);
-  return { dialog, turns, meta, digest };
+  return { dialog: dialog as CanonicalDialog['dialog'], turns, meta, digest };
 }
 
 function canonicalTurns(turns: readonly unknown[], note: (note: string) => void): unknown[] {

@@ -4,7 +4,7 @@ import type { Turn } from '@dialometer/core/dialog';
 import { namesOf } from '../input/columns.ts';
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
 import { invalid } from '../input/findings.ts';
-import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
+import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { readingsOfTime } from '../input/times.ts';
@@ -156,9 +156,7 @@ function partOf(
   others: readonly string[],
   context: ReadContext,
 ): Part {
-  const id = idOf(cells.dialog_id, 'dialog_id');
-  if (id === undefined && 'dialog_id' in cells)
-    throw invalid('the dialog id is empty', 'Name the dialog in every row.');
+  const id = 'dialog_id' in cells ? dialogIdIn(cells.dialog_id) : undefined;
   if (id === undefined && others.length > 0) {
     throw invalid(
       `no column is known to hold the dialog's id, though ${namesOf(others)} might`,

@@ -57,9 +57,15 @@ export function transcriptReader({ speakers }: ReaderSettings): DialogReader {
   };
 }
 
+/** Text that was copied from a page may have lost its line breaks. */
+function unjoined(line: string): string[] {
+  const turns = line.split(/ (?=(?:System|User): )/);
+  return turns.length > 2 ? turns : [line];
+}
+
 function turnsIn(transcript: string, speakers: Speakers, { note }: ReadContext): Turn[] {
   const turns: { time?: string; name: string; text: string }[] = [];
-  for (const line of transcript.split('\n')) {
+  for (const line of transcript.split('\n').flatMap(unjoined)) {
     const [turn, previous] = [turnOn(line, speakers), turns.at(-1)];
     if (turn) turns.push(turn);
     else if (previous) {

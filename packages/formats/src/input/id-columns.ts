@@ -1,3 +1,6 @@
+import { invalid } from './findings.ts';
+import { idOf } from './values.ts';
+
 /** What files of every kind call the id of a dialog, besides "dialog_id". */
 export const DIALOG_ID_NAMES = [
   'dialogue_id',
@@ -13,3 +16,9 @@ export const DIALOG_ID_NAMES = [
   'call',
   'session',
 ];
+
+export function dialogIdIn(cell: unknown): string {
+  const dialogId = idOf(cell, 'dialog_id');
+  if (dialogId === undefined) throw invalid('dialog_id is empty', 'Name the dialog in every row.');
+  return dialogId;
+}

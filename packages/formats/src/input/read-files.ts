@@ -6,10 +6,8 @@ import type { Fields } from './fields.ts';
 import { type Findings, invalid, quoted } from './findings.ts';
 import { type InputRecord, type RecordOptions, recordsOf } from './records.ts';
 import { listSources, type Source } from './sources.ts';
-import type { NumberStyle } from './values.ts';
 
-export interface ReadContext extends NumberStyle {
-  readonly place: Place;
+export interface ReadContext extends Omit<InputRecord, 'fields'> {
   readonly columns: Columns;
   /** Counts something that is ignored or assumed, for the user to see. */
   note(note: string): void;
@@ -76,8 +74,8 @@ export async function* readFiles<Item>(
   for (const source of sources) {
     let reader = source.inFolder ? undefined : named;
     for await (const record of recordsOf(source, options)) {
-      const { fields, place, decimalComma } = record;
-      const context = { place, columns, decimalComma, note: findings.note };
+      const { fields, place, isRow, decimalComma } = record;
+      const context = { place, isRow, decimalComma, columns, note: findings.note };
       reader ??= findings.attempt(place, () =>
         (named ? [named] : content.readers).find((reader) => reader.recognises(fields, context)),
       );

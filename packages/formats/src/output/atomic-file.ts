@@ -5,6 +5,9 @@ import { basename, dirname, join } from 'node:path';
 type Chunk = string | Uint8Array;
 export type FileContent = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
 
+/** These may lead to a plain file, which a shell has opened and goes on using. */
+const OPEN_DESCRIPTOR = /^\/dev\/(stdout|stderr|fd\/)/;
+
 /** The file appears whole or not at all, and an older one stays until then. Folders are made. */
 export async function writeFileAtomically(
   path: string,
@@ -12,8 +15,10 @@ export async function writeFileAtomically(
   options: { readonly mode?: number } = {},
 ): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
-  // A pipe or a device such as /dev/stdout cannot be replaced, only written to.
-  if (existing && !existing.isFile()) return writeFile(path, content);
+  // A pipe or a device cannot be replaced, only written to.
+  if (OPEN_DESCRIPTOR.test(path) || (existing && !existing.isFile())) {
+    return writeFile(path, content, { flag: 'a' });
+  }
   const target = existing ? await realpath(path) : path;
   const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${randomUUID()}.tmp`);
   await mkdir(dirname(target), { recursive: true });

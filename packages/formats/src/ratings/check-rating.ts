@@ -1,5 +1,6 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { invalid, quoted } from '../input/findings.ts';
+import { dialogIdIn } from '../input/id-columns.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { answerTo, questionNamed } from './answers.ts';
 import type { RatingRow } from './rating-row.ts';
@@ -9,8 +10,7 @@ const LARGEST_COUNT = 2 ** 31 - 1;
 /** Checks a row, from whatever source, and spells its ids, question and value as they are stored. */
 export function checkRating(row: RatingRow, questionnaire: Questionnaire): RatingRow {
   const { workSeconds, assignment } = row;
-  const dialogId = idOf(row.dialogId, 'dialog_id');
-  if (dialogId === undefined) throw invalid('dialog_id is empty', 'Name the dialog in every row.');
+  const dialogId = dialogIdIn(row.dialogId);
   const question = questionNamed(questionnaire, textFrom(row.question));
   const value = answerTo(question, row.value);
   if (value === undefined) throw invalid('the value is empty', 'Give one, or leave the row out.');

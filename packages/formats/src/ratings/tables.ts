@@ -3,9 +3,9 @@
 import { listed } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { namesOf, type Vocabulary } from '../input/columns.ts';
-import { type Fields, isBlank, plainName } from '../input/fields.ts';
+import { type Fields, plainName } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
-import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
+import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
 import { answerTo, questionNamed } from './answers.ts';
@@ -163,23 +163,26 @@ function noteIgnored(columns: readonly string[], context: ReadContext): void {
 
 function aboutRow(record: Fields, context: ReadContext): Omit<RatingRow, 'question' | 'value'> {
   const cells = context.columns.values(record, ABOUT);
-  const dialogId = idOf(cells.dialog_id, 'dialog_id');
-  if (dialogId === undefined) throw invalid('dialog_id is empty', 'Name the dialog in every row.');
   return {
-    dialogId,
-    // R and pandas write an unknown rater as NA or NaN, which must not become one busy rater.
-    raterId: /^(NA|NaN|nan|NULL|null|#?N\/A)$/.test(textFrom(cells.rater_id))
-      ? undefined
-      : idOf(cells.rater_id, 'rater_id'),
+    dialogId: dialogIdIn(cells.dialog_id),
+    raterId: raterIn(cells.rater_id, context),
     workSeconds: numberOf(cells.work_seconds, 'work_seconds', context),
     assignment: {
       platform: PLATFORMS.find((platform) => platform === cells.platform),
-      key: isBlank(cells.assignment_key) ? undefined : idOf(cells.assignment_key, 'assignment_key'),
+      key: idOf(cells.assignment_key, 'assignment_key'),
       status: statusOf(cells.assignment_status),
       approvalRate: numberOf(cells.approval_rate, 'approval_rate', context),
       approvalCount: numberOf(cells.approval_count, 'approval_count', context),
     },
   };
+}
+
+/** R and pandas write an unknown rater as NA or NaN, which must not become one busy rater. */
+function raterIn(cell: unknown, { isRow, note }: ReadContext): string | undefined {
+  const id = idOf(cell, 'rater_id');
+  if (!isRow || !/^(NA|NaN|nan|NULL|null|#?N\/A)$/.test(id ?? '')) return id;
+  note(`The rater ${quoted(id)} was read as unknown`);
+  return undefined;
 }
 
 export function statusOf(cell: unknown): (typeof STATUSES)[number] | undefined {

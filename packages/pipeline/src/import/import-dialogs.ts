@@ -150,7 +150,7 @@ function stagedDialog({ item, place }: Found<CanonicalDialog>, staging: Staging)
     file,
     line,
     externalId: dialog.id,
-    system: dialog.system as string,
+    system: dialog.system,
     userId: dialog.user,
     meta,
     taskSuccess: dialog.taskSuccess,

@@ -18,9 +18,7 @@ export interface Staging {
   /** Writes each page while the next one is being read. */
   write<Page>(pages: AsyncIterable<Page>, write: (page: Page) => Promise<void>): Promise<void>;
   /** The last transaction. */
-  publish<Result extends { added: number }>(
-    publish: (db: Database) => Promise<Result>,
-  ): Promise<Result>;
+  publish<Result>(publish: (db: Database) => Promise<Result>): Promise<Result>;
 }
 
 /** Runs an import, and removes what it staged if it fails. */

@@ -2,6 +2,7 @@ import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import { PSEUDONYM } from '../export/ratings.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
 import type { Origin } from './imports.ts';
 
@@ -61,6 +62,7 @@ export interface RatingImport {
 
 /** Adds the staged ratings that are new, and returns how many. The caller holds the corpus. */
 export async function publishRatings(db: Database, staged: RatingImport): Promise<number> {
+  await dropOwnExports(db, staged);
   await publishAssignments(db, staged);
   const { numAffectedRows } = await sql`
     insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds)
@@ -69,6 +71,17 @@ export async function publishRatings(db: Database, staged: RatingImport): Promis
     order by position
     on conflict do nothing`.execute(db);
   return Number(numAffectedRows);
+}
+
+/** An export with pseudonyms, imported where it came from, must not double the ratings. */
+async function dropOwnExports(db: Database, staged: RatingImport): Promise<void> {
+  await sql`
+    delete from staged_ratings s
+    where import_id = ${staged.importId} and starts_with(rater, ${PSEUDONYM}) and exists (
+      select from ratings r join assignments a on a.id = r.assignment_id
+      where r.dialog_id = s.dialog_id and r.question_id = ${questionIdOf(staged)}
+        and ${PSEUDONYM} || a.rater_id = s.rater
+        and (r.value, r.text) is not distinct from (s.value, s.text))`.execute(db);
 }
 
 async function publishAssignments(db: Database, staged: RatingImport): Promise<void> {
@@ -130,12 +143,17 @@ export async function conflictingRatings(
   return rows;
 }
 
-function stagedWithKeys({ importId, corpusId, questionnaire }: RatingImport) {
-  const questionIds = questionnaire.questions.map(({ rowId }) => rowId);
+function stagedWithKeys(staged: RatingImport) {
   // The table's statistics predate the assignments just added, so a join could be planned badly.
   return sql`(
-    select s.*, (${arrayOf('integer', questionIds)})[s.question] as question_id,
-      (select id from assignments a where a.corpus_id = ${corpusId} and a.key = s.key)
+    select s.*, ${questionIdOf(staged)} as question_id,
+      (select id from assignments a where a.corpus_id = ${staged.corpusId} and a.key = s.key)
         as assignment_id
-    from staged_ratings s where s.import_id = ${importId}) as staged`;
+    from staged_ratings s where s.import_id = ${staged.importId}) as staged`;
+}
+
+/** Of the staged rating `s`. */
+function questionIdOf({ questionnaire }: RatingImport) {
+  const questionIds = questionnaire.questions.map(({ rowId }) => rowId);
+  return sql`(${arrayOf('integer', questionIds)})[s.question]`;
 }

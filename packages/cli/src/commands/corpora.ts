@@ -1,0 +1,57 @@
+import { type Command, command } from '../command.ts';
+import { corpusOption, option, yesOption } from '../options.ts';
+import { table } from '../table.ts';
+import { showSystems } from './input-options.ts';
+
+const corpusList = command({
+  usage: 'corpus:list',
+  summary: 'Show the corpora, with their systems and ratings',
+  examples: ['corpus:list'],
+  async run({ workspace }) {
+    const { describeCorpora } = await import('@dialometer/pipeline/import/corpora');
+    return describeCorpora(await workspace());
+  },
+  show: ({ corpora }) =>
+    corpora.length === 0
+      ? ['This workspace has no dialogs yet.', 'Next: corpus:import FILE.']
+      : table(
+          ['Corpus', 'Dialogs', 'Turns', 'Rated', 'Ratings', 'Questionnaires', 'Systems'],
+          corpora.map(
+            ({ name, dialogs, turns, ratedDialogs, ratings, questionnaires, systems }) => [
+              name,
+              ...[dialogs, turns, ratedDialogs, ratings].map((count) =>
+                count.toLocaleString('en-US'),
+              ),
+              questionnaires.join(', '),
+              showSystems(systems),
+            ],
+          ),
+        ),
+});
+
+const corpusRemove = command({
+  usage: 'corpus:remove [name]',
+  summary: "Delete a corpus, or one end user's dialogs, with their ratings",
+  examples: ['corpus:remove pilot', 'corpus:remove --corpus calls --user u9 --yes'],
+  options: [corpusOption, option('--user <id>', "delete only this end user's dialogs"), yesOption],
+  async run(
+    { args: [name], workspace, confirm },
+    options: { corpus?: string; user?: string; yes?: boolean },
+  ) {
+    const { removeDialogs } = await import('@dialometer/pipeline/import/corpora');
+    return removeDialogs(await workspace(), {
+      corpus: name ?? options.corpus,
+      user: options.user,
+      confirm: (question) =>
+        options.yes || confirm(question, 'Add --yes to delete without being asked.'),
+    });
+  },
+  show: ({ removed, description }, { user }) => [
+    removed ? `Deleted ${description}.` : 'Nothing was deleted.',
+    removed &&
+      user !== undefined &&
+      'Next: labels:validate and ssl:autolabel, so that no result rests on them.',
+  ],
+});
+
+export const corpusCommands: Command[] = [corpusList, corpusRemove];

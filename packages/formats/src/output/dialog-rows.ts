@@ -1,0 +1,49 @@
+import type { Dialog } from '@dialometer/core/dialog';
+
+/** The table of turns that `corpus:import` reads back. */
+export const TURN_COLUMNS = [
+  'dialog_id',
+  'system',
+  'user',
+  'task_success',
+  'turn',
+  'speaker',
+  'text',
+  'start',
+  'end',
+  'acts',
+  'confidence',
+  'barge_in',
+  'dtmf',
+  'audio',
+  'meta',
+] as const;
+
+export function turnRows({
+  id,
+  system,
+  user,
+  taskSuccess,
+  meta,
+  turns,
+}: Dialog): Record<(typeof TURN_COLUMNS)[number], unknown>[] {
+  return turns.map(
+    ({ speaker, text, start, end, acts, confidence, bargeIn, dtmf, audio }, index) => ({
+      dialog_id: id,
+      system,
+      user,
+      task_success: taskSuccess,
+      turn: index + 1,
+      speaker,
+      text,
+      start,
+      end,
+      acts,
+      confidence,
+      barge_in: bargeIn,
+      dtmf,
+      audio,
+      meta: index === 0 ? meta : undefined,
+    }),
+  );
+}

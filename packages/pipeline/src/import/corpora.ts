@@ -1,0 +1,102 @@
+import { DialometerError } from '@dialometer/core/error';
+import { counted, listed, money } from '@dialometer/core/phrases';
+import { quoted } from '@dialometer/formats/input/findings';
+import { vacuum } from '@dialometer/store/bulk';
+import { claimCorpus } from '@dialometer/store/corpora';
+import { atomically, type Database } from '@dialometer/store/database';
+import { type CorpusContents, corpusContents } from '@dialometer/store/import/corpus-contents';
+import { discardAbandonedImports } from '@dialometer/store/import/imports';
+import {
+  type Doomed,
+  type Losses,
+  lossesOf,
+  openBatchesShowing,
+  remove,
+} from '@dialometer/store/import/removal';
+import { resolveCorpus } from '../choose.ts';
+import type { Workspace } from '../workspace.ts';
+
+export async function describeCorpora({ db }: Workspace): Promise<{ corpora: CorpusContents[] }> {
+  return { corpora: await corpusContents(db) };
+}
+
+export interface RemoveOptions {
+  readonly corpus?: string;
+  /** Remove only this end user's dialogs. */
+  readonly user?: string;
+  /** Gets a sentence that says what would go. Nothing goes unless it agrees. */
+  confirm(question: string): boolean | Promise<boolean>;
+}
+
+export interface Removal extends Losses {
+  readonly corpus: string;
+  readonly removed: boolean;
+  /** What went, or would have gone, in words. */
+  readonly description: string;
+}
+
+/** Deletes a corpus, or one end user's dialogs, with their ratings and labels. */
+export async function removeDialogs(
+  workspace: Workspace,
+  options: RemoveOptions,
+): Promise<Removal> {
+  const { db } = workspace;
+  const { user } = options;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const doomed = { corpusId: corpus.id, user };
+  const losses = await checkedLosses(db, doomed);
+  const what =
+    user === undefined
+      ? `corpus "${corpus.name}"`
+      : `the dialogs of user ${quoted(user)} in corpus "${corpus.name}"`;
+  const description = `${what}: ${describe(losses)}`;
+  const removed = await options.confirm(`Delete ${description}? This cannot be undone.`);
+  if (removed) {
+    await discardAbandonedImports(db);
+    await atomically(db, async (db) => {
+      await claimCorpus(db, corpus.name);
+      if (describe(await checkedLosses(db, doomed)) !== describe(losses)) {
+        throw new DialometerError('conflict', 'The corpus changed while you were being asked', {
+          remedy: 'Run the command again. Nothing was deleted.',
+        });
+      }
+      await remove(db, doomed);
+    });
+    await vacuum(db, 'transcripts', 'dialogs', 'ratings', 'assignments');
+  }
+  return { corpus: corpus.name, removed, description, ...losses };
+}
+
+async function checkedLosses(db: Database, doomed: Doomed): Promise<Losses> {
+  const [open] = await openBatchesShowing(db, doomed);
+  if (open !== undefined) {
+    throw new DialometerError(
+      'refused',
+      `Batch ${open} is open, and shows these dialogs to raters`,
+      {
+        remedy: 'End it with hits:close, and pay for the work that was done.',
+      },
+    );
+  }
+  const losses = await lossesOf(db, doomed);
+  if (losses.dialogs > 0 || doomed.user === undefined) return losses;
+  throw new DialometerError(
+    'not-found',
+    `The corpus has no dialogs of user ${quoted(doomed.user)}`,
+    {
+      remedy: 'Give the id exactly as the "user" field of the dialogs has it, and check --corpus.',
+    },
+  );
+}
+
+function describe({ dialogs, ratings, collectedRatings, payments }: Losses): string {
+  const origins = `${counted(collectedRatings, 'collected', 'collected')} from raters, ${counted(ratings - collectedRatings, 'imported', 'imported')}`;
+  return listed([
+    `${counted(dialogs, 'dialog')} with all labels`,
+    ratings > 0 ? `${counted(ratings, 'rating')} (${origins})` : 'no ratings',
+    ...payments.map(
+      ({ currency, batches, spentCents, owedCents }) =>
+        `the payment record of ${counted(batches, 'batch', 'batches')} (${money(spentCents, currency)} spent, ${money(owedCents, currency)} still owed)`,
+    ),
+  ]);
+}

@@ -1,0 +1,113 @@
+import { chunks } from '@dialometer/core/collections';
+import { DialometerError, type Place } from '@dialometer/core/error';
+import { type Findings, invalid, quoted } from '@dialometer/formats/input/findings';
+import type { Found } from '@dialometer/formats/input/read-files';
+import { readScores, type ScoreRow } from '@dialometer/formats/ratings/outside-scores';
+import { analyze } from '@dialometer/store/bulk';
+import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
+import { atomically, type Database } from '@dialometer/store/database';
+import {
+  type OutsideScore,
+  putScores,
+  storedValues,
+} from '@dialometer/store/import/outside-scores';
+import { resolveCorpus } from '../choose.ts';
+import type { Workspace } from '../workspace.ts';
+import {
+  type InputOptions,
+  type InputReport,
+  type Items,
+  nothingFound,
+  numbered,
+  pagesOf,
+  reportOn,
+  startReading,
+} from './input.ts';
+import { withKnownDialogs } from './known-dialogs.ts';
+
+export interface ImportScoresOptions extends InputOptions {
+  /** In place of `files`. */
+  readonly scores?: Items<ScoreRow>;
+  readonly corpus?: string;
+  /** Let a new value take the place of a stored one, where the default is a conflict. */
+  readonly replace?: boolean;
+}
+
+export interface ImportedScores extends InputReport {
+  readonly corpus: string;
+  readonly names: string[];
+  readonly added: number;
+  readonly replaced: number;
+  readonly alreadyHad: number;
+}
+
+type PlacedScore = OutsideScore & { readonly place: Place };
+
+const PAGE_ROWS = 10_000;
+
+/** Stores scores from elsewhere, such as an LLM judge's, as features. They are never ratings. */
+export async function importScores(
+  workspace: Workspace,
+  options: ImportScoresOptions,
+): Promise<ImportedScores> {
+  const { db } = workspace;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const reading = startReading(options, workspace.reporter);
+  const rows = options.scores
+    ? numbered('scores', options.scores)
+    : readScores(options.files ?? [], reading);
+  const scores = await distinctScores(db, corpus, rows, reading.findings);
+  if (scores.length === 0) throw nothingFound('scores', reading);
+
+  const counts = { added: 0, replaced: 0, alreadyHad: 0 };
+  await atomically(db, async (db) => {
+    await claimCorpus(db, corpus.name);
+    for (const page of chunks(scores, PAGE_ROWS)) {
+      const stored = await storedValues(db, page);
+      const changes = page.filter(({ name, value, place }, index) => {
+        const old = stored[index] ?? undefined;
+        const outcome = old === undefined ? 'added' : old === value ? 'alreadyHad' : 'replaced';
+        if (outcome === 'replaced' && !options.replace) {
+          reading.findings.reject(conflict(name, 'Add --replace to overwrite it.'), place);
+          return false;
+        }
+        counts[outcome]++;
+        return outcome !== 'alreadyHad';
+      });
+      await putScores(db, changes);
+    }
+  });
+  await analyze(db, 'outsideScores');
+  const names = [...new Set(scores.map(({ name }) => name))];
+  return { corpus: corpus.name, names, ...counts, ...reportOn(reading) };
+}
+
+async function distinctScores(
+  db: Database,
+  corpus: Corpus,
+  rows: AsyncIterable<Found<ScoreRow>>,
+  findings: Findings,
+): Promise<PlacedScore[]> {
+  const scores = new Map<string, PlacedScore>();
+  for await (const page of pagesOf(rows, PAGE_ROWS)) {
+    for (const { item, place, rowId } of await withKnownDialogs(db, corpus, page, findings)) {
+      const { name, value } = item;
+      const key = `${rowId} ${name}`;
+      const earlier = scores.get(key);
+      if (!Number.isFinite(value))
+        findings.reject(invalid(`${quoted(name)} is not a number`, 'Correct it.'), place);
+      else if (!earlier) scores.set(key, { dialogId: rowId, name, value, place });
+      else if (earlier.value === value) findings.note('Scores that came twice were read once');
+      else findings.reject(conflict(name, 'Give one value for each dialog and name.'), place);
+    }
+  }
+  return [...scores.values()];
+}
+
+function conflict(name: string, remedy: string): DialometerError {
+  return new DialometerError(
+    'conflict',
+    `this dialog has another value for ${quoted(name)} already`,
+    { remedy },
+  );
+}
