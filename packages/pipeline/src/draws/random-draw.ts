@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
-import { equalAllocation } from '@dialometer/stats/estimates/allocation';
+import { stratifiedSample } from '@dialometer/stats/estimates/allocation';
 import type { Database } from '@dialometer/store/database';
 import {
   anyRandomlyDrawn,
@@ -41,16 +41,17 @@ export async function chooseRandomDraw(
   const frame = await currentFrame(db, scope.corpus.id);
   const undrawn = await undrawnDialogs(db, drawTargetOf(scope));
   const pools = onlySystems(undrawn, systems);
-  const counts = equalAllocation(
-    pools.map(({ dialogIds }) => dialogIds.length),
-    size,
-  );
   const random = seededRandom(seed);
+  const taken = stratifiedSample(
+    pools.map(({ dialogIds }) => dialogIds),
+    size,
+    random,
+  );
   const strata = pools
     .map(({ system, dialogIds }, index) => ({
       system,
       available: dialogIds.length,
-      dialogIds: random.sample(dialogIds, counts[index] ?? 0),
+      dialogIds: taken[index] as number[],
     }))
     .filter(({ dialogIds }) => dialogIds.length > 0);
   const dialogIds = random.shuffle(strata.flatMap((stratum) => stratum.dialogIds));

@@ -1,30 +1,39 @@
+import type { ReleaseOptions } from './release-check.ts';
 import { differenceBetween, type Scored } from './scorer.ts';
 import type { Difference } from './system-scores.ts';
 
-/** Beyond this, there are more pairs than anyone reads. */
+/** Beyond this there are more pairs than anyone reads, and the largest system is the baseline. */
 const MOST_SYSTEMS_IN_PAIRS = 30;
 
-/** Every pair of systems with an interval, or each of them against one baseline. */
+type Named = Scored & { readonly name: string };
+
+/** Among the systems that have an interval. The fewer the comparisons, the narrower each is. */
 export function differencesOf(
   systems: ReadonlyMap<string, Scored>,
-  baseline?: string,
+  options: ReleaseOptions = {},
 ): Difference[] {
-  const measured = [...systems].filter(([, { score }]) => score.meanRating.low !== null);
-  const against =
-    baseline ?? (measured.length > MOST_SYSTEMS_IN_PAIRS ? largest(measured) : undefined);
-  const pairs = measured.flatMap((base, index) => {
-    if (against !== undefined && base[0] !== against) return [];
-    const others = against === undefined ? measured.slice(index + 1) : measured.toSpliced(index, 1);
-    return others.map((other) => [other, base] as const);
-  });
-  return pairs.map(([[system, first], [baseline, second]]) => ({
-    system,
-    baseline,
-    ...differenceBetween(first, second, pairs.length),
+  const measured = Array.from(systems, ([name, scored]) => ({ name, ...scored })).filter(
+    ({ score }) => score.meanRating.low !== null,
+  );
+  const pairs = pairsOf(measured, options);
+  return pairs.map(([system, baseline]) => ({
+    system: system.name,
+    baseline: baseline.name,
+    ...differenceBetween(system, baseline, pairs.length),
   }));
 }
 
-function largest(systems: readonly [string, Scored][]): string {
-  const [name] = systems.reduce((a, b) => (b[1].score.dialogs > a[1].score.dialogs ? b : a));
-  return name;
+function pairsOf(systems: readonly Named[], { baseline, candidate }: ReleaseOptions) {
+  const against = (base: Named, others: readonly Named[]) =>
+    others.filter((other) => other !== base).map((other) => [other, base] as const);
+  if (baseline !== undefined) {
+    const base = systems.find(({ name }) => name === baseline);
+    const others = systems.filter(({ name }) => name === (candidate ?? name));
+    return base ? against(base, others) : [];
+  }
+  if (systems.length > MOST_SYSTEMS_IN_PAIRS) {
+    const largest = systems.reduce((a, b) => (b.score.dialogs > a.score.dialogs ? b : a));
+    return against(largest, systems);
+  }
+  return systems.flatMap((base, index) => against(base, systems.slice(index)));
 }

@@ -6,24 +6,29 @@ import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { differencesOf } from './differences.ts';
 import { notesOn } from './notes.ts';
+import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
 import { readSampledCorpus } from './sampled-corpus.ts';
 import { type Scored, scorerOf } from './scorer.ts';
 import { scoredBy, slicesOf } from './slices.ts';
 import { storeScores } from './stored-scores.ts';
 import type { SystemScores } from './system-scores.ts';
+import { dialogWeights, type WeightOptions } from './weights.ts';
 
-export interface ScoreOptions {
+export interface ScoreOptions extends WeightOptions, ReleaseOptions {
   /** Keys of the dialogs' `meta` to slice by. */
   readonly by?: readonly string[];
-  /** The system that the others are compared with. By default, every pair is compared. */
-  readonly baseline?: string;
+}
+
+export interface CheckedScores extends SystemScores {
+  /** Present where the options ask for a release check. */
+  readonly release?: ReleaseCheck;
 }
 
 /** Scores each system, and stores the scores for SQL. */
 export async function scoreSystems(
   workspace: Workspace,
   options: ScopeOptions & ScoreOptions = {},
-): Promise<SystemScores> {
+): Promise<CheckedScores> {
   const scope = await resolveScope(workspace, options);
   // Read first, so that whatever arrives meanwhile makes the stored scores stale.
   const inputs = await scoringInputs(workspace.db, drawTargetOf(scope));
@@ -36,15 +41,19 @@ export async function scoreSystems(
 export async function currentScores(
   { db }: Workspace,
   scope: Scope,
-  { by = [], baseline }: ScoreOptions = {},
-): Promise<SystemScores> {
+  options: ScoreOptions = {},
+): Promise<CheckedScores> {
+  const { by = [], baseline, candidate } = options;
   const fields = [...new Set(by)];
-  const weights = { kind: 'equal' } as const;
+  const weights = await dialogWeights(db, scope.corpus.id, options);
   const { groups, scale, assumedRandom } = await readSampledCorpus(db, scope, { fields, weights });
-  if (baseline !== undefined) onlySystems(groups, [baseline]);
+  onlySystems(
+    groups,
+    [baseline, candidate].filter((name) => name !== undefined),
+  );
   const scorer = scorerOf(groups, scale);
   const systems = scoredBy(scorer, groups, ({ system }) => system);
-  const scores = {
+  const figures = {
     corpus: scope.corpus.name,
     questionnaire: scope.questionnaire.id,
     question: scope.questionnaire.target,
@@ -56,7 +65,8 @@ export async function currentScores(
     overall: (scorer([groups])[0] as Scored).score,
     systems: Array.from(systems, ([system, { score }]) => ({ system, ...score })),
     slices: slicesOf(scorer, groups, fields),
-    differences: differencesOf(systems, baseline),
+    differences: differencesOf(systems, options),
   };
-  return { ...scores, notes: [...notesOn(scores)] };
+  const scores = { ...figures, notes: [...notesOn(figures)] };
+  return { ...scores, release: releaseCheck(scores, options) };
 }

@@ -9,7 +9,6 @@ import {
 } from '@dialometer/stats/estimates/measurement';
 import { borrowStrength } from '@dialometer/stats/estimates/shrinkage';
 import {
-  type Gauge,
   gaugeOf,
   goodShareOn,
   meanRatingOn,
@@ -18,7 +17,7 @@ import {
   type Quantity,
   withoutModel,
 } from './gauge.ts';
-import type { Basis, Figure, Figures, Score } from './system-scores.ts';
+import { type Basis, type Figure, type Figures, NO_FIGURE, type Score } from './system-scores.ts';
 
 /** A part's score, with the measurements that comparisons and plans need. */
 export interface Scored {
@@ -29,15 +28,15 @@ export interface Scored {
 export interface Reading {
   readonly figure: Figure;
   readonly humanOnly: Figure;
-  /** Present where the figure has an interval. */
-  readonly measured?: { readonly measurement: Measurement; readonly range: number };
+  /** From 0 to 1, where the figures span `range`. */
+  readonly measurement?: Measurement;
+  readonly range: number;
 }
 
 /** Scores parts of one kind, such as all systems, which share no dialog. */
 export type Scorer = (parts: readonly Part[]) => Scored[];
 
-const NO_FIGURE: Figure = { estimate: null, low: null, high: null };
-const NO_READING: Reading = { figure: NO_FIGURE, humanOnly: NO_FIGURE };
+const NO_READING: Reading = { figure: NO_FIGURE, humanOnly: NO_FIGURE, range: 1 };
 
 export function scorerOf(corpus: Part, scale: Scale | undefined): Scorer {
   const goodShares =
@@ -61,11 +60,11 @@ export function scorerOf(corpus: Part, scale: Scale | undefined): Scorer {
   };
 }
 
-/** `first` minus `second`, as one of several comparisons whose intervals are to hold together. */
+/** `first` minus `second`, which both have an interval, as one of so many comparisons. */
 export function differenceBetween(first: Scored, second: Scored, comparisons: number): Figures {
   const differenceIn = (name: keyof Figures): Figure => {
-    const [a, b] = [first.readings[name].measured, second.readings[name].measured];
-    if (!a || !b) return NO_FIGURE;
+    const [a, b] = [first.readings[name], second.readings[name]];
+    if (!a.measurement || !b.measurement) return NO_FIGURE;
     const difference = differenceOf(a.measurement, b.measurement, criticalValue(comparisons));
     return stretched(difference, 0, a.range);
   };
@@ -76,7 +75,7 @@ function readerOf(corpus: Part, quantity: Quantity): (parts: readonly Part[]) =>
   const range = quantity.max - quantity.min;
   const humans = gaugeOf(corpus, withoutModel(quantity));
   const hasModel = modelsGuess(corpus, quantity) !== null;
-  const powered: Gauge = hasModel ? gaugeOf(corpus, quantity) : humans;
+  const powered = hasModel ? gaugeOf(corpus, quantity) : humans;
   return (parts) => {
     const measurements = hasModel ? borrowStrength(parts.map(powered)) : parts.map(humans);
     return parts.map((part, index) => {
@@ -90,8 +89,7 @@ function readerOf(corpus: Part, quantity: Quantity): (parts: readonly Part[]) =>
         const figure = stretched(intervalOf(measured), quantity.min, range);
         return reached ? figure : { ...NO_FIGURE, estimate: figure.estimate };
       };
-      const measured = reached ? { measurement, range } : undefined;
-      return { figure: figureOf(measurement), humanOnly: figureOf(human), measured };
+      return { figure: figureOf(measurement), humanOnly: figureOf(human), measurement, range };
     });
   };
 }
@@ -100,7 +98,7 @@ function stretched({ estimate, low, high }: Estimate, min: number, range: number
   return { estimate: min + range * estimate, low: min + range * low, high: min + range * high };
 }
 
-function countsOf(part: Part) {
+export function countsOf(part: Part) {
   const rated = part.flatMap(({ known }) => known.filter(([, , , rating]) => rating !== null));
   return {
     dialogs: sumOf(part, ({ dialogs }) => dialogs),
@@ -111,7 +109,7 @@ function countsOf(part: Part) {
 }
 
 function basisOf(counts: Pick<Score, 'dialogs' | 'rated'>, reading: Reading): Basis {
-  if (reading.measured) return counts.rated === counts.dialogs ? 'census' : 'sample';
-  if (reading.humanOnly.estimate !== null) return 'partial';
+  if (reading.figure.low !== null) return counts.rated === counts.dialogs ? 'census' : 'sample';
+  if (reading.measurement) return 'partial';
   return reading.figure.estimate === null ? 'none' : 'model';
 }

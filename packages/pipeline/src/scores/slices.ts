@@ -1,5 +1,6 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
+import { requireField } from './fields.ts';
 import type { Part } from './gauge.ts';
 import type { Scored, Scorer } from './scorer.ts';
 import type { StratifiedGroup } from './strata.ts';
@@ -41,12 +42,7 @@ export function slicesOf(scorer: Scorer, corpus: Part, fields: readonly string[]
 }
 
 function checkValues(field: string, values: readonly (string | null)[]): void {
-  if (values.every((value) => value === null)) {
-    throw new DialometerError('not-found', `No dialog has "${field}" in its meta`, {
-      remedy:
-        'List the fields with: sql "select distinct jsonb_object_keys(meta) from reports.dialogs"',
-    });
-  }
+  requireField(field, values);
   if (values.length > MOST_VALUES) {
     throw new DialometerError('refused', `Field "${field}" has more than ${MOST_VALUES} values`, {
       remedy: 'Slice by a field with fewer values: each slice needs rated dialogs of its own.',

@@ -8,6 +8,8 @@ export interface Figure {
   readonly high: number | null;
 }
 
+export const NO_FIGURE: Figure = { estimate: null, low: null, high: null };
+
 export interface Figures {
   /** From 0 to 1. No figure on a question without `goodFrom`. */
   readonly goodShare: Figure;

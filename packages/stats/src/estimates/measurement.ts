@@ -12,6 +12,8 @@ export interface Measurement {
   readonly direct: number;
   /** A plain sample of so many zeros and ones would be as precise. */
   readonly effectiveSize: number;
+  /** The variance of one dialog after the model has had its say, over the most that it can be. */
+  readonly dispersion: number;
   /** What the human labels leave possible, whatever the other dialogs are like. */
   readonly least: number;
   readonly most: number;

@@ -24,15 +24,8 @@ export function surveyOf(cells: readonly Cell[]): Survey {
 export function measure(survey: Survey, cells: readonly Cell[]): Measurement | undefined {
   const { least, most, complete } = knownRange(cells);
   if (complete) {
-    return {
-      estimate: least,
-      predicted: least,
-      direct: least,
-      coverage: 1,
-      effectiveSize: Infinity,
-      least,
-      most,
-    };
+    const exact = { estimate: least, predicted: least, direct: least, least, most };
+    return { ...exact, coverage: 1, effectiveSize: Infinity, dispersion: 0 };
   }
   const covered = cells.filter((cell) => survey.sample.has(cell));
   const observations = covered.flatMap((cell) => survey.sample.get(cell)!);
@@ -47,6 +40,7 @@ export function measure(survey: Survey, cells: readonly Cell[]): Measurement | u
     direct: clamp(slope * meanPrediction(covered) + error, 0, 1),
     coverage: weightOf(covered) / weightOf(cells),
     effectiveSize: kishSize(observations) / dispersion / unsampledPart(observations),
+    dispersion,
     least,
     most,
   };

@@ -9,11 +9,11 @@ export type DialogWeights =
   | { readonly kind: 'equal' }
   /** By the number of its system's dialogs with the same value of `field`, or of like length. */
   | { readonly kind: 'typical'; readonly field?: string }
-  /** A dialog that is not listed counts once. */
-  | { readonly kind: 'given'; readonly rows: readonly GivenWeight[] };
+  /** By the value of `field`. A dialog whose value is not listed counts once. */
+  | { readonly kind: 'given'; readonly field: string; readonly rows: readonly GivenWeight[] };
 
 export interface GivenWeight {
-  readonly externalId: string;
+  readonly value: string;
   readonly weight: number;
 }
 
@@ -92,13 +92,10 @@ function weightedDialogs(corpusId: number, weights: DialogWeights): RawBuilder<u
     select id, system, meta, ${weight}::float8 as weight
     from dialogs ${join} where corpus_id = ${corpusId}`;
   if (weights.kind === 'equal') return dialogs(sql`1`);
-  if (weights.kind === 'given') {
-    const rows = given(weights.rows, { externalId: 'text', weight: 'float8' });
-    return dialogs(sql`coalesce(given.weight, 1)`, sql`left join ${rows} using (external_id)`);
-  }
   const kind = weights.field === undefined ? lengthBand : sql`meta ->> ${weights.field}::text`;
-  const commonness = sql`count(*) over (partition by system, ${kind})`;
-  return dialogs(commonness);
+  if (weights.kind === 'typical') return dialogs(sql`count(*) over (partition by system, ${kind})`);
+  const rows = given(weights.rows, { value: 'text', weight: 'float8' });
+  return dialogs(sql`coalesce(given.weight, 1)`, sql`left join ${rows} on given.value = ${kind}`);
 }
 
 /** 1, 2 to 3, 4 to 7, 8 to 15 turns and so on. */

@@ -1,0 +1,42 @@
+import { counted, money, percent } from '@dialometer/core/phrases';
+import type { RatingPlan } from '@dialometer/pipeline/scores/plan-ratings';
+import { table } from './table.ts';
+
+export function planSummary(plan: RatingPlan): (string | false)[] {
+  const rows = plan.systems.map(({ system, dialogs, sampled, waiting, widthNow, sample }) => [
+    system,
+    dialogs,
+    sampled,
+    waiting,
+    widthNow === null ? '-' : percent(widthNow, 1),
+    sample,
+  ]);
+  const wanted = `intervals ${percent(plan.width, 1)} wide`;
+  const suffices = plan.systems.every((system) => system.suffices);
+  const waiting = plan.systems.some((system) => system.waiting > 0 && system.sample > 0);
+  return [
+    ...table(['System', 'Dialogs', 'Sampled', 'Waiting', 'Width now', 'To draw'], rows),
+    '',
+    plan.sample > 0 && `For ${wanted}: ${workOf(plan)}.`,
+    plan.cost !== null && costOf(plan.cost, plan.platform),
+    !suffices && `The waiting dialogs must be rated too for ${wanted}. See hits:status.`,
+    suffices && waiting && 'Any waiting dialogs that still get rated lower the need.',
+    plan.sample > 0 &&
+      `Next, for each system: hits:publish --platform ${plan.platform} --raters ${plan.raters} --system NAME --sample N`,
+    plan.sample === 0 && suffices && `Every system already has ${wanted} or less. Next: report`,
+  ];
+}
+
+function workOf({ sample, raters, ratings, hits, minutes }: RatingPlan): string {
+  const dialogs = `${counted(sample, 'more dialog')} with ${counted(raters, 'rater')} each`;
+  const length = counted(minutes ?? 0, 'minute');
+  return `${dialogs}, which is ${counted(ratings, 'rating')} in ${counted(hits, 'HIT')} of ${length}`;
+}
+
+function costOf(
+  { currency, rewardCents, totalCents }: NonNullable<RatingPlan['cost']>,
+  platform: string,
+) {
+  const [total, reward] = [money(totalCents, currency), money(rewardCents, currency)];
+  return `On ${platform} that costs about ${total} with fees, at ${reward} for a HIT.`;
+}

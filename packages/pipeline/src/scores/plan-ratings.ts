@@ -1,0 +1,135 @@
+import { groupBy, sumOf } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
+import type { PlatformName } from '@dialometer/crowd/platforms/policy';
+import { furtherSample, type Stock } from '@dialometer/stats/estimates/sample-size';
+import { onTrial } from '@dialometer/store/on-trial';
+import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { checkRanges, DEFAULT_DIALOGS_PER_HIT, DEFAULT_RATERS } from '../batches/limits.ts';
+import { planBatch } from '../batches/plan.ts';
+import { priceHit, type TermsOptions, timeHits } from '../batches/terms.ts';
+import { resolveCorpus } from '../choose.ts';
+import { onlySystems } from '../draws/random-draw.ts';
+import { loadQuestionnaire } from '../load-questionnaire.ts';
+import type { ScopeOptions } from '../scope.ts';
+import type { Workspace } from '../workspace.ts';
+import type { Part } from './gauge.ts';
+import { readSampledCorpus } from './sampled-corpus.ts';
+import { countsOf, type Reading, scorerOf } from './scorer.ts';
+import { scoredBy } from './slices.ts';
+
+export interface RatingPlanOptions extends ScopeOptions, TermsOptions {
+  /** Of each system's interval, from end to end: a share of the dialogs, or else of the scale. */
+  readonly width?: number;
+  readonly systems?: readonly string[];
+  readonly platform?: PlatformName;
+  readonly raters?: number;
+  readonly dialogsPerHit?: number;
+}
+
+export interface SystemPlan {
+  readonly system: string;
+  readonly dialogs: number;
+  readonly sampled: number;
+  /** Drawn but unrated. The plan does not count on them. */
+  readonly waiting: number;
+  /** Null where there is no interval yet. */
+  readonly widthNow: number | null;
+  /** How many more dialogs to draw. */
+  readonly sample: number;
+  /** False where the width also takes ratings for the waiting dialogs. */
+  readonly suffices: boolean;
+}
+
+export interface RatingPlan {
+  readonly width: number;
+  readonly platform: PlatformName;
+  readonly systems: readonly SystemPlan[];
+  /** In all, with one batch for each system. */
+  readonly sample: number;
+  readonly raters: number;
+  readonly ratings: number;
+  readonly hits: number;
+  /** For one HIT. Null where nothing is needed. */
+  readonly minutes: number | null;
+  /** At list prices. Null where nothing is paid. */
+  readonly cost: { currency: string; rewardCents: number; totalCents: number } | null;
+}
+
+export const DEFAULT_WIDTH = 0.1;
+/** So many dialogs tell how long a HIT takes. */
+const TIMED_DIALOGS = 500;
+
+/** How many more ratings give each system an interval of the wanted width. Nothing is written. */
+export async function planRatings(
+  workspace: Workspace,
+  options: RatingPlanOptions = {},
+): Promise<RatingPlan> {
+  const { width = DEFAULT_WIDTH, platform = 'prolific', raters = DEFAULT_RATERS } = options;
+  const { dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
+  checkRanges(options);
+  if (!(width > 0 && width < 1)) {
+    throw new DialometerError('invalid-input', `An interval cannot be ${width} wide`, {
+      remedy: 'Give a share between 0 and 1: 0.1 is an interval such as 60% to 70%.',
+    });
+  }
+  const systems = await planSystems(workspace, options, width);
+  const sample = sumOf(systems, (system) => system.sample);
+  const hits = sumOf(systems, (system) => Math.ceil(system.sample / dialogsPerHit));
+  const plan = { width, platform, systems, sample, raters, ratings: sample * raters, hits };
+  if (sample === 0) return { ...plan, minutes: null, cost: null };
+
+  const batch = await planBatch(workspace, {
+    ...options,
+    sample: Math.min(sample, TIMED_DIALOGS),
+    systems: systems.filter((system) => system.sample > 0).map(({ system }) => system),
+  });
+  const { estimatedSeconds: seconds } = await timeHits(workspace, batch, platform, options);
+  if (platform === 'direct') return { ...plan, minutes: seconds / 60, cost: null };
+  const hit = { platform, raters, seconds };
+  const { currency, rewardCents, placeCents } = await priceHit(workspace, hit, options, undefined);
+  const cost = { currency, rewardCents, totalCents: placeCents * raters * hits };
+  return { ...plan, minutes: seconds / 60, cost };
+}
+
+async function planSystems(workspace: Workspace, options: RatingPlanOptions, width: number) {
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const { groups, scale } = await onTrial(workspace.db, async (db) => {
+    const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
+    return readSampledCorpus(
+      db,
+      { corpus, questionnaire },
+      { fields: [], weights: { kind: 'equal' } },
+    );
+  });
+  if (!scale) {
+    throw new DialometerError('invalid-input', `Question "${definition.target}" has no scores`, {
+      remedy: 'Give a questionnaire whose target question has numbers as its values.',
+    });
+  }
+  const parts = groupBy(groups, ({ system }) => system);
+  const scored = scoredBy(scorerOf(groups, scale), groups, ({ system }) => system);
+  const plans = Array.from(scored, ([system, { readings }]) => {
+    const reading = scale.threshold === undefined ? readings.meanRating : readings.goodShare;
+    return { system, ...planSystem(parts.get(system) as Part, reading, width) };
+  });
+  return onlySystems(plans, options.systems);
+}
+
+function planSystem(part: Part, { figure, measurement, range }: Reading, width: number) {
+  const { dialogs, sampled, undrawn } = stockOf(part);
+  const { low, high } = figure;
+  const widthNow = low === null || high === null ? null : (high - low) / range;
+  const strata = [...groupBy(part, ({ stratum }) => stratum).values()].map(stockOf);
+  const isNarrow = widthNow !== null && widthNow <= width;
+  const needed = isNarrow ? 0 : furtherSample(strata, width, measurement);
+  const waiting = dialogs - undrawn - sampled;
+  const sample = Math.min(needed, undrawn);
+  return { dialogs, sampled, waiting, widthNow, sample, suffices: needed <= undrawn };
+}
+
+function stockOf(part: Part): Stock {
+  const { dialogs, sampled } = countsOf(part);
+  const drawn = sumOf(part, ({ known }) => known.filter(([, , , , drawn]) => drawn).length);
+  return { dialogs, sampled, undrawn: dialogs - drawn };
+}
