@@ -93,7 +93,9 @@ describe.each(databaseKinds)("the papers' experiments on the %s database", (kind
     await expect(paradise(workspace, { corpus: 'unrated' })).rejects.toThrow('no human labels');
   });
 
-  it.runIf(kind === 'embedded')('prints Table 3 and writes well-formed figures', async () => {
+  if (kind !== 'embedded') return;
+
+  it('prints Table 3 and writes well-formed figures', async () => {
     const folder = join(workspace.directory, 'figures');
     const args = '--corpus spring --rates 0.1,0.5 --methods co-training --inner svm'.split(' ');
     const { stdout } = await runCli(workspace, ['ssl:compare', ...args, '--figures', folder]);
