@@ -33,8 +33,9 @@ const serve = command({
     context.keepRunning(close);
     return { ...addresses, batches };
   },
-  show: ({ url, batches }) => [
+  show: ({ url, dashboard, batches }) => [
     `Listening on ${url}. Stop with Ctrl-C: raters lose nothing.`,
+    `Dashboard, for you alone: ${dashboard}`,
     ...batches.map(({ batch, link }) => `Batch ${batch}: ${link}`),
     batches.length === 0 ? 'Next: hits:publish gives a link for raters.' : 'Next: hits:status.',
   ],

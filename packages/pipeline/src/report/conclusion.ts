@@ -114,12 +114,16 @@ function standing(measured: Measured[], leads: Comparison[], exact: boolean): st
     : `These ratings do not show which of ${all} is best.`;
 }
 
-function margin({ lead, clear, behind }: Comparison, confidence: number, measure: Measure): string {
+function margin(
+  { lead, clear, ahead, behind }: Comparison,
+  confidence: number,
+  measure: Measure,
+): string {
   const { writeGap, gapUnit } = measure;
   const sure = `With ${percent(confidence)} confidence`;
   return clear
     ? `${sure}, the lead is between ${writeGap(lead.low)} and ${writeGap(lead.high)} ${gapUnit}.`
-    : `${sure}, the lead is at most ${writeGap(lead.high)} ${gapUnit}, and ${behind} could be ahead by ${writeGap(-lead.low)}.`;
+    : `${sure}, the gap is anywhere from ${writeGap(lead.high)} ${gapUnit} in favour of ${ahead} to ${writeGap(-lead.low)} in favour of ${behind}.`;
 }
 
 /** Where a rival beats the leader or else where it is weakest, if the intervals do not overlap. */

@@ -20,10 +20,14 @@ export interface Evidence extends Freshness {
 export async function evidenceFor(workspace: Workspace, scope: Scope): Promise<Evidence> {
   const model = await findModel(workspace, scope);
   return {
-    ...(await freshnessOf(workspace.db, scope.corpus.id, scope.questionnaire.rowId)),
+    ...(await freshnessFor(workspace, scope)),
     validation: await storedValidation(workspace, scope),
     model: model && { method: model.labeller.method, quality: model.quality },
   };
+}
+
+export function freshnessFor({ db }: Workspace, { corpus, questionnaire }: Scope) {
+  return freshnessOf(db, corpus.id, questionnaire.rowId);
 }
 
 export function targetSummary({ validation }: Evidence) {

@@ -32,12 +32,12 @@ export function drivers(found: readonly Driver[]): Markup {
       : card(
           'Signs of trouble',
           about,
-          html`<div class="wordy">${chartTable({ headings: ['Sign', 'Of bad'], axis, groups: [{ rows }] })}</div>`,
+          chartTable({ headings: ['Sign', 'Of bad'], axis, groups: [{ rows }] }),
         ),
   );
 }
 
-export function worstDialogs(
+export function worstList(
   dialogs: readonly ShownDialog[],
   question: Question,
   linkTo?: (dialog: ShownDialog) => string,
@@ -60,10 +60,11 @@ const SOURCES = { ratings: 'by raters', gold: 'gold', settled: 'settled', model:
 
 export function labelOf({ label }: LabelledDialog, question: Question): Content {
   if (!label) return html`<small>no label</small>`;
-  const kind = label.good === null ? 'plain' : label.good ? 'good' : 'bad';
   const answer = answerText(question, label.answer);
-  const text = kind === 'plain' || kind === answer.toLowerCase() ? answer : `${kind}: ${answer}`;
-  return html`${tag(text, kind)} <small>${SOURCES[label.basis]}</small>`;
+  const source = SOURCES[label.basis];
+  if (label.good === null) return html`${tag(answer)} <small>${source}</small>`;
+  const kind = label.good ? 'good' : 'bad';
+  return html`${tag(kind, kind)} <small>“${answer}”, ${source}</small>`;
 }
 
 const MOST_RATINGS = 12;
@@ -78,7 +79,7 @@ export function grounds({ label, ratings, reasons }: ShownDialog, question: Ques
     ratings.length > 0 &&
       html`<p><b>Raters said</b>${answers}${ratings.length > MOST_RATINGS && `and ${ratings.length - MOST_RATINGS} more`}</p>`,
     pGood !== null &&
-      html`<p><b>Chance that it is good</b>${pGood < 0.005 ? 'Under 1%' : percent(Math.min(pGood, 0.99))}, by the model. No used rating says.</p>`,
+      html`<p><b>Chance that it is good</b>${pGood < 0.005 ? 'Under 1%' : percent(Math.min(pGood, 0.99))}, by the model’s estimate</p>`,
     reasons.length > 0 &&
       html`<p><b>What the model noticed</b></p><ul class="reasons">${reasons.map(
         ({ feature, effect }) =>

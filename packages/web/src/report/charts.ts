@@ -3,7 +3,6 @@ import type { Markup } from '@dialometer/crowd/form/markup';
 import * as Plot from '@observablehq/plot';
 import { html, raw } from 'hono/html';
 import { type Caption, type FigureOptions, figureSvg } from '../figures/svg.ts';
-import type { Content } from './parts.ts';
 
 /** A colour of the stylesheet. Colour never stands alone: every mark is also named in text. */
 export type Tone = 'accent' | 'second' | 'third' | 'muted' | 'bad';
@@ -39,7 +38,7 @@ export function shareAxis(shares: readonly number[]): Axis {
 
 export interface ChartRow {
   readonly label: string;
-  readonly note?: Content;
+  readonly note?: string | false;
   readonly marks: readonly Plot.Markish[];
   readonly figure: string;
   readonly range?: string | undefined;
@@ -60,7 +59,7 @@ export interface ChartTable {
  */
 export function chartTable({ headings, axis, groups }: ChartTable): Markup {
   const [labels, figures, ...more] = headings;
-  return html`<table class="chart"><thead><tr>
+  return html`<table class="chart ${labelWidth(groups.flatMap(({ rows }) => rows))}"><thead><tr>
 <th scope="col">${labels}</th>
 <th scope="col" class="strip"><span class="unseen">Chart</span>${tickLabels(axis)}</th>
 <th scope="col" class="figure">${figures}</th>
@@ -72,6 +71,12 @@ ${more.map((heading) => html`<th scope="col" class="more">${heading}</th>`)}
         html`<tr class="group"><th scope="rowgroup" colspan="${headings.length + 1}"><bdi>${title}</bdi></th></tr>`
       }${rows.map((row) => chartRow(row, axis))}</tbody>`,
   )}</table>`;
+}
+
+/** The strips get the room that the labels do not need. */
+function labelWidth(rows: readonly ChartRow[]): string {
+  const longest = Math.max(...rows.map(({ label, note }) => `${label}${note || ''}`.length));
+  return longest <= 10 ? 'brief' : longest <= 25 ? 'medium' : 'wordy';
 }
 
 function tickLabels({ ticks, write }: Axis): Markup {

@@ -32,7 +32,7 @@ export function footnote(content: Content): Markup {
   return html`<p class="footnote">${content}</p>`;
 }
 
-export function tag(text: string, kind: 'good' | 'bad' | 'doubtful' | 'plain' = 'plain'): Markup {
+export function tag(text: string, kind: 'good' | 'bad' | 'neutral' = 'neutral'): Markup {
   return html`<span class="tag ${kind}">${text}</span>`;
 }
 

@@ -2,6 +2,7 @@ import { counted, percent } from '@dialometer/core/phrases';
 import type { RuleName } from '@dialometer/core/rule-settings';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import type { Distribution, Evidence } from '@dialometer/pipeline/report/evidence';
+import { goodMeans } from '@dialometer/pipeline/report/measure';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { html } from 'hono/html';
 import {
@@ -41,12 +42,13 @@ export function ratingQuality(
 function distribution({ question, ratings, bins }: Distribution): Markup {
   const rows = bins.slice(0, MOST_ROWS).map(({ label, ratings: count, good }) => ({
     label,
-    note: good && label.toLowerCase() !== 'good' && 'good',
     marks: [barMark(count / ratings, good === false ? 'muted' : 'accent')],
     figure: percent(count / ratings),
   }));
   const axis = shareAxis(bins.map((bin) => bin.ratings / ratings));
-  return card(question.prompt, `${question.id} · ${counted(ratings, 'used rating')}`, [
+  const good = goodMeans(question);
+  const about = `${counted(ratings, 'used rating')} of “${question.id}”.${good ? ` Good means ${good}.` : ''}`;
+  return card(question.prompt, about, [
     html`<div class="compact">${chartTable({ headings: ['Answer', 'Share'], axis, groups: [{ rows }] })}</div>`,
     leftOut(bins.length, 'option', 'reports.ratings'),
   ]);
@@ -122,12 +124,14 @@ const RULE_TITLES = new Map(
   } satisfies Record<RuleName | 'repeat' | 'override', string>),
 );
 
+export const ruleTitle = (rule: string) => RULE_TITLES.get(rule) ?? rule;
+
 function exclusions({ ratings: { total, excluded }, rules }: ValidationSummary): Content {
   const title = 'What the rules excluded';
   if (excluded === 0)
     return card(title, `Nothing: all ${counted(total, 'rating')} are used.`, undefined);
   const rows = rules.map(({ rule, ratings, raters }) => ({
-    label: RULE_TITLES.get(rule) ?? rule,
+    label: ruleTitle(rule),
     marks: [barMark(ratings / total, 'bad')],
     figure: percent(ratings / total, 1),
     more: [number(ratings), number(raters)],
@@ -137,6 +141,6 @@ function exclusions({ ratings: { total, excluded }, rules }: ValidationSummary):
   return card(
     title,
     about,
-    html`<div class="wordy">${chartTable({ headings: ['Rule', 'Share', 'Ratings', 'Raters'], axis, groups: [{ rows }] })}</div>`,
+    chartTable({ headings: ['Rule', 'Share', 'Ratings', 'Raters'], axis, groups: [{ rows }] }),
   );
 }

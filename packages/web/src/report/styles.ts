@@ -1,9 +1,4 @@
-import { transcriptStyles } from '@dialometer/crowd/form/styles';
-
-const themeStyles = `
-:root{color-scheme:light dark;--page:#f4f5f9;--card:#fff;--ink:#182033;--soft:#566076;--line:#dde1ea;--accent:#3450d1;--on-accent:#fff;--tint:#edf0fe;--fault:#b4232c;--shadow:0 1px 2px #1820330d,0 6px 24px #1820330a}
-@media (prefers-color-scheme:dark){:root{--page:#0f121a;--card:#191e2b;--ink:#e9ecf4;--soft:#a3adc2;--line:#30384c;--accent:#97abff;--on-accent:#0f121a;--tint:#232c4d;--fault:#ff9b9b;--shadow:none}}
-`;
+import { themeStyles, transcriptStyles } from '@dialometer/crowd/form/styles';
 
 const page = `
 :root{--second:#c77700;--third:#00876c;--muted:#8790a5;--bad:#c8481a;--good-ink:#0a6b4a;--good-tint:#e0f4ea;--bad-ink:#a1330d;--bad-tint:#fdebe3;--doubt-ink:#845200;--doubt-tint:#fdf3d8}
@@ -39,10 +34,9 @@ h3+.missing{margin-top:.8rem}
 .card>details:not(.dialog)>summary{width:fit-content;padding:.2rem 0;color:var(--accent);font-size:.875rem}
 .methods{max-width:50rem;margin:0;font:1.02rem/1.65 Charter,Georgia,"Liberation Serif",serif;user-select:all}
 .tag{display:inline-block;max-width:100%;padding:.08rem .55rem;border-radius:.7rem;background:var(--page);box-shadow:inset 0 0 0 1px var(--line);font-size:.8rem;font-weight:550}
-.tag.good,.tag.bad,.tag.doubtful{box-shadow:none}
+.tag.good,.tag.bad{box-shadow:none}
 .tag.good{background:var(--good-tint);color:var(--good-ink)}
 .tag.bad{background:var(--bad-tint);color:var(--bad-ink)}
-.tag.doubtful{background:var(--doubt-tint);color:var(--doubt-ink)}
 `;
 
 const checks = `
@@ -67,18 +61,20 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .chart{--row:2.25rem;table-layout:fixed}
 .chart th,.chart td{padding-top:0;padding-bottom:0}
 .chart thead th{padding-bottom:.35rem}
-.chart thead th:first-child{width:21%}
-.wordy .chart thead th:first-child{width:36%}
+.brief thead th:first-child{width:6.5rem}
+.medium thead th:first-child{width:23%}
+.wordy thead th:first-child{width:36%}
 .chart tbody th{padding-left:0;line-height:1.25;overflow-wrap:anywhere}
-.chart th small{white-space:nowrap}
-.chart .strip{padding-right:1.6rem;padding-left:1rem}
+.chart th small{display:inline-block}
+.chart th bdi{margin-right:.15rem}
+.chart .strip{padding-right:2rem;padding-left:1rem}
 .strip svg{display:block;width:100%;height:var(--row);overflow:visible}
 .strip line{vector-effect:non-scaling-stroke}
 .ticks{display:flex;justify-content:space-between}
 .ticks span{display:flex;justify-content:center;width:0;white-space:nowrap}
 .chart .figure{width:9.6rem;white-space:nowrap}
 .figure b{display:inline-block;min-width:2.3rem}
-.chart .more{width:5.4rem;padding-right:0;color:var(--soft);text-align:right}
+.chart .more{width:5.2rem;padding-right:0;color:var(--soft);text-align:right}
 .chart td.more{font-size:.875rem}
 .chart .group th{padding:.7rem 0 .1rem;font-weight:620}
 .chart tbody:first-of-type .group th{padding-top:0}

@@ -13,7 +13,7 @@ import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import type { Workspace } from '@dialometer/pipeline/workspace';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
-import { drivers, worstDialogs } from './bad-dialogs.ts';
+import { drivers, worstList } from './bad-dialogs.ts';
 import { costs, methods } from './costs.ts';
 import { differences } from './differences.ts';
 import { modelQuality } from './model-quality.ts';
@@ -52,7 +52,7 @@ function reportPage(findings: Findings, date: Date): Markup {
     differences(scores),
     slices(scores),
     drivers(findings.drivers),
-    worstDialogs(findings.worst, targetOf(questionnaire)),
+    worstList(findings.worst, targetOf(questionnaire)),
     ratingQuality(evidence, findings.distributions),
     modelQuality(evidence),
     costs(findings.batches),

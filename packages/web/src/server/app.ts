@@ -3,17 +3,21 @@ import { Desk, type DeskOptions } from '@dialometer/pipeline/rating/desk';
 import type { Workspace } from '@dialometer/pipeline/workspace';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { dashboardRoutes } from '../dashboard/routes.ts';
 import { problem } from '../rating/problems.ts';
 import { ratingRoutes } from '../rating/routes.ts';
 
 export interface AppOptions extends DeskOptions {
   /** For a proxy that passes its path prefix on. Links are relative, so no other needs it. */
   readonly pathPrefix?: string;
+  /** Opens the dashboard. An app without one has no dashboard. */
+  readonly secret?: string;
 }
 
 export function createApp(workspace: Workspace, options: AppOptions = {}): Hono {
   const app = new Hono().basePath(options.pathPrefix ?? '/');
   app.route('/', ratingRoutes(new Desk(workspace, options)));
+  if (options.secret) app.route('/', dashboardRoutes(workspace, options.secret));
 
   app.notFound((c) => problem(c, 'unknown'));
   app.onError((error, c) => {

@@ -6,6 +6,8 @@ import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
 import { checkReadiness } from '@dialometer/pipeline/rating/readiness';
 import type { Workspace } from '@dialometer/pipeline/workspace';
 import { getRequestListener } from '@hono/node-server';
+import { dashboardSecret } from '../dashboard/access.ts';
+import { dashboardLink } from '../dashboard/routes.ts';
 import { type AppOptions, createApp } from './app.ts';
 
 export interface ServerOptions extends AppOptions {
@@ -17,6 +19,8 @@ export interface ServerOptions extends AppOptions {
 export interface RunningServer {
   /** With the path prefix, and without a trailing slash. */
   readonly url: string;
+  /** Holds the owner's secret. */
+  readonly dashboard: string;
   /** Lets the requests under way finish. */
   close(): Promise<void>;
 }
@@ -33,9 +37,10 @@ export async function startServer(
   const { port = DEFAULT_PORT, host = '127.0.0.1', pathPrefix = '' } = options;
   await checkReadiness(workspace, options);
 
+  const secret = dashboardSecret(options.secret);
   const server = createServer(
     { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
-    getRequestListener(createApp(workspace, options).fetch),
+    getRequestListener(createApp(workspace, { ...options, secret }).fetch),
   );
   try {
     await once(server.listen(port, host), 'listening');
@@ -49,8 +54,10 @@ export async function startServer(
   }
 
   const bound = (server.address() as AddressInfo).port;
+  const url = `http://${isIPv6(host) ? `[${host}]` : host}:${bound}${pathPrefix}`;
   return {
-    url: `http://${isIPv6(host) ? `[${host}]` : host}:${bound}${pathPrefix}`,
+    url,
+    dashboard: dashboardLink(url, secret),
     async close() {
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), 'close');

@@ -1,0 +1,84 @@
+import { counted, money } from '@dialometer/core/phrases';
+import type { Spending } from '@dialometer/pipeline/batches/spending';
+import { type BatchStatus, batchStatus } from '@dialometer/pipeline/batches/status';
+import { batchesOf } from '@dialometer/pipeline/report/findings';
+import { html } from 'hono/html';
+import { batchTitle, platformTitle } from '../report/costs.ts';
+import { type Content, facts, footnote, missing, number, tag } from '../report/parts.ts';
+import { heading } from './frame.ts';
+import type { View, Visit } from './visit.ts';
+
+export async function batchesPage({ workspace, scope }: Visit): Promise<View> {
+  const cards: Content[] = [];
+  for (const { batch } of (await batchesOf(workspace, scope)).reverse()) {
+    cards.push(batchCard(await batchStatus(workspace, batch)));
+  }
+  const body = [
+    heading(
+      'Batches',
+      'Progress and spending. What only a platform knows is as of the last hits:collect.',
+    ),
+    cards.length > 0
+      ? cards
+      : missing('Nothing has been published for this corpus.', 'hits:publish'),
+  ];
+  return { title: 'Batches', body };
+}
+
+function batchCard(status: BatchStatus): Content {
+  const { platform, state, dialogs, places, raters, ratersPerDialog, spending } = status;
+  const outOf = (done: number, all: number) => `${number(done)} of ${number(all)}`;
+  return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
+<p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
+<div class="meters">${[
+    meter(
+      'Assignments handed in',
+      places.finished,
+      places.total,
+      outOf(places.finished, places.total),
+    ),
+    meter(
+      'Dialogs with all their ratings',
+      dialogs.complete,
+      dialogs.total,
+      outOf(dialogs.complete, dialogs.total),
+    ),
+    spending && budgetMeter(spending),
+  ]}</div>
+${facts([['Raters', number(raters.length)], ['Working now', number(places.working)], ...(spending ? payFacts(spending) : [])])}
+${nextStep(status)}</section>`;
+}
+
+function meter(name: string, value: number, max: number, figure: string): Content {
+  return html`<label><span>${name}</span><b>${figure}</b><progress value="${value}" max="${max || 1}"></progress></label>`;
+}
+
+function budgetMeter({ spentCents, budgetCents, currency }: Spending): Content {
+  return meter(
+    'Budget spent',
+    spentCents,
+    budgetCents,
+    `${money(spentCents, currency)} of ${money(budgetCents, currency)}`,
+  );
+}
+
+function payFacts({ committedCents, hourlyCents, unpaid, currency }: Spending) {
+  return [
+    ['Committed', money(committedCents, currency)],
+    ['Hourly pay', hourlyCents === null ? '–' : money(hourlyCents, currency)],
+    ['Awaiting pay', number(unpaid.length)],
+  ] as const;
+}
+
+function nextStep({ batch, state, places, spending }: BatchStatus): Content {
+  const advice = (why: string, command: string) =>
+    footnote(html`${why} Run <code>dialometer ${command} --batch ${batch}</code>`);
+  return [
+    spending &&
+      spending.unpaid.length > 0 &&
+      advice('Some raters have finished and are not yet paid.', 'hits:review'),
+    state === 'open' &&
+      places.missing > 0 &&
+      advice('Excluded ratings have left some dialogs short.', 'hits:topup'),
+  ];
+}

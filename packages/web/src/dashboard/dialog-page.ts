@@ -1,0 +1,59 @@
+import { counted } from '@dialometer/core/phrases';
+import type { Question } from '@dialometer/core/questionnaire';
+import { transcript } from '@dialometer/crowd/form/transcript';
+import { dialogNamed, responsesOf } from '@dialometer/pipeline/report/browse';
+import { isAsked } from '@dialometer/pipeline/report/scopes';
+import type { ShownDialog } from '@dialometer/pipeline/report/weak-spots';
+import { targetOf } from '@dialometer/store/questionnaires';
+import type { DialogLabel } from '@dialometer/store/report/labelled-dialogs';
+import { html } from 'hono/html';
+import { grounds, labelOf } from '../report/bad-dialogs.ts';
+import { type Content, missing } from '../report/parts.ts';
+import { actionButton, actionForm, doneNotice } from './actions.ts';
+import { heading, pager } from './frame.ts';
+import { responseList } from './responses.ts';
+import { startOf, type View, type Visit } from './visit.ts';
+
+export async function dialogPage(visit: Visit): Promise<View> {
+  const { workspace, scope, query } = visit;
+  const dialog = await dialogNamed(workspace, scope, query.id ?? '');
+  const { id, system, turnCount, rowId } = dialog;
+  const { items, next } = await responsesOf(workspace, scope, { dialogId: rowId }, startOf(visit));
+  const body = html`${heading(html`<bdi>${id}</bdi>`, html`<bdi>${system}</bdi> · ${counted(turnCount, 'turn')}`)}
+${doneNotice(visit)}
+<div class="split">
+<section class="card"><h2>Transcript</h2>${transcript(dialog.turns)}</section>
+<div>${isAsked(scope) && labelCard(visit, dialog)}
+<section class="card"><h2>Ratings</h2>${
+    items.length > 0
+      ? responseList(visit, 'dialog', items)
+      : missing('Nobody has rated this dialog.', 'hits:publish')
+  }${pager(visit, 'dialog', { id }, next)}</section></div></div>`;
+  return { title: id, body };
+}
+
+function labelCard(visit: Visit, dialog: ShownDialog): Content {
+  const question = targetOf(visit.scope.questionnaire);
+  const { label } = dialog;
+  const form = (content: Content) => actionForm(visit, 'dialog', { dialog: dialog.id }, content);
+  return html`<section class="card"><h2>Label</h2>
+<div class="why"><p>${labelOf(dialog, question)}</p>${grounds(dialog, question)}</div>
+<div class="decide">${form(html`<label for="answer" dir="auto">${question.prompt}</label>
+<div class="buttons">${answerField(question, label)}${actionButton('settle', 'Settle label', true)}${actionButton('gold', 'Mark as gold')}</div>
+<p class="footnote">Either makes your answer the label. Raters are also tested on gold dialogs, so keep that for clear cases.</p>`)}
+${label?.basis === 'settled' && form(actionButton('unsettle', 'Withdraw my answer'))}
+${label?.basis === 'gold' && form(actionButton('ungold', 'Withdraw as gold'))}</div></section>`;
+}
+
+/** Only the owner's own earlier answer is filled in: a stray click must not vouch for a guess. */
+function answerField(question: Question, label: DialogLabel | null): Content {
+  const own = label?.basis === 'settled' || label?.basis === 'gold' ? label.answer : '';
+  if (question.type === 'text') return undefined;
+  if (question.type === 'interval') {
+    return html`<input id="answer" name="answer" type="number" step="any" min="${question.min}" max="${question.max}" value="${own}" placeholder="${question.min} to ${question.max}" required>`;
+  }
+  return html`<select id="answer" name="answer" required><option value="">Your answer</option>${question.options.map(
+    ({ value, label }) =>
+      html`<option value="${value}"${value === own && ' selected'}>${label}</option>`,
+  )}</select>`;
+}

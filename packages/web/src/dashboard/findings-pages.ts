@@ -1,0 +1,57 @@
+// The parts of the report, on three pages.
+
+import { distributionsOf, evidenceFor } from '@dialometer/pipeline/report/evidence';
+import { batchesOf } from '@dialometer/pipeline/report/findings';
+import { driversOf, worstDialogs } from '@dialometer/pipeline/report/weak-spots';
+import { targetOf } from '@dialometer/store/questionnaires';
+import { drivers, worstList } from '../report/bad-dialogs.ts';
+import { methods } from '../report/costs.ts';
+import { differences } from '../report/differences.ts';
+import { modelQuality } from '../report/model-quality.ts';
+import { ratingQuality } from '../report/rating-quality.ts';
+import { slices } from '../report/slices.ts';
+import { summary } from '../report/summary.ts';
+import { heading } from './frame.ts';
+import { staleNotice } from './notices.ts';
+import { address, type View, type Visit } from './visit.ts';
+
+export async function overviewPage(visit: Visit): Promise<View> {
+  const { workspace, scope } = visit;
+  const scores = await visit.scores();
+  const evidence = await evidenceFor(workspace, scope);
+  return {
+    title: 'Overview',
+    body: [summary({ scope, scores, evidence }), differences(scores), slices(scores)],
+  };
+}
+
+export async function weakSpotsPage(visit: Visit): Promise<View> {
+  const { workspace, scope } = visit;
+  const body = [
+    heading('Weak spots', 'What goes wrong, and the dialogs to read first.'),
+    await staleNotice(visit),
+    drivers(await driversOf(workspace, scope)),
+    worstList(await worstDialogs(workspace, scope), targetOf(scope.questionnaire), ({ id }) =>
+      address(visit, 'dialog', { id }),
+    ),
+  ];
+  return { title: 'Weak spots', body };
+}
+
+export async function trustPage(visit: Visit): Promise<View> {
+  const { workspace, scope } = visit;
+  const evidence = await evidenceFor(workspace, scope);
+  const body = [
+    heading('Trust', 'What the scores rest on.'),
+    await staleNotice(visit),
+    ratingQuality(evidence, await distributionsOf(workspace, scope)),
+    modelQuality(evidence),
+    methods({
+      scope,
+      evidence,
+      scores: await visit.scores(),
+      batches: await batchesOf(workspace, scope),
+    }),
+  ];
+  return { title: 'Trust', body };
+}

@@ -1,0 +1,95 @@
+import { DialometerError } from '@dialometer/core/error';
+import { raterRecords, responsesOf } from '@dialometer/pipeline/report/browse';
+import type { RaterRecord } from '@dialometer/store/report/rater-records';
+import { html } from 'hono/html';
+import {
+  type Content,
+  decimal,
+  facts,
+  footnote,
+  missing,
+  number,
+  table,
+  tag,
+} from '../report/parts.ts';
+import { ruleTitle } from '../report/rating-quality.ts';
+import { actionButton, actionForm, doneNotice } from './actions.ts';
+import { heading, pager } from './frame.ts';
+import { staleNotice } from './notices.ts';
+import { responseList } from './responses.ts';
+import { address, startOf, type View, type Visit } from './visit.ts';
+
+const QUALITY =
+  'Quality is agreement with the other raters on the target question: 1 is perfect and 0 is chance. It needs enough shared dialogs.';
+
+const qualityOf = ({ quality }: RaterRecord) => (quality === null ? '–' : decimal(quality));
+
+export async function ratersPage(visit: Visit): Promise<View> {
+  const { items, next } = await raterRecords(
+    visit.workspace,
+    visit.scope,
+    undefined,
+    startOf(visit),
+  );
+  const rows = table(items, [
+    {
+      heading: 'Rater',
+      cell: ({ rater, platform }) =>
+        html`<a href="${address(visit, 'rater', { id: rater })}"><bdi>${rater}</bdi></a> <small>${platform}</small>`,
+    },
+    { heading: 'Verdicts', cell: verdicts },
+    {
+      heading: 'Ratings used',
+      numeric: true,
+      cell: ({ used, ratings }) => `${number(used)} of ${number(ratings)}`,
+    },
+    { heading: 'Quality', numeric: true, cell: qualityOf },
+  ]);
+  const body = [
+    heading('Raters', 'Those who agree least with the others come first.'),
+    await staleNotice(visit),
+    items.length > 0
+      ? html`<div class="card">${rows}${footnote(QUALITY)}</div>`
+      : missing(
+          'Raters appear here once ratings with a rater’s id are validated.',
+          'labels:validate',
+        ),
+    pager(visit, 'raters', {}, next),
+  ];
+  return { title: 'Raters', body };
+}
+
+function verdicts({ rules }: RaterRecord): Content {
+  return rules.length === 0 ? '–' : rules.map((rule) => html`${tag(ruleTitle(rule), 'bad')} `);
+}
+
+export async function raterPage(visit: Visit): Promise<View> {
+  const { workspace, scope } = visit;
+  const { id = '' } = visit.query;
+  const { items, next } = await responsesOf(workspace, scope, { rater: id }, startOf(visit));
+  if (items.length === 0) {
+    throw new DialometerError(
+      'not-found',
+      `Corpus "${scope.corpus.name}" has no ratings by "${id}"`,
+      { remedy: 'Pick a rater from the list.' },
+    );
+  }
+  const records = (await raterRecords(workspace, scope, id)).items.map((record) =>
+    facts([
+      ['Quality', qualityOf(record)],
+      ['Ratings used', `${number(record.used)} of ${number(record.ratings)}`],
+      ['Platform', record.platform],
+    ]),
+  );
+  const buttons = [
+    actionButton('exclude', 'Exclude all'),
+    actionButton('use', 'Use all'),
+    (next !== undefined || items.some(({ override }) => override)) &&
+      actionButton('clear', 'Leave all to the rules'),
+  ];
+  const body = html`${heading(html`<bdi>${id}</bdi>`)}${doneNotice(visit)}
+<div class="card">${records}${actionForm(visit, 'rater', { rater: id }, html`<div class="buttons">${buttons}</div>`)}
+${footnote(`${QUALITY} Excluding ratings does not affect pay.`)}</div>
+<section class="card"><h2>Ratings</h2>${responseList(visit, 'rater', items)}</section>${pager(visit, 'rater', { id }, next)}`;
+  return { title: id, body };
+}

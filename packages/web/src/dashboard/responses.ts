@@ -1,0 +1,54 @@
+import type { Markup } from '@dialometer/crowd/form/markup';
+import { answerText } from '@dialometer/pipeline/report/measure';
+import type { JudgedResponse } from '@dialometer/store/report/judged-responses';
+import { html } from 'hono/html';
+import { type Content, tag } from '../report/parts.ts';
+import { actionButton, actionForm } from './actions.ts';
+import { address, type Visit } from './visit.ts';
+
+/** Ratings with their verdicts, and a way to override each. On a dialog's page or a rater's. */
+export function responseList(
+  visit: Visit,
+  page: 'dialog' | 'rater',
+  responses: readonly JudgedResponse[],
+): Markup {
+  const link = (to: string, id: string) =>
+    html`<a href="${address(visit, to, { id })}"><bdi>${id}</bdi></a>`;
+  const items = responses.map((response) => {
+    const { assignment, dialog, rater, workSeconds, reasons } = response;
+    const other =
+      page === 'rater'
+        ? link('dialog', dialog)
+        : rater === null
+          ? 'Unknown rater'
+          : link('rater', rater);
+    return html`<li><div>
+<p class="who">${other} ${status(response)} ${workSeconds !== null && html`<small>${Math.round(workSeconds)} s</small>`}</p>
+${answers(visit, response)}
+${reasons.map((reason) => html`<p class="reason">${reason}</p>`)}
+</div>${actionForm(visit, page, { dialog, assignment: `${assignment}` }, button(response))}</li>`;
+  });
+  return html`<ul class="responses">${items}</ul>`;
+}
+
+function status({ reasons, override }: JudgedResponse): Markup {
+  const whose = override ? ' by you' : '';
+  return reasons.length > 0 ? tag(`excluded${whose}`, 'bad') : tag(`used${whose}`);
+}
+
+function button({ reasons, override }: JudgedResponse): Markup {
+  if (override) return actionButton('clear', 'Undo');
+  return reasons.length > 0
+    ? actionButton('use', 'Use anyway')
+    : actionButton('exclude', 'Exclude');
+}
+
+function answers({ scope }: Visit, response: JudgedResponse): Content {
+  const given = scope.questionnaire.questions.flatMap((question) => {
+    const found = response.answers.find(({ questionId }) => questionId === question.rowId);
+    return found
+      ? html`<div><dt title="${question.prompt}">${question.id}</dt><dd dir="auto">${answerText(question, found.answer)}</dd></div>`
+      : [];
+  });
+  return html`<dl class="answers">${given}</dl>`;
+}

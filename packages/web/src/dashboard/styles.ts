@@ -1,0 +1,65 @@
+import { reportStyles } from '../report/styles.ts';
+
+export const dashboardStyles = `${reportStyles}
+.bar{border-bottom:1px solid var(--line);background:var(--card)}
+.bar .masthead{padding-top:.9rem}
+nav{display:flex;flex-basis:100%;flex-wrap:wrap;gap:0 clamp(.55rem,2.8vw,1.6rem);font-size:clamp(.76rem,3.2vw,.9rem)}
+nav a{margin-bottom:-1px;padding:.65rem 0;border-bottom:2px solid transparent;color:var(--soft);font-weight:550;text-decoration:none;white-space:nowrap}
+nav a:hover,nav [aria-current]{color:var(--ink)}
+nav [aria-current]{border-color:var(--accent)}
+.scope{position:relative;max-width:60%;color:var(--ink);font-weight:550}
+.scope summary{padding:.25rem .7rem;border:1px solid var(--line);border-radius:.55rem}
+.scope ul{position:absolute;right:0;z-index:1;width:max-content;min-width:100%;max-width:80vw;margin:.3rem 0;padding:.3rem;border:1px solid var(--line);border-radius:.6rem;background:var(--card);box-shadow:var(--shadow);list-style:none}
+.scope a{display:block;padding:.4rem .7rem;border-radius:.4rem;color:inherit;text-decoration:none}
+.scope a:hover{background:var(--tint)}
+.title{margin:1.8rem 0 1rem;font-size:1.65rem;letter-spacing:-.025em}
+.intro{margin:-.7rem 0 1.2rem;color:var(--soft);overflow-wrap:anywhere}
+:is(.intro,.notice)+section:not(.card)>h2{margin-top:1.8rem}
+section.card>h2{margin:0 0 .8rem;font-size:1rem;letter-spacing:-.005em;overflow-wrap:anywhere}
+section.card>h2+.about{margin-top:-.6rem}
+main a:not(.button,p>*){font-weight:550;text-decoration:none}
+main a:not(.button):hover{text-decoration:underline}
+.notice{margin:0 0 1rem;padding:.7rem 1rem;border-radius:.7rem;background:var(--good-tint)}
+.notice.doubtful{background:var(--doubt-tint)}
+.notice code{background:var(--card)}
+button,.button,select,input{min-height:2.35rem;max-width:100%;padding:.35rem .8rem;border:1px solid var(--muted);border-radius:.55rem;background:var(--card);color:var(--ink);font:inherit}
+button,.button{display:inline-flex;align-items:center;justify-content:center;border-color:var(--line);font-size:.875rem;font-weight:550;text-decoration:none;white-space:nowrap;cursor:pointer}
+button:hover,.button:hover{border-color:var(--accent)}
+.primary{border-color:transparent;background:var(--accent);color:var(--on-accent)}
+.buttons{display:flex;flex-wrap:wrap;gap:.5rem}
+.search{display:grid;grid-template-columns:minmax(0,3fr) minmax(0,1fr) minmax(0,1.3fr) auto;align-items:end;gap:.6rem;margin-bottom:1rem}
+.search span{display:block;margin-bottom:.15rem;color:var(--soft);font-size:.8rem}
+.search :is(input,select){width:100%;height:2.35rem}
+.split{display:grid;grid-template-columns:minmax(0,1fr) minmax(0,1fr);align-items:start;gap:0 1rem;font-size:.9rem}
+.split .transcript{gap:.4rem}
+.decide{padding-top:1rem;border-top:1px solid var(--line)}
+.decide label{display:block;margin-bottom:.5rem;font-weight:620}
+.decide :is(select,input){flex:1 1 8rem;min-width:0}
+.decide form+form{margin-top:.8rem}
+.responses{margin:0;padding:0;list-style:none}
+.responses li{display:grid;grid-template-columns:minmax(0,1fr) auto;align-items:start;gap:1rem;padding:.8rem 0;border-top:1px solid var(--line);overflow-wrap:anywhere}
+.responses li:last-child{padding-bottom:0}
+.responses p{margin:0}
+.responses a{font-weight:550}
+.responses .reason{margin-top:.3rem;color:var(--bad-ink);font-size:.82rem}
+.responses .reason::first-letter{text-transform:uppercase}
+.answers{display:flex;flex-wrap:wrap;gap:.2rem 1.4rem;margin:.35rem 0 0;font-size:.875rem}
+dt{color:var(--soft);font-size:.75rem}
+dd{margin:0}
+.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(8rem,1fr));gap:.8rem 1rem;margin:0 0 1.2rem}
+.facts:last-child{margin-bottom:0}
+.facts dd{font-size:1.3rem;font-weight:620;line-height:1.3;letter-spacing:-.02em}
+.meters{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,17rem),1fr));gap:1rem 2rem;margin-bottom:1.4rem}
+.meters label{display:flex;flex-wrap:wrap;justify-content:space-between;gap:.35rem .5rem;font-size:.85rem}
+.meters span{color:var(--soft)}
+progress{flex-basis:100%;height:.5rem;overflow:hidden;border:0;border-radius:1rem;background:var(--line);appearance:none}
+progress::-webkit-progress-bar{background:none}
+progress::-webkit-progress-value{background:var(--accent)}
+progress::-moz-progress-bar{background:var(--accent)}
+@media (max-width:46rem){
+.split{grid-template-columns:minmax(0,1fr)}
+.search{grid-template-columns:minmax(0,1fr) minmax(0,1fr)}
+.search label:first-of-type,.search button{grid-column:1/-1}
+}
+@media print{nav,form,.buttons{display:none}}
+`;
