@@ -27,11 +27,10 @@ let workspace: TestWorkspace;
 let server: RunningServer;
 let link: string;
 
-const recordings = createServer(({ url }, response) => {
-  if (url?.includes('moved')) response.writeHead(302, { location: '/nova-2/a.wav' }).end();
-  else if (url?.endsWith('.wav'))
-    response.writeHead(200, { 'content-type': 'audio/wav' }).end('RIFF');
-  else response.writeHead(200, { 'content-type': 'text/plain' }).end('not sound');
+const recordings = createServer(({ url = '' }, response) => {
+  if (url.includes('moved')) return response.writeHead(302, { location: '/nova-2/a.wav' }).end();
+  const type = url.endsWith('a.wav') ? 'audio/wav' : 'binary/octet-stream';
+  return response.writeHead(200, { 'content-type': type }).end('RIFF');
 });
 
 beforeAll(async () => {
@@ -52,6 +51,7 @@ beforeAll(async () => {
       { speaker: 'tool', text: '{"to":"jo@example.com"}', tool: { name: 'nova-2.mail' } },
       { speaker: 'system', text: 'Sent', audio: `${folder}/notes.txt` },
       { speaker: 'system', text: 'Bye', audio: `${folder}/moved.wav` },
+      { speaker: 'user', text: 'Thanks', audio: `${folder}/untyped.mp3` },
     ],
   } as const;
   const options = { raters: 20, url: server.url };
@@ -86,7 +86,8 @@ describe('privacy', () => {
     const { html, url } = await new Rater().start(link);
     const [, address] = /<audio [^>]*src="([^"]+)"/.exec(html)!;
     expect(await (await fetch(new URL(address!, url))).text()).toBe('RIFF');
-    for (const turn of [0, 2, 3, 5, 6, 7]) {
+    expect((await fetch(`${url}/audio/0/7`)).status).toBe(200);
+    for (const turn of [0, 2, 3, 5, 6, 8]) {
       expect((await fetch(`${url}/audio/0/${turn}`)).status).toBe(404);
     }
   });

@@ -51,9 +51,10 @@ export async function previewMasking(
         const kind = kinds.get(name) ?? { name, count: 0, examples: [] };
         kinds.set(name, kind);
         kind.count++;
-        if (kind.examples.length >= examples || kind.examples.some((e) => e.found === found))
-          continue;
-        kind.examples.push({ dialog: dialog.id, found, shown: excerpt(mask(text), name) });
+        const kept = kind.examples;
+        if (kept.length < examples && kept.every((example) => example.found !== found)) {
+          kept.push({ dialog: dialog.id, found, shown: excerpt(mask(text), name) });
+        }
       }
     }
     dialogs.read += page.length;

@@ -1,5 +1,5 @@
 import type { Desk } from '@dialometer/pipeline/rating/desk';
-import type { MiddlewareHandler } from 'hono';
+import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { clientAddress } from '../server/client-address.ts';
 import { rateLimit } from '../server/rate-limit.ts';
@@ -16,11 +16,15 @@ export function guards(desk: Desk): MiddlewareHandler {
   const mayWork = rateLimit(STEPS_PER_MINUTE, desk.now);
   const limitBody = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => problem(c, 'too-large') });
 
-  return async (c, next) => {
+  function withinLimit(c: Context): boolean {
     const token = c.req.param('token') ?? '';
-    const address = desk.knows(token) ? undefined : clientAddress(c);
-    const allowed = address ? mayArrive(address) : !desk.knows(token) || mayWork(token);
-    if (!allowed) return problem(c, 'too-many');
+    if (desk.knows(token)) return mayWork(token);
+    const address = clientAddress(c);
+    return address === undefined || mayArrive(address);
+  }
+
+  return async (c, next) => {
+    if (!withinLimit(c)) return problem(c, 'too-many');
     // Node holds a body to its declared length. Counting the bytes needs a stream, which is slow.
     const small = Number(c.req.header('content-length')) <= MAX_BODY_BYTES;
     return small || c.req.method !== 'POST' ? next() : limitBody(c, next);

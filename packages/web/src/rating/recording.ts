@@ -2,7 +2,6 @@ import type { Context } from 'hono';
 import { pageHeaders } from './page.ts';
 import { problem } from './problems.ts';
 
-const SOUND = /^(audio\/|video\/|application\/ogg)/;
 const PASSED_ON = ['Content-Type', 'Content-Range', 'Accept-Ranges'];
 
 /**
@@ -16,7 +15,7 @@ export async function relayRecording(c: Context, address: string): Promise<Respo
     redirect: 'manual',
     signal: c.req.raw.signal,
   }).catch(() => undefined);
-  if (!upstream?.ok || !SOUND.test(upstream.headers.get('content-type') ?? '')) {
+  if (!upstream?.ok || !isSound(upstream)) {
     await upstream?.body?.cancel();
     return problem(c, 'unknown');
   }
@@ -26,4 +25,12 @@ export async function relayRecording(c: Context, address: string): Promise<Respo
     if (value) headers.set(name, value);
   }
   return new Response(upstream.body, { status: upstream.status, headers });
+}
+
+function isSound({ headers, url }: Response): boolean {
+  const type = headers.get('content-type') ?? '';
+  // Object stores give this type to any file that was uploaded without one.
+  return type.endsWith('/octet-stream')
+    ? /\.(wav|mp3|m4a|aac|flac|ogg|opus|webm)$/i.test(new URL(url).pathname)
+    : /^(audio\/|video\/|application\/ogg)/.test(type);
 }
