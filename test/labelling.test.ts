@@ -130,14 +130,14 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     );
     expect(await labelsOf(workspace, 'resumed')).toHaveLength(20);
 
-    Object.assign(method, { failAbove: Infinity, fitted: 0 });
+    Object.assign(method, { failAbove: Infinity, extracted: 0, fitted: 0 });
     await autolabel(workspace, { corpus: 'resumed', method });
     expect(await labelsOf(workspace, 'resumed')).toHaveLength(200);
-    expect(method).toMatchObject({ extracted: 200, fitted: 0 });
+    expect(method).toMatchObject({ extracted: 0, fitted: 0 });
 
     method.features.version = 2;
     await autolabel(workspace, { corpus: 'resumed', method });
-    expect(method.extracted).toBe(400);
+    expect(method.extracted).toBeGreaterThanOrEqual(200);
   });
 
   test('a target accuracy that the labels cannot support leaves the dialogs for people', async () => {

@@ -1,6 +1,5 @@
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 
 /** The programs that the build bundles into `dist/`, with their sources. */
 export const programs = {
@@ -17,6 +16,9 @@ export const packageRoot = fileURLToPath(new URL(fromSource ? '../../..' : '..',
 /** How to start one of our programs as a process or a thread. */
 export function entryPoint(name: keyof typeof programs): { path: string; execArgv: string[] } {
   if (!fromSource) return { path: join(packageRoot, 'dist', `${name}.js`), execArgv: [] };
-  const tsx = pathToFileURL(createRequire(import.meta.url).resolve('tsx')).href;
-  return { path: join(packageRoot, programs[name]), execArgv: ['--import', tsx] };
+  // On Node 20, a plain `--import tsx` does nothing in a worker thread.
+  const tsx = JSON.stringify(import.meta.resolve('tsx/esm/api'));
+  const register = `import { register } from ${tsx}; register();`;
+  const execArgv = ['--import', `data:text/javascript,${encodeURIComponent(register)}`];
+  return { path: join(packageRoot, programs[name]), execArgv };
 }

@@ -9,11 +9,11 @@ import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { type AutolabelResult, autolabel } from '@dialometer/pipeline/labelling/autolabel';
-import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
-import type { Difference, SystemScore } from '@dialometer/pipeline/scores/system-scores';
+import type { SystemScore } from '@dialometer/pipeline/scores/system-scores';
 import type { ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { writeReport } from '@dialometer/web/report/write-report';
 import { startMTurk } from './mturk/stand-in.ts';
 import { simulateCrowd } from './simulated-crowd.ts';
 import { type SimulatedDialog, simulatedDialogs } from './simulated-dialogs.ts';
@@ -34,7 +34,7 @@ export interface Demo {
   readonly labelling: AutolabelResult;
   /** `trueShare` is what the simulation knows and the pipeline never sees. */
   readonly systems: readonly (SystemScore & { readonly trueShare: number })[];
-  readonly differences: readonly Difference[];
+  readonly conclusion: { readonly headline: string; readonly detail: string };
 }
 
 const CALLS = 4000;
@@ -53,8 +53,8 @@ export async function runDemo({ directory, seed = 1, reporter }: DemoOptions): P
     });
     const { publication, validation } = await rateSample(workspace, calls, seed);
     const labelling = await autolabel(workspace, { seed });
-    const { systems, differences } = await scoreSystems(workspace, {});
     const report = join(workspace.directory, 'report.html');
+    const { systems, conclusion } = await writeReport(workspace, { out: report });
     return {
       workspace: workspace.directory,
       report,
@@ -62,7 +62,7 @@ export async function runDemo({ directory, seed = 1, reporter }: DemoOptions): P
       validation,
       labelling,
       systems: systems.map((score) => ({ ...score, trueShare: trueShareOf(calls, score.system) })),
-      differences,
+      conclusion,
     };
   } finally {
     await workspace.close();

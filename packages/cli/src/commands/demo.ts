@@ -39,9 +39,8 @@ function describeSteps({ publication, validation, labelling }: Demo): string[] {
   ];
 }
 
-function describeScores({ systems, differences }: Demo): string[] {
+function describeScores({ systems, conclusion }: Demo): string[] {
   const share = (value: number | null) => (value === null ? '-' : percent(value));
-  const points = (value: number | null) => Math.round(100 * Number(value));
   const rows = systems.map(({ system, dialogs, rated, goodShare, trueShare }) => [
     system,
     dialogs,
@@ -53,9 +52,7 @@ function describeScores({ systems, differences }: Demo): string[] {
   return [
     ...table(['System', 'Calls', 'Rated', 'Good calls', '95% interval', 'Simulated truth'], rows),
     '',
-    ...differences.map(
-      ({ system, baseline, goodShare: { estimate, low, high } }) =>
-        `${system} minus ${baseline}: ${points(estimate)} points (95% interval ${points(low)} to ${points(high)}).`,
-    ),
+    conclusion.headline,
+    conclusion.detail,
   ];
 }

@@ -40,7 +40,8 @@ export async function labelledExamples(
   return examples.map((example) => {
     const { rating, ratings, raterId } = byDialog.get(example.dialogId) as TrainingLabel;
     const good = isGood(rating, scale.threshold);
-    return { ...example, good, rating, ratings, rater: raterId?.toString() };
+    // Spread last: spread first, each object gets a hidden class of its own, and reads are slow.
+    return { good, rating, ratings, rater: raterId?.toString(), ...example };
   });
 }
 
