@@ -6,6 +6,7 @@ import { goldDialogs } from '@dialometer/store/batches/candidates';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Corpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
+import { onTrial } from '@dialometer/store/on-trial';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { resolveCorpus } from '../choose.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
@@ -34,8 +35,7 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
 
   // Draws and gold answers hang on stored questions, so the questionnaire is adopted on trial.
-  const trial = await workspace.db.startTransaction().execute();
-  try {
+  return onTrial(workspace.db, async (trial) => {
     const stored = await adoptQuestionnaire(trial, corpus.id, questionnaire);
     const scope = { corpus, questionnaire: stored };
     const selection = await selectDialogs(trial, scope, options, seed);
@@ -49,9 +49,7 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
       seededRandom(seed),
     );
     return { corpus, questionnaire, selection, hits };
-  } finally {
-    await trial.rollback().execute();
-  }
+  });
 }
 
 function checkSize({ reporter }: Workspace, { purpose, dialogIds }: Selection, sample = 0) {
