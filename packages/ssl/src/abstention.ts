@@ -13,25 +13,34 @@ function confidenceOf(pGood: number): number {
   return Math.max(pGood, 1 - pGood);
 }
 
-const Z = 1.645;
+/**
+ * In standard errors. The promise is to hold nine times in ten, which would take 1.28 for one cut.
+ * The rest pays for trying every cut, and for chance among the dialogs that get labelled.
+ */
+const MARGIN = 1.85;
 
-/** `heldOut` are out-of-fold predictions for the labels `good`. */
+/**
+ * The lowest cut above which held-out predictions were right clearly more often than the target.
+ * It trusts only their order, so it also holds for learners whose probabilities are off.
+ */
 export function abstentionRule(
   targetAccuracy: number,
   heldOut: Float64Array,
   good: readonly boolean[],
 ): AbstentionRule {
-  const order = [...good.keys()].sort(
-    (a, b) => confidenceOf(heldOut[b]!) - confidenceOf(heldOut[a]!),
-  );
+  const trials = Array.from(heldOut, (pGood, index) => ({
+    confidence: confidenceOf(pGood),
+    right: pGood >= 0.5 === good[index],
+  })).sort((a, b) => b.confidence - a.confidence);
+
   let minConfidence: number | null = null;
-  let right = 0;
-  for (const [rank, position] of order.entries()) {
-    if (heldOut[position]! >= 0.5 === good[position]) right++;
-    const margin = Z * Math.sqrt((targetAccuracy * (1 - targetAccuracy)) / (rank + 1));
-    if (right / (rank + 1) >= targetAccuracy + margin) {
-      minConfidence = confidenceOf(heldOut[position]!);
-    }
+  let hits = 0;
+  for (const [rank, { confidence, right }] of trials.entries()) {
+    if (right) hits++;
+    // A cut cannot part equal predictions.
+    if (confidence === trials[rank + 1]?.confidence) continue;
+    const standardError = Math.sqrt((targetAccuracy * (1 - targetAccuracy)) / (rank + 1));
+    if (hits / (rank + 1) > targetAccuracy + MARGIN * standardError) minConfidence = confidence;
   }
   return { targetAccuracy, minConfidence };
 }

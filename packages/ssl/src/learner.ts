@@ -67,6 +67,8 @@ export interface Predictions {
 export interface Reason {
   readonly feature: string;
   readonly effect: number;
+  /** Set where it is who took part that counts, and not what happened in the dialog. */
+  readonly context?: true;
 }
 
 /** `Model` is plain, immutable data that survives `JSON.stringify`. */

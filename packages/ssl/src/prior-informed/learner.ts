@@ -10,6 +10,8 @@ import { scoresOf } from './scorer.ts';
 import { dialogFeatures } from './signals/features.ts';
 
 const NAME = 'prior-informed';
+/** More unlabelled dialogs would teach nothing more. */
+const MOST_DIALOGS = 20_000;
 /** Enough to know the mean probability of a corpus to about half a point. */
 const SAMPLE = 2000;
 
@@ -21,8 +23,9 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
   const prepare: NonNullable<Learner<PriorInformedModel>['prepare']> = (examples, context) => {
     const { scoreNames = [], otherCorpora = [], seed } = context;
     const ownExperts = otherCorpora.flatMap((corpus) => fitExpert(corpus) ?? []);
-    const prior = priorOf(examples, scoreNames.length, [...experts, ...ownExperts]);
-    const sample = seededRandom(seed).sample(examples, SAMPLE);
+    const dialogs = seededRandom(seed).sample(examples, MOST_DIALOGS);
+    const prior = priorOf(dialogs, scoreNames.length, [...experts, ...ownExperts]);
+    const sample = dialogs.slice(0, SAMPLE);
     return (set) => {
       if (set.labelled.length > 0) return fitModel(prior, sample, set);
       throw new DialometerError('not-ready', `${NAME} needs at least one rated dialog`, {

@@ -47,9 +47,9 @@ export function fitLink(scores: readonly number[], evidence: LabelEvidence): Lin
   return { ...shape, slope, offset: offsetFor(goodShare, likeLabelled, slope) };
 }
 
-const USUAL_SLOPE = 2.5;
+const USUAL_SLOPE = 2.7;
 /** How far the logarithm of the slope strays from the usual. */
-const SLOPE_DOUBT = 0.35;
+const SLOPE_DOUBT = 0.3;
 /** From an eighth of the usual slope to eight times it. */
 const SLOPES = Array.from({ length: 19 }, (_, step) => USUAL_SLOPE * 2 ** (step / 3 - 3));
 

@@ -6,7 +6,10 @@ import { standardiser } from './standardise.ts';
 
 const REASONS = 3;
 
-/** Effects are in log-odds, against a dialog whose signals are all as usual. */
+/**
+ * The strongest things that happened in each dialog and, where they weigh as much, its system and
+ * its user. Effects are in log-odds, as they would be for a dialog that is otherwise usual.
+ */
 export function reasonsOf(model: PriorInformedModel, examples: readonly Example[]): Reason[][] {
   const { scorer, link, scoreNames } = model;
   const standardise = standardiser(scorer.moments);
@@ -24,14 +27,32 @@ export function reasonsOf(model: PriorInformedModel, examples: readonly Example[
       const effect = link.slope * part;
       if (Math.abs(effect) <= Math.abs(strongest[REASONS - 1]?.effect ?? 0)) return;
       strongest.push({ feature, effect });
-      strongest.sort((a, b) => Math.abs(b.effect) - Math.abs(a.effect)).splice(REASONS);
+      strongest.sort(byStrength).splice(REASONS);
     };
-    consider('the words that are used', wording(example));
-    consider('how this system does overall', system(example));
-    consider("how this user's other dialogs were rated", user(example));
+    consider('the choice of words', wording(example));
     standardise(example).forEach((distance, column) => {
       consider((distance > 0 ? more : less)[column]!, distance * scorer.weights[column]!);
     });
-    return strongest;
+
+    const weakest = Math.abs(strongest.at(-1)?.effect ?? 0);
+    const context: Reason[] = [
+      {
+        feature: 'how this system does overall',
+        effect: link.slope * system(example),
+        context: true,
+      },
+      {
+        feature: "the ratings of this user's other dialogs",
+        effect: link.slope * user(example),
+        context: true,
+      },
+    ];
+    return [...strongest, ...context.filter(({ effect }) => Math.abs(effect) > weakest)].sort(
+      byStrength,
+    );
   });
+}
+
+function byStrength(first: Reason, second: Reason): number {
+  return Math.abs(second.effect) - Math.abs(first.effect);
 }

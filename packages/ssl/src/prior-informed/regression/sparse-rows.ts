@@ -8,7 +8,7 @@ export interface SparseRows {
   readonly values: Float64Array;
 }
 
-export type AddEntry = (column: number, value: number) => void;
+type AddEntry = (column: number, value: number) => void;
 
 export function sparseRows<Item>(
   items: readonly Item[],
@@ -28,6 +28,18 @@ export function sparseRows<Item>(
     starts[row + 1] = columns.length;
   }
   return { width, starts, columns: new Int32Array(columns), values: new Float64Array(values) };
+}
+
+/** Takes the first `width` values that `valuesOf` gives for each item. */
+export function denseRows<Item>(
+  items: readonly Item[],
+  width: number,
+  valuesOf: (item: Item) => ArrayLike<number>,
+): SparseRows {
+  return sparseRows(items, width, (item, add) => {
+    const values = valuesOf(item);
+    for (let column = 0; column < width; column++) add(column, values[column] ?? 0);
+  });
 }
 
 export function rowTimes(
