@@ -87,3 +87,35 @@ create table rater_qualities (
   quality double precision,
   primary key (run_id, question_id, rater_id)
 );
+
+-- Enough about what a validation reads to tell when any of it has changed: a run is stale unless
+-- its inputs contain these.
+create function validation_inputs(corpus integer, questionnaire integer) returns jsonb
+language sql stable
+return (
+  with asked as (
+    select question_id from questionnaire_questions where questionnaire_id = questionnaire
+  ), decisions as (
+    select dialog_id, concat(decision, assignment_id, ' ', note) as decision from overrides
+    join assignments on assignments.id = assignment_id
+    join questionnaires on questionnaires.id = questionnaire_id
+    where name = (select name from questionnaires where id = questionnaire)
+    union all
+    select dialog_id, concat('gold', question_id, ' ', value, text)
+    from gold_answers join asked using (question_id)
+    union all
+    select dialog_id, concat('settled', question_id, ' ', value, text)
+    from settled_answers join asked using (question_id)
+  )
+  select jsonb_build_object(
+    'questionnaire', questionnaire,
+    'ratings', count(*),
+    -- Tells ratings that took the place of as many others.
+    'lastAssignment', max(assignment_id),
+    'rejected', count(*) filter (where platform_status = 'rejected'),
+    'decisions', (
+      select md5(string_agg(dialog_id || decision, ',' order by dialog_id, decision))
+      from decisions join dialogs on id = dialog_id where corpus_id = corpus))
+  from ratings join assignments on id = assignment_id
+  where corpus_id = corpus and question_id in (select question_id from asked)
+);

@@ -23,7 +23,7 @@ export async function storedValidation(
 ): Promise<StoredValidation | undefined> {
   const latest = await latestValidation(db, responseScope(scope));
   if (!latest) return undefined;
-  const now = await validationInputs(db, scope.corpus.id, scope.questionnaire);
+  const now = await validationInputs(db, scope.corpus.id, scope.questionnaire.rowId);
   return {
     ...(latest.result as ValidationSummary),
     run: latest.id,

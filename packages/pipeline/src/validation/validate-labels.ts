@@ -7,6 +7,7 @@ import type { RuleSettings } from '@dialometer/core/rule-settings';
 import { checkSettings } from '@dialometer/core/settings';
 import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
 import type { Rule } from '@dialometer/crowd/rules/rule';
+import { onTrial } from '@dialometer/store/on-trial';
 import { validationInputs } from '@dialometer/store/validation/inputs';
 import { type Outcome, replaceValidation } from '@dialometer/store/validation/outcome';
 import { outdatedRatings } from '@dialometer/store/validation/responses';
@@ -47,7 +48,7 @@ export async function validateLabels(
     options.rules ? checkSettings({ rules: options.rules }).rules : settings.rules,
   );
   // First, so that a rating which arrives meanwhile makes the run count as stale.
-  const inputs = await validationInputs(db, scope.corpus.id, scope.questionnaire);
+  const inputs = await validationInputs(db, scope.corpus.id, scope.questionnaire.rowId);
   const { summary, outcome } = await examine(
     workspace,
     scope,
@@ -67,9 +68,8 @@ export async function validateLabels(
 }
 
 /** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */
-async function tryScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
-  const db = await workspace.db.startTransaction().execute();
-  return resolveScope({ ...workspace, db }, options).finally(() => db.rollback().execute());
+function tryScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+  return onTrial(workspace.db, (db) => resolveScope({ ...workspace, db }, options));
 }
 
 async function examine(

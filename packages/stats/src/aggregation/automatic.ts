@@ -1,6 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
 import { keepRatings, type RatingTable, ratingsOf } from '../agreement/rating-table.ts';
-import type { Beliefs, KnownAnswers } from './belief.ts';
+import type { Belief, Beliefs, KnownAnswers } from './belief.ts';
 import { fitClearAndHard } from './clear-and-hard.ts';
 import { fitNearMisses } from './near-misses.ts';
 import { mean, votes } from './plain.ts';
@@ -27,7 +27,26 @@ export function automatic(table: RatingTable, known: KnownAnswers): Beliefs {
   );
   const model = canWeigh.includes(true) && modelFor(table, known);
   if (!model) return plain;
-  return (dialog) => (canWeigh[dialog] ? model.beliefs(dialog) : plain(dialog));
+  return (dialog) =>
+    canWeigh[dialog] ? withinRatings(model.beliefs(dialog), table, dialog) : plain(dialog);
+}
+
+/** A model weighs the ratings: it neither leaves their range nor overrules unanimous raters. */
+function withinRatings(belief: Belief, table: RatingTable, dialog: number): Belief {
+  const { start, level, levels } = table;
+  let [lowest, highest] = [levels.length, 0];
+  for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
+    lowest = Math.min(lowest, level[at]!);
+    highest = Math.max(highest, level[at]!);
+  }
+  let { expected, distribution } = belief;
+  if (lowest === highest && distribution && distribution[lowest]! <= 0.5) {
+    // The model's doubt stays visible, and so makes the label unsure.
+    distribution = distribution.map((share, at) => (share + Number(at === lowest)) / 2);
+  }
+  if (expected !== undefined)
+    expected = Math.max(Number(levels[lowest]), Math.min(Number(levels[highest]), expected));
+  return { expected, distribution, standardError: belief.standardError };
 }
 
 function modelFor(table: RatingTable, known: KnownAnswers) {
@@ -59,6 +78,6 @@ function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
     );
     return Math.log((discrete! + SURPRISE_FLOOR) / (continuous! + SURPRISE_FLOOR));
   });
-  const margin = 2 * Math.sqrt(sumOf(gains, (gain) => gain ** 2));
+  const margin = 3 * Math.sqrt(sumOf(gains, (gain) => gain ** 2));
   return sumOf(gains, (gain) => gain) - margin > CLEARLY_BETTER * gains.length;
 }

@@ -3,9 +3,9 @@ import type { KnownAnswers, RaterModel } from './belief.ts';
 import { type Confusions, fitLatentClasses } from './latent-classes.ts';
 
 /** How many ratings it takes to move a rater's accuracy halfway from the crowd's to their own. */
-const CROWD_WEIGHT = 5;
+const CROWD_WEIGHT = 15;
 /** The same for each cell of a rater's confusions, from what their accuracy alone predicts. */
-const ACCURACY_WEIGHT = 4;
+const ACCURACY_WEIGHT = 1.5;
 
 const clearPart = (voteShare: number) => 0.05 + 0.9 * voteShare ** 4;
 
@@ -18,8 +18,7 @@ const clearPart = (voteShare: number) => 0.05 + 0.9 * voteShare ** 4;
 export function fitClearAndHard(table: RatingTable, known: KnownAnswers): RaterModel {
   return fitLatentClasses(table, known, {
     kinds: [clearPart, (voteShare) => 1 - clearPart(voteShare)],
-    iterations: 20,
-    leaveOneOut: true,
+    iterations: 12,
     addPrior,
   });
 }

@@ -9,7 +9,7 @@ export function dawidSkene(table: RatingTable, known: KnownAnswers, iterations =
   return fitLatentClasses(table, known, {
     kinds: [() => 1],
     iterations,
-    leaveOneOut: false,
+    classic: true,
     addPrior({ counts, states }) {
       for (let first = 0; first < counts.length; first += states) {
         // An answer that the rater never gives keeps its zeros, and no rating looks them up.

@@ -20,14 +20,18 @@ export interface LatentClassModel {
   readonly kinds: readonly ((voteShare: number) => number)[];
   readonly iterations: number;
   /**
-   * Judges each rating by the rater's other ratings alone. Otherwise a rater with few ratings
-   * confirms themselves.
+   * Plain maximum likelihood, as published. Otherwise two things change. Each rating is judged by
+   * the rater's other ratings alone, lest a rater with few ratings confirm themselves. And a dialog
+   * is expected to be like its raters' other dialogs, lest those who rated the better system be
+   * taken for lenient.
    */
-  readonly leaveOneOut: boolean;
+  readonly classic?: boolean;
   /** Adds the prior to the counts, in place, so that no rating that was given is impossible. */
   addPrior(confusions: Confusions): void;
 }
 
+/** How many dialogs it takes to move a rater's mix of dialogs halfway from the corpus's. */
+const CORPUS_WEIGHT = 10;
 const RESCALE_EVERY = 16;
 const SETTLED = 1e-5;
 
@@ -51,12 +55,12 @@ class Fit {
   readonly confusions: Confusions;
   /** For each dialog, the probability of each state. */
   readonly posterior: Float64Array;
-  readonly prior: Float64Array;
+  /** For each rater, the share of their dialogs that are in each state. */
+  readonly mixes: Float64Array;
   /** For each rater and state, the sum of the counts over the answers. */
   readonly totals: Float64Array;
-  /** For each rating, where its states start in the counts and in the totals. */
+  /** For each rating, where its states start in the counts. */
   readonly countsAt: Int32Array;
-  readonly totalsAt: Int32Array;
   /** For each dialog, its true level, or -1. */
   readonly truth: Int32Array;
 
@@ -75,15 +79,9 @@ class Fit {
       counts: new Float64Array(raters * levels * states),
     };
     this.posterior = new Float64Array(table.dialogs.length * states);
-    this.prior = new Float64Array(states);
+    this.mixes = new Float64Array(raters * states);
     this.totals = new Float64Array(raters * states);
-    this.countsAt = new Int32Array(table.rater.length);
-    this.totalsAt = new Int32Array(table.rater.length);
-    for (let at = 0; at < table.rater.length; at++) {
-      const rater = table.rater[at]!;
-      this.countsAt[at] = (rater * levels + table.level[at]!) * states;
-      this.totalsAt[at] = rater * states;
-    }
+    this.countsAt = table.rater.map((rater, at) => (rater * levels + table.level[at]!) * states);
     this.truth = new Int32Array(table.dialogs.length).fill(-1);
     for (const [dialog, answer] of known) this.truth[dialog] = table.levels.indexOf(answer);
     this.startFromVotes();
@@ -109,60 +107,50 @@ class Fit {
   }
 
   estimateRaters(): void {
-    const { posterior, prior, totals, countsAt } = this;
-    const { start } = this.table;
-    const { counts, raters, levels, states } = this.confusions;
+    const { posterior, countsAt, model } = this;
+    const { start, dialogs } = this.table;
+    const { counts, states } = this.confusions;
+    const corpus = new Float64Array(states).fill(model.classic ? Number.EPSILON : 1);
     counts.fill(0);
-    prior.fill(this.model.leaveOneOut ? 1 : Number.EPSILON);
-    for (let dialog = 0; dialog < start.length - 1; dialog++) {
+    for (let dialog = 0; dialog < dialogs.length; dialog++) {
       const end = start[dialog + 1]!;
       for (let state = 0; state < states; state++) {
         const probability = posterior[dialog * states + state]!;
-        prior[state]! += probability;
+        corpus[state]! += probability;
         for (let at = start[dialog]!; at < end; at++) counts[countsAt[at]! + state]! += probability;
       }
     }
-    this.model.addPrior(this.confusions);
-    totals.fill(0);
-    for (let row = 0; row < raters * levels; row++) {
-      const first = Math.floor(row / levels) * states;
-      for (let state = 0; state < states; state++)
-        totals[first + state]! += counts[row * states + state]!;
+    this.estimateMixes(corpus.map((count) => count / dialogs.length));
+    model.addPrior(this.confusions);
+    sumOverAnswers(this.confusions, this.totals);
+  }
+
+  private estimateMixes(corpus: Float64Array): void {
+    const { mixes } = this;
+    const { states } = this.confusions;
+    if (this.model.classic) mixes.fill(0);
+    else sumOverAnswers(this.confusions, mixes);
+    for (let first = 0; first < mixes.length; first += states) {
+      let dialogs = CORPUS_WEIGHT;
+      for (let state = 0; state < states; state++) dialogs += mixes[first + state]!;
+      for (let state = 0; state < states; state++) {
+        mixes[first + state] = (mixes[first + state]! + CORPUS_WEIGHT * corpus[state]!) / dialogs;
+      }
     }
   }
 
   /** Returns how far the posterior of a dialog moved, on average. */
   estimateDialogs(): number {
-    const { posterior, prior, totals, countsAt, totalsAt, truth } = this;
-    const { start } = this.table;
-    const { counts, levels, states } = this.confusions;
-    const leftOut = Number(this.model.leaveOneOut);
+    const { posterior, truth } = this;
+    const { levels, states } = this.confusions;
     const odds = new Float64Array(states);
     let moved = 0;
     for (let dialog = 0, first = 0; dialog < truth.length; dialog++, first += states) {
-      const end = start[dialog + 1]!;
-      let sum = 0;
+      if (ratingsOf(this.table, dialog) === 0) continue;
       for (let state = 0; state < states; state++) {
-        odds[state] = truth[dialog]! < 0 || truth[dialog] === state % levels ? prior[state]! : 0;
-        sum += odds[state]!;
+        odds[state] = truth[dialog]! < 0 || truth[dialog] === state % levels ? 1 : 0;
       }
-      // Products spare a logarithm for each rating, but need rescaling before they underflow.
-      for (let from = start[dialog]!; from < end; from += RESCALE_EVERY) {
-        const to = Math.min(end, from + RESCALE_EVERY);
-        const scale = 1 / sum;
-        sum = 0;
-        for (let state = 0; state < states; state++) {
-          const own = leftOut * posterior[first + state]!;
-          let above = odds[state]! * scale;
-          let below = 1;
-          for (let at = from; at < to; at++) {
-            above *= counts[countsAt[at]! + state]! - own;
-            below *= totals[totalsAt[at]! + state]! - own;
-          }
-          odds[state] = above / below;
-          sum += odds[state]!;
-        }
-      }
+      const sum = this.weighRatings(dialog, odds);
       for (let state = 0; state < states; state++) {
         const probability = odds[state]! / sum;
         moved += Math.abs(probability - posterior[first + state]!);
@@ -170,6 +158,37 @@ class Fit {
       }
     }
     return moved / truth.length;
+  }
+
+  /** Multiplies the odds by each state's prior and likelihood, and returns their sum. */
+  private weighRatings(dialog: number, odds: Float64Array): number {
+    const { posterior, mixes, totals, countsAt } = this;
+    const { start, rater } = this.table;
+    const { counts, states } = this.confusions;
+    const leftOut = this.model.classic ? 0 : 1;
+    const [begin, end] = [start[dialog]!, start[dialog + 1]!];
+    let sum = 1;
+    // Products spare a logarithm for each rating, but need rescaling before they underflow.
+    for (let from = begin; from < end; from += RESCALE_EVERY) {
+      const to = Math.min(end, from + RESCALE_EVERY);
+      const scale = 1 / sum;
+      sum = 0;
+      for (let state = 0; state < states; state++) {
+        const own = leftOut * posterior[dialog * states + state]!;
+        let above = odds[state]! * scale;
+        let below = 1;
+        let prior = 0;
+        for (let at = from; at < to; at++) {
+          const cell = rater[at]! * states + state;
+          above *= counts[countsAt[at]! + state]! - own;
+          below *= totals[cell]! - own;
+          prior += mixes[cell]!;
+        }
+        odds[state] = ((from === begin ? prior : 1) * above) / below;
+        sum += odds[state]!;
+      }
+    }
+    return sum;
   }
 
   distributionOf(dialog: number): number[] {
@@ -185,10 +204,19 @@ class Fit {
     const { counts, levels, states } = this.confusions;
     let probability = 0;
     for (let state = 0; state < states; state++) {
-      const share =
-        counts[(rater * levels + level) * states + state]! / this.totals[rater * states + state]!;
+      const count = counts[(rater * levels + level) * states + state]!;
+      const share = count / this.totals[rater * states + state]!;
       probability += this.posterior[dialog * states + state]! * share;
     }
     return probability;
+  }
+}
+
+function sumOverAnswers({ counts, raters, levels, states }: Confusions, sums: Float64Array): void {
+  sums.fill(0);
+  for (let row = 0; row < raters * levels; row++) {
+    const first = Math.floor(row / levels) * states;
+    for (let state = 0; state < states; state++)
+      sums[first + state]! += counts[row * states + state]!;
   }
 }

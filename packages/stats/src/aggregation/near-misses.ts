@@ -43,7 +43,6 @@ export function fitNearMisses(table: RatingTable, known: KnownAnswers): RaterMod
   return fitLatentClasses(table, known, {
     kinds: [() => 1],
     iterations: 20,
-    leaveOneOut: true,
     addPrior,
   });
 }

@@ -57,13 +57,16 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     let doubt = 0;
     telling.forEach((dialog, index) => {
       const { mean, variance } = locate(dialog, corpus);
+      // Leniency shows only against raters of the same dialog. Against the corpus, those who
+      // rated the better system would look lenient, and the systems alike.
+      const consensus = locate(dialog).mean;
       means[index] = mean;
       doubt += variance / telling.length;
       for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
-        const error = values[level[at]!]! - mean;
+        const value = values[level[at]!]!;
         counts![rater[at]!]!++;
-        sums![rater[at]!]! += error;
-        squares![rater[at]!]! += (error - leniency[rater[at]!]!) ** 2 + variance;
+        sums![rater[at]!]! += value - consensus;
+        squares![rater[at]!]! += (value - mean - leniency[rater[at]!]!) ** 2 + variance;
       }
     });
     corpus = spreadOf(means, doubt + floor);
