@@ -28,25 +28,25 @@ export function automatic(table: RatingTable, known: KnownAnswers): Beliefs {
   const model = canWeigh.includes(true) && modelFor(table, known);
   if (!model) return plain;
   return (dialog) =>
-    canWeigh[dialog] ? withinRatings(model.beliefs(dialog), table, dialog) : plain(dialog);
+    canWeigh[dialog] ? respectUnanimity(model.beliefs(dialog), table, dialog) : plain(dialog);
 }
 
-/** A model weighs the ratings: it neither leaves their range nor overrules unanimous raters. */
-function withinRatings(belief: Belief, table: RatingTable, dialog: number): Belief {
+/** Unanimous raters are never overruled, but a model's doubt stays and makes the label unsure. */
+function respectUnanimity(belief: Belief, table: RatingTable, dialog: number): Belief {
   const { start, level, levels } = table;
-  let [lowest, highest] = [levels.length, 0];
+  const given = level[start[dialog]!]!;
   for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
-    lowest = Math.min(lowest, level[at]!);
-    highest = Math.max(highest, level[at]!);
+    if (level[at] !== given) return belief;
   }
-  let { expected, distribution } = belief;
-  if (lowest === highest && distribution && distribution[lowest]! <= 0.5) {
-    // The model's doubt stays visible, and so makes the label unsure.
-    distribution = distribution.map((share, at) => (share + Number(at === lowest)) / 2);
-  }
-  if (expected !== undefined)
-    expected = Math.max(Number(levels[lowest]), Math.min(Number(levels[highest]), expected));
-  return { expected, distribution, standardError: belief.standardError };
+  const { distribution, expected, standardError } = belief;
+  const doubts = distribution !== undefined && distribution[given]! <= 0.5;
+  return {
+    expected: expected === undefined ? undefined : Number(levels[given]),
+    distribution: doubts
+      ? distribution.map((share, at) => (share + Number(at === given)) / 2)
+      : distribution,
+    standardError,
+  };
 }
 
 function modelFor(table: RatingTable, known: KnownAnswers) {

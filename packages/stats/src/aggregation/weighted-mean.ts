@@ -82,7 +82,8 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     beliefs(dialog) {
       // Without the prior: labels drawn towards the middle would hide how systems differ.
       const { mean, variance } = locate(dialog);
-      return { expected: mean, standardError: Math.sqrt(variance) };
+      const expected = Math.max(values[0]!, Math.min(values.at(-1)!, mean));
+      return { expected, standardError: Math.sqrt(variance) };
     },
     predict(dialog, rater, level) {
       const { mean, variance } = locate(dialog, corpus);
