@@ -1,9 +1,8 @@
 import { sumOf } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
 import { mean } from '@dialometer/stats/mean';
-import type { Example, TargetScale, TrainingSet } from '../learner.ts';
+import type { TargetScale, TrainingSet } from '../learner.ts';
 import { dot } from '../linear-algebra.ts';
-import { sigmoid } from '../log-odds.ts';
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
@@ -20,15 +19,8 @@ export interface PriorInformedModel {
 
 /** What crossing the threshold adds to a target, in standard deviations of the rating. */
 const GOOD_BONUS = 1;
-/** With this factor, the logistic curve is close to the normal distribution function. */
-const PROBIT = 1.7;
 
-/** `sample` is a fair sample of the corpus. */
-export function fitModel(
-  prior: Prior,
-  sample: readonly Example[],
-  set: TrainingSet,
-): PriorInformedModel {
+export function fitModel(prior: Prior, set: TrainingSet): PriorInformedModel {
   const { scale, seed, scoreNames = [] } = set;
   const labelled = seededRandom(seed).shuffle(set.labelled);
   const good = labelled.map((example) => example.good);
@@ -42,15 +34,7 @@ export function fitModel(
   ).values;
   const { scorer, leftOutScores } = posteriorOf(prior, labelled, targets);
   const meanScore = mean(scoresOf(scorer, labelled));
-
-  // The mean rating counts as one more label, so that labels of one class give no certainty.
-  const fromRatings = sigmoid((PROBIT * (ratings.centre - scale.threshold)) / ratings.spread);
-  const link = fitLink(scoresOf(scorer, sample), {
-    labels: labelled.length,
-    meanScore,
-    goodShare: (good.filter(Boolean).length + fromRatings) / (good.length + 1),
-    heldOut: leftOutScores.map((score, row) => ({ score, good: good[row]! })),
-  });
+  const link = fitLink(scoresOf(scorer, prior.crossSection), { good, meanScore, leftOutScores });
 
   const slope = ratings.spread * (dot(targets, ratings.values) / dot(targets, targets) || 1);
   const rating = { slope, offset: ratings.centre - slope * meanScore };

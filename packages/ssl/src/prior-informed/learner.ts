@@ -12,8 +12,6 @@ import { dialogFeatures } from './signals/features.ts';
 const NAME = 'prior-informed';
 /** More unlabelled dialogs would teach nothing more. */
 const MOST_DIALOGS = 20_000;
-/** Enough to know the mean probability of a corpus to about half a point. */
-const SAMPLE = 2000;
 
 /**
  * Starts from what experts on other corpora make of a dialog's signals, learns the wording and the
@@ -25,9 +23,8 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
     const ownExperts = otherCorpora.flatMap((corpus) => fitExpert(corpus) ?? []);
     const dialogs = seededRandom(seed).sample(examples, MOST_DIALOGS);
     const prior = priorOf(dialogs, scoreNames.length, [...experts, ...ownExperts]);
-    const sample = dialogs.slice(0, SAMPLE);
     return (set) => {
-      if (set.labelled.length > 0) return fitModel(prior, sample, set);
+      if (set.labelled.length > 0) return fitModel(prior, set);
       throw new DialometerError('not-ready', `${NAME} needs at least one rated dialog`, {
         remedy: 'Get some dialogs rated, and run labels:validate.',
       });

@@ -1,6 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
-import { mean, standardDeviation } from '@dialometer/stats/mean';
+import { mean } from '@dialometer/stats/mean';
 import { logit, sigmoid } from '../log-odds.ts';
+import { spreadOf } from './standardise.ts';
 
 /** From a score to the probability of good. */
 export interface Link {
@@ -12,13 +13,12 @@ export interface Link {
   readonly offset: number;
 }
 
-/** What the labels say. Scores are measured from the labelled dialogs' mean score. */
 export interface LabelEvidence {
-  readonly labels: number;
+  readonly good: readonly boolean[];
+  /** Of the labelled dialogs. */
   readonly meanScore: number;
-  readonly goodShare: number;
-  /** Some of the labels, each with the score of a model that did not see it. */
-  readonly heldOut: readonly { readonly score: number; readonly good: boolean }[];
+  /** For the first labels: how far above that mean each scores in a model that did not see it. */
+  readonly leftOutScores: readonly number[];
 }
 
 export function probabilityOf(link: Link, score: number): number {
@@ -32,19 +32,27 @@ function tamed({ centre, spread }: Pick<Link, 'centre' | 'spread'>, score: numbe
 
 /** `scores` are those of a fair sample of the corpus. */
 export function fitLink(scores: readonly number[], evidence: LabelEvidence): Link {
-  const { labels, meanScore, goodShare, heldOut } = evidence;
-  const shape = { centre: mean(scores), spread: standardDeviation(scores) || 1 };
-  const slope = likelySlope(
-    heldOut.map(({ score }) => tamed(shape, meanScore + score)),
-    heldOut.map(({ good }) => good),
-  );
-  // The labels' share holds for dialogs like the labelled ones, which may have been hand-picked.
-  // So the corpus is moved to their mean, as far as the gap is beyond chance: two standard errors
-  // go half way.
-  const gap = meanScore - shape.centre;
-  const shift = gap ** 3 / (gap ** 2 + (2 * shape.spread) ** 2 / labels);
-  const likeLabelled = scores.map((score) => tamed(shape, score + shift));
-  return { ...shape, slope, offset: offsetFor(goodShare, likeLabelled, slope) };
+  const shape = { centre: mean(scores), spread: spreadOf(scores) ?? 1 };
+  const corpus = scores.map((score) => tamed(shape, score));
+  const leftOut = evidence.leftOutScores.map((score) => tamed(shape, evidence.meanScore + score));
+  const leftOutGood = evidence.good.slice(0, leftOut.length);
+  const slope = likelySlope(leftOut, leftOutGood);
+
+  // If the labels are a fair sample, the corpus has their share of good dialogs. If they were
+  // picked, only dialogs like them do. Scores two standard errors off the corpus's are half way.
+  const share = likelyShare(evidence.good);
+  const fair = offsetFor(share, corpus, slope);
+  const picked = offsetFor(likelyShare(leftOutGood), leftOut, slope);
+  const probability = (score: number) => sigmoid(fair + slope * score);
+  const gap = mean(leftOut.map(probability)) - share;
+  const standardError = (spreadOf(corpus.map(probability)) ?? 1) / Math.sqrt(leftOut.length);
+  const doubt = gap ** 2 / (gap ** 2 + (2 * standardError) ** 2);
+  return { ...shape, slope, offset: fair + doubt * (picked - fair) };
+}
+
+/** Jeffreys's estimate, so that labels of one class give no certainty. */
+function likelyShare(good: readonly boolean[]): number {
+  return (good.filter(Boolean).length + 0.5) / (good.length + 1);
 }
 
 const USUAL_SLOPE = 2.7;
@@ -55,7 +63,7 @@ const SLOPES = Array.from({ length: 19 }, (_, step) => USUAL_SLOPE * 2 ** (step 
 
 /** The posterior mean. */
 function likelySlope(scores: readonly number[], good: readonly boolean[]): number {
-  const share = (good.filter(Boolean).length + 0.5) / (good.length + 1);
+  const share = likelyShare(good);
   const logPosteriors = SLOPES.map((slope) => {
     const offset = offsetFor(share, scores, slope);
     const logLikelihood = sumOf(scores.keys(), (row) =>

@@ -67,7 +67,7 @@ export function posteriorOf(
     users: Array.from(users.columns, ([user, k]) => [userKey(user), rounded(weights.user[k]!)]),
   };
   // Leaving a label out also moves the mean of the others away from it, which is undone here.
-  const kept = 1 - 1 / Math.max(1, leftOutErrors.length - 1);
+  const kept = 1 - 1 / leftOutErrors.length;
   const leftOutScores = Array.from(leftOutErrors, (error, row) => targets[row]! - kept * error);
   return { scorer, leftOutScores };
 }

@@ -1,14 +1,14 @@
 // Everything that can be learnt about a corpus without one label of its own.
 
 import { valueOrNull } from '@dialometer/core/statistic';
-import { mean, standardDeviation } from '@dialometer/stats/mean';
+import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
 import type { Example } from '../learner.ts';
 import { dot } from '../linear-algebra.ts';
 import { consult, type Expert } from './experts.ts';
 import { type Scorer, scoresOf } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
-import { type Moments, momentsOf, standardiser, systemProfiles } from './standardise.ts';
+import { type Moments, momentsOf, spreadOf, standardiser, systemProfiles } from './standardise.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 export interface Prior {
@@ -16,6 +16,8 @@ export interface Prior {
   readonly scorer: Scorer;
   readonly vocabulary: Vocabulary;
   readonly profiles: ReadonlyMap<string, Float64Array>;
+  /** A few dialogs that stand for the whole corpus. */
+  readonly crossSection: readonly Example[];
 }
 
 /** A profile averages many dialogs, so it is less noisy than one and deserves more weight. */
@@ -24,6 +26,8 @@ const PROFILE_TRUST = 1.5;
 const WORDING_TRUST = 0.7;
 /** The same for an imported score, which is likely to know more than the experts do. */
 const IMPORTED_TRUST = 3;
+/** Enough to know the mean probability of a corpus to about half a point. */
+const CROSS_SECTION = 500;
 
 export function priorOf(
   examples: readonly Example[],
@@ -49,8 +53,16 @@ export function priorOf(
     taught.weights[column] =
       (IMPORTED_TRUST * correlation(values, guesses.scores)) / importedScores;
   }
-  const { factor } = standardScores(scoresOf(taught, examples));
-  return { scorer: scaled(taught, factor), vocabulary, profiles };
+  const { scores, factor } = standardScores(scoresOf(taught, examples));
+  const crossSection = evenlySpaced(scores, CROSS_SECTION).map((row) => examples[row]!);
+  return { scorer: scaled(taught, factor), vocabulary, profiles, crossSection };
+}
+
+/** The positions of up to `most` scores, at equal steps in rank. */
+function evenlySpaced(scores: readonly number[], most: number): number[] {
+  const order = [...scores.keys()].sort((a, b) => scores[a]! - scores[b]!);
+  const length = Math.min(most, order.length);
+  return Array.from({ length }, (_, k) => order[Math.floor(((k + 0.5) * order.length) / length)]!);
 }
 
 function expertScorer(
@@ -95,12 +107,9 @@ function correlation(first: number[], second: number[]): number {
   return valueOrNull(pearson(first, second)) ?? 0;
 }
 
-/** Below this, what looks like spread is rounding. */
-const LEAST_SPREAD = 1e-9;
-
 function standardScores(raw: number[]) {
-  const [centre, spread] = [mean(raw), standardDeviation(raw)];
-  const factor = spread > LEAST_SPREAD ? 1 / spread : 0;
+  const centre = mean(raw);
+  const factor = 1 / (spreadOf(raw) ?? Infinity);
   return { scores: raw.map((score) => (score - centre) * factor), factor };
 }
 

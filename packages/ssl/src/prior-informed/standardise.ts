@@ -1,4 +1,5 @@
 import { groupBy } from '@dialometer/core/collections';
+import { standardDeviation } from '@dialometer/stats/mean';
 import type { Example } from '../learner.ts';
 import { addScaled } from '../linear-algebra.ts';
 
@@ -14,6 +15,14 @@ export interface Moments {
 const FURTHEST = 3;
 /** A system's profile starts from this many dialogs that are like the corpus as a whole. */
 const TYPICAL_DIALOGS = 3;
+/** Below this, what looks like spread is rounding. */
+const LEAST_SPREAD = 1e-9;
+
+/** The standard deviation of scores, unless they are all alike. */
+export function spreadOf(scores: readonly number[]): number | undefined {
+  const spread = standardDeviation(scores);
+  return spread > LEAST_SPREAD ? spread : undefined;
+}
 
 function valueAt({ values, scores }: Example, column: number): number {
   return column < values.length

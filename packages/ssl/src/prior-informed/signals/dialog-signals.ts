@@ -1,59 +1,74 @@
-import type { Dialog } from '@dialometer/core/dialog';
+// The signals that come from a log's fields and not from its text. A share of nothing comes out as
+// NaN, which marks the signal as missing.
+
+import type { Dialog, Turn } from '@dialometer/core/dialog';
 import { DIALOG_COLUMNS, positionsOf } from './columns.ts';
 
 const at = positionsOf(DIALOG_COLUMNS.map(({ name }) => name));
 const LOW_CONFIDENCE = 0.5;
 
-/** A share of nothing comes out as NaN, which marks the signal as missing. */
-export function writeDialogSignals({ turns, taskSuccess }: Dialog, values: Float32Array) {
+export function writeDialogSignals({ turns, taskSuccess }: Dialog, values: Float32Array): void {
+  writeInput(turns, values);
+  writeTiming(turns, values);
+  writeEvents(turns, values);
+  values[at.lastWord] = Number(turns.at(-1)?.speaker === 'user');
+  values[at.taskSuccess] = Number(taskSuccess);
+}
+
+function writeInput(turns: readonly Turn[], values: Float32Array): void {
   let userTurns = 0;
+  let bargeIns = 0;
+  let keyed = 0;
   let recognised = 0;
   let confidence = 0;
   let doubtful = 0;
-  let bargeIns = 0;
-  let keyed = 0;
-  let parsed = 0;
-  let misparsed = 0;
-  let replies = 0;
-  let latency = 0;
-  let toolTurns = 0;
-  let toolFailures = 0;
-  let handOver = 0;
-  let duration = Number.NaN;
-  let askedAt: number | undefined;
   for (const turn of turns) {
-    duration = turn.end ?? turn.start ?? duration;
-    if (turn.parsing) parsed++;
-    if (turn.parsing && turn.parsing !== 'correct') misparsed++;
-    if (turn.speaker === 'user') {
-      userTurns++;
-      askedAt = turn.end ?? turn.start;
-      if (turn.bargeIn) bargeIns++;
-      if (turn.dtmf) keyed++;
-      if (turn.confidence === undefined) continue;
-      recognised++;
-      confidence += turn.confidence;
-      if (turn.confidence < LOW_CONFIDENCE) doubtful++;
-    } else if (turn.speaker === 'system' && askedAt !== undefined && turn.start !== undefined) {
-      replies++;
-      latency += Math.max(0, turn.start - askedAt);
-      askedAt = undefined;
-    } else if (turn.speaker === 'tool') {
-      toolTurns++;
-      if (turn.tool?.failed) toolFailures++;
-    } else if (turn.speaker === 'human') handOver = 1;
+    if (turn.speaker !== 'user') continue;
+    userTurns++;
+    if (turn.bargeIn) bargeIns++;
+    if (turn.dtmf) keyed++;
+    if (turn.confidence === undefined) continue;
+    recognised++;
+    confidence += turn.confidence;
+    if (turn.confidence < LOW_CONFIDENCE) doubtful++;
   }
   values[at.turns] = Math.log1p(userTurns);
-  values[at.lastWord] = turns.at(-1)?.speaker === 'user' ? 1 : 0;
-  values[at.confidence] = confidence / recognised;
-  values[at.doubtful] = doubtful / recognised;
   values[at.bargeIn] = bargeIns / userTurns;
   values[at.keypad] = keyed / userTurns;
-  values[at.misparsed] = misparsed / parsed;
-  values[at.latency] = Math.log1p(latency / replies);
+  values[at.confidence] = confidence / recognised;
+  values[at.doubtful] = doubtful / recognised;
+}
+
+function writeTiming(turns: readonly Turn[], values: Float32Array): void {
+  let duration = Number.NaN;
+  let replies = 0;
+  let waited = 0;
+  let askedAt: number | undefined;
+  for (const { speaker, start, end } of turns) {
+    duration = end ?? start ?? duration;
+    if (speaker === 'user') askedAt = end ?? start;
+    if (speaker !== 'system' || askedAt === undefined || start === undefined) continue;
+    replies++;
+    waited += Math.max(0, start - askedAt);
+    askedAt = undefined;
+  }
+  values[at.latency] = Math.log1p(waited / replies);
   values[at.duration] = Math.log1p(duration);
+}
+
+function writeEvents(turns: readonly Turn[], values: Float32Array): void {
+  let parsed = 0;
+  let misparsed = 0;
+  let toolTurns = 0;
+  let toolFailures = 0;
+  for (const { speaker, parsing, tool } of turns) {
+    if (parsing) parsed++;
+    if (parsing && parsing !== 'correct') misparsed++;
+    if (speaker === 'tool') toolTurns++;
+    if (tool?.failed) toolFailures++;
+    if (speaker === 'human') values[at.handOver] = 1;
+  }
+  values[at.misparsed] = misparsed / parsed;
   values[at.toolTurns] = Math.log1p(toolTurns);
   values[at.toolFailures] = Math.log1p(toolFailures);
-  values[at.handOver] = handOver;
-  values[at.taskSuccess] = Number(taskSuccess);
 }
