@@ -66,7 +66,7 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
     dialogs,
     systems,
     questionnaire: { id, version, target },
-    ratings: (await validationInputs(db, corpus.id, questionnaire)).ratings,
+    ratings: Number((await validationInputs(db, corpus.id, questionnaire.rowId)).ratings),
     batches: await unsettledBatches(workspace, corpus),
     validation: validation ? { ...validation.ratings, stale: validation.stale } : null,
     model: model

@@ -1,0 +1,131 @@
+// The library: open a workspace, then call one function for each step.
+
+export type { Dialog, Speaker, Turn } from '@dialometer/core/dialog';
+export { DialometerError, type ErrorCode, type Place } from '@dialometer/core/error';
+export type {
+  Answer,
+  Contradiction,
+  IntervalQuestion,
+  NominalQuestion,
+  Option,
+  OrdinalQuestion,
+  Question,
+  Questionnaire,
+  ScaledQuestion,
+  TextQuestion,
+} from '@dialometer/core/questionnaire';
+export type { Reporter } from '@dialometer/core/reporter';
+export type { Assignment, Response } from '@dialometer/core/response';
+export type { MaskingSettings, Settings } from '@dialometer/core/settings';
+export type { Estimate, Statistic } from '@dialometer/core/statistic';
+export {
+  type Finding,
+  type Objection,
+  type Rule,
+  responseRule,
+  type Work,
+} from '@dialometer/crowd/rules/rule';
+export type { DialogReader, Draft, Piece } from '@dialometer/formats/dialogs/piece';
+export type { RatingReader, RatingRow } from '@dialometer/formats/ratings/rating-row';
+export type { Learner } from '@dialometer/ssl/learner';
+export { type BackupSummary, backUp } from './backup/back-up.ts';
+export { restore } from './backup/restore.ts';
+export { type BonusOptions, type BonusRun, payBonuses } from './batches/bonus.ts';
+export { closeHits } from './batches/close.ts';
+export { type Collection, collectHits } from './batches/collect.ts';
+export type { Publication } from './batches/publication.ts';
+export { type PublishOptions, publishHits } from './batches/publish.ts';
+export {
+  type Review,
+  type ReviewedWork,
+  type ReviewOptions,
+  reviewHits,
+} from './batches/review.ts';
+export { type BatchStatus, hitStatus, type RaterWork } from './batches/status.ts';
+export { type TopUp, type TopUpOptions, topUpHits } from './batches/top-up.ts';
+export { type CompareOptions, type Comparison, compareMethods } from './experiments/compare.ts';
+export { compareExperts, type ExpertsOptions, type ExpertsResult } from './experiments/experts.ts';
+export { type ParadiseResult, paradise } from './experiments/paradise.ts';
+export { exportDialogs } from './export/export-dialogs.ts';
+export { exportLabels } from './export/export-labels.ts';
+export { exportRatings } from './export/export-ratings.ts';
+export {
+  describeCorpora,
+  type Removal,
+  type RemoveOptions,
+  removeDialogs,
+} from './import/corpora.ts';
+export {
+  type ImportDialogsOptions,
+  type ImportedDialogs,
+  importDialogs,
+} from './import/import-dialogs.ts';
+export {
+  type ImportedRatings,
+  type ImportRatingsOptions,
+  importRatings,
+} from './import/import-ratings.ts';
+export {
+  type ImportedScores,
+  type ImportScoresOptions,
+  importScores,
+} from './import/import-scores.ts';
+export { type DialogPreview, previewDialogs } from './import/preview.ts';
+export { initWorkspace } from './init-workspace.ts';
+export {
+  type AutolabelOptions,
+  type AutolabelResult,
+  autolabel,
+  labelNewDialogs,
+} from './labelling/autolabel.ts';
+export { type Explanation, explainDialogs } from './labelling/explain.ts';
+export { query } from './query.ts';
+export { type Invitations, type InviteOptions, inviteRaters } from './rating/invite.ts';
+export { type HitPreview, type HitPreviewOptions, previewHit } from './rating/preview-hit.ts';
+export {
+  type MaskedKind,
+  type MaskingPreview,
+  type MaskingPreviewOptions,
+  previewMasking,
+} from './rating/preview-masking.ts';
+export {
+  planRatings,
+  type RatingPlan,
+  type RatingPlanOptions,
+  type SystemPlan,
+} from './scores/plan-ratings.ts';
+export {
+  type Condition,
+  type Outcome,
+  type ReleaseCheck,
+  type ReleaseOptions,
+  releaseCheck,
+} from './scores/release-check.ts';
+export { scoreSystems } from './scores/score-systems.ts';
+export type {
+  Basis,
+  Difference,
+  Figure,
+  Figures,
+  Score,
+  SliceScore,
+  SystemScore,
+  SystemScores,
+} from './scores/system-scores.ts';
+export { startWorker, type Worker } from './shards/worker.ts';
+export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';
+export {
+  markGold,
+  type OverrideOptions,
+  overrideVerdicts,
+  settleLabel,
+  type Vouched,
+  type VouchOptions,
+} from './validation/decisions.ts';
+export { findVerdicts, rankRaters } from './validation/findings.ts';
+export {
+  type ValidateOptions,
+  type Validation,
+  validateLabels,
+} from './validation/validate-labels.ts';
+export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.ts';

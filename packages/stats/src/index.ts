@@ -1,0 +1,21 @@
+// Agreement, aggregation and estimates, with no database.
+
+export { type Estimate, type Statistic, valueOrNull } from '@dialometer/core/statistic';
+export {
+  type AggregatedDialog,
+  type AggregationOptions,
+  aggregate,
+} from './aggregation/aggregate.ts';
+export { type Agreement, agreementOf } from './agreement/agreement.ts';
+export {
+  fleissKappa,
+  gwetAc1,
+  gwetAc2,
+  krippendorffAlpha,
+  type MeasurementLevel,
+  rawAgreement,
+  reliabilityOfMean,
+} from './agreement/coefficients.ts';
+export { cohenKappas } from './agreement/cohen-kappa.ts';
+export { type RatingRow, type RatingTable, ratingTable } from './agreement/rating-table.ts';
+export { wilson } from './estimates/measurement.ts';

@@ -1,0 +1,4 @@
+// The report and the server.
+
+export { type Report, type ReportOptions, writeReport } from './report/write-report.ts';
+export { type RunningServer, type ServerOptions, startServer } from './server/start-server.ts';
