@@ -20,7 +20,7 @@ declare
     "label": "good or bad. Null on a question without goodFrom.",
     "p_good": "The probability that the dialog is good, from 0 to 1.",
     "expected": "The expected rating, on the question's own scale.",
-    "stale": "True if the ratings have changed since labels:validate last ran."
+    "stale": "True if the ratings, or your decisions on them, have changed since labels:validate last ran."
   }$$::jsonb || own;
 begin
   execute format('comment on view %s is %L', view, summary);
@@ -31,19 +31,16 @@ end $body$;
 
 -- A view reads tables with its owner's rights, but calls a function with the reader's.
 alter function scoring_inputs security definer set search_path = '';
+alter function validation_inputs security definer set search_path = '';
 
 -- Each corpus with the current version of its questionnaires, and how fresh its results are.
 create or replace view scopes as
 with validated as materialized (
   select c.id as corpus_id, c.name as corpus, u.questionnaire_id, u.name as questionnaire,
     t.question_id as target_id, v.id as validation_id,
-    coalesce(v.questionnaire_id <> u.questionnaire_id, false)
-      or coalesce((v.inputs ->> 'ratings')::bigint, 0) <> (
-        select count(*) from ratings r
-        join assignments a on a.id = r.assignment_id
-        join questionnaire_questions q using (question_id)
-        where a.corpus_id = c.id and q.questionnaire_id = u.questionnaire_id
-      ) as validation_stale
+    case when v.id is null then validation_inputs(c.id, u.questionnaire_id) -> 'ratings' <> '0'
+      else not v.inputs @> validation_inputs(c.id, u.questionnaire_id)
+    end as validation_stale
   from corpora c
   join corpus_questionnaires u on u.corpus_id = c.id
   join questionnaire_questions t on t.questionnaire_id = u.questionnaire_id and t.is_target

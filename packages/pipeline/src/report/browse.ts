@@ -1,6 +1,9 @@
 // What the dashboard looks up: dialogs, raters and their ratings, a page at a time.
 
+import type { Turn } from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
+import { createMasker } from '@dialometer/crowd/masking/masker';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
 import {
   type DialogFilter,
@@ -23,20 +26,45 @@ export interface Page<Item> {
   readonly next: number | undefined;
 }
 
+export interface FoundDialog extends LabelledDialog {
+  /** The first turn with the text that was searched for, or else the user's first. Masked. */
+  readonly sample: string;
+}
+
 /** In order of import. A dialog whose id is the text comes first. */
 export async function findDialogs(
   workspace: Workspace,
   scope: Scope,
   filter: DialogFilter,
   after = 0,
-): Promise<Page<LabelledDialog>> {
+): Promise<Page<FoundDialog>> {
   const { db } = workspace;
   const { text, system, kind } = filter;
   const named = text && !system && !kind ? await rowIdOf(workspace, scope, text) : undefined;
   const { items, next } = await search(workspace, scope, filter, after);
   const others = items.filter((rowId) => rowId !== named);
   const rowIds = named && after === 0 ? [named, ...others] : others;
-  return { items: await labelledDialogs(db, drawTargetOf(scope).questionId, rowIds), next };
+  const mask = createMasker(workspace.settings.masking);
+  const samples = new Map(
+    (await dialogsByRowId(db, rowIds)).map(({ rowId, turns }) => [
+      rowId,
+      mask(sampleOf(turns, text)),
+    ]),
+  );
+  const found = await labelledDialogs(db, drawTargetOf(scope).questionId, rowIds);
+  return {
+    items: found.map((dialog) => ({ ...dialog, sample: samples.get(dialog.rowId) ?? '' })),
+    next,
+  };
+}
+
+function sampleOf(turns: readonly Turn[], searched: string | undefined): string {
+  const shown = turns.filter(({ speaker }) => speaker !== 'instruction');
+  const match =
+    searched && shown.find(({ text }) => text.toLowerCase().includes(searched.toLowerCase()));
+  return (
+    (match || shown.find(({ speaker, text }) => speaker === 'user' && text.trim()))?.text ?? ''
+  );
 }
 
 async function rowIdOf({ db }: Workspace, { corpus }: Scope, id: string) {

@@ -66,7 +66,9 @@ export async function driversOf(workspace: Workspace, scope: Scope): Promise<Dri
   const reasons = await reasonsFor(workspace, scope, [...bad, ...good]);
   const complaintsIn = (rowIds: number[]) =>
     groupBy(
-      rowIds.flatMap((id) => reasons.get(id) ?? []).filter(({ effect }) => effect < 0),
+      rowIds
+        .flatMap((id) => reasons.get(id) ?? [])
+        .filter(({ effect, context }) => effect < 0 && !context),
       ({ feature }) => feature,
     );
   const amongGood = complaintsIn(good);

@@ -16,7 +16,7 @@ export async function batchesPage({ workspace, scope }: Visit): Promise<View> {
   const body = [
     heading(
       'Batches',
-      'Progress and spending. What only a platform knows is as of the last hits:collect.',
+      html`Progress and spending. What only a platform knows is as of the last <code>hits:collect</code>.`,
     ),
     cards.length > 0
       ? cards

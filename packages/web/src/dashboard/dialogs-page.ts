@@ -1,13 +1,12 @@
 import { counted } from '@dialometer/core/phrases';
-import { findDialogs, PAGE_SIZE } from '@dialometer/pipeline/report/browse';
+import { type FoundDialog, findDialogs, PAGE_SIZE } from '@dialometer/pipeline/report/browse';
 import { answerText } from '@dialometer/pipeline/report/measure';
 import { targetOf } from '@dialometer/store/questionnaires';
 import type { DialogFilter, DialogKind } from '@dialometer/store/report/dialog-search';
-import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
 import { html } from 'hono/html';
 import { labelOf } from '../report/bad-dialogs.ts';
-import { type Content, table } from '../report/parts.ts';
-import { heading, pager } from './frame.ts';
+import { type Content, shortened, table } from '../report/parts.ts';
+import { heading, link, pager } from './frame.ts';
 import { address, scopeQuery, startOf, type View, type Visit } from './visit.ts';
 
 const KINDS: Record<DialogKind, string> = {
@@ -21,6 +20,7 @@ const KINDS: Record<DialogKind, string> = {
 };
 
 const RATINGS_SHOWN = 5;
+const SAMPLE_LENGTH = 70;
 
 export async function dialogsPage(visit: Visit): Promise<View> {
   const { workspace, scope, query } = visit;
@@ -66,23 +66,20 @@ ${choice('kind', 'Label', Object.entries(KINDS), kind)}
 <button class="primary">Search</button></form>`;
 }
 
-function dialogTable(visit: Visit, dialogs: readonly LabelledDialog[]): Content {
+function dialogTable(visit: Visit, dialogs: readonly FoundDialog[]): Content {
   const question = targetOf(visit.scope.questionnaire);
-  const ratingsOf = ({ ratings }: LabelledDialog) =>
+  const ratingsOf = ({ ratings }: FoundDialog) =>
     ratings.length > RATINGS_SHOWN
-      ? `${ratings.length} ratings`
-      : ratings.map((answer) => answerText(question, answer)).join(', ') || '–';
+      ? counted(ratings.length, 'rating')
+      : ratings.map((answer) => answerText(question, answer)).join(' · ');
   return table(dialogs, [
     {
       heading: 'Dialog',
-      cell: ({ id }) => html`<a href="${address(visit, 'dialog', { id })}"><bdi>${id}</bdi></a>`,
+      wide: true,
+      cell: ({ id, system, turnCount, sample }) =>
+        html`${link(visit, 'dialog', id)} <small><bdi>${system}</bdi> · ${counted(turnCount, 'turn')}</small><div class="sample" dir="auto">${shortened(sample, SAMPLE_LENGTH)}</div>`,
     },
-    {
-      heading: 'System',
-      cell: ({ system, turnCount }) =>
-        html`<bdi>${system}</bdi> <small>${counted(turnCount, 'turn')}</small>`,
-    },
-    { heading: 'Label', cell: (dialog) => labelOf(dialog, question) },
-    { heading: 'Used ratings', cell: ratingsOf },
+    { heading: 'Label', wide: true, cell: (dialog) => labelOf(dialog, question) },
+    { heading: 'Used ratings', wide: true, cell: ratingsOf },
   ]);
 }

@@ -49,6 +49,10 @@ export function heading(title: Content, about?: Content): Markup {
   return html`<h1 class="title">${title}</h1>${about && html`<p class="intro">${about}</p>`}`;
 }
 
+export function link(visit: Visit, page: 'dialog' | 'rater', id: string): Markup {
+  return html`<a class="name" href="${address(visit, page, { id })}"><bdi>${id}</bdi></a>`;
+}
+
 export function pager(
   visit: Visit,
   page: string,
@@ -56,11 +60,11 @@ export function pager(
   next: number | undefined,
   name = 'Next page',
 ): Content {
-  const link = (text: string, from?: string) =>
+  const button = (text: string, from?: string) =>
     html`<a class="button" href="${address(visit, page, { ...query, from })}">${text}</a>`;
   const links = [
-    startOf(visit) > 0 && link('Back to the start'),
-    next !== undefined && link(name, `${next}`),
+    startOf(visit) > 0 && button('Back to the start'),
+    next !== undefined && button(name, `${next}`),
   ];
   return links.some(Boolean) && html`<p class="buttons">${links}</p>`;
 }

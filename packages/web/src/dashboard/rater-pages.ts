@@ -14,10 +14,10 @@ import {
 } from '../report/parts.ts';
 import { ruleTitle } from '../report/rating-quality.ts';
 import { actionButton, actionForm, doneNotice } from './actions.ts';
-import { heading, pager } from './frame.ts';
+import { heading, link, pager } from './frame.ts';
 import { staleNotice } from './notices.ts';
 import { responseList } from './responses.ts';
-import { address, startOf, type View, type Visit } from './visit.ts';
+import { startOf, type View, type Visit } from './visit.ts';
 
 const QUALITY =
   'Quality is agreement with the other raters on the target question: 1 is perfect and 0 is chance. It needs enough shared dialogs.';
@@ -34,10 +34,11 @@ export async function ratersPage(visit: Visit): Promise<View> {
   const rows = table(items, [
     {
       heading: 'Rater',
+      wide: true,
       cell: ({ rater, platform }) =>
-        html`<a href="${address(visit, 'rater', { id: rater })}"><bdi>${rater}</bdi></a> <small>${platform}</small>`,
+        html`${link(visit, 'rater', rater)} <small>${platform}</small>`,
     },
-    { heading: 'Verdicts', cell: verdicts },
+    { heading: 'Verdicts', wide: true, cell: verdicts },
     {
       heading: 'Ratings used',
       numeric: true,
@@ -60,7 +61,7 @@ export async function ratersPage(visit: Visit): Promise<View> {
 }
 
 function verdicts({ rules }: RaterRecord): Content {
-  return rules.length === 0 ? '–' : rules.map((rule) => html`${tag(ruleTitle(rule), 'bad')} `);
+  return rules.map((rule) => html`${tag(ruleTitle(rule), 'bad')} `);
 }
 
 export async function raterPage(visit: Visit): Promise<View> {

@@ -4,7 +4,8 @@ import type { JudgedResponse } from '@dialometer/store/report/judged-responses';
 import { html } from 'hono/html';
 import { type Content, tag } from '../report/parts.ts';
 import { actionButton, actionForm } from './actions.ts';
-import { address, type Visit } from './visit.ts';
+import { link } from './frame.ts';
+import type { Visit } from './visit.ts';
 
 /** Ratings with their verdicts, and a way to override each. On a dialog's page or a rater's. */
 export function responseList(
@@ -12,21 +13,19 @@ export function responseList(
   page: 'dialog' | 'rater',
   responses: readonly JudgedResponse[],
 ): Markup {
-  const link = (to: string, id: string) =>
-    html`<a href="${address(visit, to, { id })}"><bdi>${id}</bdi></a>`;
   const items = responses.map((response) => {
     const { assignment, dialog, rater, workSeconds, reasons } = response;
     const other =
       page === 'rater'
-        ? link('dialog', dialog)
+        ? link(visit, 'dialog', dialog)
         : rater === null
           ? 'Unknown rater'
-          : link('rater', rater);
-    return html`<li><div>
+          : link(visit, 'rater', rater);
+    return html`<li>
 <p class="who">${other} ${status(response)} ${workSeconds !== null && html`<small>${Math.round(workSeconds)} s</small>`}</p>
 ${answers(visit, response)}
 ${reasons.map((reason) => html`<p class="reason">${reason}</p>`)}
-</div>${actionForm(visit, page, { dialog, assignment: `${assignment}` }, button(response))}</li>`;
+${actionForm(visit, page, { dialog, assignment: `${assignment}` }, button(response))}</li>`;
   });
   return html`<ul class="responses">${items}</ul>`;
 }

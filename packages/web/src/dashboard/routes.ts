@@ -1,10 +1,11 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, type ErrorCode } from '@dialometer/core/error';
 import { liveScores } from '@dialometer/pipeline/report/live-scores';
 import { listScopes } from '@dialometer/pipeline/report/scopes';
 import type { Workspace } from '@dialometer/pipeline/workspace';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { html } from 'hono/html';
+import { HTTPException } from 'hono/http-exception';
 import { securityHeaders } from '../server/security-headers.ts';
 import { accessBy } from './access.ts';
 import { act } from './actions.ts';
@@ -30,6 +31,12 @@ const PAGES: readonly [path: string, tab: Tab, view: (visit: Visit) => Promise<V
 
 const HEADERS = securityHeaders({ styles: [dashboardStyles] });
 const MAX_FORM_BYTES = 16 * 1024;
+/** An empty workspace is no failure: its page says how to begin. */
+const STATUSES: Partial<Record<ErrorCode, 200 | 400 | 404>> = {
+  'not-ready': 200,
+  'invalid-input': 400,
+  'not-found': 404,
+};
 
 export function dashboardLink(serverUrl: string, secret: string): string {
   return `${serverUrl}/dashboard/?key=${encodeURIComponent(secret)}`;
@@ -91,9 +98,9 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono {
   }
 
   return app.onError((error, c) => {
-    if (!(error instanceof DialometerError) || error.code === 'storage') throw error;
-    const text = html`${error.remedy} <a href="./">Go to the overview</a>`;
-    const status = error.code === 'not-found' ? 404 : error.code === 'not-ready' ? 200 : 400;
-    return c.html(messagePage(`${error.message}.`, text), status);
+    if (error instanceof HTTPException) return error.getResponse();
+    const known = error instanceof DialometerError ? error : undefined;
+    const text = html`${known?.remedy ?? 'Reload the page in a moment.'} <a href="./">Go to the overview</a>`;
+    return c.html(messagePage(`${error.message}.`, text), (known && STATUSES[known.code]) ?? 500);
   });
 }

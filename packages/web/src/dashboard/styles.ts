@@ -17,8 +17,9 @@ nav [aria-current]{border-color:var(--accent)}
 :is(.intro,.notice)+section:not(.card)>h2{margin-top:1.8rem}
 section.card>h2{margin:0 0 .8rem;font-size:1rem;letter-spacing:-.005em;overflow-wrap:anywhere}
 section.card>h2+.about{margin-top:-.6rem}
-main a:not(.button,p>*){font-weight:550;text-decoration:none}
-main a:not(.button):hover{text-decoration:underline}
+.name{margin-right:.2rem;font-weight:550}
+.name:not(:hover){text-decoration-color:var(--line)}
+.sample{color:var(--soft);font-size:.875rem}
 .notice{margin:0 0 1rem;padding:.7rem 1rem;border-radius:.7rem;background:var(--good-tint)}
 .notice.doubtful{background:var(--doubt-tint)}
 .notice code{background:var(--card)}
@@ -37,10 +38,13 @@ button:hover,.button:hover{border-color:var(--accent)}
 .decide :is(select,input){flex:1 1 8rem;min-width:0}
 .decide form+form{margin-top:.8rem}
 .responses{margin:0;padding:0;list-style:none}
-.responses li{display:grid;grid-template-columns:minmax(0,1fr) auto;align-items:start;gap:1rem;padding:.8rem 0;border-top:1px solid var(--line);overflow-wrap:anywhere}
+.responses li{display:grid;grid-template-columns:minmax(0,1fr) auto;align-items:center;gap:0 1rem;padding:.7rem 0 .8rem;border-top:1px solid var(--line);overflow-wrap:anywhere}
 .responses li:last-child{padding-bottom:0}
+.responses li>*{grid-column:1/-1}
+.responses li>.who{grid-column:1}
+.responses li>form{grid-area:1/2}
+.responses button{min-height:2rem;padding:.2rem .7rem}
 .responses p{margin:0}
-.responses a{font-weight:550}
 .responses .reason{margin-top:.3rem;color:var(--bad-ink);font-size:.82rem}
 .responses .reason::first-letter{text-transform:uppercase}
 .answers{display:flex;flex-wrap:wrap;gap:.2rem 1.4rem;margin:.35rem 0 0;font-size:.875rem}

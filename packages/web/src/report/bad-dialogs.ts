@@ -8,13 +8,17 @@ import type { Driver, ShownDialog } from '@dialometer/pipeline/report/weak-spots
 import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
 import { html } from 'hono/html';
 import { barMark, chartTable, shareAxis } from './charts.ts';
-import { type Content, card, footnote, missing, section, tag } from './parts.ts';
+import { type Content, card, footnote, missing, section, shortened, tag } from './parts.ts';
 
-const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+/** Learners name a feature as in "user says no: more than usual". */
+function described(feature: string) {
+  const [name = '', ...rest] = feature.split(': ');
+  return { label: name.charAt(0).toUpperCase() + name.slice(1), note: rest.join(': ') };
+}
 
 export function drivers(found: readonly Driver[]): Markup {
   const rows = found.map(({ feature, inBad, inGood }) => ({
-    label: capitalised(feature),
+    ...described(feature),
     marks: [barMark(inBad, 'bad', 10, 0.2), barMark(inGood, 'muted', 4, -0.3)],
     figure: percent(inBad),
     range: `${percent(inGood)} of good`,
@@ -80,12 +84,22 @@ export function grounds({ label, ratings, reasons }: ShownDialog, question: Ques
       html`<p><b>Raters said</b>${answers}${ratings.length > MOST_RATINGS && `and ${ratings.length - MOST_RATINGS} more`}</p>`,
     pGood !== null &&
       html`<p><b>Chance that it is good</b>${pGood < 0.005 ? 'Under 1%' : percent(Math.min(pGood, 0.99))}, by the model’s estimate</p>`,
-    reasons.length > 0 &&
-      html`<p><b>What the model noticed</b></p><ul class="reasons">${reasons.map(
-        ({ feature, effect }) =>
-          html`<li class="${effect < 0 ? 'against' : 'for'}">${capitalised(feature)}${effect > 0 && html` <small>(in its favour)</small>`}</li>`,
-      )}</ul>`,
+    reasonList(
+      'The model holds against it',
+      reasons.filter(({ effect }) => effect < 0),
+    ),
+    reasonList(
+      'The model counts in its favour',
+      reasons.filter(({ effect }) => effect > 0),
+    ),
   ];
+}
+
+function reasonList(title: string, reasons: ShownDialog['reasons']): Content {
+  const items = reasons
+    .map(({ feature }) => described(feature))
+    .map(({ label, note }) => html`<li>${label} <small>${note}</small></li>`);
+  return items.length > 0 && html`<p><b>${title}</b></p><ul class="reasons">${items}</ul>`;
 }
 
 const TURNS_AT_EACH_END = 15;
@@ -93,21 +107,13 @@ const MOST_CHARACTERS = 1000;
 
 /** The start and the end of a long dialog, so that a few of them cannot swell the file. */
 function excerpt(turns: readonly ShownTurn[]): Content {
-  const shortened = (part: readonly ShownTurn[]) =>
-    transcript(
-      part.map((turn) => ({
-        ...turn,
-        text:
-          turn.text.length > MOST_CHARACTERS
-            ? `${turn.text.slice(0, MOST_CHARACTERS)}…`
-            : turn.text,
-      })),
-    );
+  const shown = (part: readonly ShownTurn[]) =>
+    transcript(part.map((turn) => ({ ...turn, text: shortened(turn.text, MOST_CHARACTERS) })));
   const skipped = turns.length - 2 * TURNS_AT_EACH_END;
-  if (skipped < TURNS_AT_EACH_END / 2) return shortened(turns);
+  if (skipped < TURNS_AT_EACH_END / 2) return shown(turns);
   return [
-    shortened(turns.slice(0, TURNS_AT_EACH_END)),
+    shown(turns.slice(0, TURNS_AT_EACH_END)),
     html`<p class="skipped">${counted(skipped, 'turn')} left out</p>`,
-    shortened(turns.slice(-TURNS_AT_EACH_END)),
+    shown(turns.slice(-TURNS_AT_EACH_END)),
   ];
 }

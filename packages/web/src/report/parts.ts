@@ -10,6 +10,10 @@ export const number = (count: number) => count.toLocaleString('en-US');
 /** A coefficient, with a true minus sign. */
 export const decimal = (value: number) => value.toFixed(2).replace('-', '−');
 
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
 export function section(title: string, content: Content): Markup {
   return html`<section><h2>${title}</h2>${content}</section>`;
 }
@@ -41,11 +45,13 @@ export interface Column<Row> {
   cell(row: Row): Content;
   /** Figures stand to the right. */
   readonly numeric?: boolean;
+  /** On a phone it takes a whole line, and speaks for itself. */
+  readonly wide?: boolean;
 }
 
 /** On a phone, each row becomes a block in which every cell has its heading. */
 export function table<Row>(rows: readonly Row[], columns: readonly Column<Row>[]): Markup {
-  const align = ({ numeric }: Column<Row>) => (numeric ? 'numeric' : 'text');
+  const align = ({ numeric, wide }: Column<Row>) => (numeric ? 'numeric' : wide ? 'wide' : 'text');
   return html`<table class="plain"><thead><tr>${columns.map(
     (column) => html`<th scope="col" class="${align(column)}">${column.heading}</th>`,
   )}</tr></thead><tbody>${rows.map(

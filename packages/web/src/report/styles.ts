@@ -33,7 +33,7 @@ h3+.missing{margin-top:.8rem}
 .card>details:not(.dialog){margin-top:1rem}
 .card>details:not(.dialog)>summary{width:fit-content;padding:.2rem 0;color:var(--accent);font-size:.875rem}
 .methods{max-width:50rem;margin:0;font:1.02rem/1.65 Charter,Georgia,"Liberation Serif",serif;user-select:all}
-.tag{display:inline-block;max-width:100%;padding:.08rem .55rem;border-radius:.7rem;background:var(--page);box-shadow:inset 0 0 0 1px var(--line);font-size:.8rem;font-weight:550}
+.tag{display:inline-block;max-width:100%;margin:.1rem 0;padding:.08rem .55rem;border-radius:.7rem;background:var(--page);box-shadow:inset 0 0 0 1px var(--line);font-size:.8rem;font-weight:550}
 .tag.good,.tag.bad{box-shadow:none}
 .tag.good{background:var(--good-tint);color:var(--good-ink)}
 .tag.bad{background:var(--bad-tint);color:var(--bad-ink)}
@@ -63,7 +63,8 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .chart thead th{padding-bottom:.35rem}
 .brief thead th:first-child{width:6.5rem}
 .medium thead th:first-child{width:23%}
-.wordy thead th:first-child{width:36%}
+.wordy{--row:2.6rem}
+.wordy thead th:first-child{width:40%}
 .chart tbody th{padding-left:0;line-height:1.25;overflow-wrap:anywhere}
 .chart th small{display:inline-block}
 .chart th bdi{margin-right:.15rem}
@@ -73,7 +74,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .ticks{display:flex;justify-content:space-between}
 .ticks span{display:flex;justify-content:center;width:0;white-space:nowrap}
 .chart .figure{width:9.6rem;white-space:nowrap}
-.figure b{display:inline-block;min-width:2.3rem}
+.figure b{display:inline-block;min-width:2.45em}
 .chart .more{width:5.2rem;padding-right:0;color:var(--soft);text-align:right}
 .chart td.more{font-size:.875rem}
 .chart .group th{padding:.7rem 0 .1rem;font-weight:620}
@@ -88,6 +89,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .plain th,.plain td{padding-right:1rem;padding-left:0}
 .plain td{padding-top:.55rem;padding-bottom:.55rem;border-top:1px solid var(--line);vertical-align:baseline;overflow-wrap:anywhere}
 .plain tr>:last-child{padding-right:0}
+.plain .wide:first-child{width:38%}
 .plain .numeric{text-align:right;white-space:nowrap}
 @media screen and (max-width:46rem){
 .chart,.chart thead,.chart tbody,.plain,.plain tbody{display:block}
@@ -102,7 +104,9 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .card>.plain:first-child tr:first-child{padding-top:0;border:0}
 .plain td{min-width:0;padding:0;border:0}
 .plain .numeric{text-align:left}
-.plain td::before{content:attr(data-heading);display:block;color:var(--soft);font-size:.75rem}
+.plain td:empty{display:none}
+.plain td.wide{grid-column:1/-1;width:auto}
+.plain td:not(.wide)::before{content:attr(data-heading);display:block;color:var(--soft);font-size:.75rem}
 }
 `;
 
@@ -119,8 +123,7 @@ const dialogs = `
 .why b{display:block;margin-bottom:.25rem}
 .why p:has(+ul){margin:0}
 .reasons{margin:0 0 1rem;padding-left:1.1rem}
-.reasons .against::marker{content:"− ";color:var(--bad-ink)}
-.reasons .for::marker{content:"+ ";color:var(--good-ink)}
+.reasons ::marker{color:var(--muted)}
 .skipped{margin:1rem 0;color:var(--soft);font-size:.8rem;text-align:center}
 .opened .transcript{gap:.35rem}
 @media (max-width:46rem){.opened{grid-template-columns:minmax(0,1fr);gap:0;padding:.2rem 1rem 1.2rem}}
