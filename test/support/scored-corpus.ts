@@ -36,10 +36,8 @@ export async function scoredCorpus({ db }: Workspace, name: string, definition =
   /** The first `goodShare` of the new dialogs are rated 5, and the others 2. Returns their ids. */
   async function add(system: string, count: number, goodShare: number): Promise<number[]> {
     const { rows } = await sql<{ id: number }>`
-      with import as (insert into imports (files, finished_at) values ('{}', now()) returning id),
-      added as (
-        insert into transcripts (import_id, turns)
-        select id, '[]' from import, generate_series(1, ${count}) returning id),
+      with added as (
+        insert into transcripts (turns) select '[]' from generate_series(1, ${count}) returning id),
       numbered as (select id, row_number() over (order by id) as n from added)
       insert into dialogs (id, corpus_id, external_id, system, meta, turn_count, digest)
       select id, ${corpus.id}, 'd' || id, ${system}, jsonb_build_object(

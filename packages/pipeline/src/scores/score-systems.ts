@@ -3,6 +3,7 @@ import { scoringInputs } from '@dialometer/store/scores/scorings';
 import { drawTargetOf } from '../draws/draw-target.ts';
 import { onlySystems } from '../draws/random-draw.ts';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
+import { storedValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace.ts';
 import { differencesOf } from './differences.ts';
 import { notesOn } from './notes.ts';
@@ -34,6 +35,9 @@ export async function scoreSystems(
   const inputs = await scoringInputs(workspace.db, drawTargetOf(scope));
   const scores = await currentScores(workspace, scope, options);
   await storeScores(workspace.db, scope, inputs, scores);
+  if (inputs.ratings > 0 && (await storedValidation(workspace, scope))?.stale !== false) {
+    workspace.reporter.warn('The labels are older than the ratings. Run labels:validate first.');
+  }
   return scores;
 }
 

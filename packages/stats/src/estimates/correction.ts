@@ -1,5 +1,6 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { mean } from '../mean.ts';
+import { clamp } from './measurement.ts';
 import type { Observation } from './sample.ts';
 
 /** How far predictions can be trusted, as the sample shows it. */
@@ -11,41 +12,50 @@ export interface Correction {
 }
 
 /** A belief about the correction, with the evidence that it is worth. */
-export interface Prior extends Correction {
+interface Prior extends Correction {
   /** In squared deviations of predictions. */
   readonly slopeEvidence: number;
   /** In sums of m(1 - m): a dialog adds at most a quarter. */
   readonly dispersionEvidence: number;
 }
 
-export const K = {
-  s0: 0.9,
-  se0: 2,
-  de0: 0.5,
-  se1: 2,
-  de1: 4,
-  opt: 1,
-  tau: 0.1,
-  lim: 1,
-  max: 1.5,
-  ...JSON.parse(process.env.K ?? '{}'),
+/** Before any data: a model is taken at a discount, and is not trusted to remove any variance. */
+const FIRST_BELIEF: Prior = {
+  slope: 0.7,
+  slopeEvidence: 2,
+  dispersion: 1,
+  dispersionEvidence: 0.75,
 };
 
-/** A few observations stay close to the prior, and many decide alone. */
-export function correctionOf(observations: readonly Observation[], prior: Prior): Correction {
-  if (observations.length === 0) return prior;
-  const { values, both, predictions, most } = sumsOfSquares(observations);
+/** From all observations together. */
+export function pooledCorrection(observations: readonly Observation[]): Correction {
+  return observations.length > 0 ? fitted(observations, FIRST_BELIEF) : FIRST_BELIEF;
+}
+
+/** A part with a few dozen observations leans on the pooled correction, and one with many does not. */
+export function ownCorrection(
+  observations: readonly Observation[],
+  pooled: Correction,
+): Correction {
+  return fitted(observations, { ...pooled, slopeEvidence: 5, dispersionEvidence: 4 });
+}
+
+function fitted(observations: readonly Observation[], prior: Prior): Correction {
+  const { values, both, predictions, within } = sumsOfSquares(observations);
   const evidence = predictions + prior.slopeEvidence;
-  const fitted = (both + prior.slope * prior.slopeEvidence) / evidence;
-  const slope = Math.max(0, Math.min(K.max, fitted));
+  const slope = clamp((both + prior.slope * prior.slopeEvidence) / evidence, 0, 1);
   // A slope fits the sample that chose it better than it fits the rest.
-  const optimism = 1 + (K.opt * predictions) / evidence / observations.length;
+  const optimism = 1 + predictions / evidence / observations.length;
   const left = optimism * (values - 2 * slope * both + slope ** 2 * predictions);
-  const { dispersion, dispersionEvidence } = prior;
-  return {
-    slope,
-    dispersion: (left + dispersion * dispersionEvidence) / (most + dispersionEvidence),
-  };
+  const { dispersion, dispersionEvidence: weight } = prior;
+  return { slope, dispersion: Math.min(1, (left + dispersion * weight) / (within + weight)) };
+}
+
+/** The part of the variance that lies within strata. It is 1 where there is only one. */
+export function withinStrata(observations: readonly Observation[]): number {
+  const { within, total } = sumsOfSquares(observations);
+  // As if two more dialogs had shown no difference between strata.
+  return (within + 0.5) / (total + 0.5);
 }
 
 export function weightedMean(
@@ -71,7 +81,7 @@ function sumsOfSquares(observations: readonly Observation[]) {
   const scale = size / sumOf(observations, ({ weight }) => weight);
   const meanValue = weightedMean(observations, ({ value }) => value);
   const meanPredicted = weightedMean(observations, ({ predicted }) => predicted);
-  const sums = { values: 0, both: 0, predictions: 0, most: size * meanValue * (1 - meanValue) };
+  const sums = { values: 0, both: 0, predictions: 0 };
 
   for (const [{ sampled }, members] of groupBy(observations, ({ stratum }) => stratum)) {
     const ys = members.map(({ weight, value }) => scale * weight * (value - meanValue));
@@ -85,5 +95,7 @@ function sumsOfSquares(observations: readonly Observation[]) {
       sums.predictions += freedom * (xs[index]! - x0) ** 2;
     }
   }
-  return sums;
+  // m(1 - m) is the variance plus the mean of y(1 - y), which is 0 for zeros and ones.
+  const slack = size * weightedMean(observations, ({ value }) => value * (1 - value));
+  return { ...sums, within: sums.values + slack, total: size * meanValue * (1 - meanValue) };
 }

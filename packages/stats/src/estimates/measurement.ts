@@ -4,12 +4,14 @@ import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 /** What a random sample says about a mean that lies between 0 and 1. */
 export interface Measurement {
   readonly estimate: number;
-  /** What the model contributes to the estimate. The rest is the sample's correction. */
+  /** What the model says, uncorrected. */
   readonly predicted: number;
   /** The part of the dialogs that the sample speaks for. The rest could be anything. */
   readonly coverage: number;
-  /** The estimate for that part, from its own sample alone. Intervals rest on it. */
-  readonly direct: number;
+  /** The weighted mean of the sample's labels. */
+  readonly sampleMean: number;
+  /** How much better than the sample the predictions show that part to be. */
+  readonly shift: number;
   /** A plain sample of so many zeros and ones would be as precise. */
   readonly effectiveSize: number;
   /** The variance of one dialog after the model has had its say, over the most that it can be. */
@@ -31,32 +33,46 @@ export function wilson(share: number, size: number, z = criticalValue()): Estima
   const pull = z ** 2 / size;
   const centre = (share + pull / 2) / (1 + pull);
   const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4) / (1 + pull);
-  return { estimate: share, low: centre - reach, high: centre + reach };
+  return { estimate: share, low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
 }
 
-export function intervalOf(measurement: Measurement, z = criticalValue()): Estimate {
-  const { low, high } = directInterval(measurement, z);
+export function intervalOf(measurement: Measurement): Estimate {
+  const { low, high } = boundsOf(measurement, criticalValue());
   return { estimate: clamp(measurement.estimate, low, high), low, high };
 }
 
-/** `first` minus `second`, from separate samples, by Newcombe's (1998) method 10. */
+const ANGLES = Array.from({ length: 33 }, (_, step) => (step / 32) * (Math.PI / 2));
+
+/**
+ * `first` minus `second`, from separate samples. This score interval, akin to Mee's (1984), holds
+ * every difference of two means whose squared distances from their samples add up to z² at most.
+ */
 export function differenceOf(first: Measurement, second: Measurement, z: number): Estimate {
-  const [a, b] = [directInterval(first, z), directInterval(second, z)];
-  const direct = a.estimate - b.estimate;
-  const low = direct - Math.hypot(a.estimate - a.low, b.high - b.estimate);
-  const high = direct + Math.hypot(a.high - a.estimate, b.estimate - b.low);
+  const splits = ANGLES.map((angle) => ({
+    a: boundsOf(first, z * Math.cos(angle)),
+    b: boundsOf(second, z * Math.sin(angle)),
+  }));
+  const low = Math.min(...splits.map(({ a, b }) => a.low - b.high));
+  const high = Math.max(...splits.map(({ a, b }) => a.high - b.low));
   const shown = intervalOf(first).estimate - intervalOf(second).estimate;
   return { estimate: clamp(shown, low, high), low, high };
 }
 
-function directInterval(measurement: Measurement, z: number): Estimate {
-  const { direct, effectiveSize, coverage, least, most } = measurement;
-  const { low, high } = wilson(direct, effectiveSize, z);
+function boundsOf(measurement: Measurement, z: number) {
+  const { sampleMean, shift, effectiveSize, coverage, least, most } = measurement;
+  const { low, high } = wilson(sampleMean, effectiveSize, z);
   return {
-    estimate: clamp(direct, least, most),
-    low: clamp(coverage * low, least, most),
-    high: clamp(coverage * high + (1 - coverage), least, most),
+    low: clamp(coverage * shiftedLow(low, shift), least, most),
+    high: clamp(1 - coverage * shiftedLow(1 - high, -shift), least, most),
   };
+}
+
+/**
+ * Near 0 and 1, predictions vary more than labels do. So a lower bound can at most double, and go
+ * at most half way to 1: a sample without a good dialog never proves that there is one.
+ */
+function shiftedLow(low: number, shift: number): number {
+  return clamp(low + shift, 0, Math.min(2 * low, (1 + low) / 2));
 }
 
 export function clamp(value: number, low: number, high: number): number {

@@ -20,7 +20,7 @@ export function furtherSample(
 ): number {
   const undrawn = sumOf(strata, (stratum) => stratum.undrawn);
   // The mean is taken to lie one standard error nearer to a half, where intervals are widest.
-  const likely = soFar ? wilson(soFar.direct, soFar.effectiveSize, 1) : { low: 0, high: 1 };
+  const likely = soFar ? wilson(soFar.estimate, soFar.effectiveSize, 1) : { low: 0, high: 1 };
   const share = clamp(0.5, likely.low, likely.high);
   const suffices = (further: number) => {
     const size = sizeAfter(strata, further / (undrawn || 1)) / (soFar?.dispersion ?? 1);

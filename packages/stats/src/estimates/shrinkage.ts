@@ -1,9 +1,9 @@
 import { sumOf } from '@dialometer/core/collections';
-import { K } from './correction.ts';
 import { clamp, type Measurement, wilson } from './measurement.ts';
 
 /** Standard deviations of the parts' true errors that are tried, in shares of the scale. */
 const SPREADS = Array.from({ length: 50 }, (_, step) => 0.005 + 0.01 * step);
+const USUAL_SPREAD = 0.1;
 
 /**
  * Improves the estimates of several parts, and leaves their intervals alone. A part's correction
@@ -28,7 +28,7 @@ export function borrowStrength(
         ((common - error) * variance) / (variance + spread ** 2);
       const pull = sumOf(fits, (fit) => chanceOf(fit) * pullOf(fit)) / total;
       // A part that really is unlike the others loses little (Efron and Morris 1972).
-      const limit = K.lim * Math.sqrt(variance);
+      const limit = Math.sqrt(variance);
       return [part, { ...part, estimate: part.estimate + clamp(pull, -limit, limit) }];
     }),
   );
@@ -36,8 +36,8 @@ export function borrowStrength(
 }
 
 /** From the interval's width, so that a sample that is all of one kind does not look exact. */
-function varianceOf({ direct, effectiveSize }: Measurement): number {
-  const { low, high } = wilson(direct, effectiveSize);
+function varianceOf({ estimate, effectiveSize }: Measurement): number {
+  const { low, high } = wilson(estimate, effectiveSize);
   const centre = (low + high) / 2;
   return (centre * (1 - centre)) / effectiveSize;
 }
@@ -53,6 +53,6 @@ function fitOf(errors: readonly { error: number; variance: number }[], spread: n
     errors,
     (each) => precisionOf(each) * (each.error - common) ** 2 - Math.log(precisionOf(each)),
   );
-  const logPrior = -Math.log(1 + (spread / K.tau) ** 2);
+  const logPrior = -Math.log(1 + (spread / USUAL_SPREAD) ** 2);
   return { spread, common, logPosterior: logPrior - (deviance + Math.log(precision)) / 2 };
 }

@@ -1,5 +1,12 @@
 import { sumOf } from '@dialometer/core/collections';
-import { type Correction, correctionOf, K, kishSize, weightedMean } from './correction.ts';
+import {
+  type Correction,
+  kishSize,
+  ownCorrection,
+  pooledCorrection,
+  weightedMean,
+  withinStrata,
+} from './correction.ts';
 import { clamp, type Measurement } from './measurement.ts';
 import { type Cell, type Observation, type Sample, sampleOf } from './sample.ts';
 
@@ -12,8 +19,7 @@ export interface Survey {
 
 export function surveyOf(cells: readonly Cell[]): Survey {
   const sample = sampleOf(cells);
-  const prior = { slope: K.s0, dispersion: 1, slopeEvidence: K.se0, dispersionEvidence: K.de0 };
-  return { sample, pooled: correctionOf([...sample.values()].flat(), prior) };
+  return { sample, pooled: pooledCorrection([...sample.values()].flat()) };
 }
 
 /**
@@ -24,29 +30,32 @@ export function surveyOf(cells: readonly Cell[]): Survey {
 export function measure(survey: Survey, cells: readonly Cell[]): Measurement | undefined {
   const { least, most, complete } = knownRange(cells);
   if (complete) {
-    const exact = { estimate: least, predicted: least, direct: least, least, most };
-    return { ...exact, coverage: 1, effectiveSize: Infinity, dispersion: 0 };
+    const exact = { estimate: least, predicted: least, sampleMean: least, least, most };
+    return { ...exact, shift: 0, coverage: 1, effectiveSize: Infinity, dispersion: 0 };
   }
   const covered = cells.filter((cell) => survey.sample.has(cell));
   const observations = covered.flatMap((cell) => survey.sample.get(cell)!);
   if (observations.length === 0) return undefined;
 
-  const prior = { ...survey.pooled, slopeEvidence: K.se1, dispersionEvidence: K.de1 };
-  const { slope, dispersion } = correctionOf(observations, prior);
-  const error = weightedMean(observations, ({ value, predicted }) => value - slope * predicted);
+  const { slope, dispersion } = ownCorrection(observations, survey.pooled);
+  const sampleMean = weightedMean(observations, ({ value }) => value);
+  const samplePrediction = weightedMean(observations, ({ predicted }) => predicted);
+  const predicted = meanPrediction(cells);
+  const variance = dispersion * withinStrata(observations) * unsampledPart(observations);
   return {
-    estimate: clamp(slope * meanPrediction(cells) + error, least, most),
-    predicted: survey.pooled.slope * meanPrediction(cells),
-    direct: clamp(slope * meanPrediction(covered) + error, 0, 1),
+    estimate: clamp(sampleMean + slope * (predicted - samplePrediction), least, most),
+    predicted,
     coverage: weightOf(covered) / weightOf(cells),
-    effectiveSize: kishSize(observations) / dispersion / unsampledPart(observations),
+    sampleMean,
+    shift: slope * (meanPrediction(covered) - samplePrediction),
+    effectiveSize: kishSize(observations) / variance,
     dispersion,
     least,
     most,
   };
 }
 
-export function meanPrediction(cells: readonly Cell[]): number {
+function meanPrediction(cells: readonly Cell[]): number {
   return sumOf(cells, ({ weight, predicted }) => weight * predicted) / weightOf(cells);
 }
 
@@ -68,7 +77,8 @@ function knownRange(cells: readonly Cell[]) {
 function unsampledPart(observations: readonly Observation[]): number {
   const unsampled = sumOf(
     observations,
-    ({ weight, stratum }) => weight ** 2 * (1 - stratum.sampled / stratum.dialogs),
+    ({ weight, stratum }) =>
+      (weight ** 2 * (stratum.dialogs - stratum.sampled)) / (stratum.dialogs - 1 || 1),
   );
   return unsampled / sumOf(observations, ({ weight }) => weight ** 2);
 }
