@@ -97,7 +97,9 @@ function race(method: string, peer: string, all: Data): string[][] {
   const isSlow = method === 's3vm';
   const hasPeer = !isSlow || (flags.tsvm && all.good.length < 10_000);
   const data = isSlow && hasPeer ? { ...all, draws: all.draws.slice(0, 1) } : all;
-  const ours = measure(data, (job) => runOurs(method, job));
+  // The median of a single run would be the compiler's warm-up, so ours repeats a lone draw.
+  const draws = all.draws.map((_, index) => data.draws[index % data.draws.length]!);
+  const ours = measure({ ...all, draws }, (job) => runOurs(method, job));
   if (!hasPeer) return [[method, size, 'Dialometer', ...ours.cells]];
   const theirs = measure(data, (job) => runPeer('learners.py', [method, job]));
   return [

@@ -1,5 +1,6 @@
 """Times one Python learner for bench-learners.ts: learners.py METHOD JOB_FILE."""
 
+import importlib
 import json
 import os
 import resource
@@ -17,6 +18,7 @@ from sklearn.preprocessing import scale
 from sklearn.semi_supervised import LabelSpreading, SelfTrainingClassifier
 
 UNLABELLED = -1
+MODULES = {"co-training": "sslearn.wrapper", "s3vm": "LAMDA_SSL.Algorithm.Classification.TSVM"}
 
 
 def inner():
@@ -59,6 +61,8 @@ def main(method, file):
     with open(file) as source:
         job = json.load(source)
     rows = np.fromfile(job["rows"]).reshape(-1, len(job["features"]))
+    if method in MODULES:
+        importlib.import_module(MODULES[method])  # Loading is not part of the time.
     seconds, probabilities = [], []
     for draw in job["draws"]:
         labels = np.full(len(rows), UNLABELLED)

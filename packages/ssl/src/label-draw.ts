@@ -26,8 +26,8 @@ export function drawLabels(good: readonly boolean[], count: number, random: Rand
 
 /** A copy that holds nothing of the label, so that no learner can read a hidden one. */
 export function withoutLabel(example: LabelledExample): Example {
-  const { values, tokens, system, user, scores, embedding } = example;
-  return { values, tokens, system, user, scores, embedding };
+  const { values, tokens, system, user, scores } = example;
+  return { values, tokens, system, user, scores };
 }
 
 function clamp(value: number, low: number, high: number): number {

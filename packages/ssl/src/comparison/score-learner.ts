@@ -27,7 +27,7 @@ export function scoreLearner(
       const scaling = fitScaling(rowsOf([...labelled, ...unlabelled]));
       const rows = applyScaling(scaling, rowsOf(labelled));
       const good = labelled.map((example) => example.good);
-      const line = fitLogistic(rows, good);
+      const line = fitLogistic({ labelled: rows, good, weight: 1 });
       if (line.weights.every((slope) => slope >= LEAST_SLOPE)) return { scaling, line };
       return { scaling, line: { weights: [LEAST_SLOPE], offset: logit(goodShare(good)) } };
     },

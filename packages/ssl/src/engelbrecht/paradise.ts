@@ -13,7 +13,7 @@ import {
   solveLower,
   zeroMatrix,
 } from '../linear-algebra.ts';
-import { sigmoid } from '../log-odds.ts';
+import { sigmoid, tempered } from '../log-odds.ts';
 import { interactionFeatures } from './features.ts';
 
 /** How to turn a value into standard deviations from the mean. */
@@ -98,7 +98,7 @@ export const paradiseLearner: Learner<Paradise & { readonly threshold: number }>
     );
     const noise = rating.deviation * Math.sqrt(1 - adjustedRSquared);
     const pGood = expected.map((at) =>
-      sigmoid((LOG_ODDS_PER_DEVIATION * (at - threshold)) / noise),
+      sigmoid(tempered((LOG_ODDS_PER_DEVIATION * (at - threshold)) / noise)),
     );
     return { pGood, rating: expected };
   },

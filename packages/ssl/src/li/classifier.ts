@@ -11,6 +11,8 @@ export interface Problem {
   readonly labelled: Matrix;
   /** One entry for each labelled row. Both classes occur. */
   readonly good: readonly boolean[];
+  /** What a labelled row counts for against a ridge: 1, unless some of the labels are guesses. */
+  readonly weight: number;
   /** In random order, so that its first rows are a fair sample. */
   readonly unlabelled: Matrix;
   /** The name of the feature in each column. */
@@ -53,6 +55,7 @@ export function liLearner<Model>(
       const problem = {
         labelled: applyScaling(scaling, labelled),
         good,
+        weight: 1,
         unlabelled: applyScaling(scaling, sample),
         features: scaling.map(({ source }) => liFeatures.columns[source]!),
       };

@@ -29,7 +29,7 @@ function simulate(count: number, seed: number) {
 
 const { rows: labelled, good } = simulate(30, 1);
 const features = ['system_turns', 'barge_ins', 'help_requests'];
-const problem: Problem = { labelled, good, unlabelled: simulate(60, 2).rows, features };
+const problem: Problem = { labelled, good, weight: 1, unlabelled: simulate(60, 2).rows, features };
 const labelsOnly: Problem = { ...problem, unlabelled: zeroMatrix(0, 3) };
 const probes = simulate(4, 3).rows;
 
@@ -69,6 +69,7 @@ describe('supervised methods', () => {
 });
 
 describe('semi-supervised methods', () => {
+  // Its peer is LogisticRegression(C=10), with sample weights that always add up to 30.
   const inner = logisticRegression();
 
   it('finds the minimum of the S3VM objective that L-BFGS-B finds', () => {
@@ -83,12 +84,12 @@ describe('semi-supervised methods', () => {
 
   it("matches Li's Algorithm 1 around LogisticRegression", () => {
     const model = coTraining(inner, { positives: 2, negatives: 1, rounds: 3 }).fit(problem);
-    expect(model.inner.weights).toEqual(near([4.6596, -6.8132, 1.55], 2));
+    expect(model.inner.weights).toEqual(near([3.9691, -5.8203, 1.3463], 2));
   });
 
   it('matches SelfTrainingClassifier(threshold=0.6)', () => {
     const model = selfTraining(inner).fit(problem);
-    expect(model.inner.weights).toEqual(near([6.0022, -8.4152, 0.0547], 2));
+    expect(model.inner.weights).toEqual(near([3.9248, -5.5233, -0.0436], 2));
   });
 
   it('matches EM around GaussianNB', () => {
@@ -99,7 +100,7 @@ describe('semi-supervised methods', () => {
 
   it('spreads labels as the closed form (1 - α)(I - αS)⁻¹Y does, and changes no given label', () => {
     const { votes } = labelSpreading().fit(problem);
-    expect(votes.slice(30, 34)).toEqual(near([0.1427, 0.1415, 0.286, 0.3518]));
+    expect(votes.slice(30, 34)).toEqual(near([0.1587, 0.158, 0.2629, 0.3063]));
     expect(votes.slice(0, 30)).toEqual(good.map(Number));
   });
 

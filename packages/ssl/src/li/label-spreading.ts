@@ -6,8 +6,6 @@ import { nearestOthers } from './nearest-neighbours.ts';
 /** The part of a node's value that comes from its neighbours and not from its own label. */
 const ALPHA = 0.9;
 const SWEEPS = 60;
-/** A node that gets less than this part of the usual label mass leans on the labelled share. */
-const DOUBT = 0.5;
 /** In a larger graph, most nodes are too many steps from any label. */
 const MAX_UNLABELLED_NODES = 600;
 
@@ -25,7 +23,8 @@ export function labelSpreading(k = DEFAULT_K): Classifier<KnnModel> {
         graph,
         good.map(() => 1),
       );
-      const doubt = (DOUBT * labelled.rows) / nodes.rows;
+      // A node that gets less than the average mass from the labels leans on their share of good.
+      const doubt = labelled.rows / nodes.rows;
       const guess = doubt * goodShare(good);
       const votes = Array.from(fromGood, (mass, node) =>
         node < good.length ? Number(good[node]) : (mass + guess) / (fromAny[node]! + doubt),

@@ -1,5 +1,4 @@
-import type { Matrix } from '../linear-algebra.ts';
-import type { Classifier } from './classifier.ts';
+import type { Classifier, Problem } from './classifier.ts';
 import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-model.ts';
 
 /** A few labels are usually separable, and without a ridge every probability would be 0 or 1. */
@@ -7,13 +6,16 @@ const RIDGE = 0.1;
 
 export function logisticRegression(): Classifier<LinearModel> {
   return {
-    fit: ({ labelled, good }, start) => fitLogistic(labelled, good, start),
+    fit: fitLogistic,
     logOdds: linearScores,
   };
 }
 
-export function fitLogistic(rows: Matrix, good: readonly boolean[], start?: LinearModel) {
-  return fitLinear(rows, logLoss(good), { ridge: RIDGE, start });
+export function fitLogistic(
+  { labelled, good, weight }: Pick<Problem, 'labelled' | 'good' | 'weight'>,
+  start?: LinearModel,
+) {
+  return fitLinear(labelled, logLoss(good), { ridge: RIDGE / weight, start });
 }
 
 function logLoss(good: readonly boolean[]): Loss {

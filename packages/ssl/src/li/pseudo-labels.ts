@@ -30,10 +30,10 @@ export function teach<Inner>(
 ): TaughtModel<Inner> {
   const all = stackRows(problem.labelled, problem.unlabelled);
   const teaching = views.filter((view) => canTeach(problem.unlabelled, view));
-  const { known, good } = guessLabels(all, problem, inner, teaching, pace);
+  const withGuesses = guessLabels(all, problem, inner, teaching, pace);
   const columns = [...new Set(views.flat())];
   const rows = selectColumns(all, columns);
-  const taught = inner.fit({ ...problem, labelled: selectRows(rows, known), good });
+  const taught = inner.fit(withGuesses(rows));
 
   // Trained on guesses, a classifier is sure of everything. It keeps its order of the dialogs, but
   // takes the level and spread of its log-odds from the classifier of the true labels alone.
@@ -56,6 +56,7 @@ export function taughtLogOdds<Inner>(inner: Classifier<Inner>) {
 /**
  * Li et al., Algorithm 1, for any number of views. In every round a classifier on each view labels
  * the dialogs that it is surest of, for all views to learn from. `all` has the labelled rows first.
+ * Returns the problem with the guesses among its labels, for any columns of `all`.
  */
 function guessLabels(
   all: Matrix,
@@ -68,7 +69,13 @@ function guessLabels(
   const good = [...problem.good];
   const known = [...good.keys()];
   const taken = new Uint8Array(all.rows).fill(1, 0, known.length);
-  const soFar = (rows: Matrix) => ({ ...problem, labelled: selectRows(rows, known), good });
+  // Guesses bring no new evidence, so all labels together weigh what the true ones did.
+  const soFar = (rows: Matrix): Problem => ({
+    ...problem,
+    labelled: selectRows(rows, known),
+    good,
+    weight: problem.good.length / good.length,
+  });
   const bar = logit(pace.minConfidence);
 
   function take(logOdds: Float64Array, isGood: boolean, count: number) {
@@ -89,7 +96,7 @@ function guessLabels(
       take(logOdds, false, pace.negatives);
     }
   }
-  return { known, good };
+  return soFar;
 }
 
 /** Up to `count` rows that are not taken, with the highest `sign * logOdds` from `bar` upward. */

@@ -22,10 +22,10 @@ const SHARPNESS = 3;
  * The linear semi-supervised SVM of Li et al., equations 2 and 3. Its hat loss on unlabelled
  * dialogs is smoothed to exp(-3 f²), as in the gradient method of Chapelle and Zien (2005).
  */
-export function s3vm(ridge = SVM_RIDGE): Classifier<LinearModel> {
+export function s3vm(): Classifier<LinearModel> {
   return {
     fit(problem) {
-      const supervised = svm(ridge).fit(problem);
+      const supervised = svm().fit(problem);
       if (problem.unlabelled.rows === 0) return supervised;
 
       // On rows centred at the unlabelled mean, the mean unlabelled score is the offset. Holding
@@ -37,7 +37,7 @@ export function s3vm(ridge = SVM_RIDGE): Classifier<LinearModel> {
 
       let weights: Float64Array = Float64Array.from(supervised.weights);
       for (const stage of STAGES) {
-        weights = minimise(objective(problem, { rows, offset, ridge, stage }), weights);
+        weights = minimise(objective(problem, { rows, offset, stage }), weights);
       }
       return { weights: Array.from(weights), offset: offset - dot(weights, centre) };
     },
@@ -48,7 +48,7 @@ export function s3vm(ridge = SVM_RIDGE): Classifier<LinearModel> {
 /** `rows` has the labelled dialogs first. The others cost more the nearer the boundary they lie. */
 function objective(
   { good, unlabelled }: Problem,
-  { rows, offset, ridge, stage }: { rows: Matrix; offset: number; ridge: number; stage: number },
+  { rows, offset, stage }: { rows: Matrix; offset: number; stage: number },
 ): Objective {
   const labelledLoss = squaredHinge(good);
   const unlabelledWeight = (stage * good.length) / unlabelled.rows;
@@ -57,14 +57,14 @@ function objective(
   return (weights) => {
     const scores = multiply(rows, weights);
     for (let i = 0; i < scores.length; i++) scores[i]! += offset;
-    let cost = labelledLoss(scores, slopes, curvatures) + (ridge * dot(weights, weights)) / 2;
+    let cost = labelledLoss(scores, slopes, curvatures) + (SVM_RIDGE * dot(weights, weights)) / 2;
     for (let i = good.length; i < scores.length; i++) {
       const bump = unlabelledWeight * Math.exp(-SHARPNESS * scores[i]! ** 2);
       cost += bump;
       slopes[i] = -2 * SHARPNESS * scores[i]! * bump;
     }
     const gradient = multiplyTransposed(rows, slopes);
-    addScaled(gradient, ridge, weights);
+    addScaled(gradient, SVM_RIDGE, weights);
     return { cost, gradient };
   };
 }

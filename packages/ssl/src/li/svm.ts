@@ -6,9 +6,10 @@ import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-m
 export const SVM_RIDGE = 0.5;
 
 /** A linear support vector machine with the squared hinge loss. */
-export function svm(ridge = SVM_RIDGE): Classifier<LinearModel> {
+export function svm(): Classifier<LinearModel> {
   return {
-    fit: ({ labelled, good }, start) => fitLinear(labelled, squaredHinge(good), { ridge, start }),
+    fit: ({ labelled, good, weight }, start) =>
+      fitLinear(labelled, squaredHinge(good), { ridge: SVM_RIDGE / weight, start }),
     logOdds: marginLogOdds,
   };
 }
