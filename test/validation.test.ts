@@ -192,6 +192,14 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
     );
   });
 
+  it('takes gold answers before there are any ratings', async () => {
+    await importDialogs(workspace, { corpus: 'new', dialogs: [{ id: 'd1', turns: [] }] });
+    const gold = { corpus: 'new', dialog: 'd1' };
+    await expect(markGold(workspace, { ...gold, answer: 9 })).rejects.toThrow('off the scale');
+    await markGold(workspace, { ...gold, questionnaire, answer: 'great' });
+    expect(await labels(gold)).toEqual({ d1: '5 gold' });
+  });
+
   it('reads the evidence of platforms, served forms and transcripts', async () => {
     const scope = await rated('evidence', 'word '.repeat(400));
     const assignment = {

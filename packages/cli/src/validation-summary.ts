@@ -53,8 +53,10 @@ function questionRow({ id, labels, agreement: { raw, alpha } }: QuestionSummary)
 function figure(statistic: Statistic<Estimate>): string {
   if (!statistic.defined) return `undefined (${statistic.reason})`;
   const { estimate, low, high } = statistic.value;
-  return `${estimate.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`;
+  return `${twoDigits(estimate)} (${twoDigits(low)} to ${twoDigits(high)})`;
 }
+
+const twoDigits = (value: number) => value.toFixed(2).replace('-0.00', '0.00');
 
 function coefficients({ id, agreement }: QuestionSummary): string[][] {
   const { alphaAt, pairs, answers, pairableDialogs, ratingsPerDialog } = agreement;
@@ -95,7 +97,7 @@ function shares(answers: QuestionSummary['agreement']['answers']): string[] {
 function aboutTarget({ id, agreement }: QuestionSummary): string[] {
   const { learnable, reliability, raw, disputed, answers } = agreement;
   const reliable = `the labels' reliability is ${figure(reliability)}`;
-  const advice = 'Get more ratings for each dialog, or ask a clearer question.';
+  const advice = 'Get more ratings, or ask a clearer question.';
   const verdict = {
     yes: [`Agreement on "${id}" is high enough to learn from: ${reliable}.`],
     doubtful: [`Agreement on "${id}" may be too low to learn from: ${reliable}.`, advice],
@@ -115,7 +117,7 @@ function aboutTarget({ id, agreement }: QuestionSummary): string[] {
   return [
     ...verdict,
     // Where nearly all answers are one, alpha is low however often raters agree.
-    ...(learnable === 'yes' ? [] : shares(answers)),
+    ...(learnable !== 'yes' && raw.defined ? shares(answers) : []),
     ...(disputes.length > 0 ? [`Most disputed: ${disputes.join('; ')}.`] : []),
   ];
 }

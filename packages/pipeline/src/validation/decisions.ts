@@ -4,7 +4,9 @@ import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { type Answer, isScaled } from '@dialometer/core/questionnaire';
 import { answerTo } from '@dialometer/formats/ratings/answers';
+import { atomically, type Database } from '@dialometer/store/database';
 import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
+import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import type { Decision } from '@dialometer/store/tables/validation';
 import {
   clearOverrides,
@@ -16,6 +18,8 @@ import {
   vouchFor,
   withdrawAnswer,
 } from '@dialometer/store/validation/vouched-answers';
+import { resolveCorpus } from '../choose.ts';
+import { loadQuestionnaire } from '../load-questionnaire.ts';
 import { resolveScope, type Scope } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { responseScope, storedValidation } from './stored-validation.ts';
@@ -88,19 +92,24 @@ async function vouch(
   workspace: Workspace,
   options: VouchOptions,
 ): Promise<Vouched> {
-  const { db } = workspace;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  // Gold is needed before the first batch, when the corpus has no questionnaire yet.
+  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const { scope, ...stored } = await atomically(workspace.db, async (db) => {
+    const scope = { corpus, questionnaire: await adoptQuestionnaire(db, corpus.id, definition) };
+    return { scope, ...(await storeAnswer(db, kind, scope, options)) };
+  });
+  return { ...stored, validation: await revalidate(workspace, scope, options) };
+}
+
+async function storeAnswer(db: Database, kind: Vouching, scope: Scope, options: VouchOptions) {
   const { dialog } = options;
-  const scope = await resolveScope(workspace, options);
   const question = scaledQuestion(scope, options.question);
   const dialogId = (await findDialogKeys(db, scope.corpus.id, [dialog])).get(dialog)?.rowId;
   if (dialogId === undefined) {
-    throw new DialometerError(
-      'not-found',
-      `Corpus "${scope.corpus.name}" has no dialog "${dialog}"`,
-      {
-        remedy: 'Give the id that the dialog has in your log.',
-      },
-    );
+    const message = `Corpus "${scope.corpus.name}" has no dialog "${dialog}"`;
+    const remedy = 'Give the id that the dialog has in your log.';
+    throw new DialometerError('not-found', message, { remedy });
   }
   const key = { dialogId, questionId: question.rowId };
   const answer = options.answer === null ? null : answerTo(question, String(options.answer));
@@ -110,16 +119,11 @@ async function vouch(
   }
   if (answer !== null) await vouchFor(db, kind, key, answer);
   else if (!(await withdrawAnswer(db, kind, key))) {
-    throw new DialometerError(
-      'not-found',
-      `Dialog "${dialog}" has no ${kind} answer to "${question.id}"`,
-      {
-        remedy: 'Check the dialog, and name the question with --question.',
-      },
-    );
+    const message = `Dialog "${dialog}" has no ${kind} answer to "${question.id}"`;
+    const remedy = 'Check the dialog, and name the question with --question.';
+    throw new DialometerError('not-found', message, { remedy });
   }
-  const validation = await revalidate(workspace, scope, options);
-  return { dialog, question: question.id, answer, validation };
+  return { dialog, question: question.id, answer };
 }
 
 export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.target) {

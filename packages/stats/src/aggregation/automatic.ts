@@ -1,11 +1,17 @@
 import { sumOf } from '@dialometer/core/collections';
-import { keepRatings, type RatingTable, ratingsOf } from '../agreement/rating-table.ts';
+import {
+  keepRatings,
+  type RatingTable,
+  ratingsByRater,
+  ratingsOf,
+} from '../agreement/rating-table.ts';
 import type { Belief, Beliefs, KnownAnswers } from './belief.ts';
 import { fitClearAndHard } from './clear-and-hard.ts';
 import { fitNearMisses } from './near-misses.ts';
 import { mean, votes } from './plain.ts';
 import { fitWeightedMean } from './weighted-mean.ts';
 
+const FEWEST_RATINGS = 5;
 /** Confusions take memory for every rater and pair of options. */
 const MOST_CONFUSION_CELLS = 10_000_000;
 /** The gain in log probability, for each rating, that it takes to give up the weighted mean. */
@@ -15,20 +21,28 @@ const SURPRISE_FLOOR = 0.01;
 
 /**
  * The default: a model of the raters that suits the question. Where there is nothing to weigh,
- * because a dialog has one rating or only unknown raters, the ratings stand as they are.
+ * the ratings stand as they are.
  */
 export function automatic(table: RatingTable, known: KnownAnswers): Beliefs {
-  const { start, rater, raters } = table;
   const plain = table.question.type === 'nominal' ? votes(table) : mean(table);
-  const canWeigh = table.dialogs.map(
-    (_, dialog) =>
-      ratingsOf(table, dialog) > 1 &&
-      rater.subarray(start[dialog], start[dialog + 1]).some((index) => index < raters.length),
-  );
+  const canWeigh = weighableDialogs(table);
   const model = canWeigh.includes(true) && modelFor(table, known);
   if (!model) return plain;
   return (dialog) =>
     canWeigh[dialog] ? respectUnanimity(model.beliefs(dialog), table, dialog) : plain(dialog);
+}
+
+/** Those with several ratings, one of them by a known rater who has a record to go by. */
+function weighableDialogs(table: RatingTable): boolean[] {
+  const { start, rater, raters } = table;
+  const given = ratingsByRater(table);
+  return table.dialogs.map((_, dialog) => {
+    for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
+      const hasRecord = rater[at]! < raters.length && given[rater[at]!]! >= FEWEST_RATINGS;
+      if (hasRecord) return ratingsOf(table, dialog) > 1;
+    }
+    return false;
+  });
 }
 
 /** Unanimous raters are never overruled, but a model's doubt stays and makes the label unsure. */

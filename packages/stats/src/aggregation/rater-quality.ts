@@ -1,5 +1,10 @@
 import { naturalMetric } from '../agreement/metric.ts';
-import { type Id, levelShares, type RatingTable } from '../agreement/rating-table.ts';
+import {
+  type Id,
+  levelShares,
+  type RatingTable,
+  ratingsByRater,
+} from '../agreement/rating-table.ts';
 
 export interface RaterQuality<Rater> {
   readonly rater: Rater;
@@ -24,13 +29,10 @@ export function raterQualities<Rater extends Id>(
   const metric = naturalMetric(all);
   const byChance = metric.toPool(levelShares(used));
   const records = Array.from({ length: all.raters.length + 1 }, () => ({
-    ratings: 0,
-    used: 0,
     shared: 0,
     observed: 0,
     expected: 0,
   }));
-  for (const rater of used.rater) records[rater]!.used++;
 
   for (let dialog = 0; dialog < all.dialogs.length; dialog++) {
     const from = used.start[dialog]!;
@@ -44,16 +46,21 @@ export function raterQualities<Rater extends Id>(
         others++;
         distance += metric.between(all.level[at]!, used.level[other]!);
       }
-      record.ratings++;
       if (others === 0) continue;
       record.shared++;
       record.observed += distance / others;
       record.expected += byChance[all.level[at]!]!;
     }
   }
+  const [given, kept] = [ratingsByRater(all), ratingsByRater(used)];
   return all.raters.map((rater, index) => {
-    const { ratings, used, shared, observed, expected } = records[index]!;
+    const { shared, observed, expected } = records[index]!;
     const telling = shared >= FEWEST_SHARED_DIALOGS && expected > 1e-9;
-    return { rater, ratings, used, quality: telling ? 1 - observed / expected : undefined };
+    return {
+      rater,
+      ratings: given[index]!,
+      used: kept[index]!,
+      quality: telling ? 1 - observed / expected : undefined,
+    };
   });
 }

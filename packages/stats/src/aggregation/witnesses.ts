@@ -1,4 +1,10 @@
-import { levelShares, type RatingTable, ratingsOf, valuesOf } from '../agreement/rating-table.ts';
+import {
+  levelShares,
+  type RatingTable,
+  ratingsByRater,
+  ratingsOf,
+  valuesOf,
+} from '../agreement/rating-table.ts';
 
 /** Each rating takes time for every pair of answers, so longer scales are coarsened. */
 const MOST_BINS = 7;
@@ -34,12 +40,11 @@ export class Witnesses {
     const binOf = binsOf(table, bins);
     const bin = table.level.map((level) => binOf[level]!);
     const habits = new Float64Array((raters.length + 1) * bins);
-    const given = new Float64Array(raters.length + 1);
+    const given = ratingsByRater(table);
     const posterior = new Float64Array(dialogs.length * bins);
     for (let dialog = 0; dialog < dialogs.length; dialog++) {
       for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
         habits[rater[at]! * bins + bin[at]!]!++;
-        given[rater[at]!]!++;
         posterior[dialog * bins + bin[at]!]! += 1 / ratingsOf(table, dialog);
       }
     }

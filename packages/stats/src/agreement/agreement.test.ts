@@ -109,6 +109,14 @@ it.each([20, 200])('covers the true alpha about 19 times in 20 with %i dialogs',
   expect(covered / trials).toBeLessThan(0.99);
 });
 
+it('calls agreement learnable, or too low, only where its interval leaves no doubt', () => {
+  const learnable = (times: number, ...lines: string[]) =>
+    agreementOf(tableOf(...lines.map((line) => line.repeat(times)))).learnable;
+  expect(learnable(1, '124', '125')).toBe('doubtful');
+  expect(learnable(20, '124', '125')).toBe('yes');
+  expect(learnable(100, '1155', '1515')).toBe('no');
+});
+
 it('steps reliability up by the Spearman-Brown formula', () => {
   expect(reliabilityOfMean({ estimate: 0.5, low: -0.6, high: 1 }, 3)).toEqual({
     estimate: 0.75,

@@ -86,9 +86,9 @@ export function agreementOf<Dialog extends Id, Rater extends Id>(
 
 function learnableAt(reliability: Statistic<Estimate>): Agreement['learnable'] {
   if (!reliability.defined) return 'unknown';
-  const { estimate, high } = reliability.value;
+  const { low, high } = reliability.value;
   if (high < LEARNABLE_RELIABILITY) return 'no';
-  return estimate < LEARNABLE_RELIABILITY ? 'doubtful' : 'yes';
+  return low < LEARNABLE_RELIABILITY ? 'doubtful' : 'yes';
 }
 
 function mostDisputed<Dialog extends Id>(table: RatingTable<Dialog>) {

@@ -1,7 +1,7 @@
 import type { Statistic } from '@dialometer/core/statistic';
 import { type Coefficient, chanceCorrected } from './chance-corrected.ts';
 import { type Metric, naturalMetric } from './metric.ts';
-import type { Id, RatingTable } from './rating-table.ts';
+import { type Id, type RatingTable, ratingsByRater } from './rating-table.ts';
 
 export interface PairAgreement<Rater extends Id = Id> {
   readonly raters: readonly [Rater, Rater];
@@ -65,10 +65,9 @@ function sharedAnswers(table: RatingTable): SharedAnswers[] {
   return [...shared.values()];
 }
 
-function busiestRaters({ raters, rater }: RatingTable): Set<number> {
-  const counts = new Int32Array(raters.length + 1);
-  for (const index of rater) counts[index]!++;
-  const byWork = [...raters.keys()].sort((a, b) => counts[b]! - counts[a]!);
+function busiestRaters(table: RatingTable): Set<number> {
+  const counts = ratingsByRater(table);
+  const byWork = [...table.raters.keys()].sort((a, b) => counts[b]! - counts[a]!);
   return new Set(byWork.slice(0, BUSIEST_RATERS));
 }
 

@@ -96,6 +96,13 @@ export function ratingsOf({ start }: RatingTable, dialog: number): number {
   return start[dialog + 1]! - start[dialog]!;
 }
 
+/** How many ratings each rater gave, with all unknown raters in the last place. */
+export function ratingsByRater({ rater, raters }: RatingTable): Int32Array {
+  const counts = new Int32Array(raters.length + 1);
+  for (let at = 0; at < rater.length; at++) counts[rater[at]!]!++;
+  return counts;
+}
+
 /** The levels as numbers. Only for questions whose answers are numbers. */
 export function valuesOf({ levels }: RatingTable): Float64Array {
   return Float64Array.from(levels, Number);
