@@ -7,7 +7,7 @@ import { countOf, textOf } from './input/text.ts';
 
 /** Reads a small file that people edit by hand, so comments and trailing commas are allowed. */
 export async function readJsonFile(file: string): Promise<unknown> {
-  const text = await joined(textOf(file, [await readFile(file)]));
+  const text = withoutEscapedNuls(await joined(textOf(file, [await readFile(file)])));
   refuseDeepNesting(text, { file });
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
@@ -18,4 +18,9 @@ export async function readJsonFile(file: string): Promise<unknown> {
     'Look for a missing comma, quote or bracket.',
     { file, line: countOf('\n', text.slice(0, first.offset)) + 1 },
   );
+}
+
+/** PostgreSQL cannot store them. An escaped backslash is matched too, so that it is passed over. */
+function withoutEscapedNuls(json: string): string {
+  return json.replace(/\\\\|\\u0000/g, (escaped) => (escaped === '\\\\' ? escaped : ''));
 }

@@ -9,6 +9,7 @@ import type { DialogReader, ReaderSettings } from './piece.ts';
 export function dstcReader({ system }: ReaderSettings): DialogReader {
   return {
     name: 'dstc',
+    aliases: ['dstc2', 'dstc3'],
     recognises: (record) => 'session-id' in record && Array.isArray(record.turns),
     read(record, { note }) {
       if ('task-information' in record) {

@@ -83,13 +83,14 @@ export function langfuseReader({ speakers, system }: ReaderSettings): DialogRead
     name: 'langfuse',
     vocabularies: [FIELDS, PATHS],
     recognises(record, { columns }) {
+      if (!('input' in record)) return false;
       const { names } = columns.match(record, FIELDS);
       const isOurs =
         names.trace_id ??
         names.project_id ??
         names.release ??
         (names.session_id && names.start_time);
-      return Boolean('input' in record && names.id && isOurs);
+      return Boolean(names.id && isOurs);
     },
     read(record, context) {
       const cells = context.columns.values(record, FIELDS);

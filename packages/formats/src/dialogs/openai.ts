@@ -43,6 +43,7 @@ const FIELDS = {
 export function openAiReader({ speakers }: ReaderSettings): DialogReader {
   return {
     name: 'openai',
+    aliases: ['sharegpt', 'messages'],
     vocabularies: [FIELDS],
     recognises: (record, { columns }) =>
       isMessageList(messagesIn(record, columns.mapping.messages)) || Array.isArray(record.messages),

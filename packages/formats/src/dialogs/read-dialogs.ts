@@ -49,7 +49,7 @@ function dialogContent(settings: ReaderSettings, own: readonly DialogReader[]): 
     readers: [
       ...own,
       dstcReader(settings),
-      dialometerReader,
+      dialometerReader(settings),
       rasaReader,
       lexReader(settings),
       langfuseReader(settings),

@@ -52,6 +52,13 @@ export class Speakers {
     }
   }
 
+  /** For our own format, in which other names are mistakes unless the user gives their meaning. */
+  strictly(name: string): string {
+    if (this.#given.size === 0 && SPEAKERS.includes(name as Speaker)) return name;
+    const plain = plainName(name);
+    return this.#given.get(plain) ?? plain;
+  }
+
   knows(name: string): boolean {
     return this.#given.has(plainName(name)) || this.#usual.has(plainName(name));
   }
@@ -60,6 +67,7 @@ export class Speakers {
   of(name: unknown, meanings?: ReadonlyMap<string, Speaker>): Speaker {
     const plain = plainName(textFrom(name));
     const speaker = this.#given.get(plain) ?? meanings?.get(plain) ?? this.#usual.get(plain);
+    if (!plain) throw invalid('the speaker is empty', 'Name the speaker of every turn.');
     if (!speaker) {
       throw invalid(
         `the speaker ${quoted(name)} is not known`,

@@ -7,7 +7,7 @@ import { invalid } from '../input/findings.ts';
 import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { readingsOfTime } from '../input/times.ts';
+import { readingsOfTime, readingsOfTimestamp } from '../input/times.ts';
 import { flagOf, idOf, numberIn, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
@@ -70,6 +70,8 @@ const EXCHANGE = {
   ...ABOUT,
 };
 
+const SECONDS_IN_A_YEAR = 365 * 86_400;
+
 type Cells = Partial<Record<keyof typeof TURN | keyof typeof EXCHANGE, unknown>>;
 
 export function tableReader({ speakers }: ReaderSettings): DialogReader {
@@ -90,19 +92,12 @@ export function tableReader({ speakers }: ReaderSettings): DialogReader {
   function readTurn(record: Fields, context: ReadContext): Part {
     const cells = context.columns.values(record, TURN);
     const { others } = context.columns.match(record, TURN);
-    const start = readingsOfTime(cells.start, context);
-    const end = readingsOfTime(cells.end, context)?.find(Number.isFinite);
-    const time = start ?? readingsOfTime(cells.timestamp, context);
-    // Dates count from the dialog's first turn. Seconds are from its start already.
-    const from = time?.find(Number.isFinite);
-    const isOffset =
-      start && numberIn(cells.start, context) !== undefined && (from as number) < SECONDS_IN_A_DAY;
-    const zero = isOffset ? 0 : (from ?? 0);
+    const { time, start, end } = timesIn(cells, context);
     const turn = {
       speaker: speakers.of(cells.speaker),
       text: textFrom(cells.text).trim(),
-      start: from === undefined ? undefined : from - zero,
-      end: end === undefined ? undefined : end - zero,
+      start,
+      end,
       acts: isBlank(cells.acts) ? undefined : actsIn(cells.acts),
       ...recognitionIn(cells, context),
       audio: textFrom(cells.audio).trim() || undefined,
@@ -110,7 +105,7 @@ export function tableReader({ speakers }: ReaderSettings): DialogReader {
     const part = partOf(cells, [turn], record, others, context);
     if (part.draft.id === undefined)
       context.note('A table without dialog ids was read as one dialog');
-    return { ...part, time: isOffset ? undefined : time, speakerName: textFrom(cells.speaker) };
+    return { ...part, time, speakerName: textFrom(cells.speaker) };
   }
 
   return {
@@ -125,7 +120,21 @@ export function tableReader({ speakers }: ReaderSettings): DialogReader {
   };
 }
 
-const SECONDS_IN_A_DAY = 86_400;
+/** A small number counts from the start of the dialog already. A date or a clock does not. */
+function timesIn(
+  cells: Cells,
+  context: ReadContext,
+): Pick<Turn, 'start' | 'end'> & Pick<Part, 'time'> {
+  const end = readingsOfTime(cells.end, context)?.find(Number.isFinite);
+  const seconds = numberIn(cells.start, context);
+  if (seconds !== undefined && seconds < SECONDS_IN_A_YEAR) return { start: seconds, end };
+  const time =
+    readingsOfTime(cells.start, context) ?? readingsOfTimestamp(cells.timestamp, context);
+  const zero = time?.find(Number.isFinite);
+  return zero === undefined
+    ? { end }
+    : { time, start: 0, end: end === undefined ? end : end - zero };
+}
 
 /** The left column speaks first. */
 function readExchange(record: Fields, context: ReadContext): Piece {
@@ -141,7 +150,7 @@ function readExchange(record: Fields, context: ReadContext): Piece {
     Object.keys(record).find((name) => name === names.user_text || name === names.system_text) ===
     names.user_text;
   const turns = (userFirst ? [user, system] : [system, user]).filter(({ text }) => text !== '');
-  const time = readingsOfTime(cells.timestamp, context);
+  const time = readingsOfTimestamp(cells.timestamp, context);
   if (time && turns[0]) turns[0].start = 0;
   const part = partOf(cells, turns, record, others, context);
   if (part.draft.id !== undefined) return { ...part, time };

@@ -100,8 +100,9 @@ export function transcriptRecords(
 ): AsyncIterable<InputRecord> | undefined {
   const turnCounts = head.split(/\n\s*\n/).map((block) => countTurns(block, speakers));
   if (!turnCounts.some((count) => count > 0)) return undefined;
-  // Some people put an empty line after every turn or exchange.
-  const emptyLinesDivide = turnCounts.some((count) => count > 2);
+  // Some people put an empty line after every turn or exchange, and headings say it better.
+  const emptyLinesDivide =
+    turnCounts.some((count) => count > 2) && !head.split('\n').some((line) => HEADING.test(line));
 
   async function* records() {
     let dialog = { id: '', transcript: '', turns: 0, line: 1 };

@@ -30,5 +30,8 @@ export function isBlank(value: unknown): boolean {
 
 /** "Dialog ID", "dialog_id" and "dialogId" are one name. */
 export function plainName(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 }

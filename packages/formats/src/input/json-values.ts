@@ -36,7 +36,7 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw invalid(`not valid JSON: ${(error as Error).message}`, CHECK_SYNTAX);
+    throw invalid(`not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`, CHECK_SYNTAX);
   }
 }
 

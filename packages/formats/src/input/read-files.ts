@@ -1,5 +1,5 @@
 import { sumOf } from '@dialometer/core/collections';
-import type { Place } from '@dialometer/core/error';
+import { DialometerError, type Place } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { Columns, type Mapping, namesOf, type Vocabulary } from './columns.ts';
 import type { Fields } from './fields.ts';
@@ -17,6 +17,7 @@ export interface ReadContext extends Omit<InputRecord, 'fields'> {
 export interface Reader<Item> {
   /** What `--format` calls it. */
   readonly name: string;
+  readonly aliases?: readonly string[];
   /** The column names that it knows, by which the header of a table is found. */
   readonly vocabularies?: readonly Vocabulary[];
   /** Asked of a file's first record. */
@@ -76,9 +77,7 @@ export async function* readFiles<Item>(
     for await (const record of recordsOf(source, options)) {
       const { fields, place, isRow, decimalComma } = record;
       const context = { place, isRow, decimalComma, columns, note: findings.note };
-      reader ??= findings.attempt(place, () =>
-        (named ? [named] : content.readers).find((reader) => reader.recognises(fields, context)),
-      );
+      reader ??= recognise(named ? [named] : content.readers, fields, context);
       if (!reader) {
         if (passOver(source, record, content, findings) === 'file') break;
         continue;
@@ -93,10 +92,22 @@ export async function* readFiles<Item>(
 }
 
 function readerNamed<Item>(format: string | undefined, readers: readonly Reader<Item>[]) {
-  const reader = readers.find(({ name }) => name === format?.toLowerCase());
-  if (reader || format === undefined) return reader;
+  const wanted = format?.toLowerCase() ?? 'auto';
+  const reader = readers.find(({ name, aliases }) => name === wanted || aliases?.includes(wanted));
+  // These name only a syntax, which is always recognised.
+  if (reader || /^(auto|jsonl?|csv|tsv|xlsx)$/.test(wanted)) return reader;
   const names = readers.map(({ name }) => name);
   throw invalid(`There is no format ${quoted(format)}`, `Choose ${listed(names, 'or')}.`);
+}
+
+/** A fault that shows here, such as a wrong mapping, is the whole file's and cannot be skipped. */
+function recognise<Item>(readers: readonly Reader<Item>[], fields: Fields, context: ReadContext) {
+  try {
+    return readers.find((reader) => reader.recognises(fields, context));
+  } catch (error) {
+    if (!(error instanceof DialometerError)) throw error;
+    throw invalid(error.message, error.remedy, { file: context.place.file });
+  }
 }
 
 /** Deals with a record that no reader knows, and says how much to leave out. */

@@ -8,15 +8,9 @@ export interface TextOptions {
   readonly note?: (note: string) => void;
 }
 
-const detectEncodings = [
-  'ascii',
-  'utf-8',
-  'utf-8-sig',
-  'utf-16',
-  'utf-16-le',
-  'utf-16-be',
-  'windows-1252',
-];
+const USUAL = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'windows-1252'];
+/** Stray NULs in other text look like these, so they compete only for a file that starts with one. */
+const UNMARKED_UTF16 = ['utf-16-le', 'utf-16-be'];
 const SAME_AS_UTF8 = /^(ascii|utf-8-sig)$/i;
 /** What UTF-8 looks like when it is read as Windows-1252. */
 const MISREAD_UTF8 = /[ÂÃ][\u00a0-\u00bf]|â€|ðŸ/;
@@ -41,12 +35,15 @@ export async function* textOf(
 }
 
 function decoderFor(file: string, head: Buffer, { encoding: named, note }: TextOptions) {
+  const detectEncodings = head.subarray(0, 2).includes(0) ? UNMARKED_UTF16 : USUAL;
   const encoding =
     named ?? (detect(head, { detectEncodings }).encoding ?? 'utf-8').replace(SAME_AS_UTF8, 'utf-8');
   if (!iconv.encodingExists(encoding)) throw invalid(`"${encoding}" is not an encoding`, REMEDY);
   const guessed = !named && encoding === 'Windows-1252';
   if (guessed) note?.('Text that is not UTF-8 was read as Windows-1252; --encoding names another');
-  const decoder = iconv.getDecoder(encoding, { fatal: true });
+  // jschardet names both byte orders "UTF-16".
+  const defaultEncoding = head[0] === 0xfe ? 'utf-16be' : 'utf-16le';
+  const decoder = iconv.getDecoder(encoding, { fatal: true, defaultEncoding });
 
   return (block?: Buffer): string => {
     let text: string;

@@ -6,6 +6,9 @@ const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)(?:,?\s+(.+))?$/;
 const ZONE = /(Z|UTC|GMT|:\d\d(\.\d+)?\s*[-+]\d\d(:?\d\d)?|\b[ECMP][SD]T( \d{4})?)$/;
 /** As seconds, this would be the year 5138. */
 const MILLISECONDS_FROM = 1e11;
+/** The years 2000 to 2100. */
+const SERIAL_DAYS = { from: 36_526, to: 73_051 };
+const SECONDS_IN_A_DAY = 86_400;
 
 /**
  * A time in seconds: since 1970 for a date, else since zero on its clock. A date such as
@@ -19,6 +22,13 @@ export function readingsOfTime(value: unknown, style?: NumberStyle): number[] | 
     `${quoted(value)} is not a time`,
     'Write it as 2024-02-01T09:30:00, or in seconds.',
   );
+}
+
+/** As `readingsOfTime`, for a column in which a spreadsheet may have left its count of days. */
+export function readingsOfTimestamp(value: unknown, style?: NumberStyle): number[] | undefined {
+  const days = numberIn(value, style) ?? 0;
+  const isSerial = days > SERIAL_DAYS.from && days < SERIAL_DAYS.to && !Number.isInteger(days);
+  return isSerial ? [Math.round(days * SECONDS_IN_A_DAY)] : readingsOfTime(value, style);
 }
 
 /** For logs that programs write, whose times have one reading. */

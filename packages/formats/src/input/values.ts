@@ -27,6 +27,9 @@ export function textFrom(value: unknown): string {
 }
 
 const DECIMAL = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
+/** Thousands that cannot be mistaken: 1,250.5 and 1.250,5 and 1 250. */
+const GROUPED =
+  /^[-+]?[1-9]\d{0,2}((,\d{3}){1,5}\.\d+|(\.\d{3}){1,5},\d+|([ ']\d{3}){1,5}([.,]\d+)?)$/;
 const COMMA_BEFORE_THREE_DIGITS = /^[-+]?[1-9]\d{0,2},\d{3}$/;
 
 /** Whether a comma in a number is sure to be the decimal mark, as it is between semicolons. */
@@ -36,9 +39,10 @@ export interface NumberStyle {
 
 /** Undefined for anything that is not a number. */
 export function numberIn(value: unknown, style: NumberStyle = {}): number | undefined {
-  const text = typeof value === 'string' ? value.trim().replace('−', '-') : textFrom(value);
+  const typed = textFrom(value).normalize('NFKC').trim().replace('−', '-');
+  const text = GROUPED.test(typed) ? typed.replace(/[ ']|[.,](?=.*[.,])/g, '') : typed;
   if (!DECIMAL.test(text)) return undefined;
-  if (!style.decimalComma && COMMA_BEFORE_THREE_DIGITS.test(text)) {
+  if (!style.decimalComma && COMMA_BEFORE_THREE_DIGITS.test(typed)) {
     const [whole, decimal] = [text.replace(',', ''), text.replace(',', '.')];
     throw invalid(`"${text}" could be ${whole} or ${decimal}`, 'Write it without the comma.');
   }

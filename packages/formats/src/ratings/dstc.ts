@@ -10,6 +10,7 @@ import { ratingIn } from './tables.ts';
 export function dstcFeedbackReader(questionnaire: Questionnaire): RatingReader {
   return {
     name: 'dstc',
+    aliases: ['dstc2', 'dstc3'],
     recognises: (record) => 'session-id' in record && Array.isArray(record.turns),
     read(record, context) {
       const feedback = valueAt(record, 'task-information.feedback');

@@ -32,6 +32,7 @@ const NUMBERED = /^(?:(?<before>\d+)[_.\- ](?<rest>.+)|(?<name>.*?\D)[_.\- ]?(?<
 export function mturkReader(questionnaire: Questionnaire): RatingReader {
   return {
     name: 'mturk',
+    aliases: ['turkle'],
     vocabularies: [COLUMNS],
     recognises: (record, context) =>
       'assignment_id' in context.columns.match(record, COLUMNS).names &&

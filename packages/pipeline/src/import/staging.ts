@@ -44,6 +44,7 @@ export async function withStaging<Result>(
       write: overlapped,
       publish: (publish) =>
         atomically(db, async (db) => {
+          clearInterval(heartbeat);
           names = [...files.keys()];
           await keepAlive(db, importId);
           const result = await publish(db);

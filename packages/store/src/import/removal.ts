@@ -50,8 +50,6 @@ export async function openBatchesShowing(db: Database, doomed: Doomed): Promise<
 
 /** Call it in a transaction that holds the corpus. Whatever hangs on a dialog goes with it. */
 export async function remove(db: Database, doomed: Doomed): Promise<void> {
-  // An import must not attach ratings to a rater who is about to go.
-  await sql`lock table raters in share row exclusive mode`.execute(db);
   if (doomed.user !== undefined) await eraseSavedAnswers(db, doomed);
   await sql`delete from transcripts where id in ${dialogIds(doomed)}`.execute(db);
   if (doomed.user === undefined)
@@ -62,6 +60,8 @@ export async function remove(db: Database, doomed: Doomed): Promise<void> {
     where corpus_id = ${doomed.corpusId}
       and not exists (select from ratings where assignment_id = a.id)
       and not exists (select from hit_assignments where assignment_id = a.id)`.execute(db);
+  // An import must not attach ratings to a rater who is about to go.
+  await sql`lock table raters in share row exclusive mode`.execute(db);
   await sql`
     delete from raters r
     where not exists (select from assignments where rater_id = r.id)
