@@ -1,7 +1,7 @@
-import { groupBy, sumOf } from '@dialometer/core/collections';
-import { mean } from '../mean.ts';
+import { groupBy } from '@dialometer/core/collections';
 import { clamp } from './measurement.ts';
-import type { Observation } from './sample.ts';
+import type { CellSample } from './sample.ts';
+import { kishSize, totalOf } from './tally.ts';
 
 /** How far predictions can be trusted, as the sample shows it. */
 export interface Correction {
@@ -27,75 +27,54 @@ const FIRST_BELIEF: Prior = {
   dispersionEvidence: 0.75,
 };
 
-/** From all observations together. */
-export function pooledCorrection(observations: readonly Observation[]): Correction {
-  return observations.length > 0 ? fitted(observations, FIRST_BELIEF) : FIRST_BELIEF;
+/** From the whole sample. */
+export function pooledCorrection(sample: readonly CellSample[]): Correction {
+  return sample.length > 0 ? fitted(sample, FIRST_BELIEF) : FIRST_BELIEF;
 }
 
-/** A part with a few dozen observations leans on the pooled correction, and one with many does not. */
-export function ownCorrection(
-  observations: readonly Observation[],
-  pooled: Correction,
-): Correction {
-  return fitted(observations, { ...pooled, slopeEvidence: 5, dispersionEvidence: 4 });
+/** A part with a few dozen labels leans on the pooled correction, and one with many does not. */
+export function ownCorrection(sample: readonly CellSample[], pooled: Correction): Correction {
+  return fitted(sample, { ...pooled, slopeEvidence: 5, dispersionEvidence: 4 });
 }
 
-function fitted(observations: readonly Observation[], prior: Prior): Correction {
-  const { values, both, predictions, within } = sumsOfSquares(observations);
+function fitted(sample: readonly CellSample[], prior: Prior): Correction {
+  const { values, both, predictions, within } = sumsOfSquares(sample);
   const evidence = predictions + prior.slopeEvidence;
   const slope = clamp((both + prior.slope * prior.slopeEvidence) / evidence, 0, 1);
   // A slope fits the sample that chose it better than it fits the rest.
-  const optimism = 1 + predictions / evidence / observations.length;
+  const optimism = 1 + predictions / evidence / totalOf(sample).count;
   const left = optimism * (values - 2 * slope * both + slope ** 2 * predictions);
   const { dispersion, dispersionEvidence: weight } = prior;
   return { slope, dispersion: Math.min(1, (left + dispersion * weight) / (within + weight)) };
 }
 
 /** The part of the variance that lies within strata. It is 1 where there is only one. */
-export function withinStrata(observations: readonly Observation[]): number {
-  const { within, total } = sumsOfSquares(observations);
-  // As if two more dialogs had shown no difference between strata.
-  return (within + 0.5) / (total + 0.5);
-}
-
-export function weightedMean(
-  observations: readonly Observation[],
-  amountOf: (observation: Observation) => number,
-): number {
-  const total = sumOf(observations, ({ weight }) => weight);
-  return sumOf(observations, (each) => each.weight * amountOf(each)) / total;
-}
-
-/** Kish's effective size: so many equal weights would be as precise. */
-export function kishSize(observations: readonly Observation[]): number {
-  const total = sumOf(observations, ({ weight }) => weight);
-  return total ** 2 / sumOf(observations, ({ weight }) => weight ** 2);
+export function withinStrata(sample: readonly CellSample[]): number {
+  const { within, total } = sumsOfSquares(sample);
+  // Each stratum's mean costs a degree of freedom, so the more there are, the more proof it takes.
+  const doubt = new Set(sample.map(({ stratum }) => stratum)).size / 3;
+  return (within + doubt) / (total + doubt);
 }
 
 /**
  * The linearised design variance of a weighted mean, scaled so that a simple random sample gives
  * its ordinary sums of squares. Differences between strata do not count where whole strata are in.
  */
-function sumsOfSquares(observations: readonly Observation[]) {
-  const size = kishSize(observations);
-  const scale = size / sumOf(observations, ({ weight }) => weight);
-  const meanValue = weightedMean(observations, ({ value }) => value);
-  const meanPredicted = weightedMean(observations, ({ predicted }) => predicted);
+function sumsOfSquares(sample: readonly CellSample[]) {
+  const all = totalOf(sample);
+  const [size, x, y] = [kishSize(all), all.wx / all.w, all.wy / all.w];
   const sums = { values: 0, both: 0, predictions: 0 };
-
-  for (const [{ sampled }, members] of groupBy(observations, ({ stratum }) => stratum)) {
-    const ys = members.map(({ weight, value }) => scale * weight * (value - meanValue));
-    const xs = members.map(({ weight, predicted }) => scale * weight * (predicted - meanPredicted));
-    const whole = sampled > 1 && members.length === sampled;
-    const [y0, x0] = whole ? [mean(ys), mean(xs)] : [0, 0];
-    const freedom = whole ? (sampled / (sampled - 1)) * (1 - 1 / size) : 1;
-    for (const [index, y] of ys.entries()) {
-      sums.values += freedom * (y - y0) ** 2;
-      sums.both += freedom * (y - y0) * (xs[index]! - x0);
-      sums.predictions += freedom * (xs[index]! - x0) ** 2;
-    }
+  for (const [{ sampled }, cells] of groupBy(sample, ({ stratum }) => stratum)) {
+    const { count, w, wx, wy, ww, wwx, wwy, wwxx, wwxy, wwyy } = totalOf(cells);
+    const isWhole = sampled > 1 && count === sampled;
+    const freedom = isWhole ? (count / (count - 1)) * (1 - 1 / size) : 1;
+    const scale = freedom * (size / all.w) ** 2;
+    const [dx, dy] = isWhole ? [wx - x * w, wy - y * w] : [0, 0];
+    sums.values += scale * (wwyy - 2 * y * wwy + y * y * ww - (dy * dy) / sampled);
+    sums.both += scale * (wwxy - x * wwy - y * wwx + x * y * ww - (dx * dy) / sampled);
+    sums.predictions += scale * (wwxx - 2 * x * wwx + x * x * ww - (dx * dx) / sampled);
   }
   // m(1 - m) is the variance plus the mean of y(1 - y), which is 0 for zeros and ones.
-  const slack = size * weightedMean(observations, ({ value }) => value * (1 - value));
-  return { ...sums, within: sums.values + slack, total: size * meanValue * (1 - meanValue) };
+  const within = sums.values + size * (y - all.wyy / all.w);
+  return { ...sums, within, total: size * y * (1 - y) };
 }

@@ -1,4 +1,5 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
+import { addDialog, emptyTally, type Tally } from './tally.ts';
 
 /** A dialog that has a human label, or that a random draw took. Values run from 0 to 1. */
 export interface Unit {
@@ -30,24 +31,20 @@ export interface Stratum {
   readonly sampled: number;
 }
 
-/** A rated dialog of the random sample. */
-export interface Observation {
+/** The sample within one cell. A dialog's weight is that of all the dialogs that it stands for. */
+export interface CellSample extends Tally {
   readonly stratum: Stratum;
-  readonly value: number;
-  readonly predicted: number;
-  /** The weight of all the dialogs that it stands for. */
-  readonly weight: number;
 }
 
-/** The observations in each cell. A cell is missing where its whole stratum has none. */
-export type Sample = ReadonlyMap<Cell, readonly Observation[]>;
+/** A cell is missing where its whole stratum has no sample. */
+export type Sample = ReadonlyMap<Cell, CellSample>;
 
 /**
  * However many draws took them, the rated dialogs of a stratum are a simple random sample of it.
  * So they share its size among them, which also makes up for drawn dialogs that stayed unrated.
  */
 export function sampleOf(cells: readonly Cell[]): Sample {
-  const sample = new Map<Cell, Observation[]>();
+  const sample = new Map<Cell, CellSample>();
   for (const [name, members] of groupBy(cells, ({ stratum }) => stratum)) {
     const drawn = members.flatMap(({ units }) => units.filter((unit) => unit.drawn));
     const shareOf = responseShares(drawn);
@@ -57,16 +54,12 @@ export function sampleOf(cells: readonly Cell[]): Sample {
     const stratum = { dialogs: sumOf(members, ({ dialogs }) => dialogs), sampled: counted.length };
     const expansion = stratum.dialogs / sumOf(counted, shareOf);
     for (const cell of members) {
-      const observations = cell.units.map((unit) => ({
-        stratum,
-        value: unit.value!,
-        predicted: unit.predicted,
-        weight: unit.drawn ? unit.weight * shareOf(unit) * expansion : 0,
-      }));
-      sample.set(
-        cell,
-        observations.filter(({ weight }) => weight > 0),
-      );
+      const tally = emptyTally();
+      for (const unit of cell.units) {
+        const weight = unit.weight * shareOf(unit) * expansion;
+        if (weight > 0) addDialog(tally, weight, unit.predicted, unit.value!);
+      }
+      sample.set(cell, { ...tally, stratum });
     }
   }
   return sample;
@@ -80,8 +73,8 @@ function responseShares(drawn: readonly Unit[]): (unit: Unit) => number {
   const fresh = drawn.filter(({ pickedBefore }) => !pickedBefore);
   const rated = fresh.filter(({ value }) => value !== undefined);
   const response = fresh.length > 0 ? rated.length / fresh.length : 1;
-  return ({ value, pickedBefore }) => {
-    if (value === undefined) return 0;
+  return ({ value, drawn, pickedBefore }) => {
+    if (value === undefined || !drawn) return 0;
     return pickedBefore ? response : 1;
   };
 }

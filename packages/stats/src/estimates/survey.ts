@@ -1,25 +1,29 @@
 import { sumOf } from '@dialometer/core/collections';
-import {
-  type Correction,
-  kishSize,
-  ownCorrection,
-  pooledCorrection,
-  weightedMean,
-  withinStrata,
-} from './correction.ts';
+import { type Correction, ownCorrection, pooledCorrection, withinStrata } from './correction.ts';
 import { clamp, type Measurement } from './measurement.ts';
-import { type Cell, type Observation, type Sample, sampleOf } from './sample.ts';
+import { type Cell, type CellSample, type Sample, sampleOf } from './sample.ts';
+import { addDialog, emptyTally, kishSize, type Tally, totalOf } from './tally.ts';
 
 /** A corpus with its random sample. */
 export interface Survey {
   readonly sample: Sample;
-  /** From the whole sample. Parts with few observations of their own lean on it. */
+  /** Every human label in each cell, drawn or not. */
+  readonly rated: ReadonlyMap<Cell, Tally>;
   readonly pooled: Correction;
 }
 
 export function surveyOf(cells: readonly Cell[]): Survey {
   const sample = sampleOf(cells);
-  return { sample, pooled: pooledCorrection([...sample.values()].flat()) };
+  const rated = new Map(cells.map((cell) => [cell, ratedIn(cell)]));
+  return { sample, rated, pooled: pooledCorrection([...sample.values()]) };
+}
+
+function ratedIn({ units }: Cell): Tally {
+  const tally = emptyTally();
+  for (const { weight, predicted, value } of units) {
+    if (value !== undefined) addDialog(tally, weight, predicted, value);
+  }
+  return tally;
 }
 
 /**
@@ -28,27 +32,27 @@ export function surveyOf(cells: readonly Cell[]): Survey {
  * as the regression estimator. Undefined where none of their dialogs is in the sample.
  */
 export function measure(survey: Survey, cells: readonly Cell[]): Measurement | undefined {
-  const { least, most, complete } = knownRange(cells);
-  if (complete) {
+  const { least, most } = possibleRange(survey, cells);
+  if (least === most) {
     const exact = { estimate: least, predicted: least, sampleMean: least, least, most };
     return { ...exact, shift: 0, coverage: 1, effectiveSize: Infinity, dispersion: 0 };
   }
   const covered = cells.filter((cell) => survey.sample.has(cell));
-  const observations = covered.flatMap((cell) => survey.sample.get(cell)!);
-  if (observations.length === 0) return undefined;
+  const sample = covered.map((cell) => survey.sample.get(cell)!);
+  const total = totalOf(sample);
+  if (total.count === 0) return undefined;
 
-  const { slope, dispersion } = ownCorrection(observations, survey.pooled);
-  const sampleMean = weightedMean(observations, ({ value }) => value);
-  const samplePrediction = weightedMean(observations, ({ predicted }) => predicted);
+  const { slope, dispersion } = ownCorrection(sample, survey.pooled);
+  const [sampleMean, samplePrediction] = [clamp(total.wy / total.w, 0, 1), total.wx / total.w];
   const predicted = meanPrediction(cells);
-  const variance = dispersion * withinStrata(observations) * unsampledPart(observations);
+  const variance = dispersion * withinStrata(sample) * unsampledPart(sample);
   return {
     estimate: clamp(sampleMean + slope * (predicted - samplePrediction), least, most),
     predicted,
     coverage: weightOf(covered) / weightOf(cells),
     sampleMean,
     shift: slope * (meanPrediction(covered) - samplePrediction),
-    effectiveSize: kishSize(observations) / variance,
+    effectiveSize: kishSize(total) / variance,
     dispersion,
     least,
     most,
@@ -64,21 +68,18 @@ function weightOf(cells: readonly Cell[]): number {
 }
 
 /** The mean if all unrated dialogs were 0, and if all were 1. */
-function knownRange(cells: readonly Cell[]) {
-  const rated = cells.flatMap(({ units }) => units.filter(({ value }) => value !== undefined));
-  const complete = rated.length === sumOf(cells, ({ dialogs }) => dialogs);
-  const total = weightOf(cells);
-  const least = clamp(sumOf(rated, ({ weight, value }) => weight * value!) / total, 0, 1);
-  const unrated = complete ? 0 : 1 - sumOf(rated, ({ weight }) => weight) / total;
-  return { least, most: clamp(least + unrated, least, 1), complete };
+function possibleRange({ rated }: Survey, cells: readonly Cell[]) {
+  const { count, w, wy } = totalOf(cells.map((cell) => rated.get(cell)!));
+  const least = clamp(wy / weightOf(cells), 0, 1);
+  const isComplete = count === sumOf(cells, ({ dialogs }) => dialogs);
+  return { least, most: isComplete ? least : clamp(least + 1 - w / weightOf(cells), least, 1) };
 }
 
 /** The finite population correction: dialogs that are in the sample add no doubt. */
-function unsampledPart(observations: readonly Observation[]): number {
+function unsampledPart(sample: readonly CellSample[]): number {
   const unsampled = sumOf(
-    observations,
-    ({ weight, stratum }) =>
-      (weight ** 2 * (stratum.dialogs - stratum.sampled)) / (stratum.dialogs - 1 || 1),
+    sample,
+    ({ ww, stratum: { dialogs, sampled } }) => (ww * (dialogs - sampled)) / (dialogs - 1 || 1),
   );
-  return unsampled / sumOf(observations, ({ weight }) => weight ** 2);
+  return unsampled / sumOf(sample, ({ ww }) => ww);
 }

@@ -1,6 +1,6 @@
 import { type RawBuilder, sql } from 'kysely';
 import { arrayOf, given } from '../bulk.ts';
-import type { Database } from '../database.ts';
+import { atomically, type Database } from '../database.ts';
 import type { DrawTarget } from '../draws/frame.ts';
 import type { Cohorts } from '../draws/reach.ts';
 
@@ -57,7 +57,7 @@ export async function dialogGroups(
   { cohorts, fields, weights }: Grouping,
 ): Promise<DialogGroup[]> {
   const { corpusId, questionId } = target;
-  const { rows } = await sql<DialogGroup>`
+  const query = sql<DialogGroup>`
     select system,
       (${arrayOf('integer', cohorts.drawIds)})[width_bucket(id, ${arrayOf('integer', cohorts.starts)})] as cohort,
       array[${sql.join(fields.map((field) => sql`meta ->> ${field}::text`))}]::text[] as slices,
@@ -83,8 +83,14 @@ export async function dialogGroups(
       group by dialog_id having bool_or(purpose = 'random')
     ) drawn on drawn.dialog_id = d.id
     where weight > 0
-    group by 1, 2, 3`.execute(db);
-  return rows;
+    group by 1, 2, 3`;
+  return atomically(db, async (db) => {
+    // The planner expects a group for each dialog and would sort them all. Hashing takes half as long.
+    await sql`select set_config('enable_sort', 'off', true), set_config('jit', 'off', true)`.execute(
+      db,
+    );
+    return (await query.execute(db)).rows;
+  });
 }
 
 function weightedDialogs(corpusId: number, weights: DialogWeights): RawBuilder<unknown> {
