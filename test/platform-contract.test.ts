@@ -238,8 +238,8 @@ describe.each(paidPlatforms)('%s', (platform) => {
     await expect(closeHits(workspace, step)).rejects.toThrow('several batches');
     await closeHits(workspace, { ...step, batch: first.batch! });
     expect(await work({ batch: first.batch! })).toBe(0);
-    expect(await work()).toBe(2);
     expect(booksOf(standIn).open).toBe(true);
+    expect(await work()).toBe(2);
   });
 
   it('can give up a publication that ran out of funds', async () => {

@@ -1,3 +1,4 @@
+import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { planBatch } from '@dialometer/pipeline/batches/plan';
 import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { markGold } from '@dialometer/pipeline/validation/decisions';
@@ -48,6 +49,16 @@ it('plans without writing, and the same seed gives the same HITs', async () => {
   expect(await hitsOf(1)).not.toEqual(await hitsOf(2));
   expect(await drawsOf(corpus)).toEqual([]);
   await expect(validateLabels(shared.workspace, { corpus })).rejects.toThrow('no ratings yet');
+});
+
+it('gives the same direct batch for the same request, until someone has begun it', async () => {
+  const { publish, work } = await shared.on('direct', { publish: { sample: 1 } });
+  const { link } = await publish();
+  expect(await publish()).toMatchObject({ outcome: 'published-before', link });
+  await work({ assignments: 1 });
+  expect((await publish()).outcome).toBe('published');
+  const questionnaire = { ...builtInQuestionnaire('task-success')!, title: 'Edited' };
+  expect((await publish({ questionnaire })).outcome).toBe('published');
 });
 
 it('records gold and chosen dialogs apart from the random sample', async () => {

@@ -80,7 +80,7 @@ export function booksOf(standIn: MTurkStandIn | ProlificStandIn) {
     return {
       listings: hits.length,
       places: sumOf(hits, ({ MaxAssignments }) => MaxAssignments),
-      open: hits.some(({ Expiration }) => Expiration > account.now()),
+      open: hits.some((hit) => account.available(hit) > 0),
       spentCents: account.spentCents,
       submissions: Array.from(account.assignments.values(), (assignment) => ({
         id: assignment.AssignmentId,

@@ -77,7 +77,7 @@ export const batchOptions = [
   corpusOption,
 ];
 
-export const budgetOption = option(
+const budgetOption = option(
   '--budget <amount>',
   'the most that the whole batch may cost, with fees, top-ups and bonuses',
   cents,

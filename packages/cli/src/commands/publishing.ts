@@ -32,7 +32,7 @@ export const publishCommand = command({
     option('--completion-code <code>', 'direct: shown to raters who have finished'),
     option('--completion-url <address>', 'direct: where they go next; may hold {participant}'),
     option('--endpoint <address>', 'the platform’s API; mturk has no default'),
-    option('--name <text>', 'a name for the batch; needed to repeat a paid publication'),
+    option('--name <text>', 'a name for the batch; a new one publishes the same request again'),
     ...spendingOptions,
   ],
   async run(context, options: PublishOptions & Flags) {
@@ -78,7 +78,8 @@ function showOutcome(publication: Publication) {
   }
   if (outcome === 'published-before') {
     return [
-      `This was published before, as batch ${batch}, so nothing was spent now.`,
+      `This was published before, as batch ${batch}, so nothing was ${platform === 'direct' ? 'added' : 'spent'} now.`,
+      platform === 'direct' && `  ${link}`,
       'To publish another batch like it, add a new --name.',
     ];
   }

@@ -1,5 +1,5 @@
 import { isPaid, setState } from '@dialometer/store/batches/batches';
-import { isCreated, markEnded, type StoredListing } from '@dialometer/store/batches/listings';
+import { isCreated, markEnded } from '@dialometer/store/batches/listings';
 import type { Workspace } from '../workspace.ts';
 import { type BatchOptions, chooseBatch, chooseBatches } from './choose-batch.ts';
 import { collect } from './collect.ts';
@@ -27,15 +27,14 @@ export async function closeHits(
 
 async function stopListings(campaign: Campaign): Promise<void> {
   const { workspace, market } = campaign;
-  // Unlike an expired HIT, a study can come back to life.
-  const mayBeLive = ({ ended, hitId }: StoredListing) => !ended || hitId === null;
-  const live = (await recoverListings(campaign)).filter(mayBeLive);
-  const idle: string[] = [];
-  await eachAtOnce(workspace, 'Closing', live, async (listing) => {
-    const working = isCreated(listing) ? await market.stop(listing.remoteId) : 0;
-    if (working === 0) idle.push(listing.key);
+  const listings = await recoverListings(campaign);
+  const busy = new Set<string>();
+  const stoppable = listings.filter(isCreated).filter(({ live }) => live);
+  await eachAtOnce(workspace, 'Closing', stoppable, async ({ key, remoteId }) => {
+    if ((await market.stop(remoteId)) > 0) busy.add(key);
   });
   // Only now is it known what is owed, so only now may the rest of the budget be freed.
-  await collect(campaign, mayBeLive);
+  await collect(campaign, ({ live }) => live);
+  const idle = listings.map(({ key }) => key).filter((key) => !busy.has(key));
   await markEnded(workspace.db, idle);
 }

@@ -39,10 +39,10 @@ export async function collectHits(
   return { collected, batches };
 }
 
-/** Returns how many assignments were new. */
+/** Reads the listings that can have changed, or `only` some. Returns how much work was new. */
 export async function collect(
   campaign: Campaign,
-  only: (listing: CreatedListing) => boolean = () => true,
+  only: (listing: CreatedListing) => boolean = ({ live, undecided }) => live || undecided > 0,
 ): Promise<number> {
   const { workspace, batch, market } = campaign;
   const { db } = workspace;

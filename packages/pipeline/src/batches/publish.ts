@@ -1,13 +1,6 @@
-import { createHash } from 'node:crypto';
 import { DialometerError } from '@dialometer/core/error';
-import {
-  isPaid,
-  listBatches,
-  lockPublishing,
-  type PaidBatch,
-} from '@dialometer/store/batches/batches';
-import type { Corpus } from '@dialometer/store/corpora';
-import { atomically, type Database } from '@dialometer/store/database';
+import { type Batch, isPaid, lockPublishing } from '@dialometer/store/batches/batches';
+import { atomically } from '@dialometer/store/database';
 import { resolveCorpus } from '../choose.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
 import type { Workspace } from '../workspace.ts';
@@ -18,6 +11,7 @@ import { offerListings } from './listings.ts';
 import { type BatchPlan, type PlanOptions, planBatch } from './plan.ts';
 import { marketOf, type PlatformOptions } from './platform-of.ts';
 import { type Publication, publicationOf, publicationPlanned } from './publication.ts';
+import { earlierBatch, requestOf } from './request.ts';
 import { storeBatch } from './store-batch.ts';
 import { priceHit, type TermsOptions, timeHits } from './terms.ts';
 import { checkVenue, type Venue, type VenueOptions } from './venue.ts';
@@ -31,7 +25,7 @@ export interface PublishOptions
     ConsentOptions<Publication> {
   /** How many different people rate each dialog. */
   readonly raters?: number;
-  /** A paid request is published once. Under a new name, it is published again. */
+  /** Tells a request apart from an earlier one that is otherwise the same. */
   readonly name?: string;
 }
 
@@ -43,10 +37,10 @@ export async function publishHits(
   const { db } = workspace;
   const venue = checkVenue(options);
   const corpus = await resolveCorpus(workspace, options.corpus);
-  const request = await requestOf(workspace, corpus, venue, options);
-  const findEarlier = (db: Database) =>
-    venue.platform !== 'direct' && earlierBatch(db, corpus, request);
-  const earlier = await findEarlier(db);
+  const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const request = requestOf({ ...options, ...venue, corpus: corpus.name, questionnaire });
+  const asked = { corpusId: corpus.id, platform: venue.platform, request };
+  const earlier = await earlierBatch(db, asked);
   if (earlier) return resume(workspace, earlier, options);
 
   const plan = await planBatch(workspace, options);
@@ -61,7 +55,7 @@ export async function publishHits(
 
   const { batch, outcome } = await atomically(db, async (db) => {
     await lockPublishing(db);
-    const rival = await findEarlier(db);
+    const rival = await earlierBatch(db, asked);
     if (rival) return { batch: rival, outcome: 'resumed' as const };
     return { batch: await storeBatch(db, plan, terms), outcome: 'published' as const };
   });
@@ -69,35 +63,6 @@ export async function publishHits(
     await offerListings({ workspace, batch, market: await marketOf(batch, options.environment) });
   }
   return publicationOf(db, batch, outcome);
-}
-
-/** All that shapes the batch, so not the budget or how consent was given. */
-async function requestOf(
-  workspace: Workspace,
-  corpus: Corpus,
-  venue: Venue,
-  options: PublishOptions,
-) {
-  const { id } = await loadQuestionnaire(workspace, corpus, options.questionnaire);
-  const { name, sample, systems, unsure, abstained, dialogs, seed, raters } = options;
-  const { dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents } = options;
-  const parts = [corpus.name, id, venue, name, sample, systems, unsure, abstained, dialogs, seed];
-  const terms = [raters, dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents];
-  return createHash('sha256')
-    .update(JSON.stringify([parts, terms]))
-    .digest('hex');
-}
-
-async function earlierBatch(db: Database, corpus: Corpus, request: string) {
-  const batches = (await listBatches(db))
-    .filter(isPaid)
-    .filter(({ corpusId }) => corpusId === corpus.id);
-  const same = batches.find((batch) => batch.request === request);
-  const unfinished = batches.find(({ state }) => state === 'publishing');
-  if (same || !unfinished) return same;
-  throw new DialometerError('conflict', `Batch ${unfinished.id} is only partly published`, {
-    remedy: `Finish it with the same command, or give it up with hits:close --batch ${unfinished.id}.`,
-  });
 }
 
 async function payFor(
@@ -125,10 +90,10 @@ async function payFor(
   return { ...pay, budgetCents: budgetCents ?? pay.placeCents * hits.length * raters };
 }
 
-/** For a paid request that has been made before. */
-async function resume(workspace: Workspace, batch: PaidBatch, options: PublishOptions) {
+/** For a request that has been made before. */
+async function resume(workspace: Workspace, batch: Batch, options: PublishOptions) {
   const { db, reporter } = workspace;
-  if (batch.state !== 'publishing') {
+  if (!isPaid(batch) || batch.state !== 'publishing') {
     reporter.warn(`This request was published before, as batch ${batch.id}.`);
     return publicationOf(db, batch, 'published-before');
   }

@@ -66,7 +66,7 @@ export async function reviewHits(workspace: Workspace, options: ReviewOptions): 
   if (options.dryRun) return reviewOf(db, batch, await casesOf(db, batch, options));
 
   const campaign = { workspace, batch, market: await marketOf(batch, options.environment) };
-  await collect(campaign);
+  await collect(campaign, ({ live }) => live);
   const cases = await casesOf(db, batch, options);
   const preview = await reviewOf(db, batch, cases);
   if (cases.length === 0) return preview;

@@ -40,7 +40,7 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
     isPaid(batch) && !options.dryRun
       ? { workspace, batch, market: await marketOf(batch, options.environment) }
       : undefined;
-  if (campaign) await collect(campaign);
+  if (campaign) await collect(campaign, ({ live }) => live);
 
   const { places, beyondLimit, unfinished } = await needsOf(db, batch);
   const charge = isPaid(batch)

@@ -2,20 +2,28 @@ import { type Selectable, sql } from 'kysely';
 import { arrayOf, given, insertRows } from '../bulk.ts';
 import type { Database, Tables } from '../database.ts';
 
-export type StoredListing = Selectable<Tables['listings']>;
+export type StoredListing = Selectable<Tables['listings']> & {
+  /** More work may come. That ends when a HIT is full or over, but a study can always refill. */
+  readonly live: boolean;
+  /** Submissions that await review. */
+  readonly undecided: number;
+};
+
 export type CreatedListing = StoredListing & { remoteId: string };
 
 export function isCreated(listing: StoredListing): listing is CreatedListing {
   return listing.remoteId !== null;
 }
 
-export function listingsOf(db: Database, batchId: number): Promise<StoredListing[]> {
-  return db
-    .selectFrom('listings')
-    .selectAll()
-    .where('batchId', '=', batchId)
-    .orderBy('hitId')
-    .execute();
+export async function listingsOf(db: Database, batchId: number): Promise<StoredListing[]> {
+  const { rows } = await sql<StoredListing>`
+    select l.*, seen.undecided, hit_id is null or not (ended or seen.total >= ordered) as live
+    from listings l, lateral (
+      select count(*) as total, count(*) filter (where status = 'submitted') as undecided
+      from submissions where listing_key = l.key) seen
+    where batch_id = ${batchId}
+    order by hit_id`.execute(db);
+  return rows;
 }
 
 export function insertListings(

@@ -1,0 +1,52 @@
+// Tells a command that is run again, after a crash or by mistake, from a new one.
+
+import { createHash } from 'node:crypto';
+import { DialometerError } from '@dialometer/core/error';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { type Batch, listBatches } from '@dialometer/store/batches/batches';
+import { hasVisitors } from '@dialometer/store/batches/hits';
+import type { Database } from '@dialometer/store/database';
+
+/** All that shapes a batch, so not the budget or how consent was given. */
+const SHAPING = [
+  ...['corpus', 'name', 'platform', 'endpoint', 'publicUrl'],
+  ...['invitedOnly', 'participantParam', 'completionCode', 'completionUrl'],
+  ...['sample', 'systems', 'unsure', 'abstained', 'dialogs', 'seed'],
+  ...['raters', 'dialogsPerHit', 'gold', 'checks', 'minutes', 'timeLimit', 'rewardCents'],
+];
+
+/** Editing the questionnaire makes a new request only where that costs nothing. */
+export function requestOf<Options extends { platform: string; questionnaire: Questionnaire }>(
+  options: Options,
+): string {
+  const { platform, questionnaire } = options;
+  const asked = platform === 'direct' ? questionnaire : questionnaire.id;
+  return createHash('sha256')
+    .update(JSON.stringify(options, SHAPING))
+    .update(JSON.stringify(asked, withSortedKeys))
+    .digest('hex');
+}
+
+/** The database hands a questionnaire back with its keys in another order. */
+function withSortedKeys(_: string, value: unknown): unknown {
+  return value instanceof Object && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+    : value;
+}
+
+/** The batch that this request has already made. On `direct`, only until it is in use. */
+export async function earlierBatch(
+  db: Database,
+  { corpusId, platform, request }: Pick<Batch, 'corpusId' | 'platform' | 'request'>,
+): Promise<Batch | undefined> {
+  const batches = (await listBatches(db)).filter((batch) => batch.corpusId === corpusId);
+  const same = batches.findLast((batch) => batch.request === request);
+  if (platform === 'direct') {
+    return same?.state === 'open' && !(await hasVisitors(db, same.id)) ? same : undefined;
+  }
+  const unfinished = batches.find(({ state }) => state === 'publishing');
+  if (same || !unfinished) return same;
+  throw new DialometerError('conflict', `Batch ${unfinished.id} is only partly published`, {
+    remedy: `Finish it with the same command, or give it up with hits:close --batch ${unfinished.id}.`,
+  });
+}
