@@ -6,6 +6,8 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { query } from '@dialometer/pipeline/query';
 import { findDialogs } from '@dialometer/pipeline/report/browse';
 import { reportScope } from '@dialometer/pipeline/report/scopes';
+import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
+import type { DialogFilter } from '@dialometer/store/report/dialog-search';
 import { type RunningServer, startServer } from '@dialometer/web/server/start-server';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, type TestContext, vi } from 'vitest';
@@ -47,9 +49,9 @@ beforeAll(async () => {
     url: server.url,
   });
   ratersLink = published.link!;
-  const dialogs = Array.from({ length: 1200 }, (_, index) => ({
+  const dialogs = Array.from({ length: 4200 }, (_, index) => ({
     id: `d${index}`,
-    turns: [{ speaker: 'user' as const, text: index === 1100 ? 'a "Needle"\n100%' : 'hay' }],
+    turns: [{ speaker: 'user' as const, text: index === 4100 ? 'a "Needle"\n100% Ärger' : 'hay' }],
   }));
   await importDialogs(workspace, { corpus: OTHER_CORPUS, dialogs });
 });
@@ -153,8 +155,9 @@ it('goes on with a search where its time ran out, and matches only what was said
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
   try {
     expect(await idsFor('speaker')).toEqual([]);
-    expect(await idsFor('%')).toEqual(['d1100']);
-    expect((await idsFor('d1199'))[0]).toBe('d1199');
+    expect(await idsFor('% ä')).toEqual(['d4100']);
+    expect(await idsFor('%')).toEqual(['d4100']);
+    expect((await idsFor('d4199'))[0]).toBe('d4199');
     clock.mockImplementation(() => (now += 1000));
     const pages: string[][] = [];
     for (let from: number | undefined = 0; from !== undefined; ) {
@@ -162,10 +165,26 @@ it('goes on with a search where its time ran out, and matches only what was said
       pages.push(page.items.map(({ id }) => id));
       from = page.next;
     }
-    expect(pages).toEqual([[], [], ['d1100']]);
+    expect(pages).toEqual([[], [], ['d4100']]);
   } finally {
     clock.mockRestore();
   }
+});
+
+it('filters dialogs by label and system as SQL does', async () => {
+  const scope = await reportScope(workspace, { corpus: 'calls' });
+  const idsOf = async (filter: DialogFilter) =>
+    (await findDialogs(workspace, scope, filter)).items.map(({ id }) => id).sort();
+  const expected = await rows(
+    `select dialog_id from reports.dialogs where label = 'bad' and system = 'new' order by 1`,
+  );
+  expect(expected.length).toBeGreaterThan(0);
+  expect(await idsOf({ kind: 'bad', system: 'new' })).toEqual(expected.flat());
+  const disputed = await rows(`
+    select dialog_id from reports.human_labels l join reports.ratings r using (dialog_id, question)
+    where unsure and used group by 1 having min(r.value) < max(r.value) order by 1`);
+  expect(disputed.length).toBeGreaterThan(0);
+  expect(await idsOf({ kind: 'disputed' })).toEqual(disputed.flat());
 });
 
 it('shows markup as text on every page, accessibly, within its security policy', async (context) => {
@@ -230,12 +249,13 @@ it('overrides verdicts, shows the effect at once, and switches corpus', async (c
   expect(await page.locator('.reason').first().textContent()).toMatch(/in 2 s|worked 2 s/);
   await press(page, 'Use anyway', 'are used');
   expect(await used()).toEqual([1]);
-  await press(page, 'Leave all to the rules', 'rules decide');
+  await press(page, 'Exclude all', 'excluded');
   expect(await used()).toEqual([0]);
+  await press(page, 'Leave all to the rules', 'rules decide');
+  expect(await rows('select from overrides')).toEqual([]);
 
   for (const rater of ['rater-1', 'rater-2', 'rater-3']) {
-    await page.goto(at(`rater?id=${rater}`));
-    await press(page, 'Exclude all', 'excluded');
+    await overrideVerdicts(workspace, { corpus: 'calls', rater, decision: 'exclude' });
   }
   await follow(page, 'Overview');
   expect(await page.locator('h1').textContent()).toBe('So far there is only a guess.');

@@ -188,7 +188,10 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
     for (const example of examples) expect(await rows(example), example).not.toEqual([]);
   });
 
-  it.runIf(kind === 'server')("let the manual's role read every view and no table", async () => {
+  // The embedded database has no logins.
+  if (kind !== 'server') return;
+
+  it("let the manual's role read every view and no table", async () => {
     const url = new URL(workspace.databaseUrl!);
     url.username = `reader_${randomUUID().slice(0, 8)}`;
     url.password = randomUUID();

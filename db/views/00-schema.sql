@@ -33,6 +33,10 @@ end $body$;
 alter function scoring_inputs security definer set search_path = '';
 alter function validation_inputs security definer set search_path = '';
 
+-- These stay too small for autovacuum to notice. Unanalysed, they count as a thousand rows each,
+-- and the planner spends seconds on compiling views that run in milliseconds.
+analyze corpora, corpus_questionnaires, questionnaires, questionnaire_questions, runs, models, scorings;
+
 -- Each corpus with the current version of its questionnaires, and how fresh its results are.
 create or replace view scopes as
 with validated as materialized (

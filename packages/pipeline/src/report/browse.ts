@@ -72,7 +72,7 @@ async function rowIdOf({ db }: Workspace, { corpus }: Scope, id: string) {
 }
 
 /** Transcripts have no index, and raters wait while the embedded database reads them. */
-const TRANSCRIPTS_AT_ONCE = 500;
+const TRANSCRIPTS_AT_ONCE = 2000;
 const SEARCH_MILLISECONDS = 150;
 
 /** A search for text stops when its time is up, so a page can be short and yet not the last. */

@@ -41,7 +41,7 @@ function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evi
     return {
       state: 'sound',
       title: 'Every dialog is rated',
-      detail: `People rated ${share(rated)}, so no sampling is involved.`,
+      detail: `All ${dialogs.toLocaleString('en-US')} have a human label, so no sampling is involved.`,
     };
   }
   if (sampled === 0) {

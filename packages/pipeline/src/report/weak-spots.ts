@@ -29,7 +29,8 @@ export interface Driver {
 }
 
 const WORST = 10;
-const SAMPLE = 200;
+const SAMPLE = 3000;
+const OF_EACH_KIND = 200;
 const DRIVERS = 6;
 
 /** Half by people's ratings and half by the model's, as far as each has enough. */
@@ -61,8 +62,13 @@ export async function shownDialogs(
 
 /** What sets bad dialogs apart most, in a sample of each kind. Empty unless the model explains. */
 export async function driversOf(workspace: Workspace, scope: Scope): Promise<Driver[]> {
-  const bad = await labelledSample(workspace.db, drawTargetOf(scope), false, SAMPLE);
-  const good = await labelledSample(workspace.db, drawTargetOf(scope), true, SAMPLE);
+  const sample = await labelledSample(workspace.db, drawTargetOf(scope), SAMPLE);
+  const ofKind = (kind: boolean) =>
+    sample
+      .filter(({ good }) => good === kind)
+      .slice(0, OF_EACH_KIND)
+      .map(({ rowId }) => rowId);
+  const [bad, good] = [ofKind(false), ofKind(true)];
   const reasons = await reasonsFor(workspace, scope, [...bad, ...good]);
   const complaintsIn = (rowIds: number[]) =>
     groupBy(
@@ -79,5 +85,6 @@ export async function driversOf(workspace: Workspace, scope: Scope): Promise<Dri
   }))
     .filter(({ inBad, inGood }) => inBad > inGood)
     .sort((a, b) => b.inBad - b.inGood - (a.inBad - a.inGood))
-    .slice(0, DRIVERS);
+    .slice(0, DRIVERS)
+    .sort((a, b) => b.inBad - a.inBad);
 }

@@ -2,13 +2,17 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
 import type { DrawTarget } from '../draws/frame.ts';
 
+const ratersDiffer = sql`(
+  select count(distinct (r.value, r.text)) > 1 from used_ratings r
+  where (r.dialog_id, r.question_id) = (human_labels.dialog_id, human_labels.question_id))`;
+
 /** Conditions on a row of `current_labels`, or of `human_labels`. */
 const KINDS = {
   bad: ['current_labels', sql`not good`],
   good: ['current_labels', sql`good`],
   model: ['current_labels', sql`source = 'model'`],
   human: ['human_labels', sql`true`],
-  disputed: ['human_labels', sql`ratings > 1 and (unsure or tied) and basis = 'ratings'`],
+  disputed: ['human_labels', sql`unsure and basis = 'ratings' and ${ratersDiffer}`],
   settled: ['human_labels', sql`basis = 'settled'`],
   gold: ['human_labels', sql`basis = 'gold'`],
 } as const;
@@ -50,10 +54,13 @@ export async function matchingDialogs(
 
 /** Looking at the JSON as text first spares parsing nearly all transcripts. */
 function mentions(text: string): RawBuilder<unknown> {
+  // Lowering only ASCII letters is four times as fast.
+  const collation = /\P{ASCII}/u.test(text) ? sql`"default"` : sql`"C"`;
+  const lower = (whole: unknown) => sql`lower((${whole})::text collate ${collation})`;
   const holds = (whole: RawBuilder<unknown>, part: string) =>
-    sql`strpos(lower(${whole}), lower(${part})) > 0`;
-  return sql`(${holds(sql`external_id collate "default"`, text)} or (
-    select ${holds(sql`turns::text`, JSON.stringify(text).slice(1, -1))} and exists (
+    sql`strpos(${lower(whole)}, ${lower(part)}) > 0`;
+  return sql`(${holds(sql`external_id`, text)} or (
+    select ${holds(sql`turns`, JSON.stringify(text).slice(1, -1))} and exists (
       select from json_array_elements(turns) turn where ${holds(sql`turn ->> 'text'`, text)})
     from transcripts where transcripts.id = dialogs.id))`;
 }

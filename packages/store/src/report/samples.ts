@@ -30,22 +30,16 @@ export async function metaFields(db: Database, corpusId: number, size: number) {
   return rows;
 }
 
-/** The row ids of up to `size` dialogs that are labelled good, or bad. */
+/** Those of `size` dialogs that are labelled good or bad. */
 export async function labelledSample(
   db: Database,
   { corpusId, questionId }: DrawTarget,
-  good: boolean,
   size: number,
-): Promise<number[]> {
-  const { rows } = await sql<{ id: number }>`
-    select id from (
-      select id from dialogs where corpus_id = ${corpusId}
-      order by ${scattered('id')} limit ${size * LOOKED_AT_PER_HIT}
-    ) part
-    join current_labels on dialog_id = id and question_id = ${questionId}
-    where good = ${good}
-    order by ${scattered('id')} limit ${size}`.execute(db);
-  return rows.map(({ id }) => id);
+) {
+  const { rows } = await sql<{ rowId: number; good: boolean }>`
+    select dialog_id as row_id, good from current_labels
+    where question_id = ${questionId} and good is not null and dialog_id = any(array(
+      select id from dialogs where corpus_id = ${corpusId} order by ${scattered('id')} limit ${size}))
+    order by ${scattered('dialogId')}`.execute(db);
+  return rows;
 }
-
-const LOOKED_AT_PER_HIT = 20;

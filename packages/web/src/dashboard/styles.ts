@@ -8,7 +8,9 @@ nav a{margin-bottom:-1px;padding:.65rem 0;border-bottom:2px solid transparent;co
 nav a:hover,nav [aria-current]{color:var(--ink)}
 nav [aria-current]{border-color:var(--accent)}
 .scope{position:relative;max-width:60%;color:var(--ink);font-weight:550}
-.scope summary{padding:.25rem .7rem;border:1px solid var(--line);border-radius:.55rem}
+.scope summary{display:flex;align-items:center;gap:.55rem;padding:.25rem .7rem;border:1px solid var(--line);border-radius:.55rem}
+.scope summary::-webkit-details-marker{display:none}
+.scope summary::after{content:"";flex:none;width:.4rem;height:.4rem;margin-top:-.2rem;border:solid var(--soft);border-width:0 1.5px 1.5px 0;rotate:45deg}
 .scope ul{position:absolute;right:0;z-index:1;width:max-content;min-width:100%;max-width:80vw;margin:.3rem 0;padding:.3rem;border:1px solid var(--line);border-radius:.6rem;background:var(--card);box-shadow:var(--shadow);list-style:none}
 .scope a{display:block;padding:.4rem .7rem;border-radius:.4rem;color:inherit;text-decoration:none}
 .scope a:hover{background:var(--tint)}

@@ -73,10 +73,13 @@ ${more.map((heading) => html`<th scope="col" class="more">${heading}</th>`)}
   )}</table>`;
 }
 
+/** The stylesheet's widths, each with the characters that fit on a line of it. */
+const LABEL_WIDTHS = { brief: 10, short: 17, medium: 32 };
+
 /** The strips get the room that the labels do not need. */
 function labelWidth(rows: readonly ChartRow[]): string {
   const longest = Math.max(...rows.map(({ label, note }) => `${label}${note || ''}`.length));
-  return longest <= 10 ? 'brief' : longest <= 25 ? 'medium' : 'wordy';
+  return Object.entries(LABEL_WIDTHS).find(([, most]) => longest <= most)?.[0] ?? 'wordy';
 }
 
 function tickLabels({ ticks, write }: Axis): Markup {

@@ -32,7 +32,7 @@ export function differences(scores: SystemScores): Content {
       }`;
   const rows = charted.map((comparison) => leadRow(comparison, measure));
   return section(
-    TITLE,
+    all.every(isExact) ? 'How far apart are they?' : TITLE,
     card(`Lead, in ${measure.gapUnit}`, about, [
       chartTable({
         headings: ['Systems', 'Lead'],
@@ -64,8 +64,8 @@ function axisAround(comparisons: readonly Comparison[], { min, max, isShare }: M
     (max - min) / 100,
     ...comparisons.flatMap(({ lead }) => [lead.high, -lead.low]),
   );
-  const step = 2 * 10 ** Math.floor(Math.log10(reach / 2));
-  const end = Math.ceil(reach / step) * step;
+  const unit = 10 ** Math.floor(Math.log10(reach));
+  const end = unit * ([1, 2, 3, 4, 6, 8].find((times) => times * unit >= reach) ?? 10);
   const write = (tick: number) =>
     `${Number((isShare ? tick * 100 : tick).toFixed(6))}`.replace('-', '−');
   return { ...axisOver(-end, end, write), reference: 0 };
@@ -74,7 +74,8 @@ function axisAround(comparisons: readonly Comparison[], { min, max, isShare }: M
 function allPairs(comparisons: readonly Comparison[], measure: Measure): Content {
   const rows = comparisons.slice(0, MOST_LISTED).map((comparison) => leadRow(comparison, measure));
   const clear = comparisons.filter(({ clear }) => clear).length;
-  return html`<details><summary>All ${counted(comparisons.length, 'pair')}, ${clear} with a clear lead</summary>${table(
+  const verdict = !comparisons.every(isExact) && `, ${clear || 'none'} with a clear lead`;
+  return html`<details><summary>All ${counted(comparisons.length, 'pair')}${verdict}</summary>${table(
     rows,
     [
       { heading: 'Systems', cell: ({ label }) => label },

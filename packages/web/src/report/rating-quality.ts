@@ -6,6 +6,7 @@ import { goodMeans } from '@dialometer/pipeline/report/measure';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { html } from 'hono/html';
 import {
+  type Axis,
   axisOver,
   barMark,
   type ChartRow,
@@ -29,23 +30,25 @@ export function ratingQuality(
   { validation }: Evidence,
   distributions: readonly Distribution[],
 ): Markup {
+  const axis = shareAxis(
+    distributions.flatMap(({ bins, ratings }) => bins.map((bin) => bin.ratings / ratings)),
+  );
   return section('Can the ratings be trusted?', [
     distributions.length === 0
       ? missing('There are no used ratings.', 'hits:publish')
-      : columns(distributions.map(distribution)),
+      : columns(distributions.map((own) => distribution(own, axis))),
     validation
       ? [agreement(validation), exclusions(validation)]
       : missing('Agreement and exclusions come from a validation.', 'labels:validate'),
   ]);
 }
 
-function distribution({ question, ratings, bins }: Distribution): Markup {
+function distribution({ question, ratings, bins }: Distribution, axis: Axis): Markup {
   const rows = bins.slice(0, MOST_ROWS).map(({ label, ratings: count, good }) => ({
     label,
     marks: [barMark(count / ratings, good === false ? 'muted' : 'accent')],
     figure: percent(count / ratings),
   }));
-  const axis = shareAxis(bins.map((bin) => bin.ratings / ratings));
   const good = goodMeans(question);
   const about = `${counted(ratings, 'used rating')} of “${question.id}”.${good ? ` Good means ${good}.` : ''}`;
   return card(question.prompt, about, [

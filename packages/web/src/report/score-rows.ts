@@ -3,7 +3,7 @@ import type { Measure } from '@dialometer/pipeline/report/measure';
 import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
 import type { Basis, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
-import { type Axis, axisOver, type ChartRow, intervalMarks, type Tone } from './charts.ts';
+import { type Axis, axisOver, barMark, type ChartRow, intervalMarks, type Tone } from './charts.ts';
 import { type Content, footnote } from './parts.ts';
 
 /** In one chart. It keeps the file small whatever the corpus holds. */
@@ -49,7 +49,11 @@ export function scoreRow(label: string, score: Score, measure: Measure, tone: To
   const measured = hasInterval(figure);
   return {
     label,
-    marks: intervalMarks(figure, measured ? tone : 'muted'),
+    marks: [
+      // An exact figure has no band, and would be lost without a stem.
+      measured && score.basis === 'census' ? barMark(figure.estimate, tone, 2) : null,
+      ...intervalMarks(figure, measured ? tone : 'muted'),
+    ],
     figure: figure.estimate === null ? '–' : write(figure.estimate),
     range:
       measured && score.basis === 'sample'

@@ -17,19 +17,20 @@ h3,.lead h2{margin:0;font-size:1rem;font-weight:620;line-height:1.35;letter-spac
 a{color:var(--accent);text-underline-offset:.15em}
 b{font-weight:620}
 small{color:var(--soft);font-size:.8rem;font-weight:400}
-code{padding:.1em .4em;border-radius:.35rem;background:var(--tint);color:var(--ink);font:.88em ui-monospace,SFMono-Regular,Menlo,"DejaVu Sans Mono",monospace;box-decoration-break:clone;-webkit-box-decoration-break:clone}
+code{display:inline-block;padding:.05em .4em;border-radius:.35rem;background:var(--tint);color:var(--ink);font:.88em ui-monospace,SFMono-Regular,Menlo,"DejaVu Sans Mono",monospace}
 summary{cursor:pointer}
 :focus-visible{outline:3px solid var(--accent);outline-offset:2px}
 .unseen{position:absolute;width:1px;height:1px;margin:0;overflow:hidden;clip-path:inset(50%)}
 .lede{max-width:50rem;margin:0 0 1.6rem;color:var(--soft);font-size:clamp(1rem,2.2vw,1.15rem);line-height:1.5;text-wrap:pretty}
 .card{min-width:0;margin-bottom:1rem;padding:clamp(1rem,3vw,1.5rem);border:1px solid var(--line);border-radius:.9rem;background:var(--card)}
 .lead{box-shadow:var(--shadow)}
-.about{max-width:50rem;margin:.15rem 0 1rem;color:var(--soft);font-size:.875rem}
+.about{margin:.15rem 0 1rem;color:var(--soft);font-size:.875rem}
 .about:last-child,.card>.missing:last-child{margin-bottom:0}
 .footnote{margin:.9rem 0 0;color:var(--soft);font-size:.8rem}
 .missing{margin:0 0 1rem;padding:1rem 1.25rem;border:1px dashed var(--muted);border-radius:.9rem;color:var(--soft)}
 h3+.missing{margin-top:.8rem}
 .columns{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,24rem),1fr));gap:0 1rem}
+.columns>:first-child:nth-last-child(odd){grid-column:1/-1}
 .card>details:not(.dialog){margin-top:1rem}
 .card>details:not(.dialog)>summary{width:fit-content;padding:.2rem 0;color:var(--accent);font-size:.875rem}
 .methods{max-width:50rem;margin:0;font:1.02rem/1.65 Charter,Georgia,"Liberation Serif",serif;user-select:all}
@@ -62,18 +63,19 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .chart th,.chart td{padding-top:0;padding-bottom:0}
 .chart thead th{padding-bottom:.35rem}
 .brief thead th:first-child{width:6.5rem}
-.medium thead th:first-child{width:23%}
+.short thead th:first-child{width:10rem}
+.medium thead th:first-child{width:27%}
 .wordy{--row:2.6rem}
 .wordy thead th:first-child{width:40%}
 .chart tbody th{padding-left:0;line-height:1.25;overflow-wrap:anywhere}
 .chart th small{display:inline-block}
 .chart th bdi{margin-right:.15rem}
-.chart .strip{padding-right:2rem;padding-left:1rem}
+.chart .strip{padding-right:2.8rem;padding-left:1rem}
 .strip svg{display:block;width:100%;height:var(--row);overflow:visible}
 .strip line{vector-effect:non-scaling-stroke}
 .ticks{display:flex;justify-content:space-between}
 .ticks span{display:flex;justify-content:center;width:0;white-space:nowrap}
-.chart .figure{width:9.6rem;white-space:nowrap}
+.chart .figure{width:9rem;white-space:nowrap}
 .figure b{display:inline-block;min-width:2.45em}
 .chart .more{width:5.2rem;padding-right:0;color:var(--soft);text-align:right}
 .chart td.more{font-size:.875rem}
@@ -81,15 +83,17 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .chart tbody:first-of-type .group th{padding-top:0}
 .chart tbody:has(.group){--row:1.75rem}
 .lead .chart tbody:not(:has(tr:nth-child(5))){--row:3rem;font-size:1.1rem}
+.lead .chart tbody:not(:has(tr:nth-child(5))) [stroke-opacity]{stroke-width:calc(var(--row) / 2.6)}
 .lead .chart tbody th{font-weight:600}
 .compact .chart{--row:1.9rem;font-size:.875rem}
-.compact .chart thead th:first-child{width:36%}
+.compact .chart thead th:first-child{width:9.5rem}
+.compact .chart .strip{padding-right:1.4rem}
 .compact .chart .figure{width:2.6rem;text-align:right}
 .picture svg{display:block;width:100%;max-width:30rem;height:auto;color:var(--soft);font:12px Inter,system-ui,sans-serif}
 .plain th,.plain td{padding-right:1rem;padding-left:0}
 .plain td{padding-top:.55rem;padding-bottom:.55rem;border-top:1px solid var(--line);vertical-align:baseline;overflow-wrap:anywhere}
 .plain tr>:last-child{padding-right:0}
-.plain .wide:first-child{width:38%}
+.plain .wide:first-child{width:44%}
 .plain .numeric{text-align:right;white-space:nowrap}
 @media screen and (max-width:46rem){
 .chart,.chart thead,.chart tbody,.plain,.plain tbody{display:block}
@@ -105,7 +109,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .plain td{min-width:0;padding:0;border:0}
 .plain .numeric{text-align:left}
 .plain td:empty{display:none}
-.plain td.wide{grid-column:1/-1;width:auto}
+.plain tr td.wide{grid-column:1/-1;width:auto}
 .plain td:not(.wide)::before{content:attr(data-heading);display:block;color:var(--soft);font-size:.75rem}
 }
 `;
@@ -123,6 +127,7 @@ const dialogs = `
 .why b{display:block;margin-bottom:.25rem}
 .why p:has(+ul){margin:0}
 .reasons{margin:0 0 1rem;padding-left:1.1rem}
+.reasons small{display:inline-block}
 .reasons ::marker{color:var(--muted)}
 .skipped{margin:1rem 0;color:var(--soft);font-size:.8rem;text-align:center}
 .opened .transcript{gap:.35rem}

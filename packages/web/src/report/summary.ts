@@ -1,4 +1,4 @@
-import { counted, percent } from '@dialometer/core/phrases';
+import { percent } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
 import { conclusionOf } from '@dialometer/pipeline/report/conclusion';
@@ -48,13 +48,15 @@ function systemScores({ scope, scores }: Standing): Markup {
   const hasBands = scores.systems.some(
     (score) => score.basis === 'sample' && hasInterval(measure.of(score)),
   );
-  const about = [
-    isAsked(scope) && `“${question.prompt}”`,
-    isAsked(scope) && good && `Good means ${good}.`,
+  const legend = [
+    good && `Good means ${good}.`,
     hasBands && `Bands are ${percent(scores.confidence)} intervals.`,
   ];
+  const about = isAsked(scope)
+    ? html`“<bdi>${question.prompt}</bdi>”<br>${legend.filter(Boolean).join(' ')}`
+    : 'Nobody has been asked about these dialogs yet.';
   return html`<div class="card lead"><h2>${measure.name}</h2>
-<p class="about">${about.filter(Boolean).join(' ') || counted(scores.overall.dialogs, 'dialog')}</p>
+<p class="about">${about}</p>
 ${chartTable({
   headings: [
     'System',
