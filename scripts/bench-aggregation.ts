@@ -52,7 +52,7 @@ function race(set: CrowdSet): Results {
     fixed: timed(
       () => {
         const ratings = tableOf();
-        const beliefs = dawidSkene(ratings, new Map(), ITERATIONS);
+        const beliefs = dawidSkene(ratings, new Map(), { iterations: ITERATIONS });
         return ratings.dialogs.map((dialog, index) => {
           const shares = beliefs(index).distribution!;
           return [dialog, ratings.levels[shares.indexOf(Math.max(...shares))]] as const;

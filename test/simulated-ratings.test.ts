@@ -41,7 +41,7 @@ describe('beside the peers, on a simulated crowd with gaps', () => {
   });
 
   it("gives crowd-kit 1.4.2's Dawid-Skene probabilities after five iterations", () => {
-    const beliefs = dawidSkene(table, new Map(), 5);
+    const beliefs = dawidSkene(table, new Map(), { iterations: 5 });
     const closeTo = (values: number[]) => values.map((value) => expect.closeTo(value, 6));
     expect(beliefs(0).distribution).toEqual(closeTo([4e-7, 0, 0, 9.48e-5, 0.9999048]));
     expect(beliefs(1).distribution).toEqual(

@@ -192,6 +192,17 @@ describe('with known raters', () => {
     expect(kept.map(({ label }) => label.value)).toEqual(never.map(({ label }) => label.value));
   });
 
+  it('counts votes where there are too many raters and options to model', () => {
+    const many: ScaledQuestion = { ...topic, options: optionsOf(...Array(1000).keys()) };
+    const rows = [...Array(100).keys()].map((at) => ({
+      dialog: at % 5,
+      rater: Math.floor(at / 5),
+      value: at % 5,
+    }));
+    expect(labelsOf(many, rows).map(({ value }) => value)).toEqual([0, 1, 2, 3, 4]);
+    expect(() => labelsOf(many, rows, { aggregator: 'dawid-skene' })).toThrow('too many raters');
+  });
+
   it('ranks raters by their agreement with the others', () => {
     const table = ratingTable(topic, guessingCrowd(['bus', 'fare', 'map'], [1, 1, 0.5, 0], 4).rows);
     const used = keepRatings(table, (at) => table.raters[table.rater[at]!]! < 2);

@@ -7,13 +7,12 @@ import {
 } from '../agreement/rating-table.ts';
 import type { Belief, Beliefs, KnownAnswers } from './belief.ts';
 import { fitClearAndHard } from './clear-and-hard.ts';
+import { confusionsFit } from './latent-classes.ts';
 import { fitNearMisses } from './near-misses.ts';
 import { mean, votes } from './plain.ts';
 import { fitWeightedMean } from './weighted-mean.ts';
 
 const FEWEST_RATINGS = 5;
-/** Confusions take memory for every rater and pair of options. */
-const MOST_CONFUSION_CELLS = 10_000_000;
 /** The gain in log probability, for each rating, that it takes to give up the weighted mean. */
 const CLEARLY_BETTER = 0.04;
 /** Keeps a few wild answers from deciding between the models. */
@@ -64,9 +63,9 @@ function respectUnanimity(belief: Belief, table: RatingTable, dialog: number): B
 }
 
 function modelFor(table: RatingTable, known: KnownAnswers) {
-  const { question, levels, raters } = table;
+  const { question, levels } = table;
   if (question.type === 'interval') return fitWeightedMean(table, known);
-  const fits = raters.length * levels.length ** 2 <= MOST_CONFUSION_CELLS;
+  const fits = confusionsFit(table);
   if (question.type === 'nominal' || levels.length === 2)
     return fits && fitClearAndHard(table, known);
   const fit = fits && hasRightLevels(table, known) ? fitNearMisses : fitWeightedMean;

@@ -18,7 +18,8 @@ const clearPart = (voteShare: number) => 0.05 + 0.9 * voteShare ** 4;
 export function fitClearAndHard(table: RatingTable, known: KnownAnswers): RaterModel {
   return fitLatentClasses(table, known, {
     kinds: [clearPart, (voteShare) => 1 - clearPart(voteShare)],
-    iterations: 12,
+    iterations: 30,
+    settledAt: 0.003,
     addPrior,
   });
 }

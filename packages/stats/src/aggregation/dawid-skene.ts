@@ -1,14 +1,23 @@
+import { DialometerError } from '@dialometer/core/error';
 import type { RatingTable } from '../agreement/rating-table.ts';
 import type { Beliefs, KnownAnswers } from './belief.ts';
-import { fitLatentClasses } from './latent-classes.ts';
+import { confusionsFit, fitLatentClasses, type LatentClassModel } from './latent-classes.ts';
 
 const SMALLEST_COUNT = 1e-10;
 
 /** Dawid and Skene (1979) as published: maximum likelihood, starting from the votes. */
-export function dawidSkene(table: RatingTable, known: KnownAnswers, iterations = 100): Beliefs {
+export function dawidSkene(
+  table: RatingTable,
+  known: KnownAnswers,
+  stop: Pick<LatentClassModel, 'iterations' | 'settledAt'> = { iterations: 100, settledAt: 1e-4 },
+): Beliefs {
+  if (!confusionsFit(table)) {
+    const message = `"${table.question.id}" has too many raters and options for Dawid-Skene`;
+    throw new DialometerError('refused', message, { remedy: 'Leave --aggregator out.' });
+  }
   return fitLatentClasses(table, known, {
+    ...stop,
     kinds: [() => 1],
-    iterations,
     classic: true,
     addPrior({ counts, states }) {
       for (let first = 0; first < counts.length; first += states) {

@@ -32,17 +32,21 @@ export function labeller(table: RatingTable): (belief: Belief) => Label {
   const popularity = levelShares(table);
 
   /** Ties go to the option nearest the expected rating, then to the more common, then the first. */
-  function likeliest({ distribution = [], expected = 0 }: Belief, good: boolean | undefined) {
-    const offset = (level: number) =>
-      question.type === 'ordinal' ? Math.abs(values[level]! - expected) : 0;
-    const lead = (a: number, b: number) =>
+  function isLikelier(a: number, b: number, { distribution = [], expected = 0 }: Belief): boolean {
+    const lead =
       roughly(distribution[a]! - distribution[b]!) ||
-      roughly(offset(b) - offset(a)) ||
+      (question.type === 'ordinal' &&
+        roughly(Math.abs(values[b]! - expected) - Math.abs(values[a]! - expected))) ||
       popularity[a]! - popularity[b]!;
+    return lead > 0;
+  }
+
+  function likeliest(belief: Belief, good: boolean | undefined) {
+    const { distribution = [] } = belief;
     let best = -1;
     for (let level = 0; level < levels.length; level++) {
       if (good !== undefined && isGoodLevel[level] !== good) continue;
-      if (best < 0 || lead(level, best) > 0) best = level;
+      if (best < 0 || isLikelier(level, best, belief)) best = level;
     }
     const tied = distribution.some(
       (share, level) => level !== best && !roughly(share - distribution[best]!),
@@ -50,9 +54,10 @@ export function labeller(table: RatingTable): (belief: Belief) => Label {
     return { level: best, tied, distribution };
   }
 
+  const midpoint = (level: number) => (values[level - 1]! + values[level]!) / 2;
+
   /** Ties go up, as a dialog that just reaches the threshold is good. */
   function nearest({ expected = 0, standardError }: Belief) {
-    const midpoint = (level: number) => (values[level - 1]! + values[level]!) / 2;
     const level = values.findLastIndex((_, at) => at === 0 || isGood(expected, midpoint(at)));
     const distribution = values.map((_, at) =>
       standardError ? massAt(values, at, expected, standardError) : Number(at === level),

@@ -19,6 +19,8 @@ export interface LatentClassModel {
   /** For each kind of dialog, the part that it starts with of a level that has this vote share. */
   readonly kinds: readonly ((voteShare: number) => number)[];
   readonly iterations: number;
+  /** Stops early once a dialog's posterior moves less than this, on average. */
+  readonly settledAt?: number;
   /**
    * Plain maximum likelihood, as published. Otherwise two things change. Each rating is judged by
    * the rater's other ratings alone, lest a rater with few ratings confirm themselves. And a dialog
@@ -33,7 +35,13 @@ export interface LatentClassModel {
 /** How many dialogs it takes to move a rater's mix of dialogs halfway from the corpus's. */
 const CORPUS_WEIGHT = 10;
 const RESCALE_EVERY = 16;
-const SETTLED = 1e-5;
+
+const MOST_CONFUSIONS = 10_000_000;
+
+/** Confusions take memory for every rater and pair of options. */
+export function confusionsFit({ raters, levels }: RatingTable): boolean {
+  return raters.length * levels.length ** 2 <= MOST_CONFUSIONS;
+}
 
 export function fitLatentClasses(
   table: RatingTable,
@@ -43,7 +51,7 @@ export function fitLatentClasses(
   const fit = new Fit(table, known, model);
   for (let iteration = 0; iteration < model.iterations; iteration++) {
     fit.estimateRaters();
-    if (fit.estimateDialogs() < SETTLED) break;
+    if (fit.estimateDialogs() < (model.settledAt ?? 0)) break;
   }
   return {
     beliefs: (dialog) => beliefIn(fit.distributionOf(dialog), table),

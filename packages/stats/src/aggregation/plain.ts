@@ -5,7 +5,7 @@ import { intervalMetric } from '../agreement/metric.ts';
 import { type RatingTable, ratingsOf, valuesOf } from '../agreement/rating-table.ts';
 import { type Beliefs, beliefIn, hasNumbers } from './belief.ts';
 
-export function voteShares(table: RatingTable, dialog: number): number[] {
+function voteShares(table: RatingTable, dialog: number): number[] {
   const { start, level } = table;
   const shares = table.levels.map(() => 0);
   const ratings = ratingsOf(table, dialog);
