@@ -160,6 +160,15 @@ describe('tables', () => {
     });
   });
 
+  test('reads the overlap of two files once, but keeps a turn that was said twice', async () => {
+    const early = 'id,speaker,text,time\nd,user,yes,0:01\nd,user,yes,0:01\n';
+    const { dialogs } = await readDialogFiles({
+      '1.csv': early,
+      '2.csv': `${early}d,bot,ok,0:02\n`,
+    });
+    expect(dialogs.map(script)).toEqual([['user: yes', 'user: yes', 'system: ok']]);
+  });
+
   test('reads an exchange from each row, left column first', async () => {
     const { dialogs } = await readDialogFiles({
       'a.tsv': 'session\tsystem\tuser\ns\tWhere to?\tOakland\ns\tBye\t\n',

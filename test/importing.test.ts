@@ -150,6 +150,21 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     await expectNoChange(() => rate(corpus, LONG), 'No ratings could be read');
   });
 
+  test('a dry run of ratings counts them and keeps nothing, and neither does a repeat', async () => {
+    const corpus = await corpusOf('rehearsed');
+    const table = 'dialog_id,ann,bob\nd1,-1,2\n';
+    const before = await rowCounts(workspace);
+    expect(await rate(corpus, table, { question: 'pace', dryRun: true })).toMatchObject({
+      added: 2,
+    });
+    expect(await rowCounts(workspace)).toEqual(before);
+    await rate(corpus, table, { question: 'pace' });
+    const after = await rowCounts(workspace);
+    await rate(corpus, table, { question: 'pace' });
+    await corpusOf(corpus);
+    expect(await rowCounts(workspace)).toEqual(after);
+  });
+
   test('later files and versions add to an assignment, and shared ratings count once', async () => {
     const corpus = await corpusOf('versions');
     await rate(corpus, `${LONG}d1,ann,overall,4\n`);

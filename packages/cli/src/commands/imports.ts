@@ -91,13 +91,16 @@ const ratingsImport = command({
     ...scopeOptions,
     option('--hand-picked', 'the rated dialogs are no random sample, so they only train'),
     option('--format <name>', 'long, wide, raters, mturk or dstc'),
+    option('--question <id>', 'the question of ratings that name none (default: the target)'),
     ...inputOptions,
+    option('--dry-run', 'show what would happen, and keep nothing'),
   ],
   async run({ args: files, workspace }, options: ImportRatingsOptions) {
     const { importRatings } = await import('@dialometer/pipeline/import/import-ratings');
     return importRatings(await workspace(), { ...options, files });
   },
-  show: (result, { handPicked }) => [
+  show: (result, { handPicked, dryRun }) => [
+    dryRun && `Dry run, reading the format ${listed(result.formats)}. The import would say:`,
     showAdded(result, 'rating'),
     result.decided > 0 && `Updated the status of ${counted(result.decided, 'assignment')}.`,
     result.newlyRated > 0 &&
@@ -105,7 +108,9 @@ const ratingsImport = command({
         ? `Recorded ${counted(result.newlyRated, 'dialog')} as hand-picked: such labels train the model, and scores do not rest on them.`
         : `Recorded ${counted(result.newlyRated, 'dialog')} as a random sample within each system. Ratings of dialogs that someone chose need --hand-picked.`),
     ...showFindings(result),
-    'Next: labels:validate.',
+    dryRun
+      ? 'Nothing was written. Next: the same command without --dry-run.'
+      : 'Next: labels:validate.',
   ],
 });
 

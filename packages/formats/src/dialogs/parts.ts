@@ -1,5 +1,6 @@
 // Groups rows, exchanges and spans into dialogs, wherever in the input they stand.
 
+import { hash } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
 import { type Findings, invalid, quoted } from '../input/findings.ts';
@@ -46,19 +47,33 @@ export class Parts {
   }
 }
 
-/** Overlapping exports hold the same record twice, or all of a dialog's rows twice. */
+/** Overlapping exports hold some records twice. */
 function withoutCopies(group: readonly Found<Part>[], { note }: Findings): Part[] {
-  const byFile = [...groupBy(group, ({ place }) => place.file).values()].map((run) =>
-    run.map(({ item }) => item),
-  );
-  const runs = byFile.length > 1 ? firstOfEach(byFile, (run) => JSON.stringify(run)) : byFile;
-  const parts = firstOfEach(runs.flat(), (part) => part.recordId ?? part);
-  if (parts.length < group.length) note('Records that came twice were read once');
-  return parts;
+  const byFile = [...groupBy(group, ({ place }) => place.file).values()];
+  const parts = new Map<unknown, Part>();
+  for (const run of byFile.map((found) => found.map(({ item }) => item))) {
+    const keys = byFile.length > 1 ? contentKeys(run) : run;
+    for (const [index, part] of run.entries()) {
+      const key = part.recordId ?? keys[index];
+      if (!parts.has(key)) parts.set(key, part);
+    }
+  }
+  if (parts.size < group.length) note('Records that came twice were read once');
+  return [...parts.values()];
 }
 
-function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
-  return Array.from(groupBy(items, keyOf).values(), ([first]) => first as Item);
+/**
+ * Rows have no ids, and people repeat themselves. A row copies one in another file if it has the
+ * same number or time or, lacking those, if all of the dialog's rows there are the same.
+ */
+function contentKeys(run: readonly Part[]): string[] {
+  const whole = hash('sha1', JSON.stringify(run));
+  const occurrences = new Map<string, number>();
+  return run.map((part) => {
+    const content = part.number !== undefined || part.time ? JSON.stringify(part) : whole;
+    occurrences.set(content, (occurrences.get(content) ?? 0) + 1);
+    return `${occurrences.get(content)} ${content}`;
+  });
 }
 
 function joined(parts: readonly Part[], speakers: Speakers, { note }: Findings): Draft {

@@ -4,120 +4,63 @@ import type { Turn } from '@dialometer/core/dialog';
 import { namesOf } from '../input/columns.ts';
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
 import { invalid } from '../input/findings.ts';
-import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
+import { dialogIdIn } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { readingsOfTime, readingsOfTimestamp } from '../input/times.ts';
 import { flagOf, idOf, numberIn, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
-
-const ABOUT = {
-  dialog_id: [...DIALOG_ID_NAMES, 'id'],
-  turn: ['turn_id', 'turn_index', 'turn_number', 'turn_no', 'sequence', 'seq', 'position', 'order'],
-  timestamp: ['time', 'datetime', 'created_at', 'sent_at'],
-  system: ['system_name', 'system_version', 'bot_version', 'version', 'variant'],
-  user: ['user_id', 'caller_id', 'customer_id'],
-  task_success: [],
-  meta: [],
-  confidence: ['asr_confidence'],
-  barge_in: [],
-  dtmf: [],
-};
-const TURN = {
-  speaker: ['role', 'from', 'sender', 'author', 'who', 'party', 'participant'],
-  text: ['message', 'utterance', 'content', 'body', 'transcript', 'transcription'],
-  ...ABOUT,
-  start: ['start_time'],
-  end: ['end_time'],
-  acts: ['dialog_acts', 'dialog_act', 'act'],
-  audio: ['audio_url'],
-};
-const EXCHANGE = {
-  user_text: [
-    'user_message',
-    'user_utterance',
-    'user_input',
-    'customer_message',
-    'question',
-    'query',
-    'prompt',
-    'input',
-    'user',
-    'customer',
-    'caller',
-    'human',
-  ],
-  system_text: [
-    'system_message',
-    'system_utterance',
-    'system_response',
-    'bot_text',
-    'bot_message',
-    'bot_response',
-    'bot_reply',
-    'assistant_message',
-    'response',
-    'reply',
-    'answer',
-    'output',
-    'bot',
-    'assistant',
-    'agent',
-    'ai',
-    'system',
-  ],
-  ...ABOUT,
-};
+import type { Speakers } from './speakers.ts';
+import { EXCHANGE, TURN } from './table-columns.ts';
 
 const SECONDS_IN_A_YEAR = 365 * 86_400;
 
 type Cells = Partial<Record<keyof typeof TURN | keyof typeof EXCHANGE, unknown>>;
 
 export function tableReader({ speakers }: ReaderSettings): DialogReader {
-  const isTurn = (record: Fields, { columns }: ReadContext) => {
-    const { speaker, text } = columns.match(record, TURN).names;
-    return Boolean(speaker && text);
-  };
-  const isExchange = (record: Fields, { columns }: ReadContext) => {
-    const { user_text, system_text } = columns.match(record, EXCHANGE).names;
-    // With a column of text, "user" and "system" are ids, and the speaker's column is missing.
-    return Boolean(
-      user_text &&
-        system_text &&
-        (columns.mapping.user_text || !columns.match(record, TURN).names.text),
-    );
-  };
-
-  function readTurn(record: Fields, context: ReadContext): Part {
-    const cells = context.columns.values(record, TURN);
-    const { others } = context.columns.match(record, TURN);
-    const { time, start, end } = timesIn(cells, context);
-    const turn = {
-      speaker: speakers.of(cells.speaker),
-      text: textFrom(cells.text).trim(),
-      start,
-      end,
-      acts: isBlank(cells.acts) ? undefined : actsIn(cells.acts),
-      ...recognitionIn(cells, context),
-      audio: textFrom(cells.audio).trim() || undefined,
-    };
-    const part = partOf(cells, [turn], record, others, context);
-    if (part.draft.id === undefined)
-      context.note('A table without dialog ids was read as one dialog');
-    return { ...part, time, speakerName: textFrom(cells.speaker) };
-  }
-
   return {
     name: 'table',
     vocabularies: [TURN, EXCHANGE],
     recognises: (record, context) => isTurn(record, context) || isExchange(record, context),
     read(record, context) {
-      if (isTurn(record, context)) return [readTurn(record, context)];
+      if (isTurn(record, context)) return [readTurn(record, speakers, context)];
       if (isExchange(record, context)) return [readExchange(record, context)];
       throw invalid('the speaker or the text is missing', 'Name their columns with --map.');
     },
   };
+}
+
+function isTurn(record: Fields, { columns }: ReadContext): boolean {
+  const { speaker, text } = columns.match(record, TURN).names;
+  return Boolean(speaker && text);
+}
+
+function isExchange(record: Fields, { columns }: ReadContext): boolean {
+  const { user_text, system_text } = columns.match(record, EXCHANGE).names;
+  if (!user_text || !system_text) return false;
+  // Beside a column of text, "user" and "system" are ids. Beside a rater, "question" is ours.
+  const isOtherTable = 'text' in columns.match(record, TURN).names || 'rater_id' in record;
+  return !isOtherTable || 'user_text' in columns.mapping;
+}
+
+function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Part {
+  const cells = context.columns.values(record, TURN);
+  const { time, start, end } = timesIn(cells, context);
+  const turn = {
+    speaker: speakers.of(cells.speaker),
+    text: textFrom(cells.text).trim(),
+    start,
+    end,
+    acts: actsIn(cells.acts),
+    ...recognitionIn(cells, context),
+    audio: textFrom(cells.audio).trim() || undefined,
+  };
+  const { others } = context.columns.match(record, TURN);
+  const { draft, number } = partOf(cells, [turn], record, others, context);
+  if (draft.id === undefined) context.note('A table without dialog ids was read as one dialog');
+  const order = 'turn' in cells || time ? number : start;
+  return { kind: 'part', draft, number: order, time, speakerName: textFrom(cells.speaker) };
 }
 
 /** A small number counts from the start of the dialog already. A date or a clock does not. */
@@ -202,11 +145,9 @@ function recognitionIn(cells: Cells, context: ReadContext) {
   };
 }
 
-function actsIn(cell: unknown): string[] {
-  const acts = parseIfJson(cell);
-  return Array.isArray(acts)
-    ? acts.map(textFrom)
-    : textFrom(cell)
-        .trim()
-        .split(/\s*[,;|]\s*/);
+function actsIn(cell: unknown): string[] | undefined {
+  if (isBlank(cell)) return undefined;
+  const parsed = parseIfJson(cell);
+  const acts = Array.isArray(parsed) ? parsed : textFrom(cell).split(/[,;|]/);
+  return acts.map((act) => textFrom(act).trim());
 }

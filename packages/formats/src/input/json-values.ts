@@ -24,11 +24,11 @@ export async function* jsonPassages(file: string, head: string, text: AsyncItera
   }
 }
 
+/** A broken first line of JSON Lines is told from an indented object by the line after it. */
 function spansLines(head: string): boolean {
-  const [first = '', second = ''] = head.trimStart().split('\n', 2);
-  const isWhole = (line: string) => line.startsWith('{') && line.trimEnd().endsWith('}');
-  if (first.startsWith('[')) return !isWhole(second) || /^\[\s*(\{.*)?$/.test(first);
-  return first.startsWith('{') && second !== '' && !isWhole(first) && !second.startsWith('{');
+  const [first = '', second = '{'] = head.split('\n').filter((line) => /\S/.test(line));
+  if (/^\s*\[/.test(first)) return true;
+  return /^\s*\{/.test(first) && !first.trimEnd().endsWith('}') && !second.startsWith('{');
 }
 
 export function parseJson(text: string): unknown {

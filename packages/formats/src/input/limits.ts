@@ -8,6 +8,8 @@ export const LIMITS = {
   turns: 100_000,
   /** Characters in the id of a dialog, system, user or rater. */
   idLength: 500,
+  /** A workbook is the one kind of file that is read whole. */
+  workbookMegabytes: 50,
 };
 
 export function refuseLongRecord(length: number, place: Place, remedy: string): void {

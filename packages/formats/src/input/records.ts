@@ -32,7 +32,7 @@ export interface RecordOptions {
 }
 
 /** APIs and exports wrap their records in an object, under one of these names. */
-const WRAPPERS = ['data', 'dialogs', 'dialogues', 'ratings', 'records', 'results', 'items', 'rows'];
+const WRAPPERS = ['data', 'dialogs', 'dialogues', 'ratings', 'records', 'results', 'rows'];
 
 export async function* recordsOf(
   source: Source,
@@ -94,18 +94,25 @@ async function* jsonRecords(
 ) {
   for await (const passage of jsonPassages(file, head, text)) {
     const place = { file, line: passage.line };
-    for (const fields of findings.attempt(place, () => objectsIn(parseJson(passage.text))) ?? []) {
+    for (const fields of findings.attempt(place, () =>
+      objectsIn(parseJson(passage.text), findings),
+    ) ?? []) {
       yield { fields, place };
     }
   }
 }
 
-function objectsIn(value: unknown): Fields[] {
+function objectsIn(value: unknown, { note }: Findings): Fields[] {
   if (!isFields(value))
     throw invalid(`${quoted(value)} is not a JSON object`, 'Correct or remove it.');
   const isRecord = 'id' in value || 'turns' in value || 'messages' in value;
-  const wrapped = isRecord ? undefined : WRAPPERS.map((name) => value[name]).find(Array.isArray);
-  return wrapped?.every(isFields) ? wrapped : [value];
+  const wrapper = isRecord ? undefined : WRAPPERS.find((name) => Array.isArray(value[name]));
+  if (!wrapper) return [value];
+  for (const name in value)
+    if (name !== wrapper) note(`The field ${quoted(name)} beside "${wrapper}" was ignored`);
+  const items = value[wrapper] as unknown[];
+  if (items.every(isFields)) return items;
+  throw invalid(`"${wrapper}" holds something that is not an object`, 'Correct or remove it.');
 }
 
 /** Reads every sheet that has known columns or, failing that, the likeliest one. */

@@ -1,5 +1,7 @@
 import { buffer } from 'node:stream/consumers';
+import { DialometerError } from '@dialometer/core/error';
 import { invalid } from './findings.ts';
+import { LIMITS } from './limits.ts';
 
 export interface Sheet {
   readonly name: string;
@@ -12,7 +14,7 @@ export function isWorkbook(head: Buffer): boolean {
 
 export async function sheetsOf(file: string, blocks: AsyncIterable<Buffer>): Promise<Sheet[]> {
   const { default: readWorkbook } = await import('read-excel-file/node');
-  const bytes = await buffer(blocks);
+  const bytes = await buffer(limited(file, blocks));
   // Numbers stay as the file spells them, so that a long id loses no digits.
   const sheets = await readWorkbook(bytes, { trim: false, parseNumber: (text) => text }).catch(
     () => {
@@ -24,6 +26,20 @@ export async function sheetsOf(file: string, blocks: AsyncIterable<Buffer>): Pro
     name: sheet,
     rows: data.map((row) => row.map(cellText)),
   }));
+}
+
+async function* limited(file: string, blocks: AsyncIterable<Buffer>) {
+  let size = 0;
+  for await (const block of blocks) {
+    size += block.length;
+    if (size > LIMITS.workbookMegabytes * 1e6) {
+      throw new DialometerError('refused', `a workbook may have ${LIMITS.workbookMegabytes} MB`, {
+        remedy: 'Save it as CSV, which has no such limit.',
+        place: { file },
+      });
+    }
+    yield block;
+  }
 }
 
 function cellText(cell: unknown): string {

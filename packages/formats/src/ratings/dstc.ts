@@ -3,8 +3,8 @@ import { isBlank, valueAt } from '../input/fields.ts';
 import { quoted } from '../input/findings.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { findQuestion } from './answers.ts';
+import { ratingIn } from './cells.ts';
 import type { RatingReader } from './rating-row.ts';
-import { ratingIn } from './tables.ts';
 
 /** The caller's feedback in the label.json of a DSTC2 or DSTC3 call. */
 export function dstcFeedbackReader(questionnaire: Questionnaire): RatingReader {

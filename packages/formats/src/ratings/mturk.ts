@@ -9,8 +9,8 @@ import type { ReadContext } from '../input/read-files.ts';
 import { timeOf } from '../input/times.ts';
 import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
 import { findQuestion } from './answers.ts';
+import { ratingIn, statusOf } from './cells.ts';
 import type { PlatformAssignment, RatingReader } from './rating-row.ts';
-import { ratingIn, statusOf } from './tables.ts';
 
 const COLUMNS = {
   hit_id: [],

@@ -1,11 +1,14 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Found, type Reading, readFiles } from '../input/read-files.ts';
+import { questionNamed } from './answers.ts';
 import { dstcFeedbackReader } from './dstc.ts';
 import { mturkReader } from './mturk.ts';
 import type { RatingReader, RatingRow } from './rating-row.ts';
 import { tableReaders } from './tables.ts';
 
 export interface RatingOptions {
+  /** The question of ratings that name none. The target question by default. */
+  readonly question?: string;
   /** Your own formats, which are tried before the built-in ones. */
   readonly readers?: readonly RatingReader[];
 }
@@ -15,11 +18,12 @@ export function readRatings(
   questionnaire: Questionnaire,
   reading: Reading & RatingOptions,
 ): AsyncGenerator<Found<RatingRow>> {
+  const target = questionNamed(questionnaire, reading.question ?? questionnaire.target).id;
   const readers = [
     ...(reading.readers ?? []),
     mturkReader(questionnaire),
     dstcFeedbackReader(questionnaire),
-    ...tableReaders(questionnaire),
+    ...tableReaders({ ...questionnaire, target }),
   ];
   const remedy =
     'Ratings need the columns dialog_id, rater_id, question and value, or a column for each ' +

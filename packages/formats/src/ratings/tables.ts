@@ -1,38 +1,14 @@
 // Ratings in a table: one in each row, or a column for each question or rater.
 
-import { listed } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { namesOf, type Vocabulary } from '../input/columns.ts';
-import { type Fields, plainName } from '../input/fields.ts';
+import { plainName } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
-import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
-import { answerTo, questionNamed } from './answers.ts';
-import { PLATFORMS, type RatingReader, type RatingRow, STATUSES } from './rating-row.ts';
+import { textFrom } from '../input/values.ts';
+import { ABOUT, aboutRow, ratingIn } from './cells.ts';
+import type { RatingReader } from './rating-row.ts';
 
-const ABOUT = {
-  dialog_id: [...DIALOG_ID_NAMES, 'item_id', 'item', 'task_id', 'task', 'id'],
-  rater_id: [
-    'worker_id',
-    'annotator_id',
-    'participant_id',
-    'rater',
-    'worker',
-    'annotator',
-    'judge',
-    'reviewer',
-    'coder',
-    'labeler',
-    'labeller',
-  ],
-  work_seconds: ['work_time_in_seconds', 'work_time', 'seconds'],
-  platform: [],
-  assignment_key: [],
-  assignment_status: [],
-  approval_rate: [],
-  approval_count: [],
-};
 const LONG = {
   ...ABOUT,
   question: ['question_id', 'criterion', 'dimension', 'metric'],
@@ -42,102 +18,89 @@ const LONG = {
 const NO_RATER =
   /^(system|user|version|model|text|transcript|date|time|timestamp|index|notes?|comments?|mean|average|avg|median|total|sum|majority|consensus|gold|truth)$/;
 
-/** The rating in a cell, or none if the cell is empty. */
-export function ratingIn(
-  cell: unknown,
-  about: Omit<RatingRow, 'value'>,
-  questionnaire: Questionnaire,
-  context: ReadContext,
-): RatingRow[] {
-  const question = questionNamed(questionnaire, about.question);
-  const value = answerTo(question, cell, context);
-  if (value !== undefined) return [{ ...about, question: question.id, value }];
-  context.note('Empty answers were left out');
-  return [];
-}
-
-/** The questions as roles that columns can play, and that `--map` can fill. */
-function questionColumns({ questions }: Questionnaire): Vocabulary {
-  return Object.fromEntries(questions.map(({ id, prompt }) => [id, [prompt]]));
-}
-
 export function tableReaders(questionnaire: Questionnaire): RatingReader[] {
-  const wide = { ...questionColumns(questionnaire), ...ABOUT } as Vocabulary;
-  const { target, questions } = questionnaire;
-  const answered = (record: Fields, { columns }: ReadContext) =>
-    questions.filter(({ id }) => id in columns.match(record, wide).names);
+  // A column that is named after a question says more than one that is named "score".
+  return [wideReader(questionnaire), longReader(questionnaire), ratersReader(questionnaire)];
+}
 
-  const long: RatingReader = {
+function wideReader(questionnaire: Questionnaire): RatingReader {
+  const { questions } = questionnaire;
+  const prompts = questions.map(({ id, prompt }) => [id, [prompt]]);
+  const vocabulary: Vocabulary = { ...Object.fromEntries(prompts), ...ABOUT };
+  return {
+    name: 'wide',
+    vocabularies: [vocabulary],
+    recognises(record, { columns }) {
+      const { names } = columns.match(record, vocabulary);
+      const isLong = 'question' in columns.match(record, LONG).names;
+      return !isLong && 'dialog_id' in names && questions.some(({ id }) => id in names);
+    },
+    read(record, context) {
+      const { names, others } = context.columns.match(record, vocabulary);
+      noteIgnored(others, context);
+      const about = aboutRow(record, context);
+      return questions.flatMap(({ id }) => {
+        const column = names[id];
+        return column
+          ? ratingIn(record[column], { ...about, question: id }, questionnaire, context)
+          : [];
+      });
+    },
+  };
+}
+
+function longReader(questionnaire: Questionnaire): RatingReader {
+  return {
     name: 'long',
     vocabularies: [LONG],
-    recognises(record, context) {
-      const { dialog_id, question, value } = context.columns.match(record, LONG).names;
-      return Boolean(dialog_id && value && (question || answered(record, context).length === 0));
+    recognises(record, { columns }) {
+      const { names } = columns.match(record, LONG);
+      return 'dialog_id' in names && 'value' in names;
     },
     read(record, context) {
       const { names, others } = context.columns.match(record, LONG);
       if (!names.value)
-        throw invalid('there is no column for the value', 'Name it with --map value=COLUMN.');
+        throw invalid('the value is missing', 'Name its column with --map value=COLUMN.');
       noteIgnored(others, context);
-      if (!names.question && questions.length > 1)
-        context.note(`Ratings that name no question were taken to answer "${target}"`);
-      const question = names.question ? textFrom(record[names.question]).trim() : target;
-      return ratingIn(
-        record[names.value],
-        { ...aboutRow(record, context), question },
-        questionnaire,
-        context,
-      );
+      const question = names.question
+        ? textFrom(record[names.question])
+        : assumedQuestion(questionnaire, context);
+      const about = { ...aboutRow(record, context), question };
+      return ratingIn(record[names.value], about, questionnaire, context);
     },
   };
+}
 
-  const byQuestion: RatingReader = {
-    name: 'wide',
-    vocabularies: [wide],
-    recognises: (record, context) =>
-      'dialog_id' in context.columns.match(record, wide).names &&
-      answered(record, context).length > 0,
-    read(record, context) {
-      noteIgnored(context.columns.match(record, wide).others, context);
-      const cells = context.columns.values(record, wide);
-      const about = aboutRow(record, context);
-      return answered(record, context).flatMap(({ id }) =>
-        ratingIn(cells[id], { ...about, question: id }, questionnaire, context),
-      );
-    },
-  };
-
-  const byRater: RatingReader = {
+function ratersReader(questionnaire: Questionnaire): RatingReader {
+  return {
     name: 'raters',
     recognises(record, { columns }) {
       const { names, others } = columns.match(record, LONG);
-      const isFlat = Object.values(record).every((cell) => typeof cell !== 'object' || !cell);
+      const isDialog =
+        'speaker' in record || Object.values(record).some((cell) => cell instanceof Object);
       return (
-        isFlat &&
-        Boolean(names.dialog_id) &&
-        !names.rater_id &&
-        others.filter(isRater).length > 1 &&
-        !('speaker' in record)
+        !isDialog && 'dialog_id' in names && !names.rater_id && others.filter(isRater).length > 1
       );
     },
     read(record, context) {
       const { names, others } = context.columns.match(record, LONG);
-      const raters = others.filter(isRater);
-      noteIgnored(
-        others.filter((column) => !isRater(column)),
-        context,
-      );
+      const [raters, rest] = [others.filter(isRater), others.filter((column) => !isRater(column))];
+      noteIgnored(rest, context);
       context.note(`The columns ${namesOf(raters)} were read as raters`);
       const about = aboutRow(record, context);
-      const asked = names.question ? textFrom(record[names.question]) : target;
+      const ofRow = names.question && textFrom(record[names.question]);
       return raters.flatMap((column) => {
-        const { question = asked, raterId } = splitColumn(column, questionnaire);
+        const { question = ofRow ?? assumedQuestion(questionnaire, context), raterId } =
+          splitColumn(column, questionnaire);
         return ratingIn(record[column], { ...about, raterId, question }, questionnaire, context);
       });
     },
   };
+}
 
-  return [long, byQuestion, byRater];
+function assumedQuestion({ target, questions }: Questionnaire, { note }: ReadContext): string {
+  if (questions.length > 1) note(`Ratings that name no question were taken to answer "${target}"`);
+  return target;
 }
 
 function isRater(column: string): boolean {
@@ -159,35 +122,4 @@ function splitColumn(column: string, { questions }: Questionnaire) {
 
 function noteIgnored(columns: readonly string[], context: ReadContext): void {
   for (const column of columns) context.note(`The column ${quoted(column)} was ignored`);
-}
-
-function aboutRow(record: Fields, context: ReadContext): Omit<RatingRow, 'question' | 'value'> {
-  const cells = context.columns.values(record, ABOUT);
-  return {
-    dialogId: dialogIdIn(cells.dialog_id),
-    raterId: raterIn(cells.rater_id, context),
-    workSeconds: numberOf(cells.work_seconds, 'work_seconds', context),
-    assignment: {
-      platform: PLATFORMS.find((platform) => platform === cells.platform),
-      key: idOf(cells.assignment_key, 'assignment_key'),
-      status: statusOf(cells.assignment_status),
-      approvalRate: numberOf(cells.approval_rate, 'approval_rate', context),
-      approvalCount: numberOf(cells.approval_count, 'approval_count', context),
-    },
-  };
-}
-
-/** R and pandas write an unknown rater as NA or NaN, which must not become one busy rater. */
-function raterIn(cell: unknown, { isRow, note }: ReadContext): string | undefined {
-  const id = idOf(cell, 'rater_id');
-  if (!isRow || !/^(NA|NaN|nan|NULL|null|#?N\/A)$/.test(id ?? '')) return id;
-  note(`The rater ${quoted(id)} was read as unknown`);
-  return undefined;
-}
-
-export function statusOf(cell: unknown): (typeof STATUSES)[number] | undefined {
-  if (isMissing(cell)) return undefined;
-  const status = STATUSES.find((status) => status === plainName(textFrom(cell)));
-  if (status) return status;
-  throw invalid(`the status ${quoted(cell)} is not known`, `Give ${listed(STATUSES, 'or')}.`);
 }

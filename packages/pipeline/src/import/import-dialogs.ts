@@ -27,7 +27,7 @@ import {
   reportOn,
   startReading,
 } from './input.ts';
-import { type Staging, withStaging } from './staging.ts';
+import { type Staging, withStaging, writeOverlapped } from './staging.ts';
 
 export interface ImportDialogsOptions extends InputOptions, DialogOptions {
   /** In place of `files`. */
@@ -70,7 +70,7 @@ export async function importDialogs(
       PAGE_CHARACTERS,
       ({ item }) => ROW_CHARACTERS + item.turns.length + (item.meta?.length ?? 0),
     );
-    await staging.write(pages, async (page) => {
+    await writeOverlapped(pages, async (page) => {
       const { fresh, same } = existing
         ? await sortOut(db, existing.id, page, findings)
         : { fresh: page, same: 0 };

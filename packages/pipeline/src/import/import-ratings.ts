@@ -33,13 +33,15 @@ import {
   startReading,
 } from './input.ts';
 import { withKnownDialogs } from './known-dialogs.ts';
-import { type Staging, withStaging } from './staging.ts';
+import { type Staging, withStaging, writeOverlapped } from './staging.ts';
 
 export interface ImportRatingsOptions extends InputOptions, RatingOptions, ScopeOptions {
   /** In place of `files`. */
   readonly ratings?: Items<RatingRow>;
   /** The rated dialogs are no random sample within each system, so their labels only train. */
   readonly handPicked?: boolean;
+  /** Check and count everything, and keep nothing. */
+  readonly dryRun?: boolean;
 }
 
 export interface ImportedRatings extends InputReport {
@@ -56,6 +58,13 @@ export interface ImportedRatings extends InputReport {
 
 type RatingReading = ImportRatingsOptions & Reading;
 
+interface Job {
+  readonly staging: Staging;
+  readonly corpus: Corpus;
+  readonly definition: Questionnaire;
+  readonly reading: RatingReading;
+}
+
 const PAGE_ROWS = 10_000;
 
 /** Adds ratings to a corpus: all of them or, after any failure, none. */
@@ -69,40 +78,42 @@ export async function importRatings(
   const reading = startReading(options, workspace.reporter);
 
   const counts = await withStaging(db, async (staging) => {
-    const staged = await stage(db, staging, corpus, definition, reading);
+    const job = { staging, corpus, definition, reading };
+    const staged = await stage(db, job);
     if (staged === 0) throw nothingFound('ratings', reading);
     await analyze(db, 'stagedRatings');
 
-    return staging.publish(async (db) => {
-      await claimCorpus(db, corpus.name);
-      const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
-      const rows = { importId: staging.importId, corpusId: corpus.id, questionnaire };
-      const added = await publishRatings(db, rows);
-      await analyze(db, 'assignments', 'ratings');
-      const conflicts = added < staged ? await conflictingRatings(db, rows) : [];
-      for (const row of conflicts) reading.findings.reject(conflict(row), staging.placeOf(row));
-      return {
-        added,
-        alreadyHad: staged - added - conflicts.length,
-        decided: await updateDecisions(db, rows),
-        newlyRated: added && (await recordImportedDraw(db, { corpus, questionnaire }, options)),
-      };
-    });
+    return staging.publish((db) => publish(db, job, staged), options);
   });
   await vacuum(db, 'stagedRatings');
   return { corpus: corpus.name, questionnaire: definition.id, ...counts, ...reportOn(reading) };
 }
 
-async function stage(
+async function publish(
   db: Database,
-  staging: Staging,
-  corpus: Corpus,
-  questionnaire: Questionnaire,
-  reading: RatingReading,
-): Promise<number> {
-  const keyOf = assignmentKeys(questionnaire.id);
+  { staging, corpus, definition, reading }: Job,
+  staged: number,
+) {
+  await claimCorpus(db, corpus.name);
+  const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
+  const rows = { importId: staging.importId, corpusId: corpus.id, questionnaire };
+  const added = await publishRatings(db, rows);
+  await analyze(db, 'assignments', 'ratings');
+  const conflicts = added < staged ? await conflictingRatings(db, rows) : [];
+  for (const row of conflicts) reading.findings.reject(conflict(row), staging.placeOf(row));
+  return {
+    added,
+    alreadyHad: staged - added - conflicts.length,
+    decided: await updateDecisions(db, rows),
+    newlyRated: added && (await recordImportedDraw(db, { corpus, questionnaire }, reading)),
+  };
+}
+
+/** Returns the number of ratings. */
+async function stage(db: Database, { staging, corpus, definition, reading }: Job): Promise<number> {
+  const keyOf = assignmentKeys(definition.id);
   let position = 0;
-  await staging.write(pagesOf(checkedRatings(questionnaire, reading), PAGE_ROWS), async (page) => {
+  await writeOverlapped(pagesOf(checkedRatings(definition, reading), PAGE_ROWS), async (page) => {
     const known = await withKnownDialogs(db, corpus, page, reading.findings);
     const rows = known.map(({ item, place, rowId }) => {
       const { assignment = {}, value, workSeconds } = item;
@@ -121,7 +132,7 @@ async function stage(
         totalSeconds: assignment.workSeconds ?? workSeconds,
         submittedAt: assignment.submittedAt,
         dialogId: rowId,
-        question: questionnaire.questions.findIndex(({ id }) => id === item.question) + 1,
+        question: definition.questions.findIndex(({ id }) => id === item.question) + 1,
         value: typeof value === 'number' ? value : undefined,
         text: typeof value === 'string' ? value : undefined,
         workSeconds,

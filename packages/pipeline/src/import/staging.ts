@@ -1,5 +1,5 @@
 import type { Place } from '@dialometer/core/error';
-import { atomically, type Database } from '@dialometer/store/database';
+import type { Database } from '@dialometer/store/database';
 import {
   beginImport,
   discardAbandonedImports,
@@ -7,6 +7,7 @@ import {
   finishImport,
   HEARTBEAT_MS,
   keepAlive,
+  lastTransaction,
   type Origin,
 } from '@dialometer/store/import/imports';
 
@@ -15,13 +16,16 @@ export interface Staging {
   readonly importId: number;
   originOf(place: Place): Origin;
   placeOf(origin: Origin): Place;
-  /** Writes each page while the next one is being read. */
-  write<Page>(pages: AsyncIterable<Page>, write: (page: Page) => Promise<void>): Promise<void>;
-  /** The last transaction. */
-  publish<Result>(publish: (db: Database) => Promise<Result>): Promise<Result>;
+  /** Runs the last transaction. A dry run undoes it. */
+  publish<Result extends { added: number }>(
+    work: (db: Database) => Promise<Result>,
+    options?: { readonly dryRun?: boolean },
+  ): Promise<Result>;
 }
 
-/** Runs an import, and removes what it staged if it fails. */
+const ignore = () => {};
+
+/** Runs an import. One that fails, or adds nothing, leaves no trace. */
 export async function withStaging<Result>(
   db: Database,
   run: (staging: Staging) => Promise<Result>,
@@ -29,46 +33,48 @@ export async function withStaging<Result>(
   await discardAbandonedImports(db);
   const importId = await beginImport(db);
   const files = new Map<string, number>();
+  let fileNames: string[] = [];
   // A lost connection is reported by the import's own next query.
-  const ignore = () => {};
   const heartbeat = setInterval(() => keepAlive(db, importId).catch(ignore), HEARTBEAT_MS).unref();
-  let names: string[] = [];
+
+  const staging: Staging = {
+    importId,
+    originOf({ file, line = null }) {
+      if (!files.has(file)) files.set(file, files.size);
+      return { file: files.get(file) as number, line };
+    },
+    placeOf: ({ file, line }) => ({ file: fileNames[file] as string, line: line ?? undefined }),
+    publish(work, { dryRun = false } = {}) {
+      clearInterval(heartbeat);
+      fileNames = [...files.keys()];
+      return lastTransaction(db, importId, dryRun, async (db) => {
+        const result = await work(db);
+        if (result.added > 0) await finishImport(db, importId, fileNames);
+        return result;
+      });
+    },
+  };
   try {
-    return await run({
-      importId,
-      originOf({ file, line = null }) {
-        if (!files.has(file)) files.set(file, files.size);
-        return { file: files.get(file) as number, line };
-      },
-      placeOf: ({ file, line }) => ({ file: names[file] as string, line: line ?? undefined }),
-      write: overlapped,
-      publish: (publish) =>
-        atomically(db, async (db) => {
-          clearInterval(heartbeat);
-          names = [...files.keys()];
-          await keepAlive(db, importId);
-          const result = await publish(db);
-          await finishImport(db, importId, names);
-          return result;
-        }),
-    });
-  } catch (error) {
-    // If this fails too, a later import finds the rows abandoned.
-    await discardImport(db, importId).catch(ignore);
-    throw error;
+    return await run(staging);
   } finally {
     clearInterval(heartbeat);
+    // If this fails too, a later import finds the rows abandoned.
+    await discardImport(db, importId).catch(ignore);
   }
 }
 
-async function overlapped<Page>(pages: AsyncIterable<Page>, write: (page: Page) => Promise<void>) {
+/** Writes each page while the next one is being read. */
+export async function writeOverlapped<Page>(
+  pages: AsyncIterable<Page>,
+  write: (page: Page) => Promise<void>,
+): Promise<void> {
   let writing = Promise.resolve();
   try {
     for await (const page of pages) {
       await writing;
       writing = write(page);
       // It is awaited later, and must not count as unhandled until then.
-      writing.catch(() => {});
+      writing.catch(ignore);
     }
   } finally {
     await writing;

@@ -33,6 +33,22 @@ export async function keepAlive(db: Database, importId: number): Promise<void> {
   });
 }
 
+/** Holds the import while `work` publishes its rows. A dry run rolls everything back. */
+export function lastTransaction<Result>(
+  db: Database,
+  importId: number,
+  dryRun: boolean,
+  work: (db: Database) => Promise<Result>,
+): Promise<Result> {
+  return atomically(db, async (db) => {
+    await keepAlive(db, importId);
+    if (dryRun) await sql`savepoint dry_run`.execute(db);
+    const result = await work(db);
+    if (dryRun) await sql`rollback to savepoint dry_run`.execute(db);
+    return result;
+  });
+}
+
 export async function finishImport(db: Database, importId: number, files: string[]): Promise<void> {
   await db.deleteFrom('stagedDialogs').where('importId', '=', importId).execute();
   await db.deleteFrom('stagedRatings').where('importId', '=', importId).execute();
@@ -46,11 +62,11 @@ export async function finishImport(db: Database, importId: number, files: string
 /** Removes every trace of an import, unless it has finished. */
 export function discardImport(db: Database, importId: number): Promise<void> {
   return atomically(db, async (db) => {
-    await db
+    const unfinished = db
       .deleteFrom('imports')
       .where('id', '=', importId)
-      .where('finishedAt', 'is', null)
-      .execute();
+      .where('finishedAt', 'is', null);
+    await unfinished.execute();
     await sql`
       with staged as (delete from staged_dialogs where import_id = ${importId} returning id)
       delete from transcripts where id in (select id from staged)`.execute(db);
