@@ -17,7 +17,7 @@ function confidenceOf(pGood: number): number {
  * In standard errors. The promise is to hold nine times in ten, which would take 1.28 for one cut.
  * The rest pays for trying every cut, and for chance among the dialogs that get labelled.
  */
-const MARGIN = 1.85;
+const MARGIN = 1.96;
 
 /**
  * The lowest cut above which held-out predictions were right clearly more often than the target.

@@ -24,7 +24,6 @@ export interface Example extends FeatureRow {
   readonly user?: string;
   /** Imported scores, in the order of `TrainingSet.scoreNames`. NaN where the dialog has none. */
   readonly scores?: Float32Array;
-  readonly embedding?: Float32Array;
 }
 
 export interface LabelledExample extends Example {

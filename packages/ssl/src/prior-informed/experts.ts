@@ -79,12 +79,9 @@ function ridgeTowardsLeans(rows: Matrix, targets: readonly number[]): number[] {
 
 /** The experts' mean opinion, in which those from corpora like this one have the most say. */
 export function consult(experts: readonly Expert[], corpus: Moments): Opinion {
-  const voices = experts.map((expert) => {
+  const voices: { opinion: Opinion; say: number }[] = experts.map((expert) => {
     const reliability = expert.labels / (expert.labels + HALF_SAY_LABELS);
-    return {
-      opinion: expert as Opinion,
-      say: reliability * Math.exp(-distance(expert, corpus) / REACH),
-    };
+    return { opinion: expert, say: reliability * Math.exp(-distance(expert, corpus) / REACH) };
   });
   voices.push({ opinion: { within: LEANS, between: LEANS }, say: LEANS_SAY });
   const total = sumOf(voices, ({ say }) => say);

@@ -55,6 +55,7 @@ function likelyShare(good: readonly boolean[]): number {
   return (good.filter(Boolean).length + 0.5) / (good.length + 1);
 }
 
+/** Log-odds for each unit of score, where the labels say nothing else. */
 const USUAL_SLOPE = 2.7;
 /** How far the logarithm of the slope strays from the usual. */
 const SLOPE_DOUBT = 0.3;

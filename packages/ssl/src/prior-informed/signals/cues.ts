@@ -3,7 +3,7 @@ import { combine, WordReader } from './words.ts';
 /**
  * Words, and pairs of words, that signal how a dialog is going. `^` is the start of a turn and `$`
  * its end. The lists are English, with the commonest expressions of some other languages and the
- * usual names of dialog acts.
+ * usual names of dialog acts. In a script without spaces, an entry has two or three characters.
  */
 const PHRASES = {
   thanks: `thanks, thank, thankyou, thx, ty, appreciate, appreciated, cheers, gracias, merci, danke,
@@ -26,12 +26,12 @@ const PHRASES = {
     thats not, not what, you didnt, you keep, youre not, are not, my question, answer me, repeating,
     same thing, still not, start over, restart, im asking, am asking, was asking, talking about,
     ^but, falsch, incorrecto, 不对, 错了, 我说, 違う`,
-  confusion: `huh, ^what$, ^um, ^uhh, ^umm, you mean, that mean, no sense, make sense, any sense,
+  confusion: `huh, ^what$, you mean, that mean, no sense, make sense, any sense,
     confused, confusing, dont understand, not understand, you talking, you saying, weird, strange,
     random, no entiendo, 么意思, 不明白, 不懂`,
   frustration: `stupid, dumb, idiot, useless, terrible, awful, horrible, ridiculous, annoying,
     annoyed, frustrating, frustrated, disappointed, disappointing, unacceptable, nonsense, rude,
-    boring, waste, ugh, wtf, damn, fuck, fucking, shit, crap, suck, sucks, shut up, stop, whatever,
+    boring, waste, ugh, wtf, damn, fuck, fucking, shit, crap, suck, sucks, shut up, ^stop, whatever,
     nevermind, never mind, forget it, give up, not helpful, not helping, not good, not working,
     doesnt work, didnt work, bad bot, broken, complaint, inútil, mierda, merde, scheiße, 投诉, 垃圾,
     无语, 👎, 😡`,

@@ -19,7 +19,7 @@ const system = new PartyTally('system');
 /** The signals of `columns.ts` as values, and the dialog's terms as tokens, two to a token. */
 export const dialogFeatures: FeatureSet = {
   name: 'signals',
-  version: 2,
+  version: 3,
   columns: COLUMNS.map(({ name }) => name),
   extract(dialog: Dialog): FeatureRow {
     hearTurns(dialog.turns);
