@@ -3,8 +3,8 @@ import type { MethodSettings } from '../method-settings.ts';
 import type { Classifier } from './classifier.ts';
 import { type TaughtModel, taughtLogOdds, teach } from './pseudo-labels.ts';
 
-/** More of its own guesses teach a classifier of ten features nothing new. */
-const MAX_UNLABELLED = 500;
+/** More of its own guesses teach a classifier of ten features little, and cost time. */
+const MAX_UNLABELLED = 1500;
 
 /** In each round, the classifier takes every prediction that it is sure enough of as a label. */
 export function selfTraining<Inner>(
