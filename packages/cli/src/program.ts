@@ -1,6 +1,6 @@
+import { release } from '@dialometer/core/installation';
 import { DEFAULT_WORKSPACE } from '@dialometer/pipeline/layout';
 import { Command as Program } from 'commander';
-import manifest from '../../../package.json' with { type: 'json' };
 import type { Command } from './command.ts';
 import { backupCommands } from './commands/backups.ts';
 import { batchCommands } from './commands/batches.ts';
@@ -29,8 +29,8 @@ export const commandGroups: Record<string, readonly Command[]> = {
 
 export function createProgram(): Program {
   const program = new Program('dialometer')
-    .description(manifest.description)
-    .version(manifest.version)
+    .description('Rate a few dialogs with a crowd, label the rest, and score each system.')
+    .version(release)
     .helpCommand(false)
     .showHelpAfterError('Add --help to see the options and an example.')
     .configureHelp({ subcommandTerm: (command) => command.name() })

@@ -1,5 +1,8 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import manifest from '../../../package.json' with { type: 'json' };
+
+export const release = manifest.version;
 
 /** The programs that the build bundles into `dist/`, with their sources. */
 export const programs = {

@@ -9,6 +9,8 @@ export interface QueryResult {
 
 const OPEN = `
   begin read only;
+  -- The planner overrates the cost of our views, and would compile for longer than they run.
+  set local jit = off;
   -- A read-only transaction still lets a superuser write files. This role cannot.
   select set_config('role', 'pg_read_all_data', true) where pg_has_role('pg_read_all_data', 'member')`;
 

@@ -1,8 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
-import { boundedSample, type HumanLabels, humanLabels } from '../labelling/human-labels.ts';
+import { boundedSample, type HumanLabels, latestHumanLabels } from '../labelling/human-labels.ts';
 import type { Scope } from '../scope.ts';
-import { storedValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace.ts';
 
 export const DEFAULT_SEED = 1;
@@ -16,8 +15,7 @@ export async function experimentLabels(
   scope: Scope,
   seed: number,
 ): Promise<HumanLabels> {
-  const { db, reporter } = workspace;
-  const { labels, scale } = await humanLabels(db, scope);
+  const { labels, scale } = await latestHumanLabels(workspace, scope);
   if (labels.length === 0) {
     throw new DialometerError(
       'not-ready',
@@ -27,11 +25,8 @@ export async function experimentLabels(
       },
     );
   }
-  if ((await storedValidation(workspace, scope))?.stale) {
-    reporter.warn('The labels are older than the ratings. Run labels:validate to use them all.');
-  }
   if (labels.length > MOST_LABELS) {
-    reporter.warn(
+    workspace.reporter.warn(
       `Using a random ${counted(MOST_LABELS, 'label')} of ${labels.length.toLocaleString('en-US')}.`,
     );
   }

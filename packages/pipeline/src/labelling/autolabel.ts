@@ -16,11 +16,11 @@ import { resolveCorpus } from '../choose.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
-import { storedValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace.ts';
 import { modelTarget, requireModel, usableLearner } from './current-model.ts';
-import { learnerOf } from './labeller.ts';
-import { needsNoOwnLabels, train } from './train.ts';
+import { builtInMethodOf, learnerOf } from './labeller.ts';
+import { train } from './train.ts';
+import { loadTrainingSet, needsNoOwnLabels } from './training-set.ts';
 
 export interface AutolabelOptions extends ScopeOptions, ShardOptions {
   /** A method's name, or a learner of your own. */
@@ -52,24 +52,14 @@ export async function autolabel(
     method: typeof method === 'string' ? method : method.name,
     settings,
   };
-  const learner = typeof method === 'string' ? learnerOf(choice) : method;
+  const learner = typeof method === 'string' ? learnerOf(choice) : ownLearner(method);
   if (needsNoOwnLabels(learner)) await borrowQuestionnaire(workspace, options);
   const scope = await resolveScope(workspace, options);
   const target = modelTarget(scope);
-  if ((await storedValidation(workspace, scope))?.stale) {
-    workspace.reporter.warn(
-      'The human labels are older than the ratings. Run labels:validate to learn from all of them.',
-    );
-  }
 
   await withShardRunner(workspace, choice, learner, options, async (shards) => {
-    const runId = await train(
-      workspace,
-      scope,
-      learner,
-      { ...choice, seed, targetAccuracy },
-      shards,
-    );
+    const set = await loadTrainingSet(workspace, scope, learner, seed, shards);
+    const runId = await train(workspace.db, scope, learner, { ...choice, targetAccuracy }, set);
     await shards.label(runId, () => withoutPrediction(workspace.db, target.corpusId, runId));
     await finish(workspace, target, runId);
   });
@@ -91,6 +81,14 @@ export async function labelNewDialogs(
     shards.label(runId, pending),
   );
   return { ...(await summarise(workspace, scope)), added };
+}
+
+/** Threads and later runs make a learner from its name, so the names of ours are taken. */
+function ownLearner(learner: Learner): Learner {
+  if (!builtInMethodOf(learner)) return learner;
+  throw new DialometerError('invalid-input', `"${learner.name}" is the name of a built-in method`, {
+    remedy: 'Pass that name as the method, with its settings, or give your learner another name.',
+  });
 }
 
 /**

@@ -1,12 +1,11 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Reason } from '@dialometer/ssl/learner';
-import { METHODS } from '@dialometer/ssl/learners';
 import { predictionsByExternalId } from '@dialometer/store/labelling/models';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { findModel, requireModel } from './current-model.ts';
 import { loadExamples } from './examples.ts';
-import { learnerOf, recipeOf } from './labeller.ts';
+import { builtInMethodOf, learnerOf, recipeOf } from './labeller.ts';
 import { featureKey } from './stored-features.ts';
 
 /** The features that drove the current model, by dialog. Empty where its method cannot say. */
@@ -16,7 +15,7 @@ export async function reasonsFor(
   dialogIds: readonly number[],
 ): Promise<Map<number, Reason[]>> {
   const labeller = (await findModel(workspace, scope))?.labeller;
-  if (!labeller || !METHODS.some(({ name }) => name === labeller.method)) return new Map();
+  if (!labeller || !builtInMethodOf({ name: labeller.method })) return new Map();
   const learner = learnerOf(labeller);
   if (!learner.explain || featureKey(learner.features) !== labeller.featureSet) return new Map();
   const examples = await loadExamples(workspace.db, recipeOf(learner, labeller), dialogIds);

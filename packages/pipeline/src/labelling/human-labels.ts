@@ -7,6 +7,8 @@ import type { Database } from '@dialometer/store/database';
 import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/examples';
 import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
 import type { Scope } from '../scope.ts';
+import { storedValidation } from '../validation/stored-validation.ts';
+import type { Workspace } from '../workspace.ts';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 
 /** The human labels of a scope's target question. */
@@ -28,6 +30,20 @@ export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabe
   // Learners need two classes. Without goodFrom they get the upper and the lower half of the scale.
   const threshold = scale.threshold ?? (scale.min + scale.max) / 2;
   return { labels, scale: { ...scale, threshold } };
+}
+
+/** With the validation run that made them, and a warning if ratings have come in since. */
+export async function latestHumanLabels(
+  workspace: Workspace,
+  scope: Scope,
+): Promise<HumanLabels & { readonly validation: number | null }> {
+  const validation = await storedValidation(workspace, scope);
+  if (validation?.stale) {
+    workspace.reporter.warn(
+      'The human labels are older than the ratings. Run labels:validate to use all of them.',
+    );
+  }
+  return { ...(await humanLabels(workspace.db, scope)), validation: validation?.run ?? null };
 }
 
 export async function labelledExamples(

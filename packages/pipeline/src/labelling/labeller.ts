@@ -1,6 +1,6 @@
 import { type AbstentionRule, keeps } from '@dialometer/ssl/abstention';
 import type { Learner, Predictions } from '@dialometer/ssl/learner';
-import { learnerNamed } from '@dialometer/ssl/learners';
+import { learnerNamed, METHODS, type Method } from '@dialometer/ssl/learners';
 import type { MethodSettings } from '@dialometer/ssl/method-settings';
 import { predictedValue, type ValueRule } from '@dialometer/ssl/predicted-value';
 import type { Database } from '@dialometer/store/database';
@@ -29,6 +29,11 @@ export interface Labeller extends MethodChoice {
 
 export function learnerOf({ method, settings }: MethodChoice): Learner {
   return learnerNamed(method, settings);
+}
+
+/** Undefined for a learner of the user's own. */
+export function builtInMethodOf(learner: Pick<Learner, 'name'>): Method | undefined {
+  return METHODS.find(({ name }) => name === learner.name);
 }
 
 export function recipeOf({ features }: Learner, { scoreNames }: Labeller): Recipe {

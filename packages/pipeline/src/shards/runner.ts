@@ -1,10 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { chunks } from '@dialometer/core/collections';
 import type { Learner } from '@dialometer/ssl/learner';
-import { METHODS } from '@dialometer/ssl/learners';
 import { withoutFeatures } from '@dialometer/store/labelling/features';
 import PQueue from 'p-queue';
-import type { MethodChoice } from '../labelling/labeller.ts';
+import { builtInMethodOf, type MethodChoice } from '../labelling/labeller.ts';
 import { featureKey } from '../labelling/stored-features.ts';
 import type { Workspace } from '../workspace.ts';
 import { runShard, type Shard } from './shard.ts';
@@ -41,7 +40,7 @@ export async function withShardRunner(
   const { db, databaseUrl, reporter } = workspace;
   const featureSet = featureKey(learner.features);
   // A learner of the user's own exists only in this thread.
-  const portable = METHODS.some(({ name }) => name === learner.name);
+  const portable = builtInMethodOf(learner) !== undefined;
   const here = { capacity: 2, run: (shard: Shard) => runShard(db, shard, learner) };
   let threads: Threads | undefined;
 

@@ -14,6 +14,7 @@ export interface StoredModel {
   readonly inputs: unknown;
   readonly result: unknown;
   readonly createdAt: Date;
+  readonly finishedAt: Date | null;
 }
 
 export interface NewPrediction {
@@ -69,7 +70,8 @@ export function insertPredictions(
 export function finishModel(db: Database, target: ModelTarget, runId: number): Promise<boolean> {
   return atomically(db, async (db) => {
     const finished = await sql`
-      update models set finished_at = now() where run_id = ${runId} returning run_id`.execute(db);
+      update models set finished_at = coalesce(finished_at, now())
+      where run_id = ${runId} returning run_id`.execute(db);
     const older = sql`
       select run_id from models
       where corpus_id = ${target.corpusId} and question_id = ${target.questionId} and run_id < ${runId}`;
@@ -83,20 +85,16 @@ export function currentModel(db: Database, target: ModelTarget): Promise<StoredM
   return modelsOf(db, 'currentModels', target).executeTakeFirst();
 }
 
-/** The newest model, if its run was interrupted before every dialog had a prediction. */
-export async function interruptedModel(
-  db: Database,
-  target: ModelTarget,
-): Promise<StoredModel | undefined> {
-  const newest = await modelsOf(db, 'models', target).select('finishedAt').executeTakeFirst();
-  return newest?.finishedAt === null ? newest : undefined;
+/** Finished or not. */
+export function newestModel(db: Database, target: ModelTarget): Promise<StoredModel | undefined> {
+  return modelsOf(db, 'models', target).executeTakeFirst();
 }
 
 function modelsOf(db: Database, table: 'models' | 'currentModels', target: ModelTarget) {
   return db
     .selectFrom(`${table} as m`)
     .innerJoin('runs', 'runs.id', 'm.runId')
-    .select(['runId', 'model', 'inputs', 'result', 'createdAt'])
+    .select(['runId', 'model', 'inputs', 'result', 'createdAt', 'finishedAt'])
     .where('m.corpusId', '=', target.corpusId)
     .where('m.questionId', '=', target.questionId)
     .orderBy('runId', 'desc')
