@@ -2,17 +2,21 @@
 // fully rated corpus, trains without that corpus's expert, and compares the scores with the truth.
 //
 //   pnpm tsx scripts/bench-scores.ts DATA_FOLDER [--draws 25] [--designs imported:30,mixed:150]
+//
+// With --train-once, one model serves all trials, as if it were older than their labels. That is
+// quick enough for thousands of draws.
 
 import { parseArgs } from 'node:util';
 import { table } from '@dialometer/cli/table';
 import { loadCorpora } from './support/rated-corpus.ts';
 import { qualityOf } from './support/score-quality.ts';
-import { designs, populationOf, trial } from './support/score-trials.ts';
+import { designs, populationOf, trainedOnce, trial } from './support/score-trials.ts';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     draws: { type: 'string', default: '25' },
+    'train-once': { type: 'boolean', default: false },
     designs: {
       type: 'string',
       default: 'imported:30,imported:150,published:30,published:150,mixed:150',
@@ -36,7 +40,8 @@ const columns = {
 for (const setting of options.designs.split(',')) {
   const [name, labels] = setting.split(':') as [keyof typeof designs, string];
   const rows = corpora.flatMap((corpus) => {
-    const trials = seeds.map((seed) => trial(corpus, designs[name], Number(labels), seed));
+    const population = options['train-once'] ? trainedOnce(corpus, Number(labels)) : corpus;
+    const trials = seeds.map((seed) => trial(population, designs[name], Number(labels), seed));
     const quality = qualityOf(trials, corpus.examples, corpus.scale);
     return (['overall', 'systems'] as const).map((level) => [
       corpus.name,

@@ -70,6 +70,8 @@ return (
       where corpus_id = corpus and question_id = question),
     'trainingRun', (
       select run_id from current_models where corpus_id = corpus and question_id = question),
+    'predictions', (
+      select count(*) from current_predictions where corpus_id = corpus and question_id = question),
     'lastDraw', (
       select max(id) from question_draws where corpus_id = corpus and question_id = question))
   from dialogs where corpus_id = corpus

@@ -100,6 +100,13 @@ export function populationOf(corpus: CorpusFolder): Population {
   };
 }
 
+/** Its model has learnt from an earlier sample of this size, and never trains again. */
+export function trainedOnce(population: Population, labels: number): Population {
+  const { rated } = designs.imported(population, labels, seededRandom(-1));
+  const predictions = population.predict(rated);
+  return { ...population, predict: () => predictions };
+}
+
 /** One campaign, as the scores would read it from the database. */
 export function trial(population: Population, design: Design, labels: number, seed: number): Part {
   const { examples } = population;
