@@ -50,9 +50,9 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
   );
 
   function refine(): void {
-    const [counts, sums, squares] = [0, 1, 2].map(
-      () => new Float64Array(unknown + 1),
-    ) as Float64Array[];
+    const counts = new Float64Array(unknown + 1);
+    const sums = new Float64Array(unknown + 1);
+    const squares = new Float64Array(unknown + 1);
     const means = new Float64Array(telling.length);
     let doubt = 0;
     telling.forEach((dialog, index) => {
@@ -64,16 +64,16 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
       doubt += variance / telling.length;
       for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
         const value = values[level[at]!]!;
-        counts![rater[at]!]!++;
-        sums![rater[at]!]! += value - consensus;
-        squares![rater[at]!]! += (value - mean - leniency[rater[at]!]!) ** 2 + variance;
+        counts[rater[at]!]!++;
+        sums[rater[at]!]! += value - consensus;
+        squares[rater[at]!]! += (value - mean - leniency[rater[at]!]!) ** 2 + variance;
       }
     });
     corpus = spreadOf(means, doubt + floor);
-    const crowdNoise = total(squares!) / total(counts!) + floor;
+    const crowdNoise = total(squares) / total(counts) + floor;
     for (let at = 0; at <= unknown; at++) {
-      noise[at] = (squares![at]! + NOISE_WEIGHT * crowdNoise) / (counts![at]! + NOISE_WEIGHT);
-      if (at < unknown) leniency[at] = sums![at]! / (counts![at]! + LENIENCY_WEIGHT);
+      noise[at] = (squares[at]! + NOISE_WEIGHT * crowdNoise) / (counts[at]! + NOISE_WEIGHT);
+      if (at < unknown) leniency[at] = sums[at]! / (counts[at]! + LENIENCY_WEIGHT);
     }
   }
 
