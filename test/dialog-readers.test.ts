@@ -49,7 +49,18 @@ describe('our own format', () => {
       'logs/call.wav': 'RIFF',
     });
     expect(dialogs.map(({ id }) => id)).toEqual(['a', 'b', 'c]"}', 'e']);
-    expect(noted).toMatch(/\.wav were not read[\s\S]*no dialogs were left out/);
+    expect(noted).toMatch(/\.wav were not read[\s\S]*ratings.csv holds no dialogs/);
+  });
+
+  test('does not pass over a file in a folder for one bad first record', async () => {
+    const files = { 'logs/a.jsonl': jsonLines({ id: 'a' }, { id: 'b', turns }) };
+    await expect(readDialogFiles(files)).rejects.toThrow(
+      'a.jsonl, line 1: no dialogs can be recognised',
+    );
+    expect(await readDialogFiles(files, { skipInvalid: true })).toMatchObject({
+      dialogs: [{ id: 'b' }],
+      skipped: 1,
+    });
   });
 
   test("takes a library user's reader", async () => {

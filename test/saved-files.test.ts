@@ -70,6 +70,11 @@ describe('an encoding', () => {
     );
   });
 
+  test('of another alphabet is refused once it shows', async () => {
+    const files = { 'a.txt': iconv.encode('User: Здравствуйте', 'windows-1251') };
+    await expect(readDialogFiles(files)).rejects.toThrow('neither UTF-8 nor Windows-1252');
+  });
+
   test.each([0, 20_000])('that changes after %i more rows is refused', async (rows) => {
     const mixed = Buffer.concat([
       Buffer.from(ratings + '007,ann,overall,4\n'.repeat(rows)),

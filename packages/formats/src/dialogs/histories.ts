@@ -6,14 +6,17 @@ import type { Found } from '../input/read-files.ts';
 import type { Draft } from './piece.ts';
 import { Spool } from './spool.ts';
 
+/** Characters. With one shelf, there is nothing to gain from large writes. */
+const IN_MEMORY = 500_000;
+
 function keyOf({ speaker, text }: Turn): string {
   return `${speaker}:${text.trim()}`;
 }
 
 /** Collects dialogs so far, in any order, and keeps those that no other continues. */
 export class Histories {
-  readonly #drafts = new Spool<Found<Draft> & { state: string }>();
-  readonly #earlierStates = new Spool<string[]>();
+  readonly #drafts = new Spool<Found<Draft> & { state: string }>(IN_MEMORY);
+  readonly #earlierStates = new Spool<string[]>(IN_MEMORY);
   /** The last state of each record, and whether another record goes on from it. */
   readonly #continued = new Map<string, boolean>();
 

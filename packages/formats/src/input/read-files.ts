@@ -20,7 +20,7 @@ export interface Reader<Item> {
   readonly aliases?: readonly string[];
   /** The column names that it knows, by which the header of a table is found. */
   readonly vocabularies?: readonly Vocabulary[];
-  /** Asked of a file's first record. */
+  /** Asked of a file's first records. */
   recognises(record: Fields, context: ReadContext): boolean;
   read(record: Fields, context: ReadContext): Iterable<Item>;
 }
@@ -52,6 +52,9 @@ export interface Found<Item> {
   readonly place: Place;
 }
 
+/** A file's first few records may be bad ones. If none of this many is known, the file is not. */
+const TRIES = 10;
+
 export async function* readFiles<Item>(
   paths: readonly string[],
   content: Content<Item>,
@@ -71,24 +74,36 @@ export async function* readFiles<Item>(
     reading.progress?.(done, total);
   };
   const options = { findings, encoding, isColumn, onRead, plainText: content.plainText };
+  const job = { content, reading, columns, named };
+  for (const source of sources) yield* readSource(source, recordsOf(source, options), job);
+}
 
-  for (const source of sources) {
-    let reader = source.inFolder ? undefined : named;
-    for await (const record of recordsOf(source, options)) {
-      const { fields, place, isRow, decimalComma } = record;
-      const context = { place, isRow, decimalComma, columns, note: findings.note };
-      reader ??= recognise(named ? [named] : content.readers, fields, context);
-      if (!reader) {
-        if (passOver(source, record, content, findings) === 'file') break;
-        continue;
-      }
-      reading.formats.add(reader.name);
-      const items = findings.attempt(place, () => [
-        ...(reader as Reader<Item>).read(fields, context),
-      ]);
-      for (const item of items ?? []) yield { item, place };
+async function* readSource<Item>(
+  { file, inFolder }: Source,
+  records: AsyncIterable<InputRecord>,
+  job: { content: Content<Item>; reading: Reading; columns: Columns; named?: Reader<Item> },
+): AsyncGenerator<Found<Item>> {
+  const { content, reading, columns, named } = job;
+  const { findings } = reading;
+  const unknown: InputRecord[] = [];
+  let reader = inFolder ? undefined : named;
+  for await (const record of records) {
+    const { fields, place, isRow, decimalComma } = record;
+    const context = { place, isRow, decimalComma, columns, note: findings.note };
+    const found = reader ?? recognise(named ? [named] : content.readers, fields, context);
+    if (!found) {
+      if (unknown.push(record) === TRIES || isRow) break;
+      continue;
     }
+    reader = found;
+    reading.formats.add(found.name);
+    for (const bad of unknown.splice(0)) findings.reject(unrecognised(bad, content), bad.place);
+    const items = findings.attempt(place, () => [...found.read(fields, context)]);
+    for (const item of items ?? []) yield { item, place };
   }
+  const [first] = unknown;
+  if (first && !inFolder) throw unrecognised(first, content, first.isRow ? { file } : first.place);
+  if (!reader) findings.note(`${file} holds no ${content.noun}, and was left out`);
 }
 
 function readerNamed<Item>(format: string | undefined, readers: readonly Reader<Item>[]) {
@@ -110,20 +125,11 @@ function recognise<Item>(readers: readonly Reader<Item>[], fields: Fields, conte
   }
 }
 
-/** Deals with a record that no reader knows, and says how much to leave out. */
-function passOver(
-  source: Source,
-  { fields, place, isRow }: InputRecord,
+function unrecognised(
+  { fields, isRow }: InputRecord,
   { noun, remedy }: Content<unknown>,
-  findings: Findings,
-): 'file' | 'record' {
-  const names = namesOf(Object.keys(fields));
-  if (source.inFolder) {
-    findings.note(`Files with no ${noun} were left out, whose fields are ${names}`);
-    return 'file';
-  }
-  const cause = `no ${noun} can be recognised in the ${isRow ? 'columns' : 'fields'} ${names}`;
-  if (isRow) throw invalid(cause, remedy, { file: place.file });
-  findings.reject(invalid(cause, remedy), place);
-  return 'record';
+  place?: Place,
+) {
+  const names = `${isRow ? 'columns' : 'fields'} ${namesOf(Object.keys(fields))}`;
+  return invalid(`no ${noun} can be recognised in the ${names}`, remedy, place);
 }

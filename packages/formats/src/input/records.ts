@@ -94,11 +94,8 @@ async function* jsonRecords(
 ) {
   for await (const passage of jsonPassages(file, head, text)) {
     const place = { file, line: passage.line };
-    for (const fields of findings.attempt(place, () =>
-      objectsIn(parseJson(passage.text), findings),
-    ) ?? []) {
-      yield { fields, place };
-    }
+    const objects = findings.attempt(place, () => objectsIn(parseJson(passage.text), findings));
+    for (const fields of objects ?? []) yield { fields, place };
   }
 }
 
@@ -115,7 +112,7 @@ function objectsIn(value: unknown, { note }: Findings): Fields[] {
   throw invalid(`"${wrapper}" holds something that is not an object`, 'Correct or remove it.');
 }
 
-/** Reads every sheet that has known columns or, failing that, the likeliest one. */
+/** Reads the sheets that have the most known columns. */
 async function* workbookRecords(
   file: string,
   blocks: AsyncIterable<Buffer>,
@@ -128,7 +125,7 @@ async function* workbookRecords(
   const most = Math.max(...sheets.map(({ header }) => header.known));
   for (const { name, rows, header } of sheets) {
     if (header.known < most) {
-      findings.note(`The sheet ${quoted(name)} has no known columns and was not read`);
+      findings.note(`The sheet ${quoted(name)} lacks the columns, and was not read`);
       continue;
     }
     const where = sheets.length > 1 ? `${file}, sheet ${quoted(name)}` : file;

@@ -12,8 +12,8 @@ const USUAL = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'windows-1252'];
 /** Stray NULs in other text look like these, so they compete only for a file that starts with one. */
 const UNMARKED_UTF16 = ['utf-16-le', 'utf-16-be'];
 const SAME_AS_UTF8 = /^(ascii|utf-8-sig)$/i;
-/** What UTF-8 looks like when it is read as Windows-1252. */
-const MISREAD_UTF8 = /[ÂÃ][\u00a0-\u00bf]|â€|ðŸ/;
+/** What UTF-8, or another alphabet, looks like when it is read as Windows-1252. */
+const MISREAD = /[ÂÃÐÑ][\u00a0-\u00bf]|â€|ðŸ|[À-ÿ]{5}/;
 const REMEDY = 'Save the file as UTF-8, or name its encoding, as in --encoding windows-1252.';
 
 /** Bytes as text, with "\n" for every line break and without NUL, which PostgreSQL cannot store. */
@@ -52,8 +52,8 @@ function decoderFor(file: string, head: Buffer, { encoding: named, note }: TextO
     } catch {
       throw invalid(`the file has bytes that are not ${encoding} text`, REMEDY, { file });
     }
-    if (guessed && MISREAD_UTF8.test(text)) {
-      throw invalid('the file mixes UTF-8 with another encoding', REMEDY, { file });
+    if (guessed && MISREAD.test(text)) {
+      throw invalid('the file is neither UTF-8 nor Windows-1252 throughout', REMEDY, { file });
     }
     return text;
   };
