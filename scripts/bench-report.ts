@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
+import { settleLabel } from '@dialometer/pipeline/validation/decisions';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
 import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
@@ -54,11 +55,11 @@ async function timeDashboard(workspace: Workspace): Promise<void> {
     return response.text();
   }
   const rows: Record<string, object> = {};
-  async function time(page: string): Promise<string> {
+  async function time(page: string, name = page): Promise<string> {
     const first = await timed(() => load(page));
     const again: number[] = [];
     while (again.length < REPEATS) again.push((await timed(() => load(page))).milliseconds);
-    rows[page] = {
+    rows[name] = {
       'first (ms)': first.milliseconds,
       'median after (ms)': again.sort((a, b) => a - b)[REPEATS >> 1],
     };
@@ -71,6 +72,10 @@ async function timeDashboard(workspace: Workspace): Promise<void> {
     const linkIn = (markup: string, page: string) =>
       `${page}?${markup.match(`"./${page}\\?[^"]*(id=[^"&]*)`)![1]}`;
     await time(linkIn(await time(linkIn(await time('raters'), 'rater')), 'dialog'));
+    // A decision changes the labels, so the scores have to be computed again.
+    await settleLabel(workspace, { dialog: 'call-1', answer: 1 });
+    await time('./', './ after a decision');
+    await settleLabel(workspace, { dialog: 'call-1', answer: null });
     console.table(rows);
   } finally {
     await server.close();

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { query } from '@dialometer/pipeline/query';
-import { findDialogs } from '@dialometer/pipeline/report/browse';
+import { findDialogs } from '@dialometer/pipeline/report/find-dialogs';
 import { reportScope } from '@dialometer/pipeline/report/scopes';
 import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import type { DialogFilter } from '@dialometer/store/report/dialog-search';

@@ -1,6 +1,7 @@
 import type { ReportOptions } from '@dialometer/web/report/write-report';
 import { type Command, command } from '../command.ts';
-import { commaSeparated, option, scopeOptions } from '../options.ts';
+import { option, scopeOptions } from '../options.ts';
+import { listOption } from './batch-options.ts';
 
 const report = command({
   usage: 'report',
@@ -9,10 +10,9 @@ const report = command({
   options: [
     option('--out <file>', 'the HTML file to write').default('report.html'),
     ...scopeOptions,
-    option(
+    listOption(
       '--by <fields>',
       "keys of the dialogs' meta to slice by (default: up to three with few values)",
-      commaSeparated(String),
     ),
   ],
   async run({ workspace }, options: ReportOptions) {

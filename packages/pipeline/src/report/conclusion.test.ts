@@ -82,6 +82,12 @@ it('keeps exact figures to the dialogs that were rated', () => {
   );
 });
 
+it('does not call two systems level because a third is only sampled', () => {
+  const systems = { a: [0.7, 0.7, 0.7], b: [0.6, 0.6, 0.6], c: [0.5, 0.2, 0.8] } as const;
+  const differences = { 'b-a': [-0.1, -0.1, -0.1], 'c-a': [-0.2, -0.5, 0.1] } as const;
+  expect(conclude(systems, differences)).toMatch(/^a leads, but/);
+});
+
 it('names a slice only when the intervals do not overlap', () => {
   const north = { 'a@north': [0.9, 0.8, 0.95] } as const;
   expect(conclude(two, clear, { ...north, 'a@south': [0.6, 0.4, 0.85] })).not.toContain('south');

@@ -86,12 +86,13 @@ function compared(scores: SystemScores, measured: Measured[], measure: Measure):
     : closest && margin(closest, scores.confidence, measure);
   const against = `${figures}, against ${write(second.estimate)} for ${second.system}.`;
   return {
-    headline: standing(measured, leads, exact),
+    headline: standing(measured, leads),
     detail: certainty ? `${against} ${certainty}` : against,
   };
 }
 
-function standing(measured: Measured[], leads: Comparison[], exact: boolean): string {
+function standing(measured: Measured[], leads: Comparison[]): string {
+  const exact = measured.every(({ basis }) => basis === 'census');
   const [first, second] = measured.map(({ system }) => system);
   const others = measured.length - 1;
   const beaten = leads.filter(({ clear }) => clear).length;
@@ -137,11 +138,8 @@ function weakSpot(scores: SystemScores, leader: string, measure: Measure): strin
     const rival = rivals.get(where(slice))?.find(({ system, low }) => system && low > slice.high);
     if (rival) return `But ${rival.system} is ahead ${where(slice)}.`;
   }
-  const [weakest] = own
-    .filter(({ field, high }) => own.some((other) => other.field === field && other.low > high))
-    .sort((a, b) => a.estimate - b.estimate);
-  return (
-    weakest &&
-    `${ownName ?? 'It'} does worst ${where(weakest)} (${measure.write(weakest.estimate)}).`
-  );
+  const [weakest] = own.toSorted((a, b) => a.estimate - b.estimate);
+  if (!weakest || !own.some(({ field, low }) => field === weakest.field && low > weakest.high))
+    return undefined;
+  return `${ownName ?? 'It'} does worst ${where(weakest)} (${measure.write(weakest.estimate)}).`;
 }

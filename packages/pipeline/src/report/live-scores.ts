@@ -1,4 +1,5 @@
-import { scoringInputs } from '@dialometer/store/scores/scorings';
+import { isDeepStrictEqual } from 'node:util';
+import { type ScoringInputs, scoringInputs } from '@dialometer/store/scores/scorings';
 import { drawTargetOf } from '../draws/draw-target.ts';
 import type { Scope } from '../scope.ts';
 import { currentScores } from '../scores/score-systems.ts';
@@ -8,13 +9,19 @@ import { slicedScores } from './slice-fields.ts';
 
 /** Scoring reads the whole corpus, so this repeats it only when its inputs have changed. */
 export function liveScores(workspace: Workspace): (scope: Scope) => Promise<SystemScores> {
-  const known = new Map<string, { inputs: string; scores: SystemScores }>();
+  const known = new Map<string, { inputs: ScoringInputs; scores: SystemScores }>();
   return async (scope) => {
     const key = `${scope.corpus.id} ${scope.questionnaire.rowId}`;
-    const inputs = JSON.stringify(await scoringInputs(workspace.db, drawTargetOf(scope)));
+    const inputs = await scoringInputs(workspace.db, drawTargetOf(scope));
     const last = known.get(key);
-    if (last?.inputs === inputs) return last.scores;
-    const scores = await slicedScores(workspace, scope, undefined, (by) =>
+    if (last && isDeepStrictEqual(last.inputs, inputs)) return last.scores;
+    known.delete(key);
+    // Only an import calls for other fields to slice by.
+    const fields =
+      last?.inputs.dialogs === inputs.dialogs
+        ? last.scores.slices.map(({ field }) => field)
+        : undefined;
+    const scores = await slicedScores(workspace, scope, fields, (by) =>
       currentScores(workspace, scope, { by }),
     );
     known.set(key, { inputs, scores });

@@ -1,5 +1,6 @@
 import { counted } from '@dialometer/core/phrases';
-import { type FoundDialog, findDialogs, PAGE_SIZE } from '@dialometer/pipeline/report/browse';
+import { PAGE_SIZE } from '@dialometer/pipeline/report/browse';
+import { type FoundDialog, findDialogs } from '@dialometer/pipeline/report/find-dialogs';
 import { answerText } from '@dialometer/pipeline/report/measure';
 import { targetOf } from '@dialometer/store/questionnaires';
 import type { DialogFilter, DialogKind } from '@dialometer/store/report/dialog-search';

@@ -15,12 +15,8 @@ export function responseList(
 ): Markup {
   const items = responses.map((response) => {
     const { assignment, dialog, rater, workSeconds, reasons } = response;
-    const other =
-      page === 'rater'
-        ? link(visit, 'dialog', dialog)
-        : rater === null
-          ? 'Unknown rater'
-          : link(visit, 'rater', rater);
+    const who = rater === null ? 'Unknown rater' : link(visit, 'rater', rater);
+    const other = page === 'rater' ? link(visit, 'dialog', dialog) : who;
     return html`<li>
 <p class="who">${other} ${status(response)} ${workSeconds !== null && html`<small>${Math.round(workSeconds)} s</small>`}</p>
 ${answers(visit, response)}

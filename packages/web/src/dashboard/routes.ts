@@ -16,7 +16,7 @@ import { overviewPage, trustPage, weakSpotsPage } from './findings-pages.ts';
 import { framed, messagePage, type Tab } from './frame.ts';
 import { raterPage, ratersPage } from './rater-pages.ts';
 import { dashboardStyles } from './styles.ts';
-import { chosenScope, type View, type Visit } from './visit.ts';
+import { chosenScope, cleanQuery, type View, type Visit } from './visit.ts';
 
 const PAGES: readonly [path: string, tab: Tab, view: (visit: Visit) => Promise<View>][] = [
   ['', '', overviewPage],
@@ -38,6 +38,15 @@ const STATUSES: Partial<Record<ErrorCode, 200 | 400 | 404>> = {
   'not-found': 404,
 };
 
+const LOCKED = messagePage(
+  'This page is for the owner.',
+  html`Open the dashboard link that <code>dialometer serve</code> printed when it last started.`,
+);
+const FOREIGN_FORM = messagePage(
+  'Nothing was changed.',
+  'The form did not come from this dashboard, or is out of date. Go back and reload the page.',
+);
+
 export function dashboardLink(serverUrl: string, secret: string): string {
   return `${serverUrl}/dashboard/?key=${encodeURIComponent(secret)}`;
 }
@@ -47,11 +56,7 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono {
   const scoresOf = liveScores(workspace);
 
   async function visitOf(c: Context): Promise<Visit> {
-    // PostgreSQL takes no NUL in text, and nothing that it stores can match one.
-    const given = Object.entries(c.req.query()).filter(([, value]) => value !== '');
-    const query = Object.fromEntries(
-      given.map(([name, value]) => [name, value.replaceAll('\0', '\uFFFD')]),
-    );
+    const query = cleanQuery(c.req.query());
     const scopes = await listScopes(workspace);
     const scope = chosenScope(scopes, query);
     return {
@@ -68,9 +73,7 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono {
   app.get('/dashboard', (c) => c.redirect(`dashboard/${new URL(c.req.url).search}`));
   app.use('/dashboard/*', async (c, next) => {
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
-    if (access.admits(c)) return next();
-    const text = html`Open the dashboard link that <code>dialometer serve</code> printed when it last started.`;
-    return c.html(messagePage('This page is for the owner.', text), 401);
+    return access.admits(c) ? next() : c.html(LOCKED, 401);
   });
 
   for (const [path, tab, viewOf] of PAGES) {
@@ -85,15 +88,8 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono {
   for (const page of ['dialog', 'rater']) {
     app.post(`/dashboard/${page}`, bodyLimit({ maxSize: MAX_FORM_BYTES }), async (c) => {
       const form = await c.req.parseBody();
-      if (access.isFormToken(form.token))
-        return c.redirect(await act(await visitOf(c), page, form), 303);
-      return c.html(
-        messagePage(
-          'Nothing was changed.',
-          'The form did not come from this dashboard, or is out of date. Go back and reload the page.',
-        ),
-        403,
-      );
+      if (!access.isFormToken(form.token)) return c.html(FOREIGN_FORM, 403);
+      return c.redirect(await act(await visitOf(c), page, form), 303);
     });
   }
 

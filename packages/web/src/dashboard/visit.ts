@@ -11,7 +11,6 @@ export interface Visit {
   readonly workspace: Workspace;
   readonly scope: Scope;
   readonly scopes: readonly Scope[];
-  /** Without empty values. */
   readonly query: Query;
   readonly formToken: string;
   scores(): Promise<SystemScores>;
@@ -22,6 +21,12 @@ export interface View {
   readonly body: Content;
   /** An address to go on to at once. */
   readonly onward?: string | undefined;
+}
+
+/** A form sends fields that were left empty. PostgreSQL takes no NUL, and stores none to match. */
+export function cleanQuery(query: Record<string, string>): Query {
+  const given = Object.entries(query).filter(([, value]) => value !== '');
+  return Object.fromEntries(given.map(([name, value]) => [name, value.replaceAll('\0', '\uFFFD')]));
 }
 
 export function scopeQuery({ corpus, questionnaire }: Scope) {
