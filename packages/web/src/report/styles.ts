@@ -93,7 +93,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .plain th,.plain td{padding-right:1rem;padding-left:0}
 .plain td{padding-top:.55rem;padding-bottom:.55rem;border-top:1px solid var(--line);vertical-align:baseline;overflow-wrap:anywhere}
 .plain tr>:last-child{padding-right:0}
-.plain .wide:first-child{width:44%}
+.plain th.wide:first-child{width:44%}
 .plain .numeric{text-align:right;white-space:nowrap}
 @media screen and (max-width:46rem){
 .chart,.chart thead,.chart tbody,.plain,.plain tbody{display:block}
@@ -109,7 +109,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .plain td{min-width:0;padding:0;border:0}
 .plain .numeric{text-align:left}
 .plain td:empty{display:none}
-.plain tr td.wide{grid-column:1/-1;width:auto}
+.plain .wide{grid-column:1/-1}
 .plain td:not(.wide)::before{content:attr(data-heading);display:block;color:var(--soft);font-size:.75rem}
 }
 `;
