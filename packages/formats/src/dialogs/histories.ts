@@ -1,13 +1,16 @@
 // Request logs repeat the conversation so far in every record.
 
 import { hash } from 'node:crypto';
+import { groupBy } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
 import type { Found } from '../input/read-files.ts';
 import type { Draft } from './piece.ts';
 import { Spool } from './spool.ts';
 
-/** Characters. With one shelf, there is nothing to gain from large writes. */
+/** Characters for each spool. With few shelves, there is little to gain from large writes. */
 const IN_MEMORY = 500_000;
+/** States are spread over this many shelves, and compared one shelf at a time. */
+const SHELVES = 64;
 
 function keyOf({ speaker, text }: Turn): string {
   return `${speaker}:${text.trim()}`;
@@ -15,38 +18,49 @@ function keyOf({ speaker, text }: Turn): string {
 
 /** Collects dialogs so far, in any order, and keeps those that no other continues. */
 export class Histories {
-  readonly #drafts = new Spool<Found<Draft> & { state: string }>(IN_MEMORY);
-  readonly #earlierStates = new Spool<string[]>(IN_MEMORY);
-  /** The last state of each record, and whether another record goes on from it. */
-  readonly #continued = new Map<string, boolean>();
+  readonly #drafts = new Spool<Found<Draft>>(IN_MEMORY);
+  /** A state is a digest of a record up to one of its turns. */
+  readonly #earlierStates = new Spool<string>(IN_MEMORY);
+  readonly #lastStates = new Spool<[state: string, record: number]>(IN_MEMORY);
+  #count = 0;
 
   add(found: Found<Draft>): void {
     const { id, system, user, turns } = found.item;
-    const earlier: string[] = [];
     let state = JSON.stringify([id, system, user]);
-    for (const turn of turns) {
-      earlier.push(state);
-      state = hash('sha1', state + keyOf(turn), 'base64');
+    for (const [index, turn] of turns.entries()) {
+      state = hash('sha1', state + keyOf(turn));
+      const shelf = Number.parseInt(state.slice(0, 2), 16) % SHELVES;
+      if (index < turns.length - 1) this.#earlierStates.add(state, shelf);
+      else this.#lastStates.add([state, this.#count], shelf);
     }
-    this.#drafts.add({ ...found, state });
-    this.#earlierStates.add(earlier);
-    this.#continued.set(state, false);
+    this.#drafts.add(found);
+    this.#count++;
   }
 
   *longest(note: (note: string) => void): Generator<Found<Draft>> {
-    for (const states of this.#earlierStates.items()) {
-      for (const state of states) if (this.#continued.has(state)) this.#continued.set(state, true);
-    }
+    const continued = this.#continued();
+    let record = 0;
     for (const found of this.#drafts.items()) {
-      if (this.#continued.get(found.state))
-        note('Records that a longer one continues were merged into it');
+      if (continued[record++]) note('Records that a longer one continues were merged into it');
       else yield found;
     }
   }
 
   close(): void {
-    this.#drafts.close();
-    this.#earlierStates.close();
+    for (const spool of [this.#drafts, this.#earlierStates, this.#lastStates]) spool.close();
+  }
+
+  /** For each record, whether its last state is an earlier state of another. */
+  #continued(): Uint8Array {
+    const continued = new Uint8Array(this.#count);
+    for (let shelf = 0; shelf < SHELVES; shelf++) {
+      const endings = groupBy(this.#lastStates.items(shelf), ([state]) => state);
+      for (const state of this.#earlierStates.items(shelf)) {
+        for (const [, record] of endings.get(state) ?? []) continued[record] = 1;
+        endings.delete(state);
+      }
+    }
+    return continued;
   }
 }
 

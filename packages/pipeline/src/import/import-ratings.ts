@@ -16,6 +16,7 @@ import {
   updateDecisions,
 } from '@dialometer/store/import/staged-ratings';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { answerColumns } from '@dialometer/store/validation/answer-columns';
 import { resolveCorpus } from '../choose.ts';
 import { recordImportedDraw } from '../draws/imported-draw.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
@@ -133,8 +134,7 @@ async function stage(db: Database, { staging, corpus, definition, reading }: Job
         submittedAt: assignment.submittedAt,
         dialogId: rowId,
         question: definition.questions.findIndex(({ id }) => id === item.question) + 1,
-        value: typeof value === 'number' ? value : undefined,
-        text: typeof value === 'string' ? value : undefined,
+        ...answerColumns(value),
         workSeconds,
       };
     });

@@ -22,8 +22,8 @@ export interface StagedRating extends Origin {
   readonly dialogId: number;
   /** Its place in the questionnaire, from 1. */
   readonly question: number;
-  readonly value?: number;
-  readonly text?: string;
+  readonly value: number | null;
+  readonly text: string | null;
   readonly workSeconds?: number;
 }
 
