@@ -94,7 +94,7 @@ begin
   -- The row is locked, so nobody can take the place between this test and the commit.
   if lease.finished and lease.place is not null then
     perform record_work(
-      lease.hit_id, coalesce('prolific:' || lease.submission_id, 'direct:' || lease.id),
+      lease.hit_id, coalesce('prolific:' || lease.submission_id, 'direct:' || md5(lease.token)),
       lease.rater_id, lease.answered,
       greatest(0, extract(epoch from at - lease.started_at))::float8, at);
   end if;
