@@ -13,9 +13,10 @@ import { valueOrNull } from '@dialometer/core/statistic';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { auc } from '@dialometer/ssl/metrics';
 import Papa from 'papaparse';
+import { builtCommand } from '../test/support/cli.ts';
 import { type DatabaseKind, databaseKinds, testWorkspace } from '../test/support/workspace.ts';
 import { installPeers, runPeer } from './support/peers.ts';
-import { builtCommand, type Measurement, timeNode } from './support/timed-process.ts';
+import { type Measurement, timeNode } from './support/timed-process.ts';
 import { type CorpusFiles, writeVariedCorpus } from './support/varied-corpus.ts';
 
 /** The peer needs about 25 kB for each dialog, and the embedded database is not meant for more. */

@@ -1,5 +1,6 @@
 // Bundles the private packages into dist/: the programs, the library and its type declarations.
-// Usage: pnpm build [--no-types]
+// Usage: pnpm build [--quick]
+// --quick only bundles, over what is there, so that commands which are running lose no file.
 
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -8,6 +9,7 @@ import { packageRoot, programs } from '@dialometer/core/installation';
 import { build } from 'tsup';
 
 const LIBRARIES = ['pipeline', 'stats', 'ssl', 'web', 'sandbox'];
+const quick = process.argv.includes('--quick');
 const TYPES = join('dist', 'types');
 
 async function bundle(): Promise<void> {
@@ -16,7 +18,7 @@ async function bundle(): Promise<void> {
     entry: { ...programs, ...Object.fromEntries(libraries) },
     format: 'esm',
     target: 'node20',
-    clean: true,
+    clean: !quick,
     config: false,
     silent: true,
     removeNodeProtocol: false,
@@ -41,4 +43,4 @@ function declareTypes(): void {
 
 process.chdir(packageRoot);
 await bundle();
-if (!process.argv.includes('--no-types')) declareTypes();
+if (!quick) declareTypes();

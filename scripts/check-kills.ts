@@ -12,9 +12,9 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { seededRandom } from '@dialometer/core/random';
 import { openWorkspace } from '@dialometer/pipeline/workspace';
+import { builtCommand } from '../test/support/cli.ts';
 import { reportRows } from '../test/support/report-rows.ts';
 import { templateWorkspace } from '../test/support/template.ts';
-import { builtCommand } from './support/timed-process.ts';
 import { writeVariedCorpus } from './support/varied-corpus.ts';
 
 const { values: flags } = parseArgs({

@@ -8,8 +8,8 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { builtCommand } from '../test/support/cli.ts';
 import { testWorkspace } from '../test/support/workspace.ts';
-import { builtCommand } from './support/timed-process.ts';
 import { writeVariedCorpus } from './support/varied-corpus.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'dialometer-workers-'));

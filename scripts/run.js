@@ -17,7 +17,7 @@ const changed = [...sources, 'schemas'].some((folder) =>
   ),
 );
 if (changed) {
-  const build = ['--import', 'tsx', 'scripts/build.ts', '--no-types'];
+  const build = ['--import', 'tsx', 'scripts/build.ts', '--quick'];
   execFileSync(process.execPath, build, { cwd: root, stdio: ['ignore', 2, 2] });
 }
 

@@ -6,7 +6,8 @@ create table feature_sets (
 
 create table features (
   dialog_id integer not null references dialogs on delete cascade,
-  feature_set text collate "C" not null references feature_sets,
+  -- A key of feature_sets.
+  feature_set text collate "C" not null,
   -- Little-endian: a 32-bit float for each column, then 32-bit tokens.
   encoded bytea not null,
   primary key (dialog_id, feature_set)
@@ -32,9 +33,12 @@ create table models (
 );
 
 -- For a dialog that the model was trained on, the prediction is out of fold.
+-- Every run writes a row for every dialog, and foreign keys would take four fifths of that time.
+-- Instead, a row goes with its dialog by the trigger below, and with its model when the next
+-- model is finished.
 create table predictions (
-  run_id integer not null references models on delete cascade,
-  dialog_id integer not null references dialogs on delete cascade,
+  run_id integer not null,
+  dialog_id integer not null,
   p_good double precision not null check (p_good between 0 and 1),
   -- The expected rating, from methods that model the scale.
   expected double precision,
@@ -45,6 +49,15 @@ create table predictions (
   abstained boolean not null,
   primary key (dialog_id, run_id)
 );
+
+create function remove_predictions() returns trigger language plpgsql as $$
+begin
+  delete from predictions where dialog_id = old.id;
+  return null;
+end $$;
+
+create trigger remove_predictions after delete on dialogs
+for each row execute function remove_predictions();
 
 -- A model stops being current when its question is reworded or its meaning of good changes.
 create view current_models as

@@ -3,15 +3,12 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sumOf } from '@dialometer/core/collections';
-import { packageRoot } from '@dialometer/core/installation';
 
 export interface Measurement {
   readonly seconds: number;
   /** The sum of the peaks of every Node process that took part: the embedded database is one. */
   readonly megabytes: number;
 }
-
-export const builtCommand = join(packageRoot, 'dist', 'dialometer.js');
 
 const NOTE_PEAK = `
   import { appendFileSync } from 'node:fs';

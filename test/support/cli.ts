@@ -1,7 +1,10 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { entryPoint } from '@dialometer/core/installation';
+import { packageRoot } from '@dialometer/core/installation';
+
+export const builtCommand = join(packageRoot, 'dist', 'dialometer.js');
 
 interface Target {
   readonly directory: string;
@@ -10,8 +13,7 @@ interface Target {
 
 /** Starts `dialometer` as a user would, on the given workspace and never on the user's own. */
 export function startCli(target: Target, args: string[], env = {}): ChildProcessWithoutNullStreams {
-  const { path, execArgv } = entryPoint('dialometer');
-  return spawn(process.execPath, [...execArgv, path, ...args, '--workspace', target.directory], {
+  return spawn(process.execPath, [builtCommand, ...args, '--workspace', target.directory], {
     env: { ...process.env, DATABASE_URL: target.databaseUrl ?? '', ...env },
   });
 }

@@ -57,12 +57,17 @@ export async function autolabel(
   const scope = await resolveScope(workspace, options);
   const target = modelTarget(scope);
 
-  await withShardRunner(workspace, choice, learner, options, async (shards) => {
-    const set = await loadTrainingSet(workspace, scope, learner, seed, shards);
-    const runId = await train(workspace.db, scope, learner, { ...choice, targetAccuracy }, set);
-    await shards.label(runId, () => withoutPrediction(workspace.db, target.corpusId, runId));
-    await finish(workspace, target, runId);
-  });
+  const { dialogs } = await countLabels(workspace.db, target);
+  await withShardRunner(
+    workspace,
+    { choice, learner, dialogs, threads: options.threads },
+    async (shards) => {
+      const set = await loadTrainingSet(workspace, scope, learner, seed, shards);
+      const runId = await train(workspace.db, scope, learner, { ...choice, targetAccuracy }, set);
+      await shards.label(runId, () => withoutPrediction(workspace.db, target.corpusId, runId));
+      await finish(workspace, target, runId);
+    },
+  );
   return summarise(workspace, scope);
 }
 
@@ -76,10 +81,9 @@ export async function labelNewDialogs(
   const learner = usableLearner(labeller, options.learner);
   const pending = () => withoutPrediction(workspace.db, scope.corpus.id, runId);
   const added = (await pending()).length;
-  const { method, settings } = labeller;
-  await withShardRunner(workspace, { method, settings }, learner, options, (shards) =>
-    shards.label(runId, pending),
-  );
+  const choice = { method: labeller.method, settings: labeller.settings };
+  const workload = { choice, learner, dialogs: added, threads: options.threads };
+  await withShardRunner(workspace, workload, (shards) => shards.label(runId, pending));
   return { ...(await summarise(workspace, scope)), added };
 }
 

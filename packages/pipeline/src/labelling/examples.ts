@@ -1,8 +1,9 @@
 import { chunks, groupBy } from '@dialometer/core/collections';
 import type { Example, FeatureSet } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
-import { dialogFacts, outsideScores } from '@dialometer/store/labelling/examples';
-import { featureRows } from './stored-features.ts';
+import { outsideScores } from '@dialometer/store/labelling/examples';
+import { readFeatures } from '@dialometer/store/labelling/features';
+import { computeFeatures, decodeRow, featureKey } from './stored-features.ts';
 
 /** What goes into an example. */
 export interface Recipe {
@@ -17,7 +18,7 @@ export interface StoredExample extends Example {
 
 const EXAMPLES_AT_ONCE = 2000;
 
-/** In the order of `dialogIds`, less any dialog that has been removed meanwhile. */
+/** In the order of `dialogIds`, less any that has been removed. Missing features get stored. */
 export async function loadExamples(
   db: Database,
   recipe: Recipe,
@@ -29,25 +30,27 @@ export async function loadExamples(
   return pages.flat();
 }
 
-async function loadPage(db: Database, recipe: Recipe, dialogIds: number[]) {
-  const [facts, scoresOf, rows] = await Promise.all([
-    dialogFacts(db, dialogIds),
-    scoreLookup(db, recipe.scoreNames ?? [], dialogIds),
-    featureRows(db, recipe.features, dialogIds),
-  ]);
-  const factsById = new Map(facts.map((fact) => [fact.id, fact]));
-  return dialogIds.flatMap((dialogId): StoredExample | [] => {
-    const [fact, row] = [factsById.get(dialogId), rows.get(dialogId)];
-    if (!fact || !row) return [];
-    return {
+async function loadPage(db: Database, { features, scoreNames = [] }: Recipe, dialogIds: number[]) {
+  const stored = await readFeatures(db, featureKey(features), dialogIds);
+  const lacking = stored.filter(({ encoded }) => !encoded).map(({ id }) => id);
+  const computed = await computeFeatures(db, features, lacking);
+  const scoresOf = await scoreLookup(db, scoreNames, dialogIds);
+
+  const examples = new Map<number, StoredExample>();
+  for (const { id: dialogId, system, user, encoded } of stored) {
+    const row = encoded ? decodeRow(encoded, features.columns.length) : computed.get(dialogId);
+    if (!row) continue;
+    const { values, tokens } = row;
+    examples.set(dialogId, {
       dialogId,
-      values: row.values,
-      tokens: row.tokens,
-      system: fact.system,
-      user: fact.userId ?? undefined,
+      values,
+      tokens,
+      system,
+      user: user ?? undefined,
       scores: scoresOf?.(dialogId),
-    };
-  });
+    });
+  }
+  return dialogIds.map((id) => examples.get(id)).filter((example) => example !== undefined);
 }
 
 async function scoreLookup(db: Database, names: readonly string[], dialogIds: number[]) {

@@ -21,42 +21,44 @@ export interface ShardRunner {
 }
 
 const DIALOGS_PER_SHARD = 2000;
-/** Fewer shards are done before a thread has started. */
-const SHARDS_WORTH_SHARING = 5;
+/** Fewer are done before a thread has started. */
+const DIALOGS_WORTH_THREADS = 8000;
 
 /** More threads than this only queue up at the database. */
 export function defaultThreads(): number {
   return Math.min(availableParallelism(), 4);
 }
 
+/** What is to be done, and for how many dialogs at most. */
+export interface Workload extends ShardOptions {
+  readonly choice: MethodChoice;
+  readonly learner: Learner;
+  readonly dialogs: number;
+}
+
 /** Cuts work into shards, and runs them here, on threads or on other machines as its size suits. */
 export async function withShardRunner(
   workspace: Workspace,
-  choice: MethodChoice,
-  learner: Learner,
-  { threads: threadCount = defaultThreads() }: ShardOptions,
+  workload: Workload,
   work: (runner: ShardRunner) => Promise<void>,
 ): Promise<void> {
   const { db, databaseUrl, reporter } = workspace;
+  const { choice, learner } = workload;
   const featureSet = featureKey(learner.features);
-  // A learner of the user's own exists only in this thread.
-  const portable = builtInMethodOf(learner) !== undefined;
+  // Started first, so that they warm up while this thread trains.
+  const threads = await threadsFor(workspace, workload);
   const here = { capacity: 2, run: (shard: Shard) => runShard(db, shard, learner) };
-  let threads: Threads | undefined;
+  const { capacity, run: runOne } = threads ?? here;
 
   async function complete(activity: string, pending: () => Promise<number[]>, runId?: number) {
-    const shardsOf = (ids: number[]) =>
-      [...chunks(ids, DIALOGS_PER_SHARD)].map((dialogIds) => ({
+    const pendingShards = async () =>
+      Array.from(chunks(await pending(), DIALOGS_PER_SHARD), (dialogIds) => ({
         choice,
         featureSet,
         dialogIds,
         runId,
       }));
-    let shards = shardsOf(await pending());
-    const shared = portable && threadCount > 0 && shards.length >= SHARDS_WORTH_SHARING;
-    if (shared) threads ??= (await import('./threads.ts')).startThreads(workspace, threadCount);
-
-    const { capacity, run: runOne } = threads ?? here;
+    let shards = await pendingShards();
     const total = shards.length;
     let done = 0;
     async function run(shard: Shard) {
@@ -64,11 +66,11 @@ export async function withShardRunner(
       reporter.progress(activity, Math.min(++done, total), total);
     }
 
-    if (shared && databaseUrl) {
+    if (threads && databaseUrl && total > capacity) {
       const { runnerOptions, shareShards } = await import('./jobs.ts');
       await shareShards(runnerOptions(databaseUrl, { capacity, run }, reporter), shards);
       // The queue would wait four hours for a killed worker, so what is left is done here.
-      shards = shardsOf(await pending());
+      shards = await pendingShards();
     }
     const queue = new PQueue({ concurrency: capacity });
     await queue.addAll(shards.map((shard) => () => run(shard))).finally(() => queue.clear());
@@ -83,4 +85,12 @@ export async function withShardRunner(
   } finally {
     await threads?.stop();
   }
+}
+
+async function threadsFor(workspace: Workspace, workload: Workload): Promise<Threads | undefined> {
+  const { learner, dialogs, threads = defaultThreads() } = workload;
+  // A learner of the user's own exists only in this thread.
+  if (threads === 0 || dialogs < DIALOGS_WORTH_THREADS || !builtInMethodOf(learner))
+    return undefined;
+  return (await import('./threads.ts')).startThreads(workspace, threads);
 }

@@ -2,7 +2,7 @@ import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { labelDialogs, learnerOf, type MethodChoice } from '../labelling/labeller.ts';
-import { featureKey, featureRows } from '../labelling/stored-features.ts';
+import { computeFeatures, featureKey } from '../labelling/stored-features.ts';
 
 /** A piece of work, as plain JSON. Doing it twice, or twice at once, does no harm. */
 export interface Shard {
@@ -28,6 +28,6 @@ export async function runShard(
       },
     );
   }
-  if (runId === undefined) await featureRows(db, learner.features, dialogIds);
+  if (runId === undefined) await computeFeatures(db, learner.features, dialogIds);
   else await labelDialogs(db, runId, learner, dialogIds);
 }

@@ -2,21 +2,6 @@ import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
-/** What a learner knows of a dialog besides its features. */
-export interface DialogFacts {
-  readonly id: number;
-  readonly system: string;
-  readonly userId: string | null;
-}
-
-export function dialogFacts(db: Database, dialogIds: readonly number[]): Promise<DialogFacts[]> {
-  return db
-    .selectFrom('dialogs')
-    .select(['id', 'system', 'userId'])
-    .where(sql<boolean>`id = any(${arrayOf('integer', dialogIds)})`)
-    .execute();
-}
-
 export function outsideScores(db: Database, dialogIds: readonly number[]) {
   return db
     .selectFrom('outsideScores')

@@ -2,29 +2,34 @@ import { sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
-export interface EncodedFeatures {
-  readonly dialogId: number;
-  readonly encoded: Uint8Array;
+/** All that a learner knows of a dialog, but for imported scores. */
+export interface DialogFeatures {
+  readonly id: number;
+  readonly system: string;
+  readonly user: string | null;
+  /** Null until they have been computed. */
+  readonly encoded: Uint8Array | null;
 }
 
 export async function readFeatures(
   db: Database,
   featureSet: string,
   dialogIds: readonly number[],
-): Promise<EncodedFeatures[]> {
-  return db
-    .selectFrom('features')
-    .select(['dialogId', 'encoded'])
-    .where('featureSet', '=', featureSet)
-    .where(sql<boolean>`dialog_id = any(${arrayOf('integer', dialogIds)})`)
-    .execute();
+): Promise<DialogFeatures[]> {
+  // The subquery is an index lookup for each row, whatever the planner believes of a table that
+  // is being filled.
+  const { rows } = await sql<DialogFeatures>`
+    select id, system, user_id as user,
+      (select encoded from features where dialog_id = id and feature_set = ${featureSet})
+    from dialogs where id = any(${arrayOf('integer', dialogIds)})`.execute(db.withoutPlugins());
+  return rows;
 }
 
 /** Whoever else stores the same rows has computed the same values, so a clash is harmless. */
 export async function insertFeatures(
   db: Database,
   { key, columns }: { key: string; columns: readonly string[] },
-  rows: readonly EncodedFeatures[],
+  rows: readonly { dialogId: number; encoded: Uint8Array }[],
 ): Promise<void> {
   await db
     .insertInto('featureSets')
@@ -35,7 +40,7 @@ export async function insertFeatures(
     db,
     'features',
     { dialogId: 'integer', featureSet: 'text', encoded: 'bytea' },
-    rows.map((row) => ({ ...row, featureSet: key })),
+    rows.map((row) => ({ featureSet: key, ...row })),
     sql`on conflict do nothing`,
   );
 }
@@ -47,8 +52,7 @@ export async function withoutFeatures(
 ): Promise<number[]> {
   const { rows } = await sql<{ ids: number[] | null }>`
     select json_agg(id order by id) as ids from unnest(${arrayOf('integer', dialogIds)}) as id
-    where not exists (select from features where dialog_id = id and feature_set = ${featureSet})`.execute(
-    db,
-  );
+    where (select true from features where dialog_id = id and feature_set = ${featureSet}) is null
+  `.execute(db);
   return rows[0]?.ids ?? [];
 }

@@ -75,8 +75,10 @@ export function finishModel(db: Database, target: ModelTarget, runId: number): P
     const older = sql`
       select run_id from models
       where corpus_id = ${target.corpusId} and question_id = ${target.questionId} and run_id < ${runId}`;
-    await sql`delete from predictions where run_id in (${older})`.execute(db);
     await sql`delete from runs where id in (${older} and finished_at is null)`.execute(db);
+    await sql`
+      delete from predictions
+      where run_id in (${older}) or run_id not in (select run_id from models)`.execute(db);
     return finished.rows.length > 0;
   });
 }
