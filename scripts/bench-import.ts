@@ -11,8 +11,9 @@ import { packageRoot } from '@dialometer/core/installation';
 import { counted } from '@dialometer/core/phrases';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { socketFolder } from '@dialometer/store/embedded/folder';
+import { builtCommand } from '../test/support/cli.ts';
 import { type DatabaseKind, databaseKinds, testWorkspace } from '../test/support/workspace.ts';
-import { builtCommand, type Measurement, timeNode } from './support/timed-process.ts';
+import { type Measurement, timeNode } from './support/timed-process.ts';
 import { writeVariedCorpus } from './support/varied-corpus.ts';
 
 const { values: flags } = parseArgs({

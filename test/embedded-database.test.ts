@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { query } from '@dialometer/pipeline/query';
 import { openWorkspace } from '@dialometer/pipeline/workspace';
-import { SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
+import { PID_NAME, SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
 import { openPGlite } from '@dialometer/store/embedded/pglite';
 import { sql } from 'kysely';
 import pg from 'pg';
@@ -62,7 +62,30 @@ test('a client that vanishes inside a transaction leaves nothing and blocks nobo
 test('after its owner is killed, the next query takes over and finds every commit', async () => {
   const workspace = await openWorkspace({ directory });
   await workspace.db.insertInto('corpora').values({ name: 'committed' }).execute();
-  execFileSync('pkill', ['-9', '-f', `owner.* ${scratch}`]);
+  process.kill(Number(fs.readFileSync(join(socketFolder(folder), PID_NAME), 'utf8')), 'SIGKILL');
+  await vi.waitFor(async () => expect(await names(workspace)).toContain('committed'), 30_000);
+  await workspace.close();
+});
+
+test('a backend that fails, as on a full disk, gives an error and is replaced', async () => {
+  const workspace = await openWorkspace({ directory });
+  const fatal = sql`select pg_terminate_backend(pg_backend_pid()), pg_sleep(0.1)`;
+  await expect(fatal.execute(workspace.db)).rejects.toThrow('terminating connection');
+  await vi.waitFor(async () => expect(await names(workspace)).toContain('committed'), 30_000);
+  await workspace.close();
+});
+
+test('an endless query that is given up does not block the workspace', async () => {
+  const workspace = await openWorkspace({ directory });
+  const endless =
+    'with recursive up (n) as (select 1 union all select n from up) select max(n) from up';
+  const patience = new AbortController();
+  const listen = patience.signal.addEventListener.bind(patience.signal);
+  patience.signal.addEventListener = (...args) => {
+    listen(...args);
+    setTimeout(() => patience.abort(), 100);
+  };
+  await expect(query(workspace, endless, patience.signal)).rejects.toThrow();
   await vi.waitFor(async () => expect(await names(workspace)).toContain('committed'), 30_000);
   await workspace.close();
 });

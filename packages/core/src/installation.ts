@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import manifest from '../../../package.json' with { type: 'json' };
 
 export const release = manifest.version;
@@ -19,9 +19,6 @@ export const packageRoot = fileURLToPath(new URL(fromSource ? '../../..' : '..',
 /** How to start one of our programs as a process or a thread. */
 export function entryPoint(name: keyof typeof programs): { path: string; execArgv: string[] } {
   if (!fromSource) return { path: join(packageRoot, 'dist', `${name}.js`), execArgv: [] };
-  // On Node 20, a plain `--import tsx` does nothing in a worker thread.
-  const tsx = JSON.stringify(import.meta.resolve('tsx/esm/api'));
-  const register = `import { register } from ${tsx}; register();`;
-  const execArgv = ['--import', `data:text/javascript,${encodeURIComponent(register)}`];
-  return { path: join(packageRoot, programs[name]), execArgv };
+  const loader = pathToFileURL(join(packageRoot, 'scripts', 'support', 'load-typescript.js'));
+  return { path: join(packageRoot, programs[name]), execArgv: ['--import', loader.href] };
 }

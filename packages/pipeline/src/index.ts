@@ -25,7 +25,8 @@ export {
   responseRule,
   type Work,
 } from '@dialometer/crowd/rules/rule';
-export type { DialogReader, Draft, Piece } from '@dialometer/formats/dialogs/piece';
+export type { DialogReader, Draft, Part, Piece } from '@dialometer/formats/dialogs/piece';
+export type { ReadContext, Reader } from '@dialometer/formats/input/read-files';
 export type { RatingReader, RatingRow } from '@dialometer/formats/ratings/rating-row';
 export type { Learner } from '@dialometer/ssl/learner';
 export { type BackupSummary, backUp } from './backup/back-up.ts';
@@ -70,6 +71,7 @@ export {
   type ImportScoresOptions,
   importScores,
 } from './import/import-scores.ts';
+export type { InputReport } from './import/input.ts';
 export { type DialogPreview, previewDialogs } from './import/preview.ts';
 export { initWorkspace } from './init-workspace.ts';
 export {
@@ -123,6 +125,7 @@ export {
   type VouchOptions,
 } from './validation/decisions.ts';
 export { findVerdicts, rankRaters } from './validation/findings.ts';
+export { storedValidation } from './validation/stored-validation.ts';
 export {
   type ValidateOptions,
   type Validation,

@@ -2,9 +2,13 @@ import { type QueryResult, readOnlyQuery } from '@dialometer/store/read-only-que
 import { locationOf } from './layout.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Runs one SELECT. Nothing that it does is kept. */
-export async function query(workspace: Workspace, statement: string): Promise<QueryResult> {
-  const { columns, rows } = await readOnlyQuery(locationOf(workspace), statement);
+/** Runs one SELECT. Nothing that it does is kept. `signal` frees the embedded database of it. */
+export async function query(
+  workspace: Workspace,
+  statement: string,
+  signal?: AbortSignal,
+): Promise<QueryResult> {
+  const { columns, rows } = await readOnlyQuery(locationOf(workspace), statement, signal);
   return { columns: distinctNames(columns), rows };
 }
 

@@ -2,6 +2,8 @@ import pg from 'pg';
 
 export interface Pool {
   connect(): Promise<pg.PoolClient>;
+  /** Stops the query that this pool's transaction is running, where it would hold up others. */
+  abandonQuery?(): void;
   end(): Promise<void>;
 }
 

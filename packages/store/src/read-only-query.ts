@@ -21,11 +21,14 @@ const DECLARE = 'declare answer no scroll cursor for ';
 export async function readOnlyQuery(
   location: DatabaseLocation,
   query: string,
+  signal?: AbortSignal,
 ): Promise<QueryResult> {
   const pool = poolFor(location);
   const client = await pool.connect();
+  const abandon = () => pool.abandonQuery?.();
   try {
     await client.query(OPEN);
+    signal?.addEventListener('abort', abandon);
     // The extended protocol takes one statement, so a semicolon cannot start another.
     await client.query({ text: DECLARE + query, queryMode: 'extended' } as pg.QueryConfig);
     const { fields, rows } = await client.query({
@@ -37,6 +40,7 @@ export async function readOnlyQuery(
   } catch (error) {
     throw error instanceof pg.DatabaseError ? refusal(error, query) : error;
   } finally {
+    signal?.removeEventListener('abort', abandon);
     // Hanging up rolls the transaction back.
     client.release();
     await pool.end();

@@ -26,7 +26,7 @@ export const sqlCommand = command({
       });
     }
     const { query } = await import('@dialometer/pipeline/query');
-    return query(await workspace(), given ?? (await readQuery(file as string)));
+    return query(await workspace(), given ?? (await readQuery(file as string)), interruption());
   },
   json: ({ columns, rows }) =>
     rows.map((row) => Object.fromEntries(columns.map((name, index) => [name, row[index]]))),
@@ -41,6 +41,18 @@ export const sqlCommand = command({
     ];
   },
 });
+
+/** Fires just before Ctrl-C ends the process. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM'] as const) {
+    process.once(name, () => {
+      controller.abort();
+      process.kill(process.pid, name);
+    });
+  }
+  return controller.signal;
+}
 
 async function readQuery(file: string): Promise<string> {
   const { createReadStream } = await import('node:fs');

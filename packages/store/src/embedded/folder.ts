@@ -5,6 +5,9 @@ import { DialometerError } from '@dialometer/core/error';
 /** `pg` finds a Unix socket by this name in the folder that it is given as the host. */
 export const SOCKET_NAME = '.s.PGSQL.5432';
 
+/** Beside the socket, with the id of the owner's process. */
+export const PID_NAME = 'pid';
+
 export function prepareFolder(folder: string): void {
   mkdirSync(dirname(folder), { recursive: true });
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) {

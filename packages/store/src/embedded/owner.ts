@@ -2,11 +2,11 @@
 // every command on a Unix socket, and ends when its last client has left.
 
 import { once } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
-import { SOCKET_NAME, socketFolder } from './folder.ts';
+import { PID_NAME, SOCKET_NAME, socketFolder } from './folder.ts';
 import { openPGlite } from './pglite.ts';
 import { createRelay } from './relay.ts';
 
@@ -32,7 +32,8 @@ async function own(folder: string): Promise<void> {
 
   const server = createServer({ allowHalfOpen: true }, async (socket) => {
     clients++;
-    await serve(socket);
+    // After a failure, the next command starts a new owner, which recovers from the log.
+    await serve(socket).catch(() => process.exit(1));
     clients--;
     await stopIfUnused();
     socket.destroy();
@@ -41,6 +42,7 @@ async function own(folder: string): Promise<void> {
   // A killed owner leaves its socket behind.
   rmSync(sockets, { recursive: true, force: true });
   mkdirSync(sockets, { mode: 0o700 });
+  writeFileSync(join(sockets, PID_NAME), `${process.pid}`);
   await once(server.listen(join(sockets, SOCKET_NAME)), 'listening');
   setTimeout(stopIfUnused, FIRST_CLIENT_MS);
 }

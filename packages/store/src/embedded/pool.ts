@@ -1,13 +1,13 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { closeSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DialometerError } from '@dialometer/core/error';
 import { entryPoint, packageRoot } from '@dialometer/core/installation';
 import { tryLock } from 'fs-native-extensions';
 import { createPool, type Pool } from '../pool.ts';
-import { openLockFile, prepareFolder, socketFolder } from './folder.ts';
+import { openLockFile, PID_NAME, prepareFolder, socketFolder } from './folder.ts';
 import type { OwnerReport } from './owner.ts';
 
 /** Long enough for another process to create the database or to recover it after a crash. */
@@ -49,6 +49,11 @@ export function embeddedPool(path: string): Pool {
         remedy:
           'Stop the other command. To share data between users or machines, set DATABASE_URL.',
       });
+    },
+
+    // PGlite cannot be interrupted, and would keep everyone waiting. Commits are safe on disk.
+    abandonQuery() {
+      process.kill(Number(readFileSync(join(socketFolder(folder), PID_NAME), 'utf8')), 'SIGKILL');
     },
 
     // The owner hangs up on its last client only after it has shut down, so that the folder is
