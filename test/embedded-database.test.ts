@@ -1,10 +1,13 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
 import { openWorkspace } from '@dialometer/pipeline/workspace';
 import { PID_NAME, SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
 import { openPGlite } from '@dialometer/store/embedded/pglite';
+import { createRelay } from '@dialometer/store/embedded/relay';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
@@ -67,14 +70,6 @@ test('after its owner is killed, the next query takes over and finds every commi
   await workspace.close();
 });
 
-test('a backend that fails, as on a full disk, gives an error and is replaced', async () => {
-  const workspace = await openWorkspace({ directory });
-  const fatal = sql`select pg_terminate_backend(pg_backend_pid()), pg_sleep(0.1)`;
-  await expect(fatal.execute(workspace.db)).rejects.toThrow('terminating connection');
-  await vi.waitFor(async () => expect(await names(workspace)).toContain('committed'), 30_000);
-  await workspace.close();
-});
-
 test('an endless query that is given up does not block the workspace', async () => {
   const workspace = await openWorkspace({ directory });
   const endless =
@@ -99,6 +94,33 @@ test('every commit reaches the disk', async () => {
   expect(fsync.mock.calls.length).toBeGreaterThanOrEqual(20);
   fsync.mockRestore();
   await backend.close();
+});
+
+test('on a full disk the client hears why, the backend is given up, and commits stay', async () => {
+  const serve = createRelay(await openPGlite(join(folder, 'data')));
+  const server = createServer().listen(join(scratch, SOCKET_NAME));
+  const served = once(server, 'connection').then(([socket]) =>
+    serve(socket).catch((error) => error),
+  );
+  const client = new pg.Client({ host: scratch, port: 5432, user: 'postgres' });
+  await client.on('error', () => {}).connect();
+
+  const write = vi.spyOn(fs, 'writeSync').mockImplementation(() => {
+    throw Object.assign(new Error('full'), { code: 'ENOSPC' });
+  });
+  const failure = await client
+    .query("insert into corpora (name) values ('lost')")
+    .catch((error) => error);
+  write.mockRestore();
+  expect(failure.code).toBe('53100');
+  expect(await served).toMatchObject({ message: 'The backend has failed' });
+  client.connection.stream.destroy();
+  server.close();
+
+  const workspace = await openWorkspace({ directory });
+  expect(await names(workspace)).toContain('durable 19');
+  expect(await names(workspace)).not.toContain('lost');
+  await workspace.close();
 });
 
 test('files of another PostgreSQL major are refused with a way forward', async () => {

@@ -1,0 +1,71 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { commandGroups, createProgram } from '@dialometer/cli/program';
+import { checkQuestionnaire } from '@dialometer/core/check-questionnaire';
+import { packageRoot } from '@dialometer/core/installation';
+import { expect, test } from 'vitest';
+import { documentedCommands, shellWords } from './support/documented-commands.ts';
+
+const read = (file: string) => readFileSync(join(packageRoot, file), 'utf8');
+const docs = readdirSync(join(packageRoot, 'docs')).filter((name) => name.endsWith('.md'));
+const pages = ['README.md', ...docs.map((name) => `docs/${name}`)];
+const commands = Object.values(commandGroups).flat();
+const nameOf = ({ usage }) => usage.split(' ')[0];
+
+/** What the command line makes of the arguments, short of running the step. */
+function complaintAbout(args: string[]): string[] {
+  const program = createProgram();
+  for (const command of [program, ...program.commands]) {
+    command.exitOverride().configureOutput({ writeErr() {}, writeOut() {} });
+  }
+  for (const command of program.commands) command.action(() => {});
+  try {
+    program.parse(args, { from: 'user' });
+    return [];
+  } catch (error) {
+    return error.exitCode === 0 ? [] : [`${args.join(' ')}: ${error.message}`];
+  }
+}
+
+test('the command line accepts every command that the docs show', () => {
+  const shown = pages.flatMap(documentedCommands);
+  expect(shown.length).toBeGreaterThan(50);
+  expect(shown.flatMap(complaintAbout)).toEqual([]);
+  expect(complaintAbout(['status', '--nonsense'])).toHaveLength(1);
+});
+
+test.each(commands.map((command) => [nameOf(command), command]))(
+  '%s has an example, a pnpm script and a place in the docs',
+  (name, { examples }) => {
+    expect(examples.length).toBeGreaterThan(0);
+    expect(examples.map(shellWords).flatMap(complaintAbout)).toEqual([]);
+    expect(JSON.parse(read('package.json')).scripts[name]).toBe(`node scripts/run.js ${name}`);
+    expect(pages.map(read).join('\n')).toContain(name);
+  },
+);
+
+test.each(pages)('every link in %s leads somewhere', (page) => {
+  const anchorsOf = (file: string) =>
+    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(
+    ([, path, anchor]) => {
+      const file = path ? join(dirname(page), path) : page;
+      return !existsSync(join(packageRoot, file)) || (anchor && !anchorsOf(file).includes(anchor));
+    },
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('the README lists every page', () => {
+  expect(docs.filter((name) => !read('README.md').includes(`(docs/${name})`))).toEqual([]);
+});
+
+test('the questionnaire that the docs show is valid', () => {
+  const [, example] = /```json\n(.*?)```/s.exec(read('docs/questionnaires.md'));
+  expect(checkQuestionnaire(JSON.parse(example)).target).toBe('solved');
+});
