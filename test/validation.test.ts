@@ -1,10 +1,12 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
+import { removeDialogs } from '@dialometer/pipeline/import/corpora';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { resolveScope } from '@dialometer/pipeline/scope';
 import { markGold, overrideVerdicts, settleLabel } from '@dialometer/pipeline/validation/decisions';
 import { findVerdicts, rankRaters } from '@dialometer/pipeline/validation/findings';
+import { importAnswers } from '@dialometer/pipeline/validation/import-answers';
 import { storedValidation } from '@dialometer/pipeline/validation/stored-validation';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { targetOf } from '@dialometer/store/questionnaires';
@@ -64,6 +66,7 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
   async function rated(corpus: string, text = 'When is the next bus?') {
     const dialogs = [1, 2, 3, 4, 5, 6].map((n) => ({
       id: `d${n}`,
+      user: `u${n}`,
       turns: [{ speaker: 'user', text }],
     }));
     await importDialogs(workspace, { corpus, dialogs });
@@ -162,6 +165,65 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
     await expect(overrideVerdicts(workspace, { ...scope, decision: 'use' })).rejects.toThrow(
       'which ratings',
     );
+  });
+
+  it("holds a decision on a rater for their later work, but for the user's exceptions", async () => {
+    const scope = await rated('standing');
+    const hasty = { ...scope, rater: 'hasty' };
+    const excluded = async () =>
+      (await findVerdicts(workspace, hasty)).map(({ dialog, rule }) => `${dialog} ${rule}`).sort();
+    await overrideVerdicts(workspace, { ...hasty, decision: 'use' });
+    await importRatings(workspace, { ...scope, ratings: [rating('d6', 'hasty', 3, 2)] });
+    await validateLabels(workspace, scope);
+    expect(await excluded()).toEqual([]);
+
+    await overrideVerdicts(workspace, { ...hasty, decision: 'exclude', dialog: 'd1' });
+    await overrideVerdicts(workspace, { ...hasty, decision: 'clear', dialog: 'd4' });
+    expect(await excluded()).toEqual(['d1 override', 'd1 workTime', 'd4 workTime']);
+    expect(await overrideVerdicts(workspace, { ...hasty, decision: 'clear' })).toMatchObject({
+      responses: 2,
+    });
+    expect(await excluded()).toEqual(['d1 workTime', 'd4 workTime', 'd6 workTime']);
+  });
+
+  it('is stale once the rules in the settings differ', async () => {
+    const scope = await resolveScope(workspace, await rated('settings'));
+    await validateLabels(workspace, { corpus: 'settings' });
+    const isStaleAt = async (minSeconds: number) => {
+      const settings = { rules: { workTime: { minSeconds } } };
+      return (await storedValidation({ ...workspace, settings }, scope))?.stale;
+    };
+    expect([await isStaleAt(10), await isStaleAt(11)]).toEqual([false, true]);
+  });
+
+  it('keeps no id of a removed dialog or rater', async () => {
+    const scope = await rated('forgetting');
+    await importRatings(workspace, { ...scope, ratings: [rating('d2', 'eve', 5)] });
+    const [first] = (await validateLabels(workspace, scope)).questions;
+    expect(first?.agreement).toMatchObject({
+      disputed: [{ dialog: 'd2' }],
+      pairs: [{ raters: ['ann', 'bob'] }],
+    });
+    await removeDialogs(workspace, { ...scope, user: 'u2', confirm: () => true });
+    expect((await stored(scope))?.questions[0]?.agreement.disputed).toEqual([]);
+    const runs = await workspace.db.selectFrom('runs').selectAll().execute();
+    expect(JSON.stringify(runs)).not.toMatch(/"(d2|ann|bob|eve)"/);
+  });
+
+  it('takes a file of gold answers whole or not at all', async () => {
+    const scope = await rated('gold-file');
+    const load = (rows: string) => {
+      const files = [workspace.write('gold.csv', `dialog_id,success,comment\n${rows}`)];
+      return importAnswers(workspace, { ...scope, kind: 'gold', files });
+    };
+    await settleLabel(workspace, { ...scope, dialog: 'd6', answer: 1 });
+    await expect(load('d4,3,\nd4,4,')).rejects.toThrow(
+      'line 3: dialog "d4" has the answers 3 and 4',
+    );
+    await expect(load('d4,3,\nd9,4,')).rejects.toThrow('line 3: corpus "gold-file" has no dialog');
+    expect(await load('d5,poor,Clear.\nd6,5,\nd6,5,')).toMatchObject({ answers: 2 });
+    const found = await labels(scope);
+    expect([found.d4, found.d5, found.d6]).toEqual([undefined, '2 gold', '5 gold']);
   });
 
   it('takes settled and gold answers as labels, and tests raters on gold alone', async () => {

@@ -19,16 +19,40 @@ where not exists (
   where verdicts.assignment_id = ratings.assignment_id and verdicts.dialog_id = ratings.dialog_id
 );
 
--- The user's own decision, which every validation puts in place of the rules'.
-create table overrides (
+-- The user's own decision on all of a rater's work, also on what arrives later.
+create table rater_overrides (
+  corpus_id integer not null references corpora on delete cascade,
+  questionnaire_name text not null,
+  rater_id integer not null references raters on delete cascade,
+  decision text not null check (decision in ('use', 'exclude')),
+  note text,
+  primary key (corpus_id, questionnaire_name, rater_id)
+);
+
+-- The same on one response. It outranks the rater's, and a null decision leaves it to the rules.
+create table response_overrides (
   assignment_id integer not null references assignments on delete cascade,
   dialog_id integer not null references dialogs on delete cascade,
-  decision text not null check (decision in ('use', 'exclude')),
+  decision text check (decision in ('use', 'exclude')),
   note text,
   primary key (assignment_id, dialog_id)
 );
 
-create index on overrides (dialog_id);
+create index on response_overrides (dialog_id);
+
+-- The decision that holds for each response, which every validation puts in place of the rules'.
+create view overrides as
+select * from response_overrides where decision is not null
+union all
+select distinct assignment_id, dialog_id, decision, note
+from rater_overrides
+join assignments using (corpus_id, rater_id)
+join questionnaires on questionnaires.id = questionnaire_id and name = questionnaire_name
+join ratings on assignment_id = assignments.id
+where not exists (
+  select from response_overrides own
+  where (own.assignment_id, own.dialog_id) = (ratings.assignment_id, ratings.dialog_id)
+);
 
 -- An answer that the user vouches for, and that raters are tested on.
 create table gold_answers (

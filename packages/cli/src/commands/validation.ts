@@ -2,17 +2,16 @@ import { AGGREGATOR_NAMES } from '@dialometer/core/aggregator-names';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { ScopeOptions } from '@dialometer/pipeline/scope';
-import type { OverrideOptions, Vouched } from '@dialometer/pipeline/validation/decisions';
+import type { OverrideOptions } from '@dialometer/pipeline/validation/decisions';
 import type { ValidateOptions } from '@dialometer/pipeline/validation/validate-labels';
 import type { ResponseFilter } from '@dialometer/store/validation/verdicts';
 import { type Command, command } from '../command.ts';
 import { integer, option, scopeOptions } from '../options.ts';
 import { table } from '../table.ts';
 import { ratingCounts, validationSummary } from '../validation-summary.ts';
+import { questionOption, vouchingCommands } from './vouching.ts';
 
 const ROWS_SHOWN = 50;
-
-const questionOption = option('--question <id>', 'the question, if not the target');
 
 const filterOptions = [
   option('--rater <id>', 'the ratings of this rater'),
@@ -123,32 +122,6 @@ const override = command({
   ],
 });
 
-function vouching(name: string, summary: string, step: 'settleLabel' | 'markGold'): Command {
-  return command({
-    usage: `${name} <dialog> [answer]`,
-    summary,
-    examples: [`${name} c17 4`, `${name} c17 --clear`],
-    options: [...scopeOptions, questionOption, option('--clear', 'withdraw your answer')],
-    async run({ workspace, args }, options: ScopeOptions & { question?: string; clear?: boolean }) {
-      const [dialog = '', answer = null] = args;
-      if ((answer === null) !== Boolean(options.clear)) {
-        const remedy = 'Give the answer after the dialog, or --clear to withdraw one.';
-        throw new DialometerError('invalid-input', 'Either an answer or --clear is needed', {
-          remedy,
-        });
-      }
-      const steps = await import('@dialometer/pipeline/validation/decisions');
-      return steps[step](await workspace(), { ...options, dialog, answer });
-    },
-    show: ({ dialog, question, answer, validation }: Vouched) => [
-      answer === null
-        ? `Dialog ${dialog} takes its label for "${question}" from its ratings again.`
-        : `Dialog ${dialog} now has the label ${answer} for "${question}".`,
-      ratingCounts(validation),
-    ],
-  });
-}
-
 function firstRows(header: string[], rows: (string | number)[][]): string[] {
   const more = rows.length - ROWS_SHOWN;
   const rest = more > 0 ? [`… and ${counted(more, 'more row')}. --json lists all.`] : [];
@@ -160,6 +133,5 @@ export const validationCommands: Command[] = [
   verdicts,
   raters,
   override,
-  vouching('labels:settle', "Decide a dialog's label yourself", 'settleLabel'),
-  vouching('labels:gold', "Give a dialog's true answer, to test raters on", 'markGold'),
+  ...vouchingCommands,
 ];

@@ -143,7 +143,7 @@ async function stage(db: Database, { staging, corpus, definition, reading }: Job
   return position;
 }
 
-async function* checkedRatings(questionnaire: Questionnaire, reading: RatingReading) {
+export async function* checkedRatings(questionnaire: Questionnaire, reading: RatingReading) {
   const { files = [], ratings, findings } = reading;
   const rows = ratings ? numbered('ratings', ratings) : readRatings(files, questionnaire, reading);
   for await (const { item: row, place } of rows) {

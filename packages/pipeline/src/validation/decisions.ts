@@ -1,18 +1,14 @@
 // The user's own decisions. Each is stored, and then validation runs again so that it shows.
 
 import { DialometerError } from '@dialometer/core/error';
-import { listed } from '@dialometer/core/phrases';
-import { type Answer, isScaled } from '@dialometer/core/questionnaire';
+import type { Answer } from '@dialometer/core/questionnaire';
 import { answerTo } from '@dialometer/formats/ratings/answers';
 import { atomically, type Database } from '@dialometer/store/database';
 import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import type { Decision } from '@dialometer/store/tables/validation';
-import {
-  clearOverrides,
-  type ResponseFilter,
-  setOverrides,
-} from '@dialometer/store/validation/verdicts';
+import { setOverrides } from '@dialometer/store/validation/overrides';
+import type { ResponseFilter } from '@dialometer/store/validation/verdicts';
 import {
   type Vouching,
   vouchFor,
@@ -22,10 +18,9 @@ import { resolveCorpus } from '../choose.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
 import { resolveScope, type Scope } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
-import { responseScope, storedValidation } from './stored-validation.ts';
-import { type ValidateOptions, type Validation, validateLabels } from './validate-labels.ts';
-
-type RevalidateOptions = Omit<ValidateOptions, 'dryRun'>;
+import { scaledQuestion } from './scaled-question.ts';
+import { responseScope } from './stored-validation.ts';
+import { type RevalidateOptions, revalidate, type Validation } from './validate-labels.ts';
 
 export interface OverrideOptions extends RevalidateOptions, ResponseFilter {
   /** `clear` hands the ratings back to the rules. */
@@ -33,7 +28,10 @@ export interface OverrideOptions extends RevalidateOptions, ResponseFilter {
   readonly note?: string;
 }
 
-/** Uses or excludes the matching ratings whatever the rules say, also in later validations. */
+/**
+ * Uses or excludes the matching ratings whatever the rules say, also in later validations. With a
+ * rater and nothing else, it covers their later work too.
+ */
 export async function overrideVerdicts(
   workspace: Workspace,
   options: OverrideOptions,
@@ -45,18 +43,12 @@ export async function overrideVerdicts(
     });
   }
   const scope = await resolveScope(workspace, options);
-  const responses =
-    decision === 'clear'
-      ? await clearOverrides(workspace.db, responseScope(scope), options)
-      : await setOverrides(workspace.db, responseScope(scope), options, { decision, note });
+  const ruling = { decision: decision === 'clear' ? null : decision, note };
+  const responses = await setOverrides(workspace.db, responseScope(scope), options, ruling);
   if (responses === 0) {
-    throw new DialometerError(
-      'not-found',
-      `No ${decision === 'clear' ? 'overrides' : 'ratings'} match`,
-      {
-        remedy: 'Check the ids against labels:verdicts or labels:raters.',
-      },
-    );
+    const message = `No ${decision === 'clear' ? 'overrides' : 'ratings'} match`;
+    const remedy = 'Check the ids against labels:verdicts or labels:raters.';
+    throw new DialometerError('not-found', message, { remedy });
   }
   return { responses, validation: await revalidate(workspace, scope, options) };
 }
@@ -124,21 +116,4 @@ async function storeAnswer(db: Database, kind: Vouching, scope: Scope, options: 
     throw new DialometerError('not-found', message, { remedy });
   }
   return { dialog, question: question.id, answer };
-}
-
-export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.target) {
-  const scaled = questionnaire.questions.filter(isScaled);
-  const question = scaled.find((candidate) => candidate.id === id);
-  if (question) return question;
-  throw new DialometerError('not-found', `"${id}" is not a question with labels`, {
-    remedy: `Give --question ${listed(
-      scaled.map((candidate) => candidate.id),
-      'or',
-    )}.`,
-  });
-}
-
-async function revalidate(workspace: Workspace, scope: Scope, options: RevalidateOptions) {
-  const aggregator = options.aggregator ?? (await storedValidation(workspace, scope))?.aggregator;
-  return validateLabels(workspace, { ...options, aggregator });
 }

@@ -9,7 +9,7 @@ import {
 } from '@dialometer/store/validation/verdicts';
 import { resolveScope, type ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
-import { scaledQuestion } from './decisions.ts';
+import { scaledQuestion } from './scaled-question.ts';
 import { responseScope, storedValidation } from './stored-validation.ts';
 
 /** Every verdict on the matching ratings. */
@@ -34,11 +34,6 @@ async function validated(workspace: Workspace, options: ScopeOptions) {
   const scope = await resolveScope(workspace, options);
   const run = (await storedValidation(workspace, scope))?.run;
   if (run) return { scope, run };
-  throw new DialometerError(
-    'not-ready',
-    `The ratings of "${scope.corpus.name}" are not validated yet`,
-    {
-      remedy: 'Run labels:validate first.',
-    },
-  );
+  const message = `The ratings of "${scope.corpus.name}" are not validated yet`;
+  throw new DialometerError('not-ready', message, { remedy: 'Run labels:validate first.' });
 }

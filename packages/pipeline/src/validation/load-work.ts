@@ -3,10 +3,11 @@ import type { Dialog } from '@dialometer/core/dialog';
 import type { Response } from '@dialometer/core/response';
 import type { Override } from '@dialometer/crowd/rules/judge';
 import type { Work } from '@dialometer/crowd/rules/rule';
+import { countWords } from '@dialometer/ssl/turn-measures';
 import type { Database } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { overridesIn } from '@dialometer/store/validation/overrides';
 import { responsesTo } from '@dialometer/store/validation/responses';
-import { overridesIn } from '@dialometer/store/validation/verdicts';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
 import type { Scope } from '../scope.ts';
 
@@ -27,7 +28,7 @@ export async function loadWork(db: Database, { corpus, questionnaire }: Scope): 
 /** Raters never see instructions, and tool calls are folded away. */
 function wordsToRead({ turns }: Dialog): number {
   const spoken = turns.filter(({ speaker }) => speaker !== 'instruction' && speaker !== 'tool');
-  return sumOf(spoken, ({ text }) => text.match(/\S+/g)?.length ?? 0);
+  return sumOf(spoken, ({ text }) => countWords(text));
 }
 
 export async function loadOverrides(db: Database, { corpus }: Scope, { responses }: Work) {

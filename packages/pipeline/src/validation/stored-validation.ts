@@ -1,14 +1,15 @@
+import { ruleLimits } from '@dialometer/crowd/rules/judge';
 import { validationInputs } from '@dialometer/store/validation/inputs';
 import { latestValidation } from '@dialometer/store/validation/outcome';
 import type { ResponseScope } from '@dialometer/store/validation/verdicts';
 import type { Scope } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
-import type { ValidationSummary } from './summary.ts';
+import { type ValidationSummary, withExternalIds } from './summary.ts';
 
 export interface StoredValidation extends ValidationSummary {
   readonly run: number;
   readonly validatedAt: string;
-  /** The ratings, the user's decisions or the questionnaire have changed since. */
+  /** The ratings, the user's decisions, the rules or the questionnaire have changed since. */
   readonly stale: boolean;
 }
 
@@ -16,16 +17,22 @@ export function responseScope({ corpus, questionnaire }: Scope): ResponseScope {
   return { corpusId: corpus.id, questionnaireName: questionnaire.id };
 }
 
+/** Enough about what a validation would read now to tell when any of it has changed. */
+export async function currentInputs({ db, settings }: Workspace, scope: Scope) {
+  const stored = await validationInputs(db, scope.corpus.id, scope.questionnaire.rowId);
+  return { ...stored, ruleSettings: JSON.stringify(ruleLimits(settings.rules)) };
+}
+
 /** What the latest validation found, if there has been one. */
 export async function storedValidation(
-  { db }: Workspace,
+  workspace: Workspace,
   scope: Scope,
 ): Promise<StoredValidation | undefined> {
-  const latest = await latestValidation(db, responseScope(scope));
+  const latest = await latestValidation(workspace.db, responseScope(scope));
   if (!latest) return undefined;
-  const now = await validationInputs(db, scope.corpus.id, scope.questionnaire.rowId);
+  const now = await currentInputs(workspace, scope);
   return {
-    ...(latest.result as ValidationSummary),
+    ...(await withExternalIds(workspace.db, latest.result as ValidationSummary<number>)),
     run: latest.id,
     validatedAt: latest.createdAt.toISOString(),
     stale: Object.entries(now).some(([name, value]) => latest.inputs[name] !== value),

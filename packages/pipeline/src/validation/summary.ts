@@ -5,12 +5,16 @@ import type { Response } from '@dialometer/core/response';
 import { valueOrNull } from '@dialometer/core/statistic';
 import type { Verdict } from '@dialometer/crowd/rules/judge';
 import type { Agreement } from '@dialometer/stats/agreement/agreement';
+import type { Id } from '@dialometer/stats/agreement/rating-table';
 import type { Database } from '@dialometer/store/database';
 import { externalIds } from '@dialometer/store/validation/names';
 import type { LabelledQuestion } from './label-question.ts';
 
-/** What a validation found. It is stored as the result of its run. */
-export interface ValidationSummary {
+/**
+ * What a validation found. Its run stores it with row ids, so that no id of a dialog or a rater
+ * outlives their removal.
+ */
+export interface ValidationSummary<Key extends Id = string> {
   readonly corpus: string;
   readonly questionnaire: string;
   readonly target: string;
@@ -19,19 +23,19 @@ export interface ValidationSummary {
   /** The rules that fired. A rating can fall under several. */
   readonly rules: readonly { rule: string; ratings: number; raters: number }[];
   /** Every question but the text ones. */
-  readonly questions: readonly QuestionSummary[];
+  readonly questions: readonly QuestionSummary<Key>[];
   /** The question with the highest alpha, which makes the best target. */
   readonly mostAgreed: string | null;
 }
 
-export interface QuestionSummary {
+export interface QuestionSummary<Key extends Id = string> {
   readonly id: string;
   readonly type: ScaledQuestion['type'];
   /** At the question's own level. `agreement.alpha` has its interval, or why it is undefined. */
   readonly alpha: number | null;
   readonly labels: { total: number; good: number | null; unsure: number; tied: number };
-  /** Among the used ratings. Dialogs and raters go by the user's own ids. */
-  readonly agreement: Agreement<string, string>;
+  /** Among the used ratings. */
+  readonly agreement: Agreement<Key, Key>;
 }
 
 export function countRatings(
@@ -56,21 +60,11 @@ export function countRatings(
   return { ratings: { total, used: total - excluded, excluded }, rules };
 }
 
-export async function summariseQuestion(
-  db: Database,
-  { question, agreement, labels }: LabelledQuestion,
-): Promise<QuestionSummary> {
-  const { disputed, pairs } = agreement;
-  const dialogs = await externalIds(
-    db,
-    'dialogs',
-    disputed.map(({ dialog }) => dialog),
-  );
-  const raters = await externalIds(
-    db,
-    'raters',
-    pairs.flatMap((pair) => pair.raters),
-  );
+export function summariseQuestion({
+  question,
+  agreement,
+  labels,
+}: LabelledQuestion): QuestionSummary<number> {
   const count = (flag: 'good' | 'unsure' | 'tied') => labels.filter((label) => label[flag]).length;
   return {
     id: question.id,
@@ -82,18 +76,36 @@ export async function summariseQuestion(
       unsure: count('unsure'),
       tied: count('tied'),
     },
-    agreement: {
-      ...agreement,
-      disputed: disputed.map((entry) => ({ ...entry, dialog: dialogs.get(entry.dialog) ?? '' })),
-      pairs: pairs.map(({ raters: [a, b], ...rest }) => ({
-        raters: [raters.get(a) ?? '', raters.get(b) ?? ''],
-        ...rest,
-      })),
-    },
+    agreement,
   };
 }
 
-export function mostAgreed(questions: readonly QuestionSummary[]): string | null {
+/** Leaves out the dialogs and raters that have been removed. */
+export async function withExternalIds(
+  db: Database,
+  summary: ValidationSummary<number>,
+): Promise<ValidationSummary> {
+  const agreements = summary.questions.map(({ agreement }) => agreement);
+  const dialogIds = agreements.flatMap(({ disputed }) => disputed.map(({ dialog }) => dialog));
+  const raterIds = agreements.flatMap(({ pairs }) => pairs.flatMap(({ raters }) => raters));
+  const dialogs = await externalIds(db, 'dialogs', dialogIds);
+  const raters = await externalIds(db, 'raters', raterIds);
+
+  const questions = summary.questions.map(({ agreement, ...question }) => {
+    const disputed = agreement.disputed.flatMap((entry) => {
+      const dialog = dialogs.get(entry.dialog);
+      return dialog ? { ...entry, dialog } : [];
+    });
+    const pairs = agreement.pairs.flatMap((pair) => {
+      const [first, second] = pair.raters.map((rater) => raters.get(rater));
+      return first && second ? { ...pair, raters: [first, second] as const } : [];
+    });
+    return { ...question, agreement: { ...agreement, disputed, pairs } };
+  });
+  return { ...summary, questions };
+}
+
+export function mostAgreed(questions: readonly QuestionSummary<Id>[]): string | null {
   const measured = questions.filter(({ alpha }) => alpha !== null);
   return measured.toSorted((a, b) => Number(b.alpha) - Number(a.alpha))[0]?.id ?? null;
 }

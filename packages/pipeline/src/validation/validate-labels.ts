@@ -8,7 +8,6 @@ import { checkSettings } from '@dialometer/core/settings';
 import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
 import type { Rule } from '@dialometer/crowd/rules/rule';
 import { onTrial } from '@dialometer/store/on-trial';
-import { validationInputs } from '@dialometer/store/validation/inputs';
 import { type Outcome, replaceValidation } from '@dialometer/store/validation/outcome';
 import { outdatedRatings } from '@dialometer/store/validation/responses';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
@@ -16,8 +15,14 @@ import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
 import { labelQuestion } from './label-question.ts';
 import { loadOverrides, loadWork } from './load-work.ts';
-import { responseScope, storedValidation } from './stored-validation.ts';
-import { countRatings, mostAgreed, summariseQuestion, type ValidationSummary } from './summary.ts';
+import { currentInputs, responseScope, storedValidation } from './stored-validation.ts';
+import {
+  countRatings,
+  mostAgreed,
+  summariseQuestion,
+  type ValidationSummary,
+  withExternalIds,
+} from './summary.ts';
 
 export interface ValidateOptions extends ScopeOptions {
   readonly aggregator?: AggregatorName;
@@ -28,6 +33,8 @@ export interface ValidateOptions extends ScopeOptions {
   /** Writes nothing. */
   readonly dryRun?: boolean;
 }
+
+export type RevalidateOptions = Omit<ValidateOptions, 'dryRun'>;
 
 export interface Validation extends ValidationSummary {
   /** Null in a dry run. */
@@ -48,15 +55,17 @@ export async function validateLabels(
     options.rules ? checkSettings({ rules: options.rules }).rules : settings.rules,
   );
   // First, so that a rating which arrives meanwhile makes the run count as stale.
-  const inputs = await validationInputs(db, scope.corpus.id, scope.questionnaire.rowId);
+  const inputs = await currentInputs(workspace, scope);
   const { summary, outcome } = await examine(
     workspace,
     scope,
     rulesFor(limits, ownRules),
     aggregator,
   );
-  if (options.dryRun)
-    return { ...summary, run: null, before: await storedValidation(workspace, scope) };
+  const found = await withExternalIds(db, summary);
+  if (options.dryRun) {
+    return { ...found, run: null, before: await storedValidation(workspace, scope) };
+  }
 
   const run = {
     questionnaireId: scope.questionnaire.rowId,
@@ -64,7 +73,13 @@ export async function validateLabels(
     inputs,
     result: summary,
   };
-  return { ...summary, run: await replaceValidation(db, responseScope(scope), run, outcome) };
+  return { ...found, run: await replaceValidation(db, responseScope(scope), run, outcome) };
+}
+
+/** After a decision of the user's, with the aggregator that they chose last. */
+export async function revalidate(workspace: Workspace, scope: Scope, options: RevalidateOptions) {
+  const aggregator = options.aggregator ?? (await storedValidation(workspace, scope))?.aggregator;
+  return validateLabels(workspace, { ...options, aggregator });
 }
 
 /** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */
@@ -100,8 +115,8 @@ async function examine(
       aggregator,
     });
   });
-  const questions = await Promise.all(labelled.map((question) => summariseQuestion(db, question)));
-  const summary: ValidationSummary = {
+  const questions = labelled.map(summariseQuestion);
+  const summary: ValidationSummary<number> = {
     corpus: corpus.name,
     questionnaire: questionnaire.id,
     target: questionnaire.target,

@@ -22,6 +22,19 @@ export interface ValidationTables {
     evidence: Json<Record<string, unknown>>;
   };
   usedRatings: RatingTables['ratings'];
+  raterOverrides: {
+    corpusId: number;
+    questionnaireName: string;
+    raterId: number;
+    decision: Decision;
+    note: string | null;
+  };
+  responseOverrides: {
+    assignmentId: number;
+    dialogId: number;
+    decision: Decision | null;
+    note: string | null;
+  };
   overrides: { assignmentId: number; dialogId: number; decision: Decision; note: string | null };
   goldAnswers: AnswerTable;
   settledAnswers: AnswerTable;

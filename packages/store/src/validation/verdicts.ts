@@ -1,6 +1,5 @@
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
-import type { Decision } from '../tables/validation.ts';
 
 /** Picks responses by what the user sees of them. All given parts must match. */
 export interface ResponseFilter {
@@ -17,7 +16,7 @@ export interface ResponseScope {
 }
 
 /** The assignment and dialog of each response that matches. */
-function matching({ corpusId, questionnaireName }: ResponseScope, filter: ResponseFilter) {
+export function matching({ corpusId, questionnaireName }: ResponseScope, filter: ResponseFilter) {
   const { rater, dialog, assignment, rule } = filter;
   const conditions = [
     sql`assignments.corpus_id = ${corpusId} and questionnaires.name = ${questionnaireName}`,
@@ -61,41 +60,4 @@ export async function listVerdicts(
     where (assignment_id, dialog_id) in (${matching(scope, filter)})
     order by assignment_id, dialog_id, rule`.execute(db);
   return rows;
-}
-
-/** Returns how many responses it covers. */
-export async function setOverrides(
-  db: Database,
-  scope: ResponseScope,
-  filter: ResponseFilter,
-  { decision, note }: { decision: Decision; note?: string | undefined },
-): Promise<number> {
-  const { numAffectedRows } = await sql`
-    insert into overrides (assignment_id, dialog_id, decision, note)
-    select *, ${decision}, ${note ?? null} from (${matching(scope, filter)}) as matched
-    on conflict (assignment_id, dialog_id)
-    do update set decision = excluded.decision, note = excluded.note`.execute(db);
-  return Number(numAffectedRows);
-}
-
-/** Returns how many there were. */
-export async function clearOverrides(
-  db: Database,
-  scope: ResponseScope,
-  filter: ResponseFilter,
-): Promise<number> {
-  const { numAffectedRows } = await sql`
-    delete from overrides where (assignment_id, dialog_id) in (${matching(scope, filter)})`.execute(
-    db,
-  );
-  return Number(numAffectedRows);
-}
-
-export function overridesIn(db: Database, corpusId: number) {
-  return db
-    .selectFrom('overrides')
-    .innerJoin('dialogs', 'dialogs.id', 'dialogId')
-    .select(['assignmentId', 'dialogId', 'decision', 'note'])
-    .where('corpusId', '=', corpusId)
-    .execute();
 }

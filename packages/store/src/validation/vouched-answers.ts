@@ -1,4 +1,6 @@
 import type { Answer } from '@dialometer/core/questionnaire';
+import { sql } from 'kysely';
+import { given, insertRows } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
 import { answerColumns } from './answer-columns.ts';
@@ -31,21 +33,37 @@ export async function vouchedAnswers(
   return answers;
 }
 
-/** A dialog has one vouched answer to a question, so this replaces one of either kind. */
+export interface VouchedAnswer {
+  readonly dialogId: number;
+  readonly questionId: number;
+  readonly answer: Answer;
+}
+
+/** A dialog has one vouched answer to a question, so each replaces one of either kind. */
+export function vouchForAll(
+  db: Database,
+  kind: Vouching,
+  answers: readonly VouchedAnswer[],
+): Promise<void> {
+  const keys = { dialogId: 'integer', questionId: 'integer' } as const;
+  const rows = answers.map(({ answer, ...key }) => ({ ...key, ...answerColumns(answer) }));
+  return atomically(db, async (db) => {
+    for (const table of Object.values(tables)) {
+      await sql`
+        delete from ${sql.table(table)}
+        where (dialog_id, question_id) in (select * from ${given(rows, keys)})`.execute(db);
+    }
+    await insertRows(db, tables[kind], { ...keys, value: 'float8', text: 'text' }, rows);
+  });
+}
+
 export function vouchFor(
   db: Database,
   kind: Vouching,
-  key: { dialogId: number; questionId: number },
+  key: Omit<VouchedAnswer, 'answer'>,
   answer: Answer,
 ): Promise<void> {
-  return atomically(db, async (db) => {
-    await withdrawAnswer(db, 'gold', key);
-    await withdrawAnswer(db, 'settled', key);
-    await db
-      .insertInto(tables[kind])
-      .values({ ...key, ...answerColumns(answer) })
-      .execute();
-  });
+  return vouchForAll(db, kind, [{ ...key, answer }]);
 }
 
 /** Returns whether there was one. */

@@ -1,0 +1,73 @@
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import type { InputOptions } from '@dialometer/pipeline/import/input';
+import type { ScopeOptions } from '@dialometer/pipeline/scope';
+import type { Vouched } from '@dialometer/pipeline/validation/decisions';
+import type { ImportedAnswers } from '@dialometer/pipeline/validation/import-answers';
+import type { Vouching } from '@dialometer/store/validation/vouched-answers';
+import { type Command, type Context, command } from '../command.ts';
+import { option, scopeOptions } from '../options.ts';
+import { ratingCounts } from '../validation-summary.ts';
+import { inputOptions, showFindings } from './input-options.ts';
+
+export const questionOption = option('--question <id>', 'the question, if not the target');
+
+interface Options extends ScopeOptions, InputOptions {
+  readonly question?: string;
+  readonly clear?: boolean;
+  readonly from?: string;
+}
+
+async function vouch(
+  kind: Vouching,
+  { workspace, args }: Context,
+  options: Options,
+): Promise<Vouched | ImportedAnswers> {
+  const [dialog, answer = null] = args;
+  const { from, clear = false } = options;
+  if (from !== undefined && dialog === undefined && !clear) {
+    const { importAnswers } = await import('@dialometer/pipeline/validation/import-answers');
+    return importAnswers(await workspace(), { ...options, kind, files: [from] });
+  }
+  if (from !== undefined || dialog === undefined || (answer === null) !== clear) {
+    throw new DialometerError('invalid-input', 'It is not clear which answer to store', {
+      remedy: 'Give a dialog and its answer, a dialog and --clear, or only --from FILE.',
+    });
+  }
+  const { markGold, settleLabel } = await import('@dialometer/pipeline/validation/decisions');
+  const step = kind === 'gold' ? markGold : settleLabel;
+  return step(await workspace(), { ...options, dialog, answer });
+}
+
+function describe({ dialog, question, answer }: Vouched): string {
+  return answer === null
+    ? `Dialog ${dialog} takes its label for "${question}" from its ratings again.`
+    : `Dialog ${dialog} now has the label ${answer} for "${question}".`;
+}
+
+function vouching(name: string, kind: Vouching, summary: string): Command {
+  return command({
+    usage: `${name} [dialog] [answer]`,
+    summary,
+    examples: [`${name} c17 4`, `${name} c17 --clear`, `${name} --from answers.csv`],
+    options: [
+      ...scopeOptions,
+      questionOption,
+      option('--clear', 'withdraw your answer'),
+      option('--from <file>', 'many answers, in a table with the columns dialog_id and value'),
+      ...inputOptions,
+    ],
+    run: (context, options: Options) => vouch(kind, context, options),
+    show: (result) => [
+      ...('answers' in result
+        ? [`Stored ${counted(result.answers, `${kind} answer`)}.`, ...showFindings(result)]
+        : [describe(result)]),
+      ratingCounts(result.validation),
+    ],
+  });
+}
+
+export const vouchingCommands: Command[] = [
+  vouching('labels:settle', 'settled', "Decide a dialog's label yourself"),
+  vouching('labels:gold', 'gold', "Give a dialog's true answer, to test raters on"),
+];
