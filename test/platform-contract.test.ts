@@ -16,9 +16,9 @@ import { databaseKinds } from './support/workspace.ts';
 
 const paidPlatforms = ['mturk', 'prolific'] as const;
 
-describe.each(databaseKinds)('on the %s database', (kind) => {
-  const shared = sharedCampaigns(kind);
+const databases = databaseKinds.map((kind) => [kind, sharedCampaigns(kind)] as const);
 
+describe.each(databases)('on the %s database', (_, shared) => {
   it.each(['direct', ...paidPlatforms] as const)(
     '%s gives each dialog K raters, tops up what validation excludes, and closes',
     async (platform) => {
@@ -76,7 +76,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
 });
 
 describe.each(paidPlatforms)('%s', (platform) => {
-  const shared = sharedCampaigns();
+  const [, shared] = databases.at(-1)!;
   const WRITES = /^(Create|Update|Approve|Send|PATCH|POST (?!\/study-cost))/;
 
   // scripts/check-crashes.ts does this with real kills, at every single call.
@@ -126,6 +126,27 @@ describe.each(paidPlatforms)('%s', (platform) => {
     });
     const { rules } = await validateLabels(workspace, { corpus });
     expect(rules.map(({ rule }) => rule)).toContain('rejected');
+  });
+
+  it.each([true, false])('replaces rejected work, where refilling is %s', async (refills) => {
+    const { workspace } = shared;
+    const { corpus, standIn, step, publish, work } = await shared.on(platform);
+    standIn.account.refillsRejected = refills;
+    await publish({ sample: 2 });
+    await work();
+    const raters = [booksOf(standIn).submissions[0]!.id];
+    await reviewHits(workspace, { ...step, raters, withhold: ['low-effort'], message: 'All 5s.' });
+    expect(await work()).toBe(refills ? 1 : 0);
+    await collectHits(workspace, step);
+    await validateLabels(workspace, { corpus });
+    expect((await topUpHits(workspace, step)).places).toBe(refills ? 0 : 1);
+    expect((await topUpHits(workspace, step)).places).toBe(0);
+    await work();
+    await reviewHits(workspace, step);
+    expect(await closeHits(workspace, step)).toMatchObject({
+      dialogs: { complete: 2 },
+      spending: { paid: 2, unpaid: [] },
+    });
   });
 
   it('acts on exactly the named submission, and only once (cases 2 and 5)', async () => {

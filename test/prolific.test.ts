@@ -39,6 +39,15 @@ describe('publishing', () => {
     expect((await publish({ rewardCents: undefined })).cost).toMatchObject({ hourlyCents: 900 });
   });
 
+  it('takes the user’s currency where Prolific names it, and warns where none is named', async () => {
+    const { standIn, publish } = await shared.on('prolific', { publish: { sample: 1 } });
+    Object.assign(standIn.account, { currency: undefined });
+    await expect(publish({ yes: false })).rejects.toThrow('Not confirmed');
+    expect(shared.workspace.warnings.at(-1)).toContain('give --currency');
+    Object.assign(standIn.account.user, { currency_code: 'GBP' });
+    await expect(publish({ currency: 'USD' })).rejects.toThrow('pays in GBP');
+  });
+
   it('refuses addresses that raters cannot reach, or that would give a secret away', async () => {
     const { publish } = await shared.on('prolific', { publish: { dryRun: true } });
     await expect(publish({ endpoint: undefined })).rejects.toThrow('cannot safely reach');

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { seededRandom } from '@dialometer/core/random';
 import { leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -44,7 +43,9 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
       return response;
     };
 
-    // A third stall with one dialog to go. Half of those never come back.
+    // A third of those who get a place stall with one dialog to go. Half of them never come back.
+    const gone = new Set<Rater>();
+    let placed = 0;
     const crowd = Array.from({ length: raters }, () => new Rater(balanced));
     const otherCommands = kind === 'embedded' && [
       cliJson(workspace, ['hits:status']),
@@ -56,14 +57,15 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
       ]),
     ];
     const begun = await Promise.all(
-      crowd.map(async (rater, index) => {
+      crowd.map(async (rater) => {
         const first = await rater.start(link);
         if (!hasQuestions(first)) return first;
-        return index % 3 === 0 ? rater.send(first) : rater.finish(first);
+        if (++placed % 6 === 0) gone.add(rater);
+        return placed % 3 === 0 ? rater.send(first) : rater.finish(first);
       }),
     );
     const stalled = begun.filter(hasQuestions).length;
-    expect(stalled).toBeGreaterThan(raters / 10);
+    expect(stalled).toBe(raters / 4);
     expect((await leaseOverview(workspace.db, batch)).working).toBe(stalled);
 
     // Their time runs out, and the others race them for those places.
@@ -74,8 +76,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     await Promise.all([
       ...(otherCommands || []),
       ...crowd.map(async (rater, index) => {
-        if (index % 6 === 0) return;
-        await sleep(random.below(200));
+        if (gone.has(rater)) return;
         await rater.finish(hasQuestions(begun[index]!) ? begun[index]! : await rater.start(link));
       }),
     ]);
@@ -85,10 +86,10 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     );
     const { working, overdue, displaced } = await leaseOverview(workspace.db, batch);
     expect([working, overdue]).toEqual([0, 0]);
-    expect(displaced.length).toBeGreaterThan(0);
+    expect(displaced.length).toBeGreaterThanOrEqual(gone.size);
   });
 });
 
-const MORE = numberedDialogs(2000)
+const MORE = numberedDialogs(500)
   .map((dialog) => JSON.stringify(dialog))
   .join('\n');

@@ -1,6 +1,6 @@
 import type { Dialog } from '@dialometer/core/dialog';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { mturkForm } from '@dialometer/crowd/form/mturk-form';
+import { mturkForm } from '@dialometer/crowd/platforms/mturk/form';
 import { hitForms } from '@dialometer/pipeline/rating/hit-forms';
 import { recordPostedWork } from '@dialometer/pipeline/rating/posted-work';
 import { batchById } from '@dialometer/store/batches/batches';

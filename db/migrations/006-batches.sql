@@ -4,7 +4,7 @@ create table batches (
   corpus_id integer not null references corpora on delete cascade,
   questionnaire_id integer not null references questionnaires,
   draw_id integer not null references draws on delete cascade,
-  platform text not null check (platform in ('direct', 'prolific', 'mturk')),
+  platform text not null,
   -- "publishing" lasts until the platform has confirmed every listing.
   state text not null check (state in ('publishing', 'open', 'closed')),
   -- The unguessable part of the link.
@@ -92,10 +92,12 @@ create table submissions (
   batch_id integer not null references batches on delete cascade,
   id text collate "C" not null,
   listing_key text collate "C" not null references listings on delete cascade,
-  participant text collate "C" not null,
+  rater text collate "C" not null,
   status text not null check (status in
     ('working', 'submitted', 'approved', 'rejected', 'returned', 'timed-out', 'unknown')),
   return_requested boolean not null,
+  -- It was rejected, and the platform has been seen to give its place to nobody else.
+  keeps_place boolean not null default false,
   seconds double precision,
   -- The completion code that the rater entered.
   code text,
@@ -113,7 +115,7 @@ create table bonuses (
   key text collate "C" primary key,
   batch_id integer not null,
   submission_id text collate "C" not null,
-  participant text collate "C" not null,
+  rater text collate "C" not null,
   reason text not null,
   cents integer not null check (cents > 0),
   -- With the platform's fee.
@@ -124,7 +126,7 @@ create table bonuses (
   sent_at timestamptz,
   -- It has arrived once the submission shows this many bonuses of its amount.
   ordinal integer,
-  unique (batch_id, participant, reason),
+  unique (batch_id, rater, reason),
   foreign key (batch_id, submission_id) references submissions on delete cascade
 );
 
@@ -135,7 +137,8 @@ select b.id as batch_id,
   (b.place_cents * places.committed + extras.committed)::bigint as committed_cents
 from batches b, lateral (
   select coalesce(sum(s.paid), 0) as paid,
-    coalesce(sum(case when l.ended then s.owed else l.ordered + s.extra end), 0) as committed
+    coalesce(sum(greatest(s.owed, case when not l.ended then l.ordered + s.extra end)), 0)
+      as committed
   from listings l, lateral (
     select count(*) filter (where status = 'approved') as paid,
       count(*) filter (

@@ -94,7 +94,9 @@ begin
   -- The row is locked, so nobody can take the place between this test and the commit.
   if lease.finished and lease.place is not null then
     perform record_work(
-      lease.hit_id, coalesce('prolific:' || lease.submission_id, 'direct:' || md5(lease.token)),
+      lease.hit_id,
+      (select platform from raters where id = lease.rater_id)
+        || ':' || coalesce(lease.submission_id, md5(lease.token)),
       lease.rater_id, lease.answered,
       greatest(0, extract(epoch from at - lease.started_at))::float8, at);
   end if;

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { sumOf } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
-import type { PlatformName } from '@dialometer/crowd/platforms/policy';
+import type { PlatformName } from '@dialometer/core/platform-names';
 import { type PublishOptions, publishHits } from '@dialometer/pipeline/batches/publish';
 import { hitStatus } from '@dialometer/pipeline/batches/status';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import type { Workspace } from '@dialometer/pipeline/workspace';
-import { type MTurkStandIn, startMTurk } from '@dialometer/sandbox/mturk/stand-in';
-import { type ProlificStandIn, startProlific } from '@dialometer/sandbox/prolific/stand-in';
+import type { MTurkStandIn } from '@dialometer/sandbox/mturk/stand-in';
+import type { ProlificStandIn } from '@dialometer/sandbox/prolific/stand-in';
 import { type CrowdOptions, simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
 import type { StandInOptions } from '@dialometer/sandbox/stand-in';
+import { startStandIn } from '@dialometer/sandbox/start-stand-in';
 import { numberedDialogs } from './direct-batch.ts';
 
 interface StandIns {
@@ -39,8 +40,7 @@ export async function campaignOn<Name extends PlatformName>(
   const { dialogs = numberedDialogs(4) } = options;
   const corpus = randomUUID();
   await importDialogs(workspace, { corpus, dialogs });
-  const start = { mturk: startMTurk, prolific: startProlific, direct: () => undefined }[platform];
-  const standIn = (await start(options)) as StandIns[Name];
+  const standIn = (await startStandIn[platform](options)) as StandIns[Name];
   const step = { corpus, environment: standIn?.environment ?? {}, yes: true };
   const pay = standIn && { endpoint: standIn.endpoint, rewardCents: 70, budgetCents: 100_000 };
   const request = {

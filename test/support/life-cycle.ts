@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { PaidPlatform } from '@dialometer/crowd/platforms/policy';
+import type { PaidPlatformName } from '@dialometer/core/platform-names';
 import { payBonuses } from '@dialometer/pipeline/batches/bonus';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
@@ -24,7 +24,7 @@ export interface Step {
  */
 export async function auditedLifeCycle(
   workspace: Workspace,
-  campaign: Campaign<PaidPlatform>,
+  campaign: Campaign<PaidPlatformName>,
   disturb: (step: Step) => Promise<void>,
 ): Promise<{ inDoubt: number }> {
   const { corpus, standIn, step } = campaign;

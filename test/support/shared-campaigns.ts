@@ -1,4 +1,4 @@
-import type { PlatformName } from '@dialometer/crowd/platforms/policy';
+import type { PlatformName } from '@dialometer/core/platform-names';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { type CampaignOptions, campaignOn } from './campaign.ts';
 import {

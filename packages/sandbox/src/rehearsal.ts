@@ -2,18 +2,20 @@ import { randomUUID } from 'node:crypto';
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { PlatformName } from '@dialometer/core/platform-names';
 import { seededRandom } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import { scaleOf } from '@dialometer/core/scale';
-import type { PlatformName } from '@dialometer/crowd/platforms/policy';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { MOST_CENTS } from '@dialometer/pipeline/batches/limits';
 import { type PlanOptions, planBatch } from '@dialometer/pipeline/batches/plan';
+import type { PriceOptions } from '@dialometer/pipeline/batches/pricing';
 import type { Publication } from '@dialometer/pipeline/batches/publication';
 import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { reviewHits } from '@dialometer/pipeline/batches/review';
-import type { TermsOptions } from '@dialometer/pipeline/batches/terms';
+import { withSample } from '@dialometer/pipeline/batches/selection';
+import type { TimingOptions } from '@dialometer/pipeline/batches/timing';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
 import { resolveCorpus } from '@dialometer/pipeline/choose';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
@@ -24,12 +26,11 @@ import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
 import { vouchFor } from '@dialometer/store/validation/vouched-answers';
-import { startMTurk } from './mturk/stand-in.ts';
-import { startProlific } from './prolific/stand-in.ts';
 import { simulateCrowd } from './simulated-crowd.ts';
 import { answerAt } from './simulated-rater.ts';
+import { startStandIn } from './start-stand-in.ts';
 
-export interface RehearsalOptions extends PlanOptions, TermsOptions {
+export interface RehearsalOptions extends PlanOptions, TimingOptions, PriceOptions {
   /** The workspace that has the settings and, without `files`, the dialogs. It is only read. */
   readonly directory: string;
   readonly files?: readonly string[];
@@ -69,12 +70,14 @@ export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
 
 /** Copies the dialogs that publishing would take into the scratch workspace. */
 async function stage(scratch: Workspace, options: RehearsalOptions) {
-  const { files = [], directory, reporter, unsure, abstained, dialogs } = options;
-  const sample = options.sample ?? (unsure || abstained || dialogs ? undefined : DEFAULT_SAMPLE);
+  const { files = [], directory, reporter } = options;
   const source = files.length > 0 ? scratch : await openWorkspace({ directory, reporter });
   try {
     if (source === scratch) await importDialogs(scratch, { files, corpus: options.corpus });
-    const { hits, selection, questionnaire } = await planBatch(source, { ...options, sample });
+    const { hits, selection, questionnaire } = await planBatch(
+      source,
+      withSample(options, DEFAULT_SAMPLE),
+    );
     const rated = new Set(selection.dialogIds);
     const shown = await dialogsByRowId(
       source.db,
@@ -110,8 +113,7 @@ async function perform(scratch: Workspace, staged: Stage, options: RehearsalOpti
   const { minutes, timeLimit, rewardCents, currency } = options;
   const { id: corpusId } = await resolveCorpus(scratch, corpus);
   const trueRating = await inventTruth(scratch, staged, corpusId, seed);
-  const standIn =
-    platform === 'direct' ? undefined : await (platform === 'mturk' ? startMTurk : startProlific)();
+  const standIn = await startStandIn[platform]();
   if (standIn?.platform === 'prolific' && currency === 'GBP') standIn.account.currency = currency;
   try {
     // An empty environment keeps the user's real secrets out of it.

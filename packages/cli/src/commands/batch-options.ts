@@ -1,4 +1,4 @@
-import { type PlatformName, platformNames } from '@dialometer/crowd/platforms/policy';
+import { PLATFORM_NAMES, type PlatformName } from '@dialometer/core/platform-names';
 import {
   DEFAULT_DIALOGS_PER_HIT,
   DEFAULT_RATERS,
@@ -60,7 +60,7 @@ export const compositionOptions = [
 
 /** Who does the HITs, and for what. */
 export const termsOptions = (platform: PlatformName) => [
-  option('--platform <name>', 'where raters come from').choices(platformNames).default(platform),
+  option('--platform <name>', 'where raters come from').choices(PLATFORM_NAMES).default(platform),
   option(
     '--raters <k>',
     `different raters for each dialog (default: ${DEFAULT_RATERS})`,
@@ -69,7 +69,10 @@ export const termsOptions = (platform: PlatformName) => [
   option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),
   option('--minutes <n>', 'how long a HIT takes (default: estimated)', integer(...ranges.minutes)),
   option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(...ranges.timeLimit)),
-  option('--currency <code>', 'of the account, where that is not asked').choices(['USD', 'GBP']),
+  option('--currency <code>', 'of the account, for a dry run (default: USD)').choices([
+    'USD',
+    'GBP',
+  ]),
 ];
 
 export const batchOptions = [

@@ -1,4 +1,5 @@
 import { counted, money } from '@dialometer/core/phrases';
+import { decimalAmount } from '@dialometer/crowd/platforms/amount';
 import type { Spending } from '@dialometer/pipeline/batches/spending';
 import type { BatchStatus } from '@dialometer/pipeline/batches/status';
 import { table } from '../table.ts';
@@ -66,11 +67,11 @@ function showSpending(spending: Spending): Lines {
     `  Review   ${spending.paid} paid, ${spending.rejected} rejected, ${spending.unpaid.length} unpaid (as last collected)`,
     hourlyCents !== null && `  Pay      ${amount(hourlyCents)} an hour at the median time`,
     shortfallCents > 0 &&
-      `           That is under the platform’s minimum: make it up with hits:bonus --amount ${(shortfallCents / 100).toFixed(2)}`,
+      `           That is under the platform’s minimum: make it up with hits:bonus --amount ${decimalAmount(shortfallCents)}`,
   ];
 }
 
-function nextStep({ batch, platform, state, places, spending }: BatchStatus): string {
+function nextStep({ batch, link, state, places, spending }: BatchStatus): string {
   const run = (name: string) => `dialometer ${name} --batch ${batch}`;
   if (state === 'publishing') return 'the same hits:publish again, to finish publishing';
   if (state === 'closing') return `${run('hits:close')} again, once those at work have finished`;
@@ -80,5 +81,5 @@ function nextStep({ batch, platform, state, places, spending }: BatchStatus): st
   if (places.missing > 0) return run('hits:topup');
   if (places.finished >= places.total)
     return `dialometer labels:validate, then ${run('hits:close')}`;
-  return platform === 'mturk' ? `${run('hits:collect')}, later` : 'keep dialometer serve running';
+  return link === null ? `${run('hits:collect')}, later` : 'keep dialometer serve running';
 }

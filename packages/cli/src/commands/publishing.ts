@@ -1,4 +1,5 @@
 import { counted, money } from '@dialometer/core/phrases';
+import { usesOurPage } from '@dialometer/crowd/platforms/paid-platforms';
 import type { Charge } from '@dialometer/pipeline/batches/budget';
 import type { Publication } from '@dialometer/pipeline/batches/publication';
 import type { PublishOptions } from '@dialometer/pipeline/batches/publish';
@@ -63,7 +64,9 @@ export function describePublication(publication: Publication) {
 
 function needsServer({ platform, publicUrl }: Publication) {
   return (
-    platform === 'prolific' && `Raters come at once, so serve must be running at ${publicUrl}.`
+    platform !== 'direct' &&
+    usesOurPage(platform) &&
+    `Raters come at once, so serve must be running at ${publicUrl}.`
   );
 }
 
@@ -73,7 +76,7 @@ function showOutcome(publication: Publication) {
     return [
       batch !== null && `This would finish publishing batch ${batch}.`,
       'Dry run: nothing was sent or stored.',
-      platform === 'prolific' && batch === null && 'Fees are the corporate rate, without VAT.',
+      platform !== 'direct' && batch === null && 'Fees are the list price, without VAT.',
     ];
   }
   if (outcome === 'published-before') {
@@ -119,7 +122,7 @@ function describeTopUp({ batch, outcome, places, beyondLimit, charge }: TopUp) {
       : `Batch ${batch} gets no more places. labels:validate decides which ratings are used.`,
     places > 0 && charge !== null && describeCharge(charge),
     beyondLimit > 0 &&
-      `${counted(beyondLimit, 'more place')} would pass MTurk’s limit of 9 for a HIT. Use hits:publish --unsure.`,
+      `${counted(beyondLimit, 'more place')} would pass the platform’s limit for a HIT. Use hits:publish --unsure.`,
   ];
 }
 

@@ -28,10 +28,9 @@ const serve = command({
     const { startServer } = await import('@dialometer/web/server/start-server');
     const { openBatches } = await import('@dialometer/pipeline/rating/open-batches');
     const workspace = await context.workspace();
-    const batches = await openBatches(workspace);
     const { close, ...addresses } = await startServer(workspace, options);
     context.keepRunning(close);
-    return { ...addresses, batches };
+    return { ...addresses, batches: await openBatches(workspace, addresses.url) };
   },
   show: ({ url, dashboard, batches }) => [
     `Listening on ${url}. Stop with Ctrl-C: raters lose nothing.`,

@@ -3,7 +3,7 @@ import { html, raw } from 'hono/html';
 import type { ShownTurn } from '../masking/shown-turns.ts';
 import type { Field } from './fields.ts';
 import type { Markup } from './markup.ts';
-import { type Attempt, questions } from './questions.ts';
+import { type FaultyForm, questions } from './questions.ts';
 import { formStyles } from './styles.ts';
 import { transcript } from './transcript.ts';
 
@@ -31,10 +31,10 @@ export function instructions(questionnaire: HitForm['questionnaire']): Markup {
 }
 
 /** One dialog beside its questions, which `ending` follows. */
-export function sheet(shown: Sheet, ending?: Markup, attempt?: Attempt): Markup {
+export function sheet(shown: Sheet, ending?: Markup, faultyForm?: FaultyForm): Markup {
   return html`<div class="sheet">
 <div class="card conversation">${transcript(shown.turns)}</div>
-<div class="card questions">${questions(shown.fields, attempt)}${ending}</div>
+<div class="card questions">${questions(shown.fields, faultyForm)}${ending}</div>
 </div>`;
 }
 

@@ -5,7 +5,7 @@ import type { Field } from './fields.ts';
 import type { Markup } from './markup.ts';
 
 /** A form that came back incomplete is shown again as the rater left it. */
-export interface Attempt {
+export interface FaultyForm {
   readonly posted: Posted;
   readonly problems: Reading['problems'];
 }
@@ -14,9 +14,9 @@ const MOST_BUTTONS = 11;
 /** Longer labels, or more of them, do not fit side by side. */
 const ROW = { options: 5, labelLength: 26, wordLength: 12 };
 
-export function questions(fields: readonly Field[], attempt?: Attempt): Markup {
+export function questions(fields: readonly Field[], faultyForm?: FaultyForm): Markup {
   return html`${fields.map((field) =>
-    question(field, attempt?.posted[field.name], attempt?.problems.has(field.name) ?? false),
+    question(field, faultyForm?.posted[field.name], faultyForm?.problems.has(field.name) ?? false),
   )}`;
 }
 

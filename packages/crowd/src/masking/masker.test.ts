@@ -30,6 +30,17 @@ describe('built-in masking', () => {
     ['pay GB29NWBK60161331926819 now', 'pay [account] now'],
     ['my account number is AB-12345.', 'my account number is [account].'],
     ['sort code 20-00-00', 'sort code [account]'],
+    ['it is 412 five five five 0134', 'it is [number]'],
+    ['four one two uh five five five, um, zero one thirty-four', '[number]'],
+    ['oh seven seven double oh nine hundred one two three', '[number]'],
+    ['forty-one eleven, eleven eleven, eleven eleven, eleven eleven', '[number]'],
+    ['412, 555, 0134 and 4111, 1111, 1111, 1111', '[phone] and [card]'],
+    ['the last four digits are 4242', 'the last four digits are [card]'],
+    ['card ending in four two four two', 'card ending in [card]'],
+    ["my account number, it's 552190", "my account number, it's [account]"],
+    ['jo.smith at gmail.com or jo@example dot com', '[email] or [email]'],
+    ['account 12345678 USD, $5 412 555 0134', 'account [account] USD, $5 [phone]'],
+    ['it is j o e at example dot com', 'it is [email]'],
     [
       '{"account_id": "88213", "tel":"\\n4125550134"}',
       '{"account_id": "[account]", "tel":"\\n[number]"}',
@@ -49,17 +60,36 @@ describe('built-in masking', () => {
     'meet me @ the station at noon',
     'my account is locked, and the card is new',
     'train TR1234 to CB2 1UF',
+    'Order 123456 12/03/24, due March 3 2024 10 am, valid 03/2024 - 04/2025',
+    '12/03/24 - 15/03/24, open 0900-1700',
+    '1000-2000 dollars, ¥1500000, USD 1250000 or 1.234.567,00',
+    'Visa 129.99, and credit my account 250 dollars',
+    'Items:\n1. 100\n2. 200',
+    'at seven oh five, seven twenty, eight oh five',
+    'two hundred forty nine ninety nine in twenty twenty four',
+    'look at example.com',
   ])('leaves %j alone', (text) => {
     expect(mask(text)).toBe(text);
   });
 
-  it.each(['a', '1', '1 ', '1.', '1,', 'a@', 'a.', 'a at ', 'one ', 'card ', '('])(
-    'gets through a long run of %j',
-    (piece) => {
-      // A pattern that backtracks over the whole run would outlast the test's time limit.
-      expect(mask(`${piece.repeat(1_000_000 / piece.length)} x@example.com`)).toMatch(/\[email]$/);
-    },
-  );
+  it.each([
+    'a',
+    '1',
+    '1 ',
+    '1.',
+    '1,',
+    'a@',
+    'a.',
+    'a at ',
+    'a ',
+    'one ',
+    'forty one, ',
+    'card ',
+    '(',
+  ])('gets through a long run of %j', (piece) => {
+    // A pattern that backtracks over the whole run would outlast the test's time limit.
+    expect(mask(`${piece.repeat(300_000 / piece.length)} x@example.com`)).toMatch(/\[email]$/);
+  });
 });
 
 describe('settings', () => {

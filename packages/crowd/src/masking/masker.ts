@@ -1,7 +1,8 @@
 import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
 import type { MaskingSettings } from '@dialometer/core/settings';
-import { builtInRules, type MaskRule } from './built-in.ts';
+import { builtInRules } from './built-in.ts';
+import { type MaskRule, maskRule } from './mask-rule.ts';
 
 /** Replaces what must stay private with its name in square brackets. `onMask` hears of each. */
 export type Masker = (text: string, onMask?: (name: string, found: string) => void) => string;
@@ -44,7 +45,7 @@ function spansIn(text: string, rules: readonly MaskRule[]) {
 
 function ownRule(name: string, source: string): MaskRule {
   try {
-    return { pattern: new RegExp(source, 'giu'), name: () => name || 'hidden' };
+    return maskRule(source, () => name || 'hidden');
   } catch (cause) {
     const message = `masking.patterns.${name}: ${(cause as Error).message}`;
     throw new DialometerError('invalid-input', message, {
@@ -69,6 +70,6 @@ function systemRules(systems: readonly string[]): MaskRule[] {
   if (names.length === 0) return [];
   // In a tool's JSON or in an address, a word may follow an escape such as \n or %2F.
   const start = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\\[nrt]|%[\da-f]{2}))`;
-  const pattern = new RegExp(String.raw`${start}(?:${names.join('|')})(?![\p{L}\p{N}])`, 'giu');
-  return [{ pattern, name: () => 'assistant' }];
+  const source = String.raw`${start}(?:${names.join('|')})(?![\p{L}\p{N}])`;
+  return [maskRule(source, () => 'assistant')];
 }

@@ -1,4 +1,5 @@
 import type { Speaker, Turn } from '@dialometer/core/dialog';
+import { printable } from '../form/printable.ts';
 import type { Masker } from './masker.ts';
 
 /** The only parts of a turn that leave the workspace. */
@@ -46,9 +47,4 @@ export function shownTurns(
 
 function fileOf(address: string | undefined): string | undefined {
   return address?.split('#')[0];
-}
-
-/** XML forbids control characters and half surrogate pairs, and HTML shows them badly. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD');
 }

@@ -7,7 +7,7 @@ it('takes a panel’s participant from the link, and sends them back with their 
     completionCode: 'C1',
     completionUrl: 'https://panel.example/done?who={participant}',
   });
-  expect(await admit(new URLSearchParams('pid=p7'))).toEqual({ admitted: true, participant: 'p7' });
+  expect(await admit(new URLSearchParams('pid=p7'))).toEqual({ admitted: true, rater: 'p7' });
   expect((await admit(new URLSearchParams(''))).admitted).toBe(false);
   expect((await admit(new URLSearchParams('pid=%25SURVEY_CODE%25'))).admitted).toBe(false);
   expect(exit('a+b')).toEqual({ code: 'C1', url: 'https://panel.example/done?who=a%2Bb' });

@@ -15,15 +15,15 @@ export function directReception(panel: PanelSettings): Reception {
   return {
     async admit(query) {
       if (participantParam === null) return { admitted: true };
-      const participant = query.get(participantParam) ?? '';
-      if (PARTICIPANT_ID.test(participant)) return { admitted: true, participant };
+      const rater = query.get(participantParam) ?? '';
+      if (PARTICIPANT_ID.test(rater)) return { admitted: true, rater };
       const reason = 'This link lacks your participant id. Please open it from your panel’s page.';
       return { admitted: false, reason };
     },
     withdrawn: async () => [],
-    exit: (participant = '') => ({
+    exit: (rater = '') => ({
       code: completionCode ?? undefined,
-      url: completionUrl?.replaceAll('{participant}', encodeURIComponent(participant)),
+      url: completionUrl?.replaceAll('{participant}', encodeURIComponent(rater)),
     }),
   };
 }

@@ -1,12 +1,14 @@
 import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
+import type { HitForm } from '../form/hit-form.ts';
 
 /**
  * A platform that recruits and pays. An adapter only translates: what was meant and what is done
  * are kept in our own tables. Amounts are in cents, or pence.
  */
 export interface Market {
-  currency(): Promise<string>;
-  /** What paying `cents` costs this account, with fees and tax. Absent where the policy says. */
+  /** Undefined if the platform does not tell. */
+  currency(): Promise<string | undefined>;
+  /** What paying `cents` costs this account, with fees and tax. Absent where the list price holds. */
   cost?(cents: number): Promise<number>;
   /** The platform's ids of the listings that exist, by key. */
   find(keys: readonly string[]): Promise<Map<string, string>>;
@@ -41,19 +43,21 @@ export interface Listing {
   readonly completionCode: string | null;
   /** Earlier listings with the same dialogs, whose raters would find nothing to do here. */
   readonly overlapping: readonly string[];
-  /** The HIT as a page, for a platform that hosts the form itself. */
-  form(): Promise<string>;
+  /** For a platform that hosts the form itself. */
+  form(): Promise<HitForm>;
 }
 
 export interface SubmissionRef {
   readonly id: string;
-  readonly participant: string;
+  readonly rater: string;
 }
 
 /** The platform's record of one rater's attempt. */
 export interface Submission extends SubmissionRef {
   readonly status: SubmissionStatus;
   readonly returnRequested: boolean;
+  /** It was rejected, and the platform gives its place to nobody else. */
+  readonly keepsPlace?: boolean;
   /** From taking the work to handing it in. */
   readonly seconds: number | null;
   readonly submittedAt: Date | null;
@@ -71,6 +75,3 @@ export interface Bonus {
   readonly cents: number;
   readonly reason: string;
 }
-
-/** Where secrets come from. They go no further than the platform. */
-export type Environment = Readonly<Record<string, string | undefined>>;

@@ -4,14 +4,14 @@ export interface Reception {
   admit(query: URLSearchParams): Promise<Admission>;
   /** The submissions whose place the platform has taken back: their work is free again. */
   withdrawn(): Promise<string[]>;
-  exit(participant: string | undefined): Exit;
+  exit(rater: string | undefined): Exit;
 }
 
 export type Admission =
   | {
       readonly admitted: true;
       /** The platform's id of the rater. Without one, the page makes one up. */
-      readonly participant?: string;
+      readonly rater?: string;
       /**
        * The platform holds a paid place for this rater, good for one HIT. They get work in any
        * state of the batch and, if none is left, the exit, so that they are paid all the same.

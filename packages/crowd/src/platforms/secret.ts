@@ -1,5 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
-import type { Environment } from './market.ts';
+
+/** Where secrets come from. They go no further than the platform. */
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function requireSecret(environment: Environment, name: string): string {
   const secret = environment[name]?.trim();

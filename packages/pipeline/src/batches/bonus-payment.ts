@@ -7,7 +7,7 @@ import {
   markRefused,
   type StoredBonus,
 } from '@dialometer/store/batches/bonuses';
-import type { Campaign } from './listings.ts';
+import type { ConnectedBatch } from './platform-of.ts';
 
 export interface BonusOutcome {
   readonly outcome: 'planned' | 'paid' | 'skipped' | 'failed' | 'unknown';
@@ -15,7 +15,7 @@ export interface BonusOutcome {
 }
 
 /** Marks those bonuses of unknown outcome as paid that the platform now shows. */
-export async function confirmBonuses({ workspace: { db }, batch, market }: Campaign) {
+export async function confirmBonuses({ workspace: { db }, batch, market }: ConnectedBatch) {
   for (const bonus of await bonusesOf(db, batch.id)) {
     if (bonus.state !== 'sent') continue;
     if (hasArrived(bonus, await paymentsLike(market, bonus))) await markPaid(db, bonus);
@@ -24,7 +24,7 @@ export async function confirmBonuses({ workspace: { db }, batch, market }: Campa
 
 /** The bonus is marked as sent before the one call that moves money, and as paid after it. */
 export async function sendBonus(
-  { workspace: { db }, market }: Campaign,
+  { workspace: { db }, market }: ConnectedBatch,
   bonus: StoredBonus,
   listingId: string,
 ): Promise<BonusOutcome> {
@@ -60,6 +60,6 @@ async function paymentsLike(market: Market, bonus: StoredBonus): Promise<number>
   return amounts.filter((cents) => cents === bonus.cents).length;
 }
 
-function submissionOf({ submissionId, participant }: StoredBonus) {
-  return { id: submissionId, participant };
+function submissionOf({ submissionId, rater }: StoredBonus) {
+  return { id: submissionId, rater };
 }

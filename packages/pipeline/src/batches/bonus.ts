@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { money } from '@dialometer/core/phrases';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import { attemptsOf, type StoredSubmission } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { bonusesOf, planBonuses, type StoredBonus } from '@dialometer/store/batches/bonuses';
@@ -16,8 +16,7 @@ import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { eachAtOnce } from './each-at-once.ts';
 import { checkRanges } from './limits.ts';
-import type { Campaign } from './listings.ts';
-import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { type ConnectedBatch, connectBatch, type PlatformOptions } from './platform-of.ts';
 import { listPrice } from './pricing.ts';
 import { checkMessage, namedAttempts } from './raters.ts';
 
@@ -52,29 +51,29 @@ export async function payBonuses(workspace: Workspace, options: BonusOptions): P
   checkRanges({ cents });
   checkMessage('--reason', reason);
   const batch = await choosePaidBatch(workspace, options);
-  const market = options.dryRun ? undefined : await marketOf(batch, options.environment);
-  if (market) await collect({ workspace, batch, market });
+  const connected = options.dryRun ? undefined : await connectBatch(workspace, batch, options);
+  if (connected) await collect(connected);
 
   const recipients = await recipientsOf(db, batch, options.raters);
   const earlier = await bonusesFor(db, batch, options);
-  const costCents = (await market?.cost?.(cents)) ?? listPrice(batch.platform, cents, 1);
-  const fresh = recipients.filter(({ participant }) => !earlier.has(participant));
+  const costCents = (await connected?.market.cost?.(cents)) ?? listPrice(batch.platform, cents, 1);
+  const fresh = recipients.filter(({ rater }) => !earlier.has(rater));
   const charge = await chargeOf(db, batch, fresh.length * costCents, options);
   if (fresh.length > 0) requireBudget(charge);
-  const bonuses = recipients.map(({ participant: rater }) => ({
+  const bonuses = recipients.map(({ rater }) => ({
     rater,
     ...outlookOf(earlier.get(rater), batch, options),
   }));
   const preview = { batch: batch.id, cents, charge, bonuses };
-  if (!market || !bonuses.some(({ outcome }) => outcome === 'planned')) return preview;
+  if (!connected || !bonuses.some(({ outcome }) => outcome === 'planned')) return preview;
   await requireConsent(options, preview);
 
-  const planned = fresh.map(({ id: submissionId, participant }) => {
+  const planned = fresh.map(({ id: submissionId, rater }) => {
     const key = randomUUID();
-    return { key, batchId: batch.id, submissionId, participant, reason, cents, costCents };
+    return { key, batchId: batch.id, submissionId, rater, reason, cents, costCents };
   });
   await commitFunds(db, batch, options, (db) => planBonuses(db, planned));
-  return { ...preview, bonuses: await sendAll({ workspace, batch, market }, recipients, options) };
+  return { ...preview, bonuses: await sendAll(connected, recipients, options) };
 }
 
 /** One submission for each rater, an approved one if they have it. */
@@ -91,7 +90,7 @@ async function bonusesFor(db: Database, batch: PaidBatch, { reason, cents }: Bon
   const all = await bonusesOf(db, batch.id);
   const ordered = all.filter((bonus) => bonus.reason === reason && bonus.state !== 'refused');
   const other = ordered.find((bonus) => bonus.cents !== cents);
-  if (!other) return new Map(ordered.map((bonus) => [bonus.participant, bonus]));
+  if (!other) return new Map(ordered.map((bonus) => [bonus.rater, bonus]));
   const message = `This reason has been used for a bonus of ${money(other.cents, batch.currency)}`;
   throw new DialometerError('conflict', message, {
     remedy: 'Give that amount to finish it, or another --reason to pay a further bonus.',
@@ -104,7 +103,7 @@ function outlookOf(
   { resend }: BonusOptions,
 ): BonusOutcome {
   if (bonus?.state === 'paid') return { outcome: 'skipped', note: 'They have had this bonus' };
-  if (bonus?.state !== 'sent' || policies[platform].bonusIsRepeatable)
+  if (bonus?.state !== 'sent' || paidPlatforms[platform].bonusIsRepeatable)
     return { outcome: 'planned' };
   if (Date.now() - Number(bonus.sentAt) < SHOWS_WITHIN_MS) {
     return { outcome: 'unknown', note: 'It was sent and does not show yet. Look again in an hour' };
@@ -115,21 +114,21 @@ function outlookOf(
 }
 
 async function sendAll(
-  campaign: Campaign,
+  connected: ConnectedBatch,
   recipients: readonly StoredSubmission[],
   options: BonusOptions,
 ): Promise<BonusRun['bonuses']> {
-  const { workspace, batch } = campaign;
+  const { workspace, batch } = connected;
   const stored = await bonusesFor(workspace.db, batch, options);
   const listings = await listingsOf(workspace.db, batch.id);
   const remoteIds = new Map(listings.map(({ key, remoteId }) => [key, remoteId]));
   const results: BonusRun['bonuses'] = [];
-  await eachAtOnce(workspace, 'Paying', recipients, async ({ participant: rater, listingKey }) => {
+  await eachAtOnce(workspace, 'Paying', recipients, async ({ rater, listingKey }) => {
     const bonus = stored.get(rater);
     const outlook = outlookOf(bonus, batch, options);
     const isDue = bonus && outlook.outcome === 'planned';
     const listingId = `${remoteIds.get(listingKey)}`;
-    results.push({ rater, ...(isDue ? await sendBonus(campaign, bonus, listingId) : outlook) });
+    results.push({ rater, ...(isDue ? await sendBonus(connected, bonus, listingId) : outlook) });
   });
   return results.sort((a, b) => a.rater.localeCompare(b.rater));
 }

@@ -1,5 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import { money } from '@dialometer/core/phrases';
+import { decimalAmount } from '@dialometer/crowd/platforms/amount';
 import { costsOf, lockBatch, type PaidBatch, setBudget } from '@dialometer/store/batches/batches';
 import { atomically, type Database } from '@dialometer/store/database';
 import { checkRanges } from './limits.ts';
@@ -37,7 +38,7 @@ export function requireBudget({
   const [cost, budget] = [committedCents, budgetCents].map((cents) => money(cents, currency));
   const message = `The batch would come to ${cost} with fees, and its budget is ${budget}`;
   throw new DialometerError('refused', message, {
-    remedy: `Nothing was spent. Ask for less, or give --budget ${(committedCents / 100).toFixed(2)} or more.`,
+    remedy: `Nothing was spent. Ask for less, or give --budget ${decimalAmount(committedCents)} or more.`,
   });
 }
 

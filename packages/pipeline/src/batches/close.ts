@@ -4,8 +4,8 @@ import type { Workspace } from '../workspace.ts';
 import { type BatchOptions, chooseBatch, chooseBatches } from './choose-batch.ts';
 import { collect } from './collect.ts';
 import { eachAtOnce } from './each-at-once.ts';
-import { type Campaign, recoverListings } from './listings.ts';
-import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { recoverListings } from './listings.ts';
+import { type ConnectedBatch, connectBatch, type PlatformOptions } from './platform-of.ts';
 import { type BatchStatus, batchStatus, stateOf } from './status.ts';
 
 /** Lets nobody new in. Those at work can finish, and the batch is "closing" until they have. */
@@ -19,22 +19,23 @@ export async function closeHits(
     if ((await stateOf(db, batch)) === 'closed') over.add(batch.id);
   }
   const chosen = await chooseBatch(workspace, options, ({ id }) => !over.has(id));
-  const market = isPaid(chosen) && (await marketOf(chosen, options.environment));
+  const closed = { ...chosen, state: 'closed' as const };
+  const connected = isPaid(closed) && (await connectBatch(workspace, closed, options));
   await setState(db, chosen.id, 'closed');
-  if (market) await stopListings({ workspace, batch: { ...chosen, state: 'closed' }, market });
+  if (connected) await stopListings(connected);
   return batchStatus(workspace, chosen.id);
 }
 
-async function stopListings(campaign: Campaign): Promise<void> {
-  const { workspace, market } = campaign;
-  const listings = await recoverListings(campaign);
+async function stopListings(connected: ConnectedBatch): Promise<void> {
+  const { workspace, market } = connected;
+  const listings = await recoverListings(connected);
   const busy = new Set<string>();
   const stoppable = listings.filter(isCreated).filter(({ live }) => live);
   await eachAtOnce(workspace, 'Closing', stoppable, async ({ key, remoteId }) => {
     if ((await market.stop(remoteId)) > 0) busy.add(key);
   });
   // Only now is it known what is owed, so only now may the rest of the budget be freed.
-  await collect(campaign, ({ live }) => live);
+  await collect(connected, ({ live }) => live);
   const idle = listings.map(({ key }) => key).filter((key) => !busy.has(key));
   await markEnded(workspace.db, idle);
 }

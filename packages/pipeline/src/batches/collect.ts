@@ -1,8 +1,7 @@
-import { policies } from '@dialometer/crowd/platforms/policy';
 import { attemptsOf, recordSubmissions } from '@dialometer/store/batches/attempts';
 import { isPaid, lockBatch, type PaidBatch } from '@dialometer/store/batches/batches';
-import { addPlaces, progressOfHits } from '@dialometer/store/batches/hits';
-import { type CreatedListing, listingsOf } from '@dialometer/store/batches/listings';
+import { addPlaces, growPlacesTo, progressOfHits } from '@dialometer/store/batches/hits';
+import { type CreatedListing, isCreated, listingsOf } from '@dialometer/store/batches/listings';
 import { atomically, type Database } from '@dialometer/store/database';
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
 import { recordPostedWork } from '../rating/posted-work.ts';
@@ -10,9 +9,9 @@ import type { Workspace } from '../workspace.ts';
 import { confirmBonuses } from './bonus-payment.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
 import { eachAtOnce } from './each-at-once.ts';
-import { type Campaign, createdListings } from './listings.ts';
+import { recoverListings } from './listings.ts';
 import { spreadPlaces, surplusRecruits } from './places.ts';
-import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { type ConnectedBatch, connectBatch, type PlatformOptions } from './platform-of.ts';
 import { type BatchStatus, batchStatus } from './status.ts';
 
 export interface Collection {
@@ -31,8 +30,7 @@ export async function collectHits(
   for (const batch of await chooseBatches(workspace, options)) {
     // A batch that is over must not need its platform, or its secret, for ever.
     if (isPaid(batch) && (options.batch || !(await batchStatus(workspace, batch.id)).settled)) {
-      const market = await marketOf(batch, options.environment);
-      collected += await collect({ workspace, batch, market });
+      collected += await collect(await connectBatch(workspace, batch, options));
     }
     batches.push(await batchStatus(workspace, batch.id));
   }
@@ -41,31 +39,31 @@ export async function collectHits(
 
 /** Reads the listings that can have changed, or `only` some. Returns how much work was new. */
 export async function collect(
-  campaign: Campaign,
+  connected: ConnectedBatch,
   only: (listing: CreatedListing) => boolean = ({ live, undecided }) => live || undecided > 0,
 ): Promise<number> {
-  const { workspace, batch, market } = campaign;
+  const { workspace, batch, market } = connected;
   const { db } = workspace;
   const { platform } = batch;
   const questionnaire = await questionnaireByRowId(db, batch.questionnaireId);
   const worked = (await attemptsOf(db, batch)).filter(({ work }) => work);
   const stored = new Set(worked.map(({ submission }) => submission?.id));
-  const listings = (await createdListings(campaign)).filter(only);
+  const listings = (await recoverListings(connected)).filter(isCreated).filter(only);
   let collected = 0;
 
   await eachAtOnce(workspace, 'Collecting', listings, async (listing) => {
-    // A study that was full when it was closed starts again as soon as a place comes free.
-    if (listing.ended && listing.hitId === null) await market.stop(listing.remoteId);
+    // What was full when it was closed can start again as soon as a place comes free.
+    if (listing.ended) await market.stop(listing.remoteId);
     const submissions = await market.submissions(listing.remoteId);
     if (submissions.length === 0) return;
     await atomically(db, async (db) => {
       await lockBatch(db, batch.id);
-      for (const { id, participant, fields, seconds, submittedAt } of submissions) {
+      for (const { id, rater, fields, seconds, submittedAt } of submissions) {
         if (!fields || listing.hitId === null || stored.has(id)) continue;
         const isNew = await recordPostedWork(db, {
           hitId: listing.hitId,
           key: `${platform}:${id}`,
-          rater: { platform, externalId: participant },
+          rater: { platform, externalId: rater },
           questionnaire,
           fields,
           workSeconds: seconds ?? undefined,
@@ -74,10 +72,13 @@ export async function collect(
         if (isNew) collected++;
       }
       await recordSubmissions(db, batch, listing, submissions);
-      if (!policies[platform].hostsForm) await provideWork(db, batch);
+      if (listing.hitId === null) await provideWork(db, batch);
+      else if (submissions.length > listing.ordered) {
+        await growPlacesTo(db, listing.hitId, submissions.length);
+      }
     });
   });
-  await confirmBonuses(campaign);
+  await confirmBonuses(connected);
   return collected;
 }
 

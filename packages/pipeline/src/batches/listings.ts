@@ -3,11 +3,9 @@
 
 import { counted } from '@dialometer/core/phrases';
 import { titleOf } from '@dialometer/crowd/form/hit-form';
-import { mturkForm } from '@dialometer/crowd/form/mturk-form';
-import type { Listing, Market } from '@dialometer/crowd/platforms/market';
-import { batchById, type PaidBatch, setState } from '@dialometer/store/batches/batches';
+import type { Listing } from '@dialometer/crowd/platforms/market';
+import { batchById, setState } from '@dialometer/store/batches/batches';
 import {
-  type CreatedListing,
   extraPlacesOf,
   isCreated,
   listingsOf,
@@ -20,19 +18,12 @@ import {
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
 import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import { hitForms } from '../rating/hit-forms.ts';
-import type { Workspace } from '../workspace.ts';
 import { eachAtOnce } from './each-at-once.ts';
 import { linkOf } from './link.ts';
-
-/** A paid batch, with the way to its platform. */
-export interface Campaign {
-  readonly workspace: Workspace;
-  readonly batch: PaidBatch;
-  readonly market: Market;
-}
+import type { ConnectedBatch } from './platform-of.ts';
 
 /** The batch's listings, after looking for any whose creation was cut short. */
-export async function recoverListings({ workspace: { db }, batch, market }: Campaign) {
+export async function recoverListings({ workspace: { db }, batch, market }: ConnectedBatch) {
   const listings = await listingsOf(db, batch.id);
   const doubtful = listings.filter((listing) => listing.sent && !isCreated(listing));
   if (doubtful.length === 0) return listings;
@@ -44,21 +35,21 @@ export async function recoverListings({ workspace: { db }, batch, market }: Camp
 
 /** Puts every ordered place on offer. The listings that are to be `renewed` may have expired. */
 export async function offerListings(
-  campaign: Campaign,
+  connected: ConnectedBatch,
   renewed: (listing: StoredListing) => boolean = () => false,
 ): Promise<void> {
-  const { workspace, batch, market } = campaign;
+  const { workspace, batch, market } = connected;
   const { db } = workspace;
   const isClosed = async () => (await batchById(db, batch.id)).state === 'closed';
-  const describe = await describer(campaign);
-  const due = (await recoverListings(campaign)).filter(
+  const describe = await describer(connected);
+  const due = (await recoverListings(connected)).filter(
     (listing) => listing.offered < listing.ordered || renewed(listing),
   );
   await eachAtOnce(workspace, 'Publishing', due, async (listing) => {
     if (!(await markSent(db, listing))) return;
     const { remoteId, places } = isCreated(listing)
       ? { remoteId: listing.remoteId, places: 0 }
-      : await create(campaign, describe(listing));
+      : await create(connected, describe(listing));
     if (places < listing.ordered) {
       await market.offer(remoteId, listing.ordered + (await extraPlacesOf(db, listing.key)));
       await recordOffered(db, listing.key, listing.ordered);
@@ -69,7 +60,7 @@ export async function offerListings(
   await setState(db, batch.id, 'open');
 }
 
-async function create({ workspace, market }: Campaign, listing: Listing) {
+async function create({ workspace, market }: ConnectedBatch, listing: Listing) {
   const created = await market.create(listing);
   const first = (await recordRemoteId(workspace.db, listing.key, created)) ?? created.remoteId;
   if (first === created.remoteId) return created;
@@ -77,7 +68,7 @@ async function create({ workspace, market }: Campaign, listing: Listing) {
   return { remoteId: first, places: 0 };
 }
 
-async function describer({ workspace, batch }: Campaign) {
+async function describer({ workspace, batch }: ConnectedBatch) {
   const { db } = workspace;
   const questionnaire = await questionnaireByRowId(db, batch.questionnaireId);
   const formOf = await hitForms(workspace, batch.corpusId, questionnaire);
@@ -94,10 +85,6 @@ async function describer({ workspace, batch }: Campaign) {
     link: linkOf(batch),
     completionCode: batch.completionCode,
     overlapping,
-    form: async () => mturkForm(await formOf(hitId === null ? [] : await itemsOfHit(db, hitId))),
+    form: async () => formOf(hitId === null ? [] : await itemsOfHit(db, hitId)),
   });
-}
-
-export async function createdListings(campaign: Campaign): Promise<CreatedListing[]> {
-  return (await recoverListings(campaign)).filter(isCreated);
 }

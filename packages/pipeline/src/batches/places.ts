@@ -1,5 +1,5 @@
-// Prolific recruits for the study as a whole and refills places by itself, so its places and the
-// work on our page can drift apart.
+// A platform that sends raters to our page recruits for the batch as a whole and refills places by
+// itself, so its places and the work on our page can drift apart.
 
 import { sumOf } from '@dialometer/core/collections';
 import type { Attempt } from '@dialometer/store/batches/attempts';
@@ -20,6 +20,7 @@ export function surplusRecruits(
 
 function usesUpAPlace({ submission, work }: Attempt): boolean {
   if (submission?.extraPlace) return false;
+  if (submission?.keepsPlace) return true;
   const status = submission?.status ?? 'working';
   return status === 'submitted' || status === 'approved' || (status === 'working' && work !== null);
 }

@@ -1,26 +1,38 @@
-// Adapters are loaded on first use: the AWS SDK alone takes longer than most commands.
-
 import { directReception } from '@dialometer/crowd/platforms/direct';
-import type { Environment, Market } from '@dialometer/crowd/platforms/market';
+import type { Market } from '@dialometer/crowd/platforms/market';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import type { Reception } from '@dialometer/crowd/platforms/reception';
-import type { Batch, PaidBatch } from '@dialometer/store/batches/batches';
+import type { Environment } from '@dialometer/crowd/platforms/secret';
+import { type Batch, isPaid, type PaidBatch } from '@dialometer/store/batches/batches';
 import { listingsOf } from '@dialometer/store/batches/listings';
 import type { Database } from '@dialometer/store/database';
+import type { Workspace } from '../workspace.ts';
 
 export interface PlatformOptions {
   /** Holds the platforms' secrets. The default is the environment of the process. */
   readonly environment?: Environment;
 }
 
-export async function marketOf(
+/** A paid batch, with the way to its platform. */
+export interface ConnectedBatch {
+  readonly workspace: Workspace;
+  readonly batch: PaidBatch;
+  readonly market: Market;
+}
+
+export async function connectBatch(
+  workspace: Workspace,
+  batch: PaidBatch,
+  options: PlatformOptions,
+): Promise<ConnectedBatch> {
+  return { workspace, batch, market: await marketOf(batch, options) };
+}
+
+export function marketOf(
   { platform, endpoint }: Pick<PaidBatch, 'platform' | 'endpoint'>,
-  environment: Environment = process.env,
+  { environment = process.env }: PlatformOptions,
 ): Promise<Market> {
-  const connect =
-    platform === 'mturk'
-      ? (await import('@dialometer/crowd/platforms/mturk/market')).mturkMarket
-      : (await import('@dialometer/crowd/platforms/prolific/market')).prolificMarket;
-  return connect(endpoint, environment);
+  return paidPlatforms[platform].market(endpoint, environment);
 }
 
 /** Undefined where raters do not come to our page. */
@@ -29,13 +41,13 @@ export async function receptionOf(
   batch: Batch,
   environment: Environment = process.env,
 ): Promise<Reception | undefined> {
-  if (batch.platform === 'direct') return directReception(batch);
-  if (batch.platform === 'mturk') return undefined;
-  const { prolificReception } = await import('@dialometer/crowd/platforms/prolific/reception');
-  const [study] = await listingsOf(db, batch.id);
+  if (!isPaid(batch)) return directReception(batch);
+  const platform = paidPlatforms[batch.platform];
+  if (platform.hostsForm) return undefined;
+  const [listing] = await listingsOf(db, batch.id);
   const { endpoint, completionCode } = batch;
-  return prolificReception(
-    { endpoint, studyId: study?.remoteId ?? null, completionCode: `${completionCode}` },
+  return platform.reception(
+    { endpoint, remoteId: listing?.remoteId ?? null, completionCode: `${completionCode}` },
     environment,
   );
 }

@@ -1,32 +1,69 @@
-import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed, money } from '@dialometer/core/phrases';
-import type { HitForm } from '@dialometer/crowd/form/hit-form';
-import { type PaidPlatform, policies } from '@dialometer/crowd/platforms/policy';
+import type { PaidPlatformName } from '@dialometer/core/platform-names';
+import type { Reporter } from '@dialometer/core/reporter';
+import { decimalAmount } from '@dialometer/crowd/platforms/amount';
+import type { Market } from '@dialometer/crowd/platforms/market';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import type { Workspace } from '../workspace.ts';
 
 const HOUR = 3600;
-const INSTRUCTION_SECONDS = 30;
-const SECONDS_PER_WORD = 60 / 200;
-/** For text without spaces too: a word is taken to be this many bytes of UTF-8. */
-const BYTES_PER_WORD = 5.5;
-const SECONDS_PER_QUESTION = 5;
+/** Where a platform has no minimum, pay under this share of the fair rate gets a warning. */
+const LOW_PAY = 2 / 3;
 
-/** How long a careful rater needs for a HIT. */
-export function secondsFor({ sheets }: HitForm): number {
-  return INSTRUCTION_SECONDS + sumOf(sheets, secondsForSheet);
+export interface PriceOptions {
+  /** For one HIT. */
+  readonly rewardCents?: number;
+  /** Checked against the account's own. Where that is not known, the default is USD. */
+  readonly currency?: string;
 }
 
-export function secondsForSheet(sheet: {
-  turns: readonly { text: string }[];
-  fields: readonly unknown[];
-}): number {
-  const words = sumOf(sheet.turns, ({ text }) => Buffer.byteLength(text)) / BYTES_PER_WORD;
-  return words * SECONDS_PER_WORD + sheet.fields.length * SECONDS_PER_QUESTION;
+/** Of one place. */
+interface Price {
+  readonly currency: string;
+  readonly rewardCents: number;
+  /** The reward with its fee. */
+  readonly placeCents: number;
 }
 
-/** The default reward: the hourly pay that Prolific recommends. */
-export function fairReward(platform: PaidPlatform, currency: string, seconds: number): number {
-  return Math.ceil((hourlyPay(platform, currency).fair * seconds) / HOUR);
+/** Without a market to ask, the fee is the list price. */
+export async function priceHit(
+  { reporter }: Workspace,
+  hit: { platform: PaidPlatformName; raters: number; seconds: number },
+  options: PriceOptions,
+  market: Market | undefined,
+): Promise<Price> {
+  const { platform, raters, seconds } = hit;
+  const currency = await currencyOf(market, options.currency, reporter);
+  const { fair } = hourlyPay(platform, currency);
+  const { rewardCents = Math.ceil((fair * seconds) / HOUR) } = options;
+  requireMinimumPay(platform, currency, rewardCents, seconds);
+  const hourly = hourlyCents(rewardCents, seconds);
+  if (hourly < fair * LOW_PAY) {
+    reporter.warn(`This pays only about ${money(hourly, currency)} an hour.`);
+  }
+  const placeCents =
+    (await market?.cost?.(rewardCents)) ?? listPrice(platform, rewardCents, raters);
+  return { currency, rewardCents, placeCents };
+}
+
+async function currencyOf(
+  market: Market | undefined,
+  given: string | undefined,
+  reporter: Reporter,
+) {
+  const known = await market?.currency();
+  if (known && given && known !== given) {
+    throw new DialometerError('conflict', `The account pays in ${known}`, {
+      remedy: `Give the reward and the budget in ${known}, and leave out --currency.`,
+    });
+  }
+  if (market && !known && !given) {
+    reporter.warn(
+      'The platform does not name the account’s currency. Unless it is USD, give --currency.',
+    );
+  }
+  return known ?? given ?? 'USD';
 }
 
 export function hourlyCents(rewardCents: number, seconds: number): number {
@@ -34,17 +71,21 @@ export function hourlyCents(rewardCents: number, seconds: number): number {
 }
 
 /** What a payment costs at the platform's list price, for a HIT with this many places. */
-export function listPrice(platform: PaidPlatform, cents: number, places: number): number {
-  return cents + policies[platform].feeCents(cents, places);
+export function listPrice(platform: PaidPlatformName, cents: number, places: number): number {
+  return cents + paidPlatforms[platform].feeCents(cents, places);
 }
 
 /** The least that the platform allows for work of this length. */
-export function minimumReward(platform: PaidPlatform, currency: string, seconds: number): number {
+export function minimumReward(
+  platform: PaidPlatformName,
+  currency: string,
+  seconds: number,
+): number {
   return Math.max(1, Math.ceil((hourlyPay(platform, currency).minimum * seconds) / HOUR));
 }
 
-export function requireMinimumPay(
-  platform: PaidPlatform,
+function requireMinimumPay(
+  platform: PaidPlatformName,
   currency: string,
   rewardCents: number,
   seconds: number,
@@ -53,14 +94,14 @@ export function requireMinimumPay(
   if (rewardCents >= least) return;
   const amount = (cents: number) => money(cents, currency);
   const offer = `${amount(rewardCents)} for ${counted(seconds / 60, 'minute')}`;
-  const message = `${offer} is ${amount(hourlyCents(rewardCents, seconds))} an hour, which is under ${policies[platform].title}’s minimum`;
+  const message = `${offer} is ${amount(hourlyCents(rewardCents, seconds))} an hour, which is under ${paidPlatforms[platform].title}’s minimum`;
   throw new DialometerError('refused', message, {
-    remedy: `Give --reward ${(least / 100).toFixed(2)} or more, or put fewer dialogs in a HIT.`,
+    remedy: `Give --reward ${decimalAmount(least)} or more, or put fewer dialogs in a HIT.`,
   });
 }
 
-function hourlyPay(platform: PaidPlatform, currency: string) {
-  const { title, hourlyPay } = policies[platform];
+function hourlyPay(platform: PaidPlatformName, currency: string) {
+  const { title, hourlyPay } = paidPlatforms[platform];
   const pay = hourlyPay[currency];
   if (pay) return pay;
   throw new DialometerError('invalid-input', `${title} does not pay in ${currency}`, {

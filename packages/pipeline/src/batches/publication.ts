@@ -1,9 +1,9 @@
 import { sumOf } from '@dialometer/core/collections';
-import type { PlatformName } from '@dialometer/crowd/platforms/policy';
+import type { PlatformName } from '@dialometer/core/platform-names';
 import type { Batch } from '@dialometer/store/batches/batches';
 import { progressOfHits } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
-import { linkOf } from './link.ts';
+import { linkIfServed } from './link.ts';
 import type { BatchPlan } from './plan.ts';
 import { hourlyCents } from './pricing.ts';
 
@@ -12,7 +12,7 @@ export interface Publication {
   readonly outcome: 'planned' | 'published' | 'resumed' | 'published-before';
   readonly batch: number | null;
   readonly platform: PlatformName;
-  /** Where raters enter. Null on MTurk, and before the batch exists. */
+  /** Where raters enter. Null where the platform hosts the form, and before the batch exists. */
   readonly link: string | null;
   readonly publicUrl: string;
   readonly invitedOnly: boolean;
@@ -49,7 +49,7 @@ export async function publicationOf(
 ): Promise<Publication> {
   const hits = await progressOfHits(db, batch.id);
   const dialogs = sumOf(hits, ({ used }) => used.length);
-  const link = batch.platform === 'mturk' ? null : linkOf(batch);
+  const link = linkIfServed(batch);
   return { outcome, batch: batch.id, link, ...sizeOf(batch, dialogs, hits.length) };
 }
 

@@ -9,17 +9,19 @@ import { type ConsentOptions, requireConsent } from './consent.ts';
 import { DEFAULT_RATERS } from './limits.ts';
 import { offerListings } from './listings.ts';
 import { type BatchPlan, type PlanOptions, planBatch } from './plan.ts';
-import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { connectBatch, marketOf, type PlatformOptions } from './platform-of.ts';
+import { type PriceOptions, priceHit } from './pricing.ts';
 import { type Publication, publicationOf, publicationPlanned } from './publication.ts';
 import { earlierBatch, requestOf } from './request.ts';
 import { storeBatch } from './store-batch.ts';
-import { priceHit, type TermsOptions, timeHits } from './terms.ts';
+import { type TimingOptions, timeHits } from './timing.ts';
 import { checkVenue, type Venue, type VenueOptions } from './venue.ts';
 
 export interface PublishOptions
   extends PlanOptions,
     VenueOptions,
-    TermsOptions,
+    TimingOptions,
+    PriceOptions,
     BudgetOptions,
     PlatformOptions,
     ConsentOptions<Publication> {
@@ -60,7 +62,7 @@ export async function publishHits(
     return { batch: await storeBatch(db, plan, terms), outcome: 'published' as const };
   });
   if (isPaid(batch)) {
-    await offerListings({ workspace, batch, market: await marketOf(batch, options.environment) });
+    await offerListings(await connectBatch(workspace, batch, options));
   }
   return publicationOf(db, batch, outcome);
 }
@@ -84,7 +86,7 @@ async function payFor(
       remedy: 'Add --budget with the most that this batch may cost. --dry-run shows its price.',
     });
   }
-  const market = dryRun ? undefined : await marketOf(venue, options.environment);
+  const market = dryRun ? undefined : await marketOf(venue, options);
   const hit = { platform: venue.platform, raters, seconds };
   const pay = await priceHit(workspace, hit, options, market);
   return { ...pay, budgetCents: budgetCents ?? pay.placeCents * hits.length * raters };
@@ -103,6 +105,6 @@ async function resume(workspace: Workspace, batch: Batch, options: PublishOption
   if (options.dryRun) return preview;
   await requireConsent(options, preview);
   await commitFunds(db, batch, options, async () => {});
-  await offerListings({ workspace, batch, market: await marketOf(batch, options.environment) });
+  await offerListings(await connectBatch(workspace, batch, options));
   return { ...preview, outcome: 'resumed' as const };
 }

@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Decision } from '@dialometer/core/submission';
 import { PlatformError } from '@dialometer/crowd/platforms/calls';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import {
   attemptsOf,
   recordDecisions,
@@ -16,8 +16,7 @@ import { type BatchOptions, choosePaidBatch } from './choose-batch.ts';
 import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { eachAtOnce } from './each-at-once.ts';
-import type { Campaign } from './listings.ts';
-import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { type ConnectedBatch, connectBatch, type PlatformOptions } from './platform-of.ts';
 import { namedAttempts, type SubmittedAttempt } from './raters.ts';
 import { type Spending, spendingOf } from './spending.ts';
 import { checkWithholding, type WithholdingOptions, withholder } from './withholding.ts';
@@ -65,16 +64,16 @@ export async function reviewHits(workspace: Workspace, options: ReviewOptions): 
   checkWithholding(batch, options);
   if (options.dryRun) return reviewOf(db, batch, await casesOf(db, batch, options));
 
-  const campaign = { workspace, batch, market: await marketOf(batch, options.environment) };
-  await collect(campaign, ({ live }) => live);
+  const connected = await connectBatch(workspace, batch, options);
+  await collect(connected, ({ live }) => live);
   const cases = await casesOf(db, batch, options);
   const preview = await reviewOf(db, batch, cases);
   if (cases.length === 0) return preview;
   await requireConsent(options, preview);
 
-  const problems = await settle(campaign, cases, options);
+  const problems = await settle(connected, cases, options);
   const touched = new Set(cases.map(({ submission }) => submission.listingKey));
-  await collect(campaign, ({ key }) => touched.has(key));
+  await collect(connected, ({ key }) => touched.has(key));
   return reviewOf(db, batch, cases, problems);
 }
 
@@ -106,11 +105,11 @@ async function casesOf(db: Database, batch: PaidBatch, options: ReviewOptions): 
 }
 
 /** Returns what went wrong, by submission. One failure does not hold up anyone else's pay. */
-async function settle(campaign: Campaign, cases: readonly Case[], options: BudgetOptions) {
-  const { workspace, batch, market } = campaign;
+async function settle(connected: ConnectedBatch, cases: readonly Case[], options: BudgetOptions) {
+  const { workspace, batch, market } = connected;
   const { db } = workspace;
   const problems = new Map<string, string>();
-  const refills = !policies[batch.platform].hostsForm;
+  const refills = !paidPlatforms[batch.platform].hostsForm;
   const record = (some: readonly Case[], extraPlace: boolean) => {
     const rows = some.map(({ submission: { id }, decision }) => ({ id, decision, extraPlace }));
     return commitFunds(db, batch, options, (db) => recordDecisions(db, batch.id, rows));
@@ -145,8 +144,8 @@ async function reviewOf(
   const { currency, rewardCents, placeCents } = batch;
   const attempts = await attemptsOf(db, batch);
   const current = new Map(attempts.map(({ submission }) => [submission?.id, submission]));
-  const decisions = cases.map(({ submission: { id, participant }, decision }): ReviewedWork => {
-    const work = { rater: participant, submission: id, ...decision };
+  const decisions = cases.map(({ submission: { id, rater }, decision }): ReviewedWork => {
+    const work = { rater, submission: id, ...decision };
     if (!problems) return { ...work, outcome: 'planned' };
     const now = current.get(id);
     if (now && tookEffect(decision, now)) return { ...work, outcome: 'done' };

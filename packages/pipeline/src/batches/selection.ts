@@ -31,6 +31,15 @@ export interface Selection {
   record(db: Database, scope: Scope): Promise<number>;
 }
 
+/** For a trial run, which takes a random sample unless the options choose dialogs in another way. */
+export function withSample<Options extends SelectionOptions>(
+  options: Options,
+  size: number,
+): Options {
+  const { sample, unsure, abstained, dialogs } = options;
+  return unsure || abstained || dialogs ? options : { ...options, sample: sample ?? size };
+}
+
 export async function selectDialogs(
   db: Database,
   scope: Scope,

@@ -42,7 +42,7 @@ export async function spendingOf(
   const bonuses = await bonusesOf(db, batch.id);
   const paidBonuses = groupBy(
     bonuses.filter(({ state }) => state === 'paid'),
-    ({ participant }) => participant,
+    ({ rater }) => rater,
   );
   const bonusOf = (rater: string) => sumOf(paidBonuses.get(rater) ?? [], ({ cents }) => cents);
   const withStatus = (status: SubmissionStatus) =>
@@ -62,7 +62,7 @@ export async function spendingOf(
     }),
     openBonuses: bonuses
       .filter(({ state }) => state === 'planned' || state === 'sent')
-      .map(({ participant: rater, cents, reason, state }) => {
+      .map(({ rater, cents, reason, state }) => {
         return { rater, cents, reason, sent: state === 'sent' };
       }),
     hourlyCents: median ? hourlyCents(rewardCents, median) : null,

@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
-import type { PlatformName } from '@dialometer/crowd/platforms/policy';
+import type { PlatformName } from '@dialometer/core/platform-names';
 import { type Attempt, attemptsOf } from '@dialometer/store/batches/attempts';
 import { type Batch, batchById, isPaid } from '@dialometer/store/batches/batches';
 import { progressOfHits } from '@dialometer/store/batches/hits';
@@ -9,7 +9,7 @@ import type { Database } from '@dialometer/store/database';
 import { type DisplacedWork, leaseOverview } from '@dialometer/store/rating/lease-overview';
 import type { Workspace } from '../workspace.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
-import { linkOf } from './link.ts';
+import { linkIfServed } from './link.ts';
 import { shortfallOf } from './places.ts';
 import { type Spending, spendingOf } from './spending.ts';
 
@@ -71,7 +71,7 @@ export async function batchStatus({ db }: Workspace, id: number): Promise<BatchS
     platform,
     state,
     settled: state === 'closed' && !spending?.unpaid.length && !spending?.openBonuses.length,
-    link: platform === 'mturk' ? null : linkOf(batch),
+    link: linkIfServed(batch),
     ratersPerDialog,
     hits: hits.length,
     dialogs: { total: used.length, complete: used.filter((n) => n >= ratersPerDialog).length },

@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { usesOurPage } from '@dialometer/crowd/platforms/paid-platforms';
 import { type Batch, insertBatch, isPaid, type NewBatch } from '@dialometer/store/batches/batches';
 import { insertHits } from '@dialometer/store/batches/hits';
 import { insertListings } from '@dialometer/store/batches/listings';
@@ -24,9 +24,10 @@ export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): P
   if (gold.length > 0) await recordChosenDraw(db, scope, 'gold', gold);
   const batch = await insertBatch(db, {
     ...terms,
-    ...(platform === 'prolific' && {
-      completionCode: randomBytes(4).toString('hex').toUpperCase(),
-    }),
+    ...(platform !== 'direct' &&
+      usesOurPage(platform) && {
+        completionCode: randomBytes(4).toString('hex').toUpperCase(),
+      }),
     corpusId: corpus.id,
     questionnaireId: questionnaire.rowId,
     drawId: await selection.record(db, scope),
@@ -36,9 +37,9 @@ export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): P
   const hitIds = await insertHits(db, batch.id, places, hits);
   await analyze(db, 'hits', 'hitDialogs');
   if (!isPaid(batch)) return batch;
-  const listings = policies[batch.platform].hostsForm
-    ? hitIds.map((hitId) => ({ hitId, ordered: places }))
-    : [{ hitId: null, ordered: places * hitIds.length }];
+  const listings = usesOurPage(platform)
+    ? [{ hitId: null, ordered: places * hitIds.length }]
+    : hitIds.map((hitId) => ({ hitId, ordered: places }));
   await insertListings(
     db,
     listings.map((listing) => ({

@@ -1,6 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import { attemptsOf } from '@dialometer/store/batches/attempts';
 import { type Batch, isPaid, lockBatch } from '@dialometer/store/batches/batches';
 import { addPlaces, progressOfHits } from '@dialometer/store/batches/hits';
@@ -13,7 +13,7 @@ import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { offerListings } from './listings.ts';
 import { shortfallOf, surplusRecruits } from './places.ts';
-import { marketOf, type PlatformOptions } from './platform-of.ts';
+import { connectBatch, type PlatformOptions } from './platform-of.ts';
 
 export interface TopUpOptions
   extends BatchOptions,
@@ -36,11 +36,9 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
   const { db } = workspace;
   const batch = await chooseBatch(workspace, options, ({ state }) => state !== 'closed');
   requireOpen(batch);
-  const campaign =
-    isPaid(batch) && !options.dryRun
-      ? { workspace, batch, market: await marketOf(batch, options.environment) }
-      : undefined;
-  if (campaign) await collect(campaign, ({ live }) => live);
+  const connected =
+    isPaid(batch) && !options.dryRun ? await connectBatch(workspace, batch, options) : undefined;
+  if (connected) await collect(connected, ({ live }) => live);
 
   const { places, beyondLimit, unfinished } = await needsOf(db, batch);
   const charge = isPaid(batch)
@@ -52,9 +50,9 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
   if (places > 0) await requireConsent(options, preview);
 
   const order = (db: Database) => orderAtMost(db, batch, places);
-  if (campaign) {
-    await commitFunds(db, campaign.batch, options, order);
-    await offerListings(campaign, ({ hitId }) => hitId !== null && unfinished.has(hitId));
+  if (connected) {
+    await commitFunds(db, connected.batch, options, order);
+    await offerListings(connected, ({ hitId }) => hitId !== null && unfinished.has(hitId));
   } else await atomically(db, order);
   return { ...preview, outcome: 'done' };
 }
@@ -87,7 +85,7 @@ async function orderAtMost(db: Database, batch: Batch, agreed: number): Promise<
 async function needsOf(db: Database, batch: Batch) {
   const hits = await progressOfHits(db, batch.id);
   const most = isPaid(batch)
-    ? policies[batch.platform].mostPlaces(batch.ratersPerDialog)
+    ? paidPlatforms[batch.platform].mostPlaces(batch.ratersPerDialog)
     : Infinity;
   const needs = hits.map((hit) => {
     const missing = shortfallOf(hit, batch.ratersPerDialog);

@@ -1,7 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
-import { type PlatformName, platformNames } from '@dialometer/crowd/platforms/policy';
-import { DEFAULT_PORT } from './link.ts';
+import { PLATFORM_NAMES, type PlatformName } from '@dialometer/core/platform-names';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import type { Platform } from '@dialometer/crowd/platforms/platform';
+import { DEFAULT_URL } from './link.ts';
 
 /** Where raters come from, and where they go. */
 export interface VenueOptions {
@@ -20,13 +22,11 @@ export interface VenueOptions {
 
 export type Venue = ReturnType<typeof checkVenue>;
 
-const PROLIFIC_API = 'https://api.prolific.com';
-
 export function checkVenue(options: VenueOptions) {
-  const { platform = 'direct', url = `http://127.0.0.1:${DEFAULT_PORT}` } = options;
+  const { platform = 'direct', url = DEFAULT_URL } = options;
   const { invitedOnly, participantParam, completionCode, completionUrl } = options;
-  if (!platformNames.includes(platform)) {
-    refuse(`There is no platform "${platform}"`, `Use ${listed(platformNames, 'or')}.`);
+  if (!PLATFORM_NAMES.includes(platform)) {
+    refuse(`There is no platform "${platform}"`, `Use ${listed(PLATFORM_NAMES, 'or')}.`);
   }
   const publicUrl = baseAddress('--url', url);
   const panel = { invitedOnly, participantParam, completionCode, completionUrl };
@@ -43,25 +43,27 @@ export function checkVenue(options: VenueOptions) {
       'Leave out --invited-only, --participant-param and the --completion options.',
     );
   }
-  const endpoint = endpointOf(platform, options.endpoint);
+  const paid = paidPlatforms[platform];
+  const endpoint = checkEndpoint(options.endpoint ?? defaultEndpoint(paid));
   const reachable = publicUrl.startsWith('https:') && !isLoopback(publicUrl);
-  if (platform === 'prolific' && !reachable && !isLoopback(endpoint)) {
+  if (!paid.hostsForm && !reachable && !isLoopback(endpoint)) {
     refuse(
-      `Prolific’s raters cannot safely reach ${publicUrl}`,
+      `${paid.title}’s raters cannot safely reach ${publicUrl}`,
       'Give --url with the public https address of serve. docs/rating-page.md shows how to get one.',
     );
   }
   return { platform, publicUrl, endpoint };
 }
 
-function endpointOf(platform: PlatformName, given: string | undefined): string {
-  if (given === undefined && platform === 'mturk') {
-    throw new DialometerError('refused', 'Amazon closed Mechanical Turk on 2026-09-30', {
-      remedy:
-        'Use --platform prolific or --platform direct. A service that speaks MTurk’s API can be named with --endpoint.',
-    });
-  }
-  const endpoint = baseAddress('--endpoint', given ?? PROLIFIC_API);
+function defaultEndpoint({ title, api }: Platform): string {
+  if ('endpoint' in api) return api.endpoint;
+  throw new DialometerError('refused', api.closed, {
+    remedy: `Use --platform prolific or --platform direct. A service that speaks ${title}’s API can be named with --endpoint.`,
+  });
+}
+
+function checkEndpoint(text: string): string {
+  const endpoint = baseAddress('--endpoint', text);
   if (endpoint.startsWith('https:') || isLoopback(endpoint)) return endpoint;
   return refuse('--endpoint would carry your secret unencrypted', 'Give an https address.');
 }

@@ -1,8 +1,8 @@
-import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { Decision, Ground } from '@dialometer/core/submission';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import { mean, standardDeviation } from '@dialometer/stats/mean';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { checkMessage } from './raters.ts';
@@ -26,8 +26,8 @@ export function checkWithholding({ platform }: PaidBatch, options: WithholdingOp
   if (withhold.length === 0 && (askReturn || message !== undefined)) {
     refuse('No ground for withholding pay is given', 'Name one with --withhold.');
   }
-  if (askReturn && !policies[platform].canAskReturn) {
-    refuse(`${policies[platform].title} cannot ask for a return`, 'Leave out --ask-return.');
+  if (askReturn && !paidPlatforms[platform].canAskReturn) {
+    refuse(`${paidPlatforms[platform].title} cannot ask for a return`, 'Leave out --ask-return.');
   }
   if (withhold.includes('low-effort') && (!raters || message === undefined)) {
     refuse(
@@ -49,10 +49,9 @@ export function withholder(
   displaced: ReadonlySet<string | null>,
   { withhold = [], askReturn, message }: WithholdingOptions,
 ): (attempt: Attempt) => Decision | undefined {
-  const checksToFail = policies[batch.platform].failedChecksToWithhold(batch.estimatedSeconds);
+  const checksToFail = paidPlatforms[batch.platform].failedChecksToWithhold(batch.estimatedSeconds);
   const times = timesTaken(attempts);
-  const mean = sumOf(times, Number) / times.length;
-  const deviation = Math.sqrt(sumOf(times, (time) => (time - mean) ** 2) / (times.length - 1));
+  const tooFast = times.length < 2 ? 0 : mean(times) - 3 * standardDeviation(times);
 
   const evidence: Record<Ground, (attempt: Attempt) => string | false> = {
     'failed-checks': ({ work }) =>
@@ -65,8 +64,8 @@ export function withholder(
       (batch.completionCode === null || submission?.code !== batch.completionCode) &&
       'We did not receive a finished set of answers from you.',
     'too-fast': ({ submission }) =>
-      (submission?.seconds ?? mean) < mean - 3 * deviation &&
-      `You took ${counted(Math.round(submission?.seconds ?? 0), 'second')}, which is over three standard deviations below the mean of ${Math.round(mean)}.`,
+      (submission?.seconds ?? tooFast) < tooFast &&
+      `You took ${counted(Math.round(submission?.seconds ?? 0), 'second')}, which is over three standard deviations below the mean of ${Math.round(mean(times))}.`,
     'low-effort': () => 'Your answers show low effort throughout.',
   };
 

@@ -2,7 +2,7 @@ import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import type { Exit, Reception } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import { invitationByToken } from '@dialometer/store/rating/invitations';
-import { releaseSubmissions } from '@dialometer/store/rating/lease-overview';
+import { releaseSubmissions } from '@dialometer/store/rating/places';
 import type { Desk } from './desk.ts';
 import { type Applicant, handOut, prospectOf, type Refusal } from './hand-out.ts';
 import { digestOf } from './secrets.ts';
@@ -90,8 +90,8 @@ async function admit(desk: Desk, { token, query, key }: Visit): Promise<Arrival 
   }
   const admission = await reception.admit(query);
   if (!admission.admitted) return { kind: 'not-admitted', reason: admission.reason };
-  const { participant, submissionId } = admission;
-  const holder = digestOf(submissionId ? `${submissionId} ${participant}` : key);
-  const rater = participant ?? `anonymous-${holder.slice(0, 16)}`;
+  const { submissionId } = admission;
+  const holder = digestOf(submissionId ? `${submissionId} ${admission.rater}` : key);
+  const { rater = `anonymous-${holder.slice(0, 16)}` } = admission;
   return arrival({ rater, holder, submissionId, verified: submissionId !== undefined });
 }

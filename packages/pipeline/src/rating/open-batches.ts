@@ -1,13 +1,16 @@
 import { listBatches } from '@dialometer/store/batches/batches';
-import { linkOf } from '../batches/link.ts';
+import { DEFAULT_URL, linkOf } from '../batches/link.ts';
 import type { Workspace } from '../workspace.ts';
 
-/** The batches that anyone with the link can join. */
-export async function openBatches({ db }: Workspace): Promise<{ batch: number; link: string }[]> {
+/** The batches that anyone with the link can join. One published without --url is at `servedAt`. */
+export async function openBatches({ db }: Workspace, servedAt: string) {
   return (await listBatches(db))
     .filter(
       ({ platform, state, invitedOnly }) =>
         platform === 'direct' && state === 'open' && !invitedOnly,
     )
-    .map((batch) => ({ batch: batch.id, link: linkOf(batch) }));
+    .map(({ id, token, publicUrl }) => ({
+      batch: id,
+      link: linkOf({ token, publicUrl: publicUrl === DEFAULT_URL ? servedAt : publicUrl }),
+    }));
 }

@@ -5,6 +5,7 @@ import type { StoredQuestion, StoredQuestionnaire } from '@dialometer/store/ques
 import { type FinishedWork, recordWork } from '@dialometer/store/rating/finished-work';
 import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import type { AnsweredDialog } from '@dialometer/store/tables/leases';
+import { answerColumns } from '@dialometer/store/validation/answer-columns';
 
 export interface PostedWork extends Omit<FinishedWork, 'answered'> {
   /** The version that the HIT was published with. */
@@ -26,9 +27,10 @@ export async function recordPostedWork(db: Database, work: PostedWork): Promise<
 export function answeredDialog(dialogId: number, reading: Reading<StoredQuestion>): AnsweredDialog {
   return {
     dialogId,
-    ratings: reading.answers.map(({ question: { rowId: questionId }, answer }) =>
-      typeof answer === 'number' ? { questionId, value: answer } : { questionId, text: answer },
-    ),
+    ratings: reading.answers.map(({ question, answer }) => ({
+      questionId: question.rowId,
+      ...answerColumns(answer),
+    })),
     invalid: [...reading.problems.values()].filter((problem) => problem === 'invalid').length,
     check: reading.check,
   };

@@ -6,6 +6,7 @@ import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { DEFAULT_DIALOGS_PER_HIT } from '../batches/limits.ts';
 import { type PlanOptions, planBatch } from '../batches/plan.ts';
+import { withSample } from '../batches/selection.ts';
 import type { Workspace } from '../workspace.ts';
 import { hitForms } from './hit-forms.ts';
 
@@ -28,10 +29,9 @@ export async function previewHit(
   workspace: Workspace,
   options: HitPreviewOptions,
 ): Promise<HitPreview> {
-  const { out, hit = 1, unsure, abstained, dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
-  const targeted = unsure || abstained || options.dialogs;
-  const sample = options.sample ?? (targeted ? undefined : hit * dialogsPerHit);
-  const { corpus, questionnaire, hits } = await planBatch(workspace, { ...options, sample });
+  const { out, hit = 1, dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
+  const planned = withSample(options, hit * dialogsPerHit);
+  const { corpus, questionnaire, hits } = await planBatch(workspace, planned);
   const items = hits[hit - 1];
   if (!items) {
     throw new DialometerError('not-found', `The batch would have ${counted(hits.length, 'HIT')}`, {

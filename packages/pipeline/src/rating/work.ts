@@ -1,7 +1,7 @@
 import { type Posted, readAnswers } from '@dialometer/crowd/form/answers';
 import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import type { HitForm, Sheet } from '@dialometer/crowd/form/hit-form';
-import type { Attempt } from '@dialometer/crowd/form/questions';
+import type { FaultyForm } from '@dialometer/crowd/form/questions';
 import { shownTurns } from '@dialometer/crowd/masking/shown-turns';
 import type { Exit } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
@@ -67,24 +67,24 @@ export async function currentWork(
   return { kind: 'step', questionnaire, step, steps: items.length, sheet, secondsLeft };
 }
 
-export type Submission =
+export type Receipt =
   | { readonly kind: 'saved' | 'unknown' }
   /** A second click, another tab or a replay. The first answers stay. */
   | { readonly kind: 'repeated' }
-  | { readonly kind: 'incomplete'; readonly attempt: Attempt };
+  | { readonly kind: 'incomplete'; readonly faultyForm: FaultyForm };
 
 export async function submit(
   desk: Desk,
   token: string,
   step: number,
   posted: Posted,
-): Promise<Submission> {
+): Promise<Receipt> {
   const task = await desk.taskOf(token);
   const item = task?.items[step];
   if (!task || !item) return { kind: 'unknown' };
   const reading = readAnswers(fieldsOf(task.questionnaire.questions, item), posted);
   const { problems } = reading;
-  if (problems.size > 0) return { kind: 'incomplete', attempt: { posted, problems } };
+  if (problems.size > 0) return { kind: 'incomplete', faultyForm: { posted, problems } };
   const answers = answeredDialog(item.dialogId, reading);
   const saved = await saveAnswers(desk.workspace.db, token, step, answers, desk.now());
   return { kind: saved ? 'saved' : 'repeated' };

@@ -1,6 +1,6 @@
 import { counted, listed, money, percent } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
 import type { SystemScores } from '../scores/system-scores.ts';
 import { type Evidence, targetSummary } from './evidence.ts';
@@ -41,7 +41,7 @@ function* pay(batches: readonly BatchFigures[]) {
   const rates = batches.flatMap(({ platform, currency, hourlyCents }) =>
     platform === 'direct' || currency === null || hourlyCents === null
       ? []
-      : `${money(hourlyCents, currency)} an hour on ${policies[platform].title}`,
+      : `${money(hourlyCents, currency)} an hour on ${paidPlatforms[platform].title}`,
   );
   if (rates.length > 0)
     yield `At the median work time, the reward came to ${listed([...new Set(rates)])}.`;
@@ -75,12 +75,16 @@ function* labelling({ model }: Evidence) {
   yield `In cross-validation its AUC was ${own.auc.toFixed(2)} (supervised baseline ${baseline.auc.toFixed(2)}) and its accuracy ${percent(own.accuracy)} (majority guess ${percent(majority.accuracy)}).`;
 }
 
-function* estimation({ overall, usesModel, confidence, differences, scale }: SystemScores) {
+function* estimation(scores: SystemScores) {
+  const { overall, systems, usesModel, confidence, differences, scale } = scores;
   if (overall.sampled === 0 || overall.basis === 'census' || !scale) return;
   yield usesModel
     ? 'Scores correct the model’s predictions with its out-of-fold errors on the random sample (prediction-powered inference).'
     : 'Scores rest on the random sample alone.';
-  const pairs = differences.length > 0 ? ', and those of differences follow Newcombe' : '';
+  if (usesModel && systems.filter(({ basis }) => basis === 'sample').length > 1) {
+    yield 'Each system’s estimate is shrunk towards the others by at most one standard error (Fay–Herriot), which leaves its interval unchanged.';
+  }
+  const pairs = differences.length > 0 ? ', and those of differences are score intervals' : '';
   const many =
     differences.length > 1 ? ` with Šidák’s correction for ${differences.length} comparisons` : '';
   yield `Intervals are ${percent(confidence)} Wilson intervals at the effective sample size${pairs}${many}.`;

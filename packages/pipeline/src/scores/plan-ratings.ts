@@ -1,23 +1,25 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import type { PlatformName } from '@dialometer/crowd/platforms/policy';
-import { furtherSample, type Stock } from '@dialometer/stats/estimates/sample-size';
+import type { PlatformName } from '@dialometer/core/platform-names';
+import { furtherSample } from '@dialometer/stats/estimates/sample-size';
 import { onTrial } from '@dialometer/store/on-trial';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, DEFAULT_RATERS } from '../batches/limits.ts';
 import { planBatch } from '../batches/plan.ts';
-import { priceHit, type TermsOptions, timeHits } from '../batches/terms.ts';
+import { type PriceOptions, priceHit } from '../batches/pricing.ts';
+import { type TimingOptions, timeHits } from '../batches/timing.ts';
 import { resolveCorpus } from '../choose.ts';
 import { onlySystems } from '../draws/random-draw.ts';
 import { loadQuestionnaire } from '../load-questionnaire.ts';
 import type { ScopeOptions } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
+import { countsOf } from './counts.ts';
 import type { Part } from './gauge.ts';
 import { readSampledCorpus } from './sampled-corpus.ts';
-import { countsOf, type Reading, scorerOf } from './scorer.ts';
+import { type Reading, scorerOf } from './scorer.ts';
 import { scoredBy } from './slices.ts';
 
-export interface RatingPlanOptions extends ScopeOptions, TermsOptions {
+export interface RatingPlanOptions extends ScopeOptions, TimingOptions, PriceOptions {
   /** Of each system's interval, from end to end: a share of the dialogs, or else of the scale. */
   readonly width?: number;
   readonly systems?: readonly string[];
@@ -117,19 +119,13 @@ async function planSystems(workspace: Workspace, options: RatingPlanOptions, wid
 }
 
 function planSystem(part: Part, { figure, measurement, range }: Reading, width: number) {
-  const { dialogs, sampled, undrawn } = stockOf(part);
+  const { dialogs, sampled, undrawn } = countsOf(part);
   const { low, high } = figure;
   const widthNow = low === null || high === null ? null : (high - low) / range;
-  const strata = [...groupBy(part, ({ stratum }) => stratum).values()].map(stockOf);
+  const strata = [...groupBy(part, ({ stratum }) => stratum).values()].map(countsOf);
   const isNarrow = widthNow !== null && widthNow <= width;
   const needed = isNarrow ? 0 : furtherSample(strata, width, measurement);
   const waiting = dialogs - undrawn - sampled;
   const sample = Math.min(needed, undrawn);
   return { dialogs, sampled, waiting, widthNow, sample, suffices: needed <= undrawn };
-}
-
-function stockOf(part: Part): Stock {
-  const { dialogs, sampled } = countsOf(part);
-  const drawn = sumOf(part, ({ known }) => known.filter(([, , , , drawn]) => drawn).length);
-  return { dialogs, sampled, undrawn: dialogs - drawn };
 }

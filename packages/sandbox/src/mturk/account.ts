@@ -34,6 +34,8 @@ export class MTurkAccount {
   readonly assignments = new Map<string, Assignment>();
   /** What has been paid out, with fees. */
   spentCents = 0;
+  /** MTurk does not document whether a rejected place goes to another worker. */
+  refillsRejected = false;
   #skipped = 0;
   readonly #tokens = new Map<string, { at: number; result: string }>();
 
@@ -79,7 +81,10 @@ export class MTurkAccount {
   }
 
   available(hit: Hit): number {
-    return hit.Expiration > this.now() ? hit.MaxAssignments - hit.assignments.length : 0;
+    const taken = hit.assignments.filter(
+      ({ AssignmentStatus }) => !(this.refillsRejected && AssignmentStatus === 'Rejected'),
+    );
+    return hit.Expiration > this.now() ? hit.MaxAssignments - taken.length : 0;
   }
 
   /** Undefined if the HIT has no place for this worker. */

@@ -49,11 +49,10 @@ it('refuses a token for 24 hours, and then makes a duplicate', async () => {
 });
 
 it('gives pages of ten, and throttles', async () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
   const { sdk } = await connect({ callsPerSecond: 12 });
   for (let count = 0; count < 11; count++) await sdk.createHIT(hit);
   expect(await sdk.listHITs({})).toMatchObject({ NumResults: 10, NextToken: expect.any(String) });
-  const flood = async () => {
-    for (let count = 0; count < 1000; count++) await sdk.listHITs({ MaxResults: 1 });
-  };
-  await expect(flood()).rejects.toMatchObject({ name: 'ThrottlingException' });
+  await expect(sdk.listHITs({})).rejects.toMatchObject({ name: 'ThrottlingException' });
 });

@@ -55,10 +55,12 @@ export class ProlificAccount {
   readonly bonusOrders = new Map<string, { submission: Submission; cents: number }[]>();
   /** What has been paid out, with fees. */
   spentCents = 0;
+  readonly user = { id: newId(), email: 'researcher@example.com' };
   currency: 'USD' | 'GBP' = 'USD';
-  /** Prolific does not say how many rejections it allows, nor what it does with a timed-out one. */
+  /** Prolific documents none of these three. */
   rejectionLimit = Number.POSITIVE_INFINITY;
   approvesTimedOut = true;
+  refillsRejected = true;
   /** While this is a list, paid bonuses wait in it and do not show. Call them to deliver them. */
   delayedBonuses: (() => void)[] | undefined;
 
@@ -112,10 +114,12 @@ export class ProlificAccount {
       ({ study_id, participant_id }) =>
         participant_id === participant && barring.includes(study_id),
     );
-    const taken = this.submissionsOf(study).filter(({ status }) =>
-      ['ACTIVE', 'AWAITING REVIEW', 'APPROVED'].includes(status),
-    );
-    return !isBarred && taken.length < study.total_available_places;
+    return !isBarred && this.placesTaken(study) < study.total_available_places;
+  }
+
+  placesTaken(study: Study): number {
+    const freed = ['RETURNED', 'TIMED-OUT', ...(this.refillsRejected ? ['REJECTED'] : [])];
+    return this.submissionsOf(study).filter(({ status }) => !freed.includes(status)).length;
   }
 
   /** Hands in a completion code, as if the work had taken `seconds`. */

@@ -25,7 +25,11 @@ const asDraft = bodyWith<Draft>({
 });
 
 export const studyRoutes: Routes = {
-  'GET /users/me/': ({ account }) => [200, { id: '0'.repeat(24), currency_code: account.currency }],
+  'GET /users/me/': ({ account }) => [200, account.user],
+
+  'GET /workspaces/': () => [200, { results: [{ id: '0'.repeat(24), title: 'Stand-in' }] }],
+
+  'GET /workspaces/:id/balance/': ({ account }) => [200, { currency_code: account.currency }],
 
   'POST /study-cost-calculator/': ({ body }) => {
     const { reward, total_available_places } = asOrder(body);
@@ -34,7 +38,10 @@ export const studyRoutes: Routes = {
 
   'GET /studies/': ({ account, url }) => [200, pageOf([...account.studies.values()], url)],
 
-  'GET /studies/:id/': ({ account, id }) => [200, account.study(id)],
+  'GET /studies/:id/': ({ account, id }) => {
+    const study = account.study(id);
+    return [200, { ...study, places_taken: account.placesTaken(study) }];
+  },
 
   'POST /studies/': ({ account, body }) => {
     const draft = asDraft(body);

@@ -39,13 +39,13 @@ export async function attemptsOf(db: Database, { id, platform }: Batch): Promise
       left join raters r on r.id = a.rater_id
       where h.batch_id = ${id}
     ), seen as (
-      select ${`${platform}:`} || id as key, participant, json_build_object(
-        'id', id, 'listingKey', listing_key, 'participant', participant, 'status', status,
+      select ${`${platform}:`} || id as key, rater, json_build_object(
+        'id', id, 'listingKey', listing_key, 'rater', rater, 'status', status,
         'returnRequested', return_requested, 'seconds', seconds, 'decision', decision,
-        'code', code, 'extraPlace', extra_place) as submission
+        'code', code, 'keepsPlace', keeps_place, 'extraPlace', extra_place) as submission
       from submissions where batch_id = ${id}
     )
-    select coalesce(participant, rater, key) as rater, submission, work
+    select coalesce(seen.rater, work.rater, key) as rater, submission, work
     from work full join seen using (key)
     order by 1, key`.execute(db);
   return rows;
@@ -53,9 +53,10 @@ export async function attemptsOf(db: Database, { id, platform }: Batch): Promise
 
 interface SeenSubmission {
   readonly id: string;
-  readonly participant: string;
+  readonly rater: string;
   readonly status: SubmissionStatus;
   readonly returnRequested: boolean;
+  readonly keepsPlace?: boolean;
   readonly seconds: number | null;
   readonly code?: string | null;
 }
@@ -74,18 +75,19 @@ export async function recordSubmissions(
       batchId: 'integer',
       listingKey: 'text',
       id: 'text',
-      participant: 'text',
+      rater: 'text',
       status: 'text',
       returnRequested: 'boolean',
+      keepsPlace: 'boolean',
       seconds: 'float8',
       code: 'text',
     },
-    submissions.map((submission) => ({ ...submission, batchId, listingKey })),
+    submissions.map((submission) => ({ keepsPlace: false, ...submission, batchId, listingKey })),
     // Pay is never taken back, so a slower command's older view must not undo an approval.
     sql`on conflict (batch_id, id) do update set
-      participant = excluded.participant, status = excluded.status,
+      rater = excluded.rater, status = excluded.status,
       return_requested = excluded.return_requested, seconds = excluded.seconds,
-      code = excluded.code
+      code = excluded.code, keeps_place = submissions.keeps_place or excluded.keeps_place
       where submissions.status <> 'approved'`,
   );
   await sql`

@@ -1,10 +1,11 @@
+import type { PaidPlatformName } from '@dialometer/core/platform-names';
 import { type Insertable, type Selectable, sql } from 'kysely';
 import type { Database, Tables } from '../database.ts';
 
 type BatchRow = Selectable<Tables['batches']>;
 type Pay = 'endpoint' | 'currency' | 'rewardCents' | 'placeCents' | 'budgetCents';
 
-export type PaidBatch = BatchRow & { platform: 'prolific' | 'mturk' } & {
+export type PaidBatch = BatchRow & { platform: PaidPlatformName } & {
   [Column in Pay]: NonNullable<BatchRow[Column]>;
 };
 

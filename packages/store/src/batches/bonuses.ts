@@ -11,7 +11,7 @@ export function bonusesOf(db: Database, batchId: number): Promise<StoredBonus[]>
     .selectFrom('bonuses')
     .selectAll()
     .where('batchId', '=', batchId)
-    .orderBy('participant')
+    .orderBy('rater')
     .execute();
 }
 
@@ -24,14 +24,14 @@ export function planBonuses(db: Database, bonuses: readonly NewBonus[]): Promise
       key: 'text',
       batchId: 'integer',
       submissionId: 'text',
-      participant: 'text',
+      rater: 'text',
       reason: 'text',
       cents: 'integer',
       costCents: 'integer',
       state: 'text',
     },
     bonuses.map((bonus) => ({ ...bonus, state: 'planned' })),
-    sql`on conflict (batch_id, participant, reason) do update set
+    sql`on conflict (batch_id, rater, reason) do update set
       state = 'planned', cents = excluded.cents, cost_cents = excluded.cost_cents, ordinal = null
       where bonuses.state = 'refused'`,
   );
@@ -43,13 +43,13 @@ export function planBonuses(db: Database, bonuses: readonly NewBonus[]): Promise
  * another bonus of this amount is in doubt, since the two could not be told apart.
  */
 export function claimBonus(db: Database, bonus: StoredBonus, showing: number): Promise<boolean> {
-  const { key, batchId, participant, cents, attempts, state } = bonus;
+  const { key, batchId, rater, cents, attempts, state } = bonus;
   return atomically(db, async (db) => {
     await lockBatch(db, batchId);
     const { rows } = await sql`
       with alike as (
         select state, ordinal, submission_id from bonuses
-        where batch_id = ${batchId} and participant = ${participant} and cents = ${cents}
+        where batch_id = ${batchId} and rater = ${rater} and cents = ${cents}
           and key <> ${key})
       update bonuses b set state = 'sent', attempts = attempts + 1, sent_at = now(),
         -- A paid one may not show yet.

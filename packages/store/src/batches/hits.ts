@@ -74,6 +74,11 @@ export async function addPlaces(
     where hits.id = given.id`.execute(db);
 }
 
+/** For a HIT that the platform has let more raters do than it had places. */
+export async function growPlacesTo(db: Database, hitId: number, places: number): Promise<void> {
+  await sql`update hits set places = greatest(places, ${places}) where id = ${hitId}`.execute(db);
+}
+
 /** Whether anyone has begun one of the batch's HITs on our page. */
 export async function hasVisitors(db: Database, batchId: number): Promise<boolean> {
   const { rows } = await sql`

@@ -3,7 +3,7 @@ import { arrayOf, given, insertRows } from '../bulk.ts';
 import type { Database, Tables } from '../database.ts';
 
 export type StoredListing = Selectable<Tables['listings']> & {
-  /** More work may come. That ends when a HIT is full or over, but a study can always refill. */
+  /** More work may come: a HIT is neither full nor over, or it is a study, which can refill. */
   readonly live: boolean;
   /** Submissions that await review. */
   readonly undecided: number;
@@ -17,9 +17,11 @@ export function isCreated(listing: StoredListing): listing is CreatedListing {
 
 export async function listingsOf(db: Database, batchId: number): Promise<StoredListing[]> {
   const { rows } = await sql<StoredListing>`
-    select l.*, seen.undecided, hit_id is null or not (ended or seen.total >= ordered) as live
+    select l.*, seen.undecided, hit_id is null or not (ended or seen.placed >= ordered) as live
     from listings l, lateral (
-      select count(*) as total, count(*) filter (where status = 'submitted') as undecided
+      -- A platform may give a rejected place to someone else.
+      select count(*) filter (where status <> 'rejected') as placed,
+        count(*) filter (where status = 'submitted') as undecided
       from submissions where listing_key = l.key) seen
     where batch_id = ${batchId}
     order by hit_id`.execute(db);

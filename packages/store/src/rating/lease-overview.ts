@@ -1,5 +1,4 @@
 import { sql } from 'kysely';
-import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
 /** Work that cannot be used, because its place went back to the pool first. */
@@ -48,19 +47,4 @@ export async function leaseOverview(
     .orderBy('leases.id')
     .execute();
   return { ...counts, displaced };
-}
-
-/** Frees the places of submissions that were returned or timed out. Finished work keeps its place. */
-export async function releaseSubmissions(
-  db: Database,
-  submissionIds: readonly string[],
-): Promise<number> {
-  const { numUpdatedRows } = await db
-    .updateTable('leases')
-    .set({ place: null })
-    .where(sql<boolean>`submission_id = any(${arrayOf('text', submissionIds)})`)
-    .where('finished', '=', false)
-    .where('place', 'is not', null)
-    .executeTakeFirst();
-  return Number(numUpdatedRows);
 }

@@ -70,6 +70,20 @@ export async function releaseLease(db: Database, leaseId: number): Promise<boole
   return numUpdatedRows > 0;
 }
 
+/** Frees the places of submissions that were returned or timed out. Finished work keeps its place. */
+export async function releaseSubmissions(
+  db: Database,
+  submissionIds: readonly string[],
+): Promise<void> {
+  await db
+    .updateTable('leases')
+    .set({ place: null })
+    .where(sql<boolean>`submission_id = any(${arrayOf('text', submissionIds)})`)
+    .where('finished', '=', false)
+    .where('place', 'is not', null)
+    .execute();
+}
+
 export interface NewLease {
   readonly token: string;
   readonly hitId: number;

@@ -1,3 +1,4 @@
+import type { PlatformName } from '@dialometer/core/platform-names';
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
 
@@ -5,7 +6,7 @@ import type { Database } from '../database.ts';
 export type BatchFigures = {
   readonly batch: number;
   readonly name: string | null;
-  readonly platform: 'direct' | 'prolific' | 'mturk';
+  readonly platform: PlatformName;
   readonly state: string;
   readonly ratersPerDialog: number;
   readonly dialogs: number;

@@ -1,3 +1,4 @@
+import type { PlatformName } from '@dialometer/core/platform-names';
 import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
 import type { Generated } from 'kysely';
 import type { Json } from './columns.ts';
@@ -8,7 +9,7 @@ export interface BatchTables {
     corpusId: number;
     questionnaireId: number;
     drawId: number;
-    platform: 'direct' | 'prolific' | 'mturk';
+    platform: PlatformName;
     state: 'publishing' | 'open' | 'closed';
     token: string;
     name: string | null;
@@ -51,9 +52,10 @@ export interface BatchTables {
     batchId: number;
     id: string;
     listingKey: string;
-    participant: string;
+    rater: string;
     status: SubmissionStatus;
     returnRequested: boolean;
+    keepsPlace: Generated<boolean>;
     seconds: number | null;
     code: string | null;
     decision: Json<Decision> | null;
@@ -63,7 +65,7 @@ export interface BatchTables {
     key: string;
     batchId: number;
     submissionId: string;
-    participant: string;
+    rater: string;
     reason: string;
     cents: number;
     costCents: number;

@@ -3,7 +3,7 @@ import type { ColumnType, Generated } from 'kysely';
 /** What one rater said about one dialog. */
 export interface AnsweredDialog {
   readonly dialogId: number;
-  readonly ratings: readonly { questionId: number; value?: number; text?: string }[];
+  readonly ratings: readonly { questionId: number; value: number | null; text: string | null }[];
   /** How many answers were off the scale. */
   readonly invalid: number;
   readonly check?: 'passed' | 'failed';

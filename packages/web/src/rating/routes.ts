@@ -43,7 +43,7 @@ export function ratingRoutes(desk: Desk): Hono {
     if (!work) return problem(c, 'unknown');
     if (work.kind === 'ending') return respond(c, endingPage(work, token));
     if (step !== undefined && step !== work.step) return c.redirect(`${token}?repeated`, 303);
-    return respond(c, stepPage(work, circumstances), circumstances.attempt ? 422 : 200);
+    return respond(c, stepPage(work, circumstances), circumstances.faultyForm ? 422 : 200);
   }
 
   app.get(`/work/${TOKEN}`, guard, (c) =>

@@ -1,6 +1,6 @@
 import { money } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
-import { policies } from '@dialometer/crowd/platforms/policy';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import type { Findings } from '@dialometer/pipeline/report/findings';
 import { methodsOf } from '@dialometer/pipeline/report/methods';
 import { targetOf } from '@dialometer/store/questionnaires';
@@ -15,7 +15,7 @@ export function batchTitle({ batch, name }: Pick<BatchFigures, 'batch' | 'name'>
 }
 
 export function platformTitle(platform: BatchFigures['platform']): string {
-  return platform === 'direct' ? 'Direct link' : policies[platform].title;
+  return platform === 'direct' ? 'Direct link' : paidPlatforms[platform].title;
 }
 
 export function costs(batches: readonly BatchFigures[]): Markup {

@@ -1,7 +1,6 @@
 import { MTurk, type RequestError } from '@aws-sdk/client-mturk';
 import { CALL_TIMEOUT_MS, type Failure, pacedCaller } from '../calls.ts';
-import type { Environment } from '../market.ts';
-import { requireSecret } from '../secret.ts';
+import { type Environment, requireSecret } from '../secret.ts';
 
 export type MTurkCall = <Result>(request: (sdk: MTurk) => Promise<Result>) => Promise<Result>;
 

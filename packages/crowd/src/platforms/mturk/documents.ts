@@ -1,18 +1,14 @@
 import { XMLParser } from 'fast-xml-parser';
-
-export const QUESTION_BYTES = 65_535;
+import { printable } from '../../form/printable.ts';
 
 const NAMESPACE =
   'http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas/2011-11-11/HTMLQuestion.xsd';
 
-/** XML 1.0 has no way to write these. */
-const NOT_XML = /[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu;
 /** MTurk refuses four-byte UTF-8, such as emoji. */
 const FOUR_BYTES = /[\u{10000}-\u{10FFFF}]/gu;
 
 export function htmlQuestion(html: string): string {
-  const content = html
-    .replace(NOT_XML, '\uFFFD')
+  const content = printable(html)
     .replace(FOUR_BYTES, (character) => `&#${character.codePointAt(0)};`)
     .replaceAll(']]>', ']]]]><![CDATA[>');
   return `<HTMLQuestion xmlns="${NAMESPACE}"><HTMLContent><![CDATA[${content}]]></HTMLContent><FrameHeight>0</FrameHeight></HTMLQuestion>`;

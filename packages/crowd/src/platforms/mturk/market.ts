@@ -1,9 +1,12 @@
 import type { Assignment, HIT, QualificationRequirement } from '@aws-sdk/client-mturk';
 import type { SubmissionStatus } from '@dialometer/core/submission';
+import { decimalAmount } from '../amount.ts';
 import { PlatformError } from '../calls.ts';
-import type { Environment, Listing, Market, Submission } from '../market.ts';
+import type { Listing, Market, Submission } from '../market.ts';
+import type { Environment } from '../secret.ts';
 import { type MTurkCall, mturkClient } from './client.ts';
-import { htmlQuestion, postedFields } from './documents.ts';
+import { postedFields } from './documents.ts';
+import { questionOf } from './form.ts';
 
 const DAY_SECONDS = 86_400;
 const LIFETIME_SECONDS = 14 * DAY_SECONDS;
@@ -25,17 +28,7 @@ export function mturkMarket(endpoint: string, environment: Environment): Market 
   return {
     currency: async () => 'USD',
 
-    async find(keys) {
-      const hits = await allPages(async (page) => {
-        const { HITs = [], NextToken } = await call((sdk) => sdk.listHITs(page));
-        return [
-          HITs.map((hit) => [`${hit.RequesterAnnotation}`, `${hit.HITId}`] as const),
-          NextToken,
-        ];
-      });
-      const wanted = new Set(keys);
-      return new Map(hits.filter(([key]) => wanted.has(key)));
-    },
+    find: (keys) => find(call, keys),
 
     create: async (listing) => ({ remoteId: await create(call, listing), places: listing.places }),
 
@@ -62,9 +55,9 @@ export function mturkMarket(endpoint: string, environment: Environment): Market 
 
     async prepareBonus({ key, submission, cents, reason }) {
       const bonus = {
-        WorkerId: submission.participant,
+        WorkerId: submission.rater,
         AssignmentId: submission.id,
-        BonusAmount: dollars(cents),
+        BonusAmount: decimalAmount(cents),
         Reason: reason,
         UniqueRequestToken: key,
       };
@@ -80,27 +73,37 @@ export function mturkMarket(endpoint: string, environment: Environment): Market 
   };
 }
 
+async function find(call: MTurkCall, keys: readonly string[]): Promise<Map<string, string>> {
+  const hits = await allPages(async (page) => {
+    const { HITs = [], NextToken } = await call((sdk) => sdk.listHITs(page));
+    return [HITs.map((hit) => [`${hit.RequesterAnnotation}`, `${hit.HITId}`] as const), NextToken];
+  });
+  const wanted = new Set(keys);
+  return new Map(hits.filter(([key]) => wanted.has(key)));
+}
+
 async function create(call: MTurkCall, listing: Listing): Promise<string> {
   const hit = {
     Title: listing.title.slice(0, 128),
     Description: listing.description,
     Keywords: 'conversation, chatbot, rating',
-    Reward: dollars(listing.rewardCents),
+    Reward: decimalAmount(listing.rewardCents),
     MaxAssignments: listing.places,
     AssignmentDurationInSeconds: listing.allowedSeconds,
     LifetimeInSeconds: LIFETIME_SECONDS,
     AutoApprovalDelayInSeconds: AUTO_APPROVAL_SECONDS,
     QualificationRequirements: QUALIFICATIONS,
-    Question: htmlQuestion(await listing.form()),
+    Question: questionOf(await listing.form()),
     RequesterAnnotation: listing.key,
     UniqueRequestToken: listing.key,
   };
   try {
     return `${(await call((sdk) => sdk.createHIT(hit))).HIT?.HITId}`;
   } catch (error) {
-    // A token that was used before gives an error, which names the HIT.
-    const exists = error instanceof PlatformError && /HitAlreadyExists/i.test(`${error.reason}`);
-    const existing = exists && /\b[A-Z0-9]{20,64}\b/.exec(error.message)?.[0];
+    if (!(error instanceof PlatformError && /AlreadyExists/i.test(`${error.reason}`))) throw error;
+    // A token that was used before gives an error that names the HIT, in undocumented words.
+    const named = /ID "([A-Z0-9]+)"/.exec(error.message)?.[1];
+    const existing = named ?? (await find(call, [listing.key])).get(listing.key);
     if (existing) return existing;
     throw error;
   }
@@ -162,15 +165,11 @@ function toSubmission(assignment: Assignment): Submission {
   const { AcceptTime, SubmitTime, AssignmentStatus = 'Submitted', Answer = '' } = assignment;
   return {
     id: `${assignment.AssignmentId}`,
-    participant: `${assignment.WorkerId}`,
+    rater: `${assignment.WorkerId}`,
     status: AssignmentStatus.toLowerCase() as SubmissionStatus,
     returnRequested: false,
     seconds: AcceptTime && SubmitTime ? (Number(SubmitTime) - Number(AcceptTime)) / 1000 : null,
     submittedAt: SubmitTime ?? null,
     fields: postedFields(Answer),
   };
-}
-
-function dollars(cents: number): string {
-  return (cents / 100).toFixed(2);
 }

@@ -1,10 +1,11 @@
-import { CALL_TIMEOUT_MS, type Failure, pacedCaller } from '../calls.ts';
-import type { Environment } from '../market.ts';
-import { requireSecret } from '../secret.ts';
+import { CALL_TIMEOUT_MS, type Failure, PlatformError, pacedCaller } from '../calls.ts';
+import { type Environment, requireSecret } from '../secret.ts';
 
 /** Paths are below /api/v1. */
 export interface ProlificClient {
   get<Reply>(path: string): Promise<Reply>;
+  /** Undefined if there is no such thing, or if it is not ours. */
+  find<Reply>(path: string): Promise<Reply | undefined>;
   /** The items of every page. */
   list<Item>(path: string, query?: Record<string, string>): Promise<Item[]>;
   /** For requests that are safe to repeat. */
@@ -47,6 +48,11 @@ export function prolificClient(endpoint: string, environment: Environment): Prol
   const get = (path: string) => call(() => request('GET', path), 'repeatable');
   return {
     get,
+    find: (path) =>
+      get(path).catch((error) => {
+        if (error instanceof PlatformError && /^40[034]$/.test(`${error.reason}`)) return undefined;
+        throw error;
+      }),
     async list<Item>(path: string, query = {}) {
       const all: Item[] = [];
       // Only the query of a next link is used, so that the token goes to no other address.

@@ -1,5 +1,7 @@
-import type { Ground } from '@dialometer/core/submission';
-import type { Environment, Listing, Market } from '../market.ts';
+import type { Ground, SubmissionStatus } from '@dialometer/core/submission';
+import { decimalAmount } from '../amount.ts';
+import type { Listing, Market, Submission } from '../market.ts';
+import type { Environment } from '../secret.ts';
 import { type ProlificClient, prolificClient } from './client.ts';
 import { listSubmissions, type SubmissionDetail } from './submissions.ts';
 
@@ -8,6 +10,7 @@ interface Study {
   internal_name: string | null;
   status: string;
   total_available_places: number;
+  places_taken?: number;
 }
 
 const rejectionCategories: Record<Ground, string> = {
@@ -17,13 +20,16 @@ const rejectionCategories: Record<Ground, string> = {
   'low-effort': 'LOW_EFFORT',
 };
 
+const FULL = ['AWAITING REVIEW', 'COMPLETED'];
+const HOLDING: SubmissionStatus[] = ['working', 'submitted', 'approved'];
+
 /** Enough places that the calculator's rounding does not hide a fraction of a cent in each. */
 const PRICED_PLACES = 100;
 
 export function prolificMarket(endpoint: string, environment: Environment): Market {
   const api = prolificClient(endpoint, environment);
   return {
-    currency: async () => (await api.get<{ currency_code: string }>('/users/me/')).currency_code,
+    currency: () => currencyOf(api),
 
     async cost(reward) {
       const order = { reward, total_available_places: PRICED_PLACES };
@@ -66,7 +72,7 @@ export function prolificMarket(endpoint: string, environment: Environment): Mark
       return working;
     },
 
-    submissions: (id) => listSubmissions(api, id),
+    submissions: (id) => submissionsOf(api, id),
 
     async decide({ id }, decision) {
       if (decision.action === 'pay') {
@@ -85,7 +91,7 @@ export function prolificMarket(endpoint: string, environment: Environment): Mark
 
     async prepareBonus({ listingId, submission, cents }) {
       // Unlike a reward, a bonus is in dollars or pounds.
-      const csv_bonuses = `${submission.id},${(cents / 100).toFixed(2)}`;
+      const csv_bonuses = `${submission.id},${decimalAmount(cents)}`;
       const order = { study_id: listingId, csv_bonuses };
       const { id } = await api.postOnce<{ id: string }>('/submissions/bonus-payments/', order);
       return () => api.postOnce(`/bulk-bonus-payments/${id}/pay/`, {});
@@ -94,6 +100,32 @@ export function prolificMarket(endpoint: string, environment: Environment): Mark
     bonusesPaid: async ({ id }) =>
       (await api.get<SubmissionDetail>(`/submissions/${id}/`)).bonus_payments ?? [],
   };
+}
+
+/** A user's currency is not in the published schema. Only a workspace's is. */
+async function currencyOf(api: ProlificClient): Promise<string | undefined> {
+  const { currency_code } = await api.get<{ currency_code?: string }>('/users/me/');
+  if (currency_code) return currency_code;
+  const currencies = new Set<string | undefined>();
+  const workspaces = await api.find<{ results: { id: string }[] }>('/workspaces/');
+  for (const { id } of workspaces?.results ?? []) {
+    const balance = await api.find<{ currency_code: string }>(`/workspaces/${id}/balance/`);
+    currencies.add(balance?.currency_code);
+  }
+  return currencies.size === 1 ? [...currencies][0] : undefined;
+}
+
+/** Prolific does not say whether it refills a rejected place. It shows once the study is full. */
+async function submissionsOf(api: ProlificClient, id: string): Promise<Submission[]> {
+  const submissions = await listSubmissions(api, id);
+  const rejected = submissions.filter(({ status }) => status === 'rejected');
+  if (rejected.length === 0) return submissions;
+  const study = await api.get<Study>(`/studies/${id}/`);
+  const { total_available_places: places, places_taken: taken = 0 } = study;
+  if (taken < places && !FULL.includes(study.status)) return submissions;
+  const held = submissions.filter(({ status }) => HOLDING.includes(status)).length;
+  const kept = new Set(rejected.slice(0, Math.max(0, places - held)));
+  return submissions.map((submission) => ({ ...submission, keepsPlace: kept.has(submission) }));
 }
 
 /** Takes a study out of the given statuses. It is no failure if a rival or a lost reply did. */
@@ -123,6 +155,7 @@ function draftOf(listing: Listing) {
       {
         code: listing.completionCode,
         code_type: 'COMPLETED',
+        actor: 'participant',
         actions: [{ action: 'MANUALLY_REVIEW' }],
       },
     ],

@@ -44,7 +44,7 @@ export async function listSubmissions(api: ProlificClient, study: string): Promi
     const submittedAt = item.completed_at ? new Date(item.completed_at) : null;
     return {
       id: item.id,
-      participant: item.participant_id,
+      rater: item.participant_id,
       status: statusOf(item),
       returnRequested: Boolean(item.return_requested),
       seconds:

@@ -1,5 +1,6 @@
 import { html, raw } from 'hono/html';
-import { type HitForm, hitDocument } from './hit-form.ts';
+import { type HitForm, hitDocument } from '../../form/hit-form.ts';
+import { htmlQuestion } from './documents.ts';
 
 const LIVE = 'https://www.mturk.com';
 const SANDBOX = 'https://workersandbox.mturk.com';
@@ -27,4 +28,9 @@ export function mturkForm(form: HitForm): string {
 </form>
 <script>${raw(script)}</script>`,
   );
+}
+
+/** The HIT as MTurk takes it. */
+export function questionOf(form: HitForm): string {
+  return htmlQuestion(mturkForm(form));
 }
