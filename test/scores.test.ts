@@ -149,7 +149,7 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     await importRatings(workspace, { ...scope, ratings: ratingsOf(v2), handPicked: true });
     await importRatings(workspace, { ...scope, ratings: [...ratingsOf(v1), ...ratingsOf(v2)] });
     workspace.warnings.length = 0;
-    await score();
+    expect((await score()).notes[0]).toContain('labels:validate');
     expect(workspace.warnings.join()).toContain('labels:validate');
     await validateLabels(workspace, scope);
     expect(await score()).toMatchObject({
@@ -158,7 +158,24 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
         { sampled: 10, basis: 'sample' },
         { rated: 10, sampled: 0, basis: 'none' },
       ],
+      overall: { basis: 'partial' },
     });
+  });
+
+  test('a system that imported ratings miss by chance has no interval, but all together have', async () => {
+    const { add, v1, v2, score } = await twoSystems('missed');
+    await add('v3', 30, 0.5);
+    const scope = { corpus: 'missed', questionnaire: fivePoints };
+    const rated = [...v1.slice(0, 8), ...v2.slice(0, 4)];
+    const ratings = rated.map((id) => ({ dialogId: `d${id}`, question: 'quality', value: 5 }));
+    await importRatings(workspace, { ...scope, ratings });
+    await validateLabels(workspace, scope);
+    const { systems, overall, notes } = await score();
+    expect(systems[2]).toMatchObject({ basis: 'none', goodShare: NO_FIGURE });
+    expect(overall).toMatchObject({ basis: 'sample', goodShare: { high: 1 } });
+    expect(notes.join()).toContain('by chance');
+    await add('v4', 1, 1);
+    expect((await score()).overall).toMatchObject({ basis: 'partial', unreached: 1 });
   });
 
   test('slices and holistic scores', async () => {

@@ -25,6 +25,8 @@ interface Campaign {
   readonly rated: readonly number[];
   /** The dialogs that were imported after the first batch. */
   readonly late?: ReadonlySet<number>;
+  /** The ratings were imported, so the scores do not know how they were drawn. */
+  readonly assumed?: boolean;
 }
 
 export type Design = (population: Population, labels: number, random: Random) => Campaign;
@@ -39,7 +41,13 @@ export const designs = {
   /** A simple random sample of the whole corpus, as ratings:import would get it. */
   imported({ examples }, labels, random) {
     const rated = random.sample([...examples.keys()], labels);
-    return { batches: [rated], rated };
+    return { batches: [rated], rated, assumed: true };
+  },
+
+  /** Imported too, but at unequal rates: equally many dialogs from each system. */
+  quota({ examples }, labels, random) {
+    const rated = drawBySystem(examples, [...examples.keys()], labels, random);
+    return { batches: [rated], rated, assumed: true };
   },
 
   /**
@@ -110,7 +118,7 @@ export function trainedOnce(population: Population, labels: number): Population 
 /** One campaign, as the scores would read it from the database. */
 export function trial(population: Population, design: Design, labels: number, seed: number): Part {
   const { examples } = population;
-  const { batches, rated, late } = design(population, labels, seededRandom(seed));
+  const { batches, rated, late, assumed = false } = design(population, labels, seededRandom(seed));
   const { pGood, rating } = population.predict(rated);
   const [isRated, isDrawn] = [new Set(rated), new Set(batches.flat())];
   const cohortOf = (position: number) => (late?.has(position) ? 1 : 0);
@@ -131,6 +139,6 @@ export function trial(population: Population, design: Design, labels: number, se
     known: positions.filter((at) => isRated.has(at) || isDrawn.has(at)).map(knownDialog),
   });
   const groups = groupBy(examples.keys(), (at) => `${cohortOf(at)} ${systemOf(at)}`);
-  const draws = batches.map((batch, id) => ({ id, systems: batch.map(systemOf), assumed: false }));
+  const draws = batches.map((batch, id) => ({ id, systems: batch.map(systemOf), assumed }));
   return stratified([...groups.values()].map(groupOf), draws);
 }

@@ -2,7 +2,12 @@ import { percent } from '@dialometer/core/phrases';
 import { type Measure, meanRating, measureOf } from '@dialometer/pipeline/report/measure';
 import type { Condition } from '@dialometer/pipeline/scores/release-check';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
-import type { Figure, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
+import {
+  type Figure,
+  ROUNDING,
+  type Score,
+  type SystemScores,
+} from '@dialometer/pipeline/scores/system-scores';
 import { type Cell, table } from './table.ts';
 
 const WEIGHTINGS = {
@@ -29,11 +34,7 @@ export function scoreSummary(scores: CheckedScores): string[] {
     differenceTable(scores, measure),
     notes,
     release?.conditions.map((condition) => describe(condition, measure)) ?? [],
-    [
-      release?.outcome === 'undecided'
-        ? 'Next: hits:plan, to narrow the intervals'
-        : 'Next: report',
-    ],
+    [`Next: ${release?.outcome === 'undecided' ? 'hits:plan, to narrow the intervals' : 'report'}`],
   ];
   return sections
     .filter(({ length }) => length > 0)
@@ -70,12 +71,16 @@ function differenceTable({ differences }: SystemScores, measure: Measure): strin
   if (differences.length === 0) return [];
   const rows = differences.map((difference) => {
     const figure = measure.of(difference);
-    const isClear = (figure.low ?? 0) > 0 || (figure.high ?? 0) < 0;
-    const way = (figure.estimate ?? 0) > 0 ? 'better' : 'worse';
-    const verdict = isClear ? way : 'not clear';
-    return [difference.system, difference.baseline, written(figure, measure.writeGap), verdict];
+    const { system, baseline } = difference;
+    return [system, baseline, written(figure, measure.writeGap), verdictOn(figure)];
   });
   return table(['System', 'Against', `Difference in ${measure.gapUnit}`, 'Verdict'], rows);
+}
+
+function verdictOn({ low, high }: Figure): string {
+  if (low !== null && low > ROUNDING) return 'better';
+  if (high !== null && high < -ROUNDING) return 'worse';
+  return low === high ? 'level' : 'not clear';
 }
 
 function describe(condition: Condition, { write, writeGap, gapUnit }: Measure): string {

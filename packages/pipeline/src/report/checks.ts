@@ -99,8 +99,8 @@ function raters(evidence: Evidence): Finding {
     return { ...AGREEMENT.unknown, detail };
   }
   const figure = `Alpha is ${alpha.value.estimate.toFixed(2).replace('-', '−')}, where 0 is chance and 1 is perfect.`;
-  const advice = learnable === 'yes' ? '' : ' Single labels are largely noise.';
-  return { ...AGREEMENT[learnable], detail: figure + advice };
+  const advice = ` Single labels ${learnable === 'no' ? 'are' : 'may be'} largely noise.`;
+  return { ...AGREEMENT[learnable], detail: learnable === 'yes' ? figure : figure + advice };
 }
 
 const MODEL_TITLES: Record<Verdict, string> = {

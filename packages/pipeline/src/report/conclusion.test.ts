@@ -12,7 +12,7 @@ const figures = ([estimate, low, high]: Triple) => {
 function score(triple: Triple) {
   const [, low, high] = triple;
   const basis: Basis = low === undefined ? 'model' : low === high ? 'census' : 'sample';
-  const counts = { dialogs: 1000, rated: 100, sampled: 100, unreached: 0 };
+  const counts = { dialogs: 1000, rated: 100, sampled: 100, waiting: 0, unreached: 0 };
   return { ...counts, ...figures(triple), basis, humanOnly: figures(triple) };
 }
 
@@ -63,7 +63,20 @@ it('calls a system the best only when it beats every other', () => {
   expect(conclude(three, { ...clear, 'c-a': [-0.02, -0.03, -0.01] })).toMatch(
     /^a is the best of 3/,
   );
-  expect(conclude(three, clear)).toMatch(/^a has the highest estimate of 3/);
+});
+
+it('names no winner from overlapping intervals where not every pair is compared', () => {
+  expect(conclude({ ...two, c: [0.68, 0.58, 0.78] }, clear)).toMatch(
+    /^These ratings do not show.*60% to 80% and 58% to 78%/,
+  );
+  expect(conclude({ ...two, c: [0.4, 0.3, 0.5] }, clear)).toMatch(
+    /^a has the highest estimate of 3/,
+  );
+});
+
+it('heads with the interval where it is too wide for one figure', () => {
+  expect(conclude({ a: [0.7, 0.6, 0.8] })).toMatch(/^About 70% of the dialogs are good/);
+  expect(conclude({ a: [1, 0.21, 1] })).toMatch(/^Between 21% and 100% of the dialogs are good/);
 });
 
 it("does not let a model's guess win", () => {

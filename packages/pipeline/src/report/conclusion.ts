@@ -11,6 +11,9 @@ export interface Conclusion {
   readonly detail: string;
 }
 
+/** With an interval over this part of the range, one figure in a headline would mislead. */
+const TOO_WIDE = 0.4;
+
 type Measured = SystemScore & Estimate;
 
 export function conclusionOf(scores: SystemScores): Conclusion {
@@ -49,26 +52,41 @@ function withoutInterval(scores: SystemScores, measure: Measure): Conclusion {
     };
   }
   const guess = measure.of(scores.overall).estimate;
-  const remedy = 'A score with an interval needs ratings of dialogs drawn at random';
-  if (guess === null) return { headline: 'There is no score yet.', detail: `${remedy}.` };
+  const { waiting, sampled } = scores.overall;
+  const remedy =
+    waiting > 0 && sampled === 0
+      ? `The random sample has ${counted(waiting, 'dialog')}, whose ratings count once they are in and validated.`
+      : 'A score with an interval needs ratings of a random sample of all the dialogs.';
+  if (guess === null) return { headline: 'There is no score yet.', detail: remedy };
   return {
     headline: 'So far there is only a guess.',
-    detail: `It puts the ${measure.name.toLowerCase()} at ${measure.write(guess)}, and could be far off. ${remedy} from all of them.`,
+    detail: `It puts the ${measure.name.toLowerCase()} at ${measure.write(guess)}, and could be far off. ${remedy}`,
   };
 }
 
 function alone(scores: SystemScores, score: Measured, measure: Measure): Conclusion {
   const { write } = measure;
   const whose = scores.systems.length > 1 ? `${score.system}’s` : 'the';
-  const exact = score.basis === 'census';
-  const figure = `${exact ? '' : 'about '}${write(score.estimate)}`;
-  const headline = measure.isShare
-    ? `${figure.replace('about', 'About')} of ${whose} dialogs are good.`
-    : `The mean rating of ${whose} dialogs is ${figure}.`;
-  const detail = exact
-    ? 'Every dialog is rated, so this is exact for these dialogs.'
-    : `With ${percent(scores.confidence)} confidence it is between ${write(score.low)} and ${write(score.high)}, going by ${counted(score.sampled, 'rated dialog')}.`;
-  return { headline, detail };
+  const stating = (figure: string) =>
+    measure.isShare
+      ? `${figure.charAt(0).toUpperCase()}${figure.slice(1)} of ${whose} dialogs are good.`
+      : `The mean rating of ${whose} dialogs is ${figure}.`;
+  if (score.basis === 'census') {
+    const detail = 'Every dialog is rated, so this is exact for these dialogs.';
+    return { headline: stating(write(score.estimate)), detail };
+  }
+  const between = `between ${write(score.low)} and ${write(score.high)}`;
+  const sure = `${percent(scores.confidence)} confidence`;
+  const grounds = `going by ${counted(score.sampled, 'rated dialog')}`;
+  return score.high - score.low > TOO_WIDE * (measure.max - measure.min)
+    ? {
+        headline: stating(between),
+        detail: `That is all that can be said with ${sure}, ${grounds}.`,
+      }
+    : {
+        headline: stating(`about ${write(score.estimate)}`),
+        detail: `With ${sure} it is ${between}, ${grounds}.`,
+      };
 }
 
 function compared(scores: SystemScores, measured: Measured[], measure: Measure): Conclusion {
@@ -81,13 +99,16 @@ function compared(scores: SystemScores, measured: Measured[], measure: Measure):
   const figures = measure.isShare
     ? `For ${leader.system}, ${about}${write(leader.estimate)} of dialogs are good`
     : `The mean rating of ${leader.system} is ${about}${write(leader.estimate)}`;
+  const spanOf = ({ low, high }: Measured) => `${write(low)} to ${write(high)}`;
+  const doubt = closest
+    ? margin(closest, scores.confidence, measure)
+    : `Their intervals are ${spanOf(leader)} and ${spanOf(second)}.`;
   const certainty = exact
     ? 'All their dialogs are rated, so this is exact for these dialogs.'
-    : closest && margin(closest, scores.confidence, measure);
-  const against = `${figures}, against ${write(second.estimate)} for ${second.system}.`;
+    : doubt;
   return {
     headline: standing(measured, leads),
-    detail: certainty ? `${against} ${certainty}` : against,
+    detail: `${figures}, against ${write(second.estimate)} for ${second.system}. ${certainty}`,
   };
 }
 
@@ -97,8 +118,12 @@ function standing(measured: Measured[], leads: Comparison[]): string {
   const others = measured.length - 1;
   const beaten = leads.filter(({ clear }) => clear).length;
   const all = counted(measured.length, 'system');
+  const undecided = `These ratings do not show which of ${all} is best.`;
   // Among very many systems, not every pair is compared.
-  if (leads.length < others) return `${first} has the highest estimate of ${all}.`;
+  if (leads.length < others) {
+    const hasRival = measured.slice(1).some(({ high }) => high > (measured[0] as Measured).low);
+    return hasRival ? undecided : `${first} has the highest estimate of ${all}.`;
+  }
   if (beaten === others && exact) {
     return others === 1
       ? `${first} was rated higher than ${second}.`
@@ -110,9 +135,7 @@ function standing(measured: Measured[], leads: Comparison[]): string {
   if (exact) return `${first} and ${second} are level.`;
   if (beaten > 0)
     return `${first} leads, but is clearly better than only ${beaten} of ${others} others.`;
-  return others === 1
-    ? `These ratings cannot tell ${first} and ${second} apart.`
-    : `These ratings do not show which of ${all} is best.`;
+  return others === 1 ? `These ratings cannot tell ${first} and ${second} apart.` : undecided;
 }
 
 function margin(

@@ -1,5 +1,10 @@
 import type { Estimate } from '@dialometer/core/statistic';
-import type { Figure, SystemScore, SystemScores } from '../scores/system-scores.ts';
+import {
+  type Figure,
+  ROUNDING,
+  type SystemScore,
+  type SystemScores,
+} from '../scores/system-scores.ts';
 import { measureOf } from './measure.ts';
 
 /** How far `ahead` leads `behind`. */
@@ -41,9 +46,6 @@ export function comparisonsOf(scores: SystemScores): Comparison[] {
     })
     .sort((a, b) => rankOf(a.ahead) - rankOf(b.ahead) || rankOf(a.behind) - rankOf(b.behind));
 }
-
-/** Two exact figures that are equal can differ by this much as floats. */
-const ROUNDING = 1e-9;
 
 function negated({ estimate, low, high }: Estimate): Estimate {
   return { estimate: -estimate, low: -high, high: -low };

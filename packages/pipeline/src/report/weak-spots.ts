@@ -2,6 +2,7 @@ import { groupBy } from '@dialometer/core/collections';
 import { createMasker } from '@dialometer/crowd/masking/masker';
 import { type ShownTurn, shownTurns } from '@dialometer/crowd/masking/shown-turns';
 import type { Reason } from '@dialometer/ssl/learner';
+import { WORDING } from '@dialometer/ssl/prior-informed/reasons';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import {
   type LabelledDialog,
@@ -72,9 +73,7 @@ export async function driversOf(workspace: Workspace, scope: Scope): Promise<Dri
   const reasons = await reasonsFor(workspace, scope, [...bad, ...good]);
   const complaintsIn = (rowIds: number[]) =>
     groupBy(
-      rowIds
-        .flatMap((id) => reasons.get(id) ?? [])
-        .filter(({ effect, context }) => effect < 0 && !context),
+      rowIds.flatMap((id) => reasons.get(id) ?? []).filter(isComplaint),
       ({ feature }) => feature,
     );
   const amongGood = complaintsIn(good);
@@ -87,4 +86,9 @@ export async function driversOf(workspace: Workspace, scope: Scope): Promise<Dri
     .sort((a, b) => b.inBad - b.inGood - (a.inBad - a.inGood))
     .slice(0, DRIVERS)
     .sort((a, b) => b.inBad - a.inBad);
+}
+
+/** Something that a team could mend. The wording as a whole tops every list, and names nothing. */
+function isComplaint({ feature, effect, context }: Reason): boolean {
+  return effect < 0 && !context && feature !== WORDING;
 }

@@ -68,7 +68,7 @@ export function modelsGuess(part: Part, { predictionSumOf, min, max }: Quantity)
 }
 
 function cellOf(group: StratifiedGroup, quantity: Quantity, fallback: number): Cell {
-  const { stratum, dialogs, weight, predictedWeight, known } = group;
+  const { stratum, commonRate, dialogs, weight, predictedWeight, known } = group;
   const rescaled = (value: number) => (value - quantity.min) / (quantity.max - quantity.min);
   const sum = quantity.predictionSumOf(group) + fallback * (weight - predictedWeight);
   const units = known.map((dialog) => {
@@ -77,5 +77,5 @@ function cellOf(group: StratifiedGroup, quantity: Quantity, fallback: number): C
     const value = rating === null ? undefined : rescaled(quantity.ofRating(rating));
     return { weight, predicted, value, drawn, pickedBefore };
   });
-  return { stratum, dialogs, weight, predicted: rescaled(sum / weight), units };
+  return { stratum, commonRate, dialogs, weight, predicted: rescaled(sum / weight), units };
 }

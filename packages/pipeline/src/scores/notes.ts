@@ -1,12 +1,12 @@
 import { counted, listed } from '@dialometer/core/phrases';
-import type { Basis, SystemScores } from './system-scores.ts';
+import type { Basis, SystemScore, SystemScores } from './system-scores.ts';
 
 const MOST_NAMES = 5;
 
 const REASONS: Partial<Record<Basis, string>> = {
   partial: 'Some dialogs arrived after the last random draw, so there is no interval for',
-  model: "With no randomly drawn dialog rated, there is only the model's guess for",
-  none: 'With no randomly drawn dialog rated, there is no score for',
+  model: "Without a human label from a random draw, there is only the model's guess for",
+  none: 'Without a human label from a random draw, there is no score for',
 };
 
 /** What a reader must know about the scores. */
@@ -20,13 +20,15 @@ export function* notesOn(scores: Omit<SystemScores, 'notes'>): Generator<string>
     yield `Question "${question}" has no goodFrom, so it has a mean rating and no good share.`;
   }
   for (const [basis, reason] of Object.entries(REASONS)) {
-    const names = systems.filter((score) => score.basis === basis).map(({ system }) => system);
-    if (names.length > 0)
-      yield `${reason} ${some(names)}. A random batch from hits:publish gives one.`;
+    const lacking = systems.filter((score) => score.basis === basis);
+    if (lacking.length > 0) yield `${reason} ${some(lacking)}. ${remedyFor(lacking)}`;
   }
   if (overall.basis === 'census') return;
   if (scores.assumedRandom) {
     yield 'Imported ratings are assumed to be a random sample within each system. If they were hand-picked, the intervals do not hold.';
+  }
+  if (overall.basis === 'sample' && systems.some(({ basis }) => basis in REASONS)) {
+    yield 'Figures for all systems together assume that the sample missed some of them by chance.';
   }
   if (overall.rated > overall.sampled) {
     yield `The scores leave out ${counted(overall.rated - overall.sampled, 'rated dialog')} that no random draw took. Such labels only train the model.`;
@@ -36,8 +38,15 @@ export function* notesOn(scores: Omit<SystemScores, 'notes'>): Generator<string>
   }
 }
 
-function some(names: readonly string[]): string {
-  const shown = names.slice(0, MOST_NAMES).map((name) => `"${name}"`);
-  const rest = names.length - shown.length;
+/** Nobody should pay for another batch while the dialogs of the last one are still to come. */
+function remedyFor(systems: readonly SystemScore[]): string {
+  return systems.some(({ waiting, sampled }) => waiting > 0 && sampled === 0)
+    ? 'Drawn dialogs count once they have ratings and labels:validate has checked them.'
+    : 'A random batch from hits:publish gives a score with an interval.';
+}
+
+function some(systems: readonly SystemScore[]): string {
+  const shown = systems.slice(0, MOST_NAMES).map(({ system }) => `"${system}"`);
+  const rest = systems.length - shown.length;
   return listed(rest > 0 ? [...shown, counted(rest, 'other system')] : shown);
 }

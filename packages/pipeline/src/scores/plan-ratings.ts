@@ -119,13 +119,12 @@ async function planSystems(workspace: Workspace, options: RatingPlanOptions, wid
 }
 
 function planSystem(part: Part, { figure, measurement, range }: Reading, width: number) {
-  const { dialogs, sampled, undrawn } = countsOf(part);
+  const { dialogs, sampled, waiting, undrawn } = countsOf(part);
   const { low, high } = figure;
   const widthNow = low === null || high === null ? null : (high - low) / range;
   const strata = [...groupBy(part, ({ stratum }) => stratum).values()].map(countsOf);
   const isNarrow = widthNow !== null && widthNow <= width;
   const needed = isNarrow ? 0 : furtherSample(strata, width, measurement);
-  const waiting = dialogs - undrawn - sampled;
   const sample = Math.min(needed, undrawn);
   return { dialogs, sampled, waiting, widthNow, sample, suffices: needed <= undrawn };
 }

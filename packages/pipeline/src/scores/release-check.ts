@@ -1,6 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import { measureOf } from '../report/measure.ts';
-import { type Figure, NO_FIGURE, type SystemScores } from './system-scores.ts';
+import { type Figure, NO_FIGURE, ROUNDING, type SystemScores } from './system-scores.ts';
 
 /** Amounts are shares of good dialogs or, on a question without `goodFrom`, points of its scale. */
 export interface ReleaseOptions {
@@ -30,8 +30,6 @@ export interface ReleaseCheck {
 }
 
 const WORST_FIRST = ['fail', 'undecided'] as const;
-/** An exact 0.7 minus an exact 0.8 must not miss a margin of 0.1 by a rounding error. */
-const ROUNDING = 1e-9;
 
 /** Undefined where the options ask for no check. */
 export function releaseCheck(

@@ -8,6 +8,7 @@ import {
   type Measurement,
 } from '@dialometer/stats/estimates/measurement';
 import { borrowStrength } from '@dialometer/stats/estimates/shrinkage';
+import { countsOf } from './counts.ts';
 import {
   gaugeOf,
   goodShareOn,
@@ -47,10 +48,14 @@ export function scorerOf(corpus: Part, scale: Scale | undefined): Scorer {
     return parts.map((part, index) => {
       const goodShare = shares?.[index] ?? NO_READING;
       const meanRating = means?.[index] ?? NO_READING;
-      const counts = countsOf(part);
+      const { dialogs, rated, sampled, waiting } = countsOf(part);
       const score = {
-        ...counts,
-        basis: basisOf(counts, meanRating),
+        dialogs,
+        rated,
+        sampled,
+        waiting,
+        unreached: sumOf(part, (group) => (group.stratum ? 0 : group.dialogs)),
+        basis: basisOf(meanRating, rated === dialogs),
         goodShare: goodShare.figure,
         meanRating: meanRating.figure,
         humanOnly: { goodShare: goodShare.humanOnly, meanRating: meanRating.humanOnly },
@@ -98,18 +103,8 @@ function stretched({ estimate, low, high }: Estimate, min: number, range: number
   return { estimate: min + range * estimate, low: min + range * low, high: min + range * high };
 }
 
-export function countsOf(part: Part) {
-  const rated = part.flatMap(({ known }) => known.filter(([, , , rating]) => rating !== null));
-  return {
-    dialogs: sumOf(part, ({ dialogs }) => dialogs),
-    rated: rated.length,
-    sampled: rated.filter(([, , , , drawn]) => drawn).length,
-    unreached: sumOf(part, ({ stratum, dialogs }) => (stratum ? 0 : dialogs)),
-  };
-}
-
-function basisOf(counts: Pick<Score, 'dialogs' | 'rated'>, reading: Reading): Basis {
-  if (reading.figure.low !== null) return counts.rated === counts.dialogs ? 'census' : 'sample';
+function basisOf(reading: Reading, isAllRated: boolean): Basis {
+  if (reading.figure.low !== null) return isAllRated ? 'census' : 'sample';
   if (reading.measurement) return 'partial';
   return reading.figure.estimate === null ? 'none' : 'model';
 }

@@ -10,6 +10,9 @@ export interface Figure {
 
 export const NO_FIGURE: Figure = { estimate: null, low: null, high: null };
 
+/** Two exact figures that are equal can differ by this much as floats. */
+export const ROUNDING = 1e-9;
+
 export interface Figures {
   /** From 0 to 1. No figure on a question without `goodFrom`. */
   readonly goodShare: Figure;
@@ -34,6 +37,8 @@ export interface Score extends Figures {
   readonly rated: number;
   /** Those of them that were drawn at random. */
   readonly sampled: number;
+  /** Dialogs that were drawn at random, and have no human label. */
+  readonly waiting: number;
   /** Dialogs that no random draw could have taken. */
   readonly unreached: number;
   readonly basis: Basis;

@@ -5,6 +5,8 @@ import { COLUMNS } from './signals/columns.ts';
 import { standardiser } from './standardise.ts';
 
 const REASONS = 3;
+/** All of a dialog's words together. */
+export const WORDING = 'the choice of words';
 
 /**
  * The strongest things that happened in each dialog and, where they weigh as much, its system and
@@ -29,7 +31,7 @@ export function reasonsOf(model: PriorInformedModel, examples: readonly Example[
       strongest.push({ feature, effect });
       strongest.sort(byStrength).splice(REASONS);
     };
-    consider('the choice of words', wording(example));
+    consider(WORDING, wording(example));
     standardise(example).forEach((distance, column) => {
       consider((distance > 0 ? more : less)[column]!, distance * scorer.weights[column]!);
     });

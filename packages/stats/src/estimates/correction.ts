@@ -1,4 +1,4 @@
-import { groupBy } from '@dialometer/core/collections';
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import { clamp } from './measurement.ts';
 import type { CellSample } from './sample.ts';
 import { kishSize, totalOf } from './tally.ts';
@@ -48,12 +48,14 @@ function fitted(sample: readonly CellSample[], prior: Prior): Correction {
   return { slope, dispersion: Math.min(1, (left + dispersion * weight) / (within + weight)) };
 }
 
-/** The part of the variance that lies within strata. It is 1 where there is only one. */
-export function withinStrata(sample: readonly CellSample[]): number {
+/** The part of the variance that weighting by strata leaves. It is 1 where there is only one. */
+export function leftByStrata(sample: readonly CellSample[]): number {
   const { within, total } = sumsOfSquares(sample);
   // Each stratum's mean costs a degree of freedom, so the more there are, the more proof it takes.
   const doubt = new Set(sample.map(({ stratum }) => stratum)).size / 3;
-  return (within + doubt) / (total + doubt);
+  const share = (within + doubt) / (total + doubt);
+  const slack = sumOf(sample, ({ w, stratum }) => w * stratum.slack) / totalOf(sample).w;
+  return share + slack * (1 - share);
 }
 
 /**

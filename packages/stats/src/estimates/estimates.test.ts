@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { mean } from '../mean.ts';
 import { equalAllocation } from './allocation.ts';
+import { commonRateOf } from './common-rate.ts';
 import { criticalValue, differenceOf, intervalOf, wilson } from './measurement.ts';
 import type { Cell, Unit } from './sample.ts';
 import { furtherSample } from './sample-size.ts';
@@ -56,6 +57,15 @@ describe('without a model', () => {
       low: expect.closeTo(low, 2),
       high: expect.closeTo(high, 2),
     });
+  });
+
+  test('a sample that is all good allows for all dialogs being good', () => {
+    for (let count = 1; count < 40; count++) {
+      expect(intervalOf(measured(cell('a', 79, units(count, count))))).toMatchObject({
+        estimate: 1,
+        high: 1,
+      });
+    }
   });
 
   test('ten comparisons have the tabulated critical value', () => {
@@ -157,6 +167,48 @@ describe('with a model', () => {
       },
     );
     fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});
+
+describe('one rate for all strata', () => {
+  const rateOf = (...split: number[]) =>
+    commonRateOf(split.map((sampled) => ({ dialogs: 1000, sampled })));
+
+  test('is accepted only where chance explains the split', () => {
+    expect(rateOf(3, 0, 5, 2, 4, 1)).toBe(15 / 6000);
+    // Pearson's statistic is 5.76 and 6.76. The tabulated limit is 6.63, less 5% for the rate.
+    expect([rateOf(62, 38), rateOf(63, 37)]).toEqual([0.05, undefined]);
+    expect(rateOf(0, ...Array(10).fill(15))).toBeUndefined();
+    expect(rateOf(2, 0)).toBeUndefined();
+  });
+
+  test('30 labels among 11 strata that differ give intervals that hold, as narrow as Wilson’s', () => {
+    const random = seededRandom(3);
+    const shares = Array.from({ length: 11 }, (_, at) => 0.3 + 0.04 * at);
+    const intervals = Array.from({ length: 1000 }, () => {
+      const drawn = shares.map((): Unit[] => []);
+      for (let count = 0; count < 30; count++) {
+        const at = random.below(11);
+        drawn[at]!.push(unit(Number(random.uniform() < shares[at]!)));
+      }
+      const commonRate = rateOf(...drawn.map(({ length }) => length));
+      const cells = drawn.map((own, at) => ({ ...cell(`${at}`, 1000, own), commonRate }));
+      return intervalOf(measured(...cells));
+    });
+    const { low, high } = wilson(0.5, 30);
+    expect(
+      mean(intervals.map((each) => Number(each.low < 0.5 && 0.5 < each.high))),
+    ).toBeGreaterThan(0.93);
+    expect(mean(intervals.map((each) => each.high - each.low))).toBeLessThan(high - low);
+  });
+
+  test('gives a stratum without a label no measurement of its own', () => {
+    const cells = [units(2, 3), units(1, 2), []].map((own, at) => ({
+      ...cell(`${at}`, 1000, own),
+      commonRate: 5 / 3000,
+    }));
+    expect(measure(surveyOf(cells), cells)).toMatchObject({ coverage: 1 });
+    expect(measure(surveyOf(cells), cells.slice(2))).toBeUndefined();
   });
 });
 

@@ -33,7 +33,8 @@ export function wilson(share: number, size: number, z = criticalValue()): Estima
   const pull = z ** 2 / size;
   const centre = (share + pull / 2) / (1 + pull);
   const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4) / (1 + pull);
-  return { estimate: share, low: Math.max(0, centre - reach), high: Math.min(1, centre + reach) };
+  const [low, high] = [clamp(centre - reach, 0, share), clamp(centre + reach, share, 1)];
+  return { estimate: share, low, high };
 }
 
 export function intervalOf(measurement: Measurement): Estimate {

@@ -1,4 +1,5 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
+import { expansionOf, type Stratum, slackOf } from './common-rate.ts';
 import { addDialog, emptyTally, type Tally } from './tally.ts';
 
 /** A dialog that has a human label, or that a random draw took. Values run from 0 to 1. */
@@ -18,6 +19,8 @@ export interface Unit {
 export interface Cell {
   /** The dialogs of a stratum were equally likely to be drawn. Undefined where none could be. */
   readonly stratum: string | undefined;
+  /** Where one simple random sample spans several strata, its rate. */
+  readonly commonRate?: number | undefined;
   readonly dialogs: number;
   /** The sum of all its dialogs' weights, and their weighted mean prediction. */
   readonly weight: number;
@@ -25,18 +28,12 @@ export interface Cell {
   readonly units: readonly Unit[];
 }
 
-export interface Stratum {
-  readonly dialogs: number;
-  /** Its randomly drawn dialogs that are rated. */
-  readonly sampled: number;
-}
-
 /** The sample within one cell. A dialog's weight is that of all the dialogs that it stands for. */
 export interface CellSample extends Tally {
-  readonly stratum: Stratum;
+  readonly stratum: Stratum & { readonly slack: number };
 }
 
-/** A cell is missing where its whole stratum has no sample. */
+/** A cell is missing where no sample speaks for its stratum. */
 export type Sample = ReadonlyMap<Cell, CellSample>;
 
 /**
@@ -49,10 +46,12 @@ export function sampleOf(cells: readonly Cell[]): Sample {
     const drawn = members.flatMap(({ units }) => units.filter((unit) => unit.drawn));
     const shareOf = responseShares(drawn);
     const counted = drawn.filter((unit) => shareOf(unit) > 0);
-    if (name === undefined || counted.length === 0) continue;
+    const rate = members[0]!.commonRate;
+    if (name === undefined || (counted.length === 0 && rate === undefined)) continue;
 
-    const stratum = { dialogs: sumOf(members, ({ dialogs }) => dialogs), sampled: counted.length };
-    const expansion = stratum.dialogs / sumOf(counted, shareOf);
+    const size = { dialogs: sumOf(members, ({ dialogs }) => dialogs), sampled: counted.length };
+    const stratum = { ...size, slack: slackOf(size, rate) };
+    const expansion = expansionOf({ ...size, sampled: sumOf(counted, shareOf) }, rate);
     for (const cell of members) {
       const tally = emptyTally();
       for (const unit of cell.units) {

@@ -1,5 +1,5 @@
 import { sumOf } from '@dialometer/core/collections';
-import { type Correction, ownCorrection, pooledCorrection, withinStrata } from './correction.ts';
+import { type Correction, leftByStrata, ownCorrection, pooledCorrection } from './correction.ts';
 import { clamp, type Measurement } from './measurement.ts';
 import { type Cell, type CellSample, type Sample, sampleOf } from './sample.ts';
 import { addDialog, emptyTally, kishSize, type Tally, totalOf } from './tally.ts';
@@ -15,7 +15,15 @@ export interface Survey {
 export function surveyOf(cells: readonly Cell[]): Survey {
   const sample = sampleOf(cells);
   const rated = new Map(cells.map((cell) => [cell, ratedIn(cell)]));
-  return { sample, rated, pooled: pooledCorrection([...sample.values()]) };
+  return {
+    sample,
+    rated,
+    pooled: pooledCorrection(sampleIn(sample, cells)),
+  };
+}
+
+function sampleIn(sample: Sample, cells: readonly Cell[]): CellSample[] {
+  return cells.flatMap((cell) => sample.get(cell) ?? []).filter(({ count }) => count > 0);
 }
 
 function ratedIn({ units }: Cell): Tally {
@@ -38,14 +46,14 @@ export function measure(survey: Survey, cells: readonly Cell[]): Measurement | u
     return { ...exact, shift: 0, coverage: 1, effectiveSize: Infinity, dispersion: 0 };
   }
   const covered = cells.filter((cell) => survey.sample.has(cell));
-  const sample = covered.map((cell) => survey.sample.get(cell)!);
-  const total = totalOf(sample);
-  if (total.count === 0) return undefined;
+  const sample = sampleIn(survey.sample, covered);
+  if (sample.length === 0) return undefined;
 
+  const total = totalOf(sample);
   const { slope, dispersion } = ownCorrection(sample, survey.pooled);
   const [sampleMean, samplePrediction] = [clamp(total.wy / total.w, 0, 1), total.wx / total.w];
   const predicted = meanPrediction(cells);
-  const variance = dispersion * withinStrata(sample) * unsampledPart(sample);
+  const variance = dispersion * leftByStrata(sample) * unsampledPart(sample);
   return {
     estimate: clamp(sampleMean + slope * (predicted - samplePrediction), least, most),
     predicted,
@@ -72,7 +80,7 @@ function possibleRange({ rated }: Survey, cells: readonly Cell[]) {
   const { count, w, wy } = totalOf(cells.map((cell) => rated.get(cell)!));
   const least = clamp(wy / weightOf(cells), 0, 1);
   const isComplete = count === sumOf(cells, ({ dialogs }) => dialogs);
-  return { least, most: isComplete ? least : clamp(least + 1 - w / weightOf(cells), least, 1) };
+  return { least, most: isComplete ? least : clamp(1 - (w - wy) / weightOf(cells), least, 1) };
 }
 
 /** The finite population correction: dialogs that are in the sample add no doubt. */
