@@ -38,9 +38,10 @@ export async function startServer(
   await checkReadiness(workspace, options);
 
   const secret = dashboardSecret(options.secret);
+  const app = createApp(workspace, { ...options, secret });
   const server = createServer(
     { requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS },
-    getRequestListener(createApp(workspace, { ...options, secret }).fetch),
+    getRequestListener(app.fetch),
   );
   try {
     await once(server.listen(port, host), 'listening');
@@ -55,6 +56,8 @@ export async function startServer(
 
   const bound = (server.address() as AddressInfo).port;
   const url = `http://${isIPv6(host) ? `[${host}]` : host}:${bound}${pathPrefix}`;
+  // The first overview scores the whole corpus, so it is made here, where no reader waits for it.
+  await app.request(dashboardLink(`http://localhost${pathPrefix}`, secret));
   return {
     url,
     dashboard: dashboardLink(url, secret),
