@@ -1,4 +1,4 @@
-// Vitest's global set-up: the tests that start `dialometer` start the built one, as users do.
+// Vitest's global set-up: the processes and threads that tests start are the built ones.
 
 import { execFileSync } from 'node:child_process';
 import { templateWorkspace } from './template.ts';

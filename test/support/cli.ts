@@ -1,10 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { packageRoot } from '@dialometer/core/installation';
+import { builtProgram } from '@dialometer/core/installation';
 
-export const builtCommand = join(packageRoot, 'dist', 'dialometer.js');
+export const builtCommand = builtProgram('dialometer');
 
 interface Target {
   readonly directory: string;

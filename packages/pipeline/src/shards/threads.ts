@@ -1,4 +1,4 @@
-import { entryPoint } from '@dialometer/core/installation';
+import { builtProgram } from '@dialometer/core/installation';
 import { Tinypool } from 'tinypool';
 import { locationOf } from '../layout.ts';
 import type { Workspace } from '../workspace.ts';
@@ -16,10 +16,9 @@ export interface Threads {
 const SHARDS_PER_THREAD = 2;
 
 export function startThreads(workspace: Workspace, count: number): Threads {
-  const { path, execArgv } = entryPoint('shard-thread');
   const pool = new Tinypool({
-    filename: path,
-    execArgv,
+    filename: builtProgram('shard-thread'),
+    execArgv: [],
     minThreads: count,
     maxThreads: count,
     concurrentTasksPerWorker: SHARDS_PER_THREAD,

@@ -4,7 +4,7 @@ import { closeSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DialometerError } from '@dialometer/core/error';
-import { entryPoint, packageRoot } from '@dialometer/core/installation';
+import { builtProgram, packageRoot } from '@dialometer/core/installation';
 import { tryLock } from 'fs-native-extensions';
 import { createPool, type Pool } from '../pool.ts';
 import { openLockFile, PID_NAME, prepareFolder, socketFolder } from './folder.ts';
@@ -75,9 +75,8 @@ async function startOwner(folder: string): Promise<void> {
     if (!tryLock(lock)) return await sleep(RETRY_MS);
     // The owner inherits the lock, and the kernel frees it however that process ends. It is
     // detached because other commands may still need it when this one is interrupted.
-    const { path, execArgv } = entryPoint('database-owner');
-    const owner = fork(path, [folder], {
-      execArgv,
+    const owner = fork(builtProgram('database-owner'), [folder], {
+      execArgv: [],
       cwd: packageRoot,
       detached: true,
       stdio: ['ignore', 'ignore', 'ignore', 'ipc', lock],
