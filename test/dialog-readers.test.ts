@@ -135,6 +135,22 @@ describe('chat messages', () => {
     expect(noted).toContain('"reasoning" were left out');
   });
 
+  test("does not take Anthropic's tool results for the user's words", async () => {
+    const messages = [
+      assistant([
+        { type: 'text', text: 'One moment' },
+        { type: 'tool_use', id: '1', name: 'now', input: {} },
+      ]),
+      user([{ type: 'tool_result', tool_use_id: '1', content: '9' }]),
+    ];
+    const { dialogs } = await readDialogFiles({
+      'a.jsonl': jsonLines({ system: 'Bus bot 2.1', messages }),
+    });
+    expect(dialogs.map((dialog) => [dialog.system, ...script(dialog)])).toEqual([
+      ['Bus bot 2.1', 'system: One moment', 'tool: {}', 'tool: 9'],
+    ]);
+  });
+
   test('merges requests that repeat their history, in any order', async () => {
     const request = (id: string, messages: unknown[], reply: string) => ({
       id: `chatcmpl-${id}`,
@@ -237,6 +253,8 @@ describe('tables', () => {
     ['1706831995000', '1706832005000'],
     ['45323.999942', '45324.000058'],
     ['00:55', '01:05'],
+    ['23:59:55', '00:00:05'],
+    ['11:59:55 PM', '12:00:05 AM'],
   ])('finds ten seconds between %s and %s', async (earlier, later) => {
     const { dialogs } = await readDialogFiles({
       'a.csv': `id,speaker,text,timestamp\nd,user,b,${later}\nd,bot,a,${earlier}\n`,
@@ -249,6 +267,7 @@ describe('tables', () => {
 
   test.each([
     ['id,system,speaker,text\n1,v1,user,a\n1,v2,user,b\n', 'rows of both "v1" and "v2"'],
+    ['id,ticket,speaker,text\n1,t,user,a\n2,t,bot,b\n', 'seems to name turns'],
     ['ref,speaker,text\n1,user,a\n', '"ref" might'],
     ['id,speaker,text\n1,user,a\n,bot,b\n', 'line 3: dialog_id is empty'],
   ])('refuses to guess which rows belong together in %j', async (table, cause) => {
@@ -384,14 +403,17 @@ test('a Rasa tracker gives a dialog for each session, in the order of its array'
     { event: 'bot', text: 'Hey', timestamp: 100, data: { buttons: [{ title: 'Fares' }] } },
     { event: 'restart' },
     said('/greet{"a":1}', 200),
+    said('EXTERNAL: remind', 201),
+    { event: 'agent', text: 'Ann here', timestamp: 202, metadata: { model_id: 'm1' } },
   ];
   const { dialogs, noted } = await readDialogFiles({
     'a.json': JSON.stringify({ sender_id: 'u1', events }),
   });
   expect(dialogs.map((dialog) => [dialog.id, ...script(dialog)])).toEqual([
     ['u1', 'user: hi', 'system: Hey [Fares]'],
-    ['u1#2', 'user: [greet]'],
+    ['u1#2', 'user: [greet]', 'human: Ann here'],
   ]);
+  expect(dialogs[1]!.meta).toEqual({ model_id: 'm1' });
   expect(dialogs.map(({ turns }) => turns[0]!.confidence)).toEqual([0.6, undefined]);
   expect(noted).toContain('"rewind"');
 });
@@ -423,6 +445,21 @@ describe('Langfuse', () => {
       ['user: yes', 'system: Sure?', 'user: yes', 'system: Done', 'user: yes', 'system: Done'],
     ]);
     expect(dialogs[0]!.turns.map(({ start }) => start)).toEqual([0, 0.5, 3, 3.5, 5, 5.5]);
+  });
+
+  test("reads a decorator's arguments, LangChain's state and JSON inside JSON", async () => {
+    const [hi, bye] = ['Hi', 'Bye'].map((content) => ({ type: 'human', content }));
+    const ai = (content: string) => ({ type: 'ai', content });
+    const history = [hi, ai('Hello, reworded'), bye];
+    const lines = jsonLines(
+      span('1', 1, { args: [], kwargs: { question: 'Hi' } }, JSON.stringify({ answer: 'Hello' })),
+      span('2', 2, { messages: history }, { messages: [...history, ai('Bye')] }),
+      span('3', 3, 'Still there?', null),
+    );
+    const { dialogs } = await readDialogFiles({ 'a.jsonl': lines });
+    expect(dialogs.map(script)).toEqual([
+      ['user: Hi', 'system: Hello', 'user: Bye', 'system: Bye', 'user: Still there?'],
+    ]);
   });
 
   test('asks for a path where it finds no text', async () => {

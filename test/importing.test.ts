@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Dialog } from '@dialometer/core/dialog';
+import { canonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { exportLabels } from '@dialometer/pipeline/export/export-labels';
 import { exportRatings } from '@dialometer/pipeline/export/export-ratings';
@@ -10,11 +10,14 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { importScores } from '@dialometer/pipeline/import/import-scores';
 import { previewDialogs } from '@dialometer/pipeline/import/preview';
+import { removeRatings } from '@dialometer/pipeline/import/remove-ratings';
+import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { beginImport } from '@dialometer/store/import/imports';
+import { stageDialogs } from '@dialometer/store/import/staged-dialogs';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { campaignOn } from './support/campaign.ts';
-import { startCli } from './support/cli.ts';
 import { numberedDialogs } from './support/direct-batch.ts';
 import { jsonLines, survey } from './support/log-files.ts';
 import { rowCounts } from './support/row-counts.ts';
@@ -102,27 +105,29 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     expect(await contents('race')).toMatchObject({ dialogs: 300, ratings: 300 });
   });
 
-  test('a killed import shows nothing, and a later one clears what it staged', async () => {
-    const before = await rowCounts(workspace);
-    const child = startCli(workspace, ['corpus:import', '-', '--corpus', 'killed']);
-    child.stdin
-      .on('error', () => {})
-      .write(jsonLines(...numberedDialogs(30).map(({ id }) => saying(id, 'a'.repeat(100_000)))));
-    await expect
-      .poll(async () => (await rowCounts(workspace)).staged_dialogs, {
-        timeout: 60_000,
-        interval: 200,
-      })
-      .toBeGreaterThan(0);
-    child.kill('SIGKILL');
-    await once(child, 'exit');
-    expect(await contents('killed')).toBeUndefined();
+  /** What `kill -9` leaves of an import. scripts/check-import-kills.ts kills real ones. */
+  async function killedImportOf(dialog: Dialog) {
+    const { turns, meta, digest } = canonicalDialog(dialog, 'default', () => {});
+    const row = { file: 0, line: 1, externalId: dialog.id, system: 'default', userId: dialog.user };
+    await stageDialogs(workspace.db, await beginImport(workspace.db), [
+      { ...row, meta, taskSuccess: undefined, turnCount: 1, digest, turns },
+    ]);
+  }
 
+  test('an import shows nothing before its end, and clears what a killed one staged', async () => {
+    const before = await rowCounts(workspace);
+    await killedImportOf(saying('a', 'lost'));
     await sql`update imports set touched_at = now() - interval '1 hour'`.execute(workspace.db);
-    await corpusOf('killed');
+    async function* slowly() {
+      // Each fills a page, and a page is written by the time that the next has been read.
+      for (const { id } of numberedDialogs(2)) yield saying(id, 'a'.repeat(2_000_000));
+      expect((await rowCounts(workspace)).staged_dialogs).toBeGreaterThan(0);
+      expect(await contents('slow')).toBeUndefined();
+    }
+    await importDialogs(workspace, { corpus: 'slow', dialogs: slowly() });
     expect(await rowCounts(workspace)).toMatchObject({
       staged_dialogs: 0,
-      transcripts: before.transcripts! + 3,
+      transcripts: before.transcripts! + 2,
     });
   });
 
@@ -152,7 +157,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
 
   test('a dry run of ratings counts them and keeps nothing, and neither does a repeat', async () => {
     const corpus = await corpusOf('rehearsed');
-    const table = 'dialog_id,ann,bob\nd1,-1,2\n';
+    const table = 'dialog_id,rater_a,rater_b\nd1,-1,2\n';
     const before = await rowCounts(workspace);
     expect(await rate(corpus, table, { question: 'pace', dryRun: true })).toMatchObject({
       added: 2,
@@ -255,6 +260,81 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
       raters: raters! - 1,
       transcripts: transcripts! - 1,
     });
+  });
+
+  test("no table keeps a removed user's words or ids", async () => {
+    const theirs = (id: string) => ({
+      ...saying(id, 'zelda here'),
+      user: 'zelda',
+      meta: { caller: 'zelda' },
+    });
+    const corpus = await corpusOf('forgotten', [theirs('zelda-1'), ...numberedDialogs(3)]);
+    const ratings = `${LONG}zelda-1,zelda,overall,1\nzelda-1,ann,overall,5\nzelda-1,ann,comment,zelda\nd1,ann,overall,4\n`;
+    await rate(corpus, '', { files: [workspace.write('zelda.csv', ratings)] });
+    await validateLabels(workspace, { corpus });
+    await scoreSystems(workspace, { corpus, by: ['caller'] });
+    await killedImportOf(theirs('zelda-2'));
+    async function tablesThatKnow() {
+      const tables = Object.keys(await rowCounts(workspace));
+      const searches = tables.map(
+        (name) =>
+          sql`select ${name} as name from ${sql.table(name)} t where t::text like '%zelda%'`,
+      );
+      const { rows } = await sql<{ name: string }>`${sql.join(searches, sql` union `)}`.execute(
+        workspace.db,
+      );
+      return rows.map(({ name }) => name);
+    }
+    expect(await tablesThatKnow()).toEqual(
+      expect.arrayContaining(['imports', 'scores', 'staged_dialogs', 'raters']),
+    );
+    await removeDialogs(workspace, { corpus, user: 'zelda', confirm: () => true });
+    expect(await tablesThatKnow()).toEqual([]);
+  });
+
+  test('the latest import of ratings can be taken back, and made again as hand-picked', async () => {
+    const corpus = await corpusOf('regretted');
+    const takeBack = (importId: number | null) =>
+      removeRatings(workspace, { corpus, importId: importId!, confirm: () => true });
+    const first = await rate(corpus, `${LONG}d1,ann,overall,4\n`);
+    await validateLabels(workspace, { corpus });
+    const { ratings, assignments, raters, draws, human_labels } = await rowCounts(workspace);
+    const mistake = `${LONG}d1,ann,overall,4\nd1,ann,pace,1\nd2,eve,overall,1\n`;
+    const second = await rate(corpus, mistake);
+    await validateLabels(workspace, { corpus });
+
+    await expectNoChange(() => takeBack(first.importId), 'Only the latest import');
+    expect(await takeBack(second.importId)).toMatchObject({ ratings: 2 });
+    expect(await rowCounts(workspace)).toMatchObject({
+      ratings,
+      assignments,
+      raters,
+      draws,
+      human_labels,
+    });
+    await expectNoChange(() => takeBack(second.importId), 'Only the latest import');
+
+    expect(await rate(corpus, mistake, { handPicked: true })).toMatchObject({ newlyRated: 1 });
+    await validateLabels(workspace, { corpus });
+    expect((await scoreSystems(workspace, { corpus })).systems).toMatchObject([
+      { rated: 2, sampled: 1 },
+    ]);
+  });
+
+  test('a batch that passed over imported ratings does not speak for them later', async ({
+    onTestFinished,
+  }) => {
+    const { corpus, step, standIn, publish } = await campaignOn(workspace, 'prolific', {
+      dialogs: numberedDialogs(9),
+    });
+    onTestFinished(() => standIn.close());
+    const { importId } = await rate(corpus, `${LONG}d1,ann,overall,4\n`, step);
+    await publish();
+    await removeRatings(workspace, { corpus, importId: importId!, confirm: () => true });
+    const { rows } = await sql`
+      select external_id from dialogs d join draws using (corpus_id) join corpora c on c.id = corpus_id
+      where c.name = ${corpus} and not frame @> d.id`.execute(workspace.db);
+    expect(rows).toEqual([{ externalId: 'd1' }]);
   });
 
   test('removal waits for open batches, and names the money on record', async ({

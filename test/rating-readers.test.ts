@@ -12,11 +12,32 @@ describe('tables of ratings', () => {
     ['long', 'dialog_id,rater_id,question,value\nd1,ann,overall,4\nd1,bob,Overall,5.0\n'],
     ['long', 'item,worker,label\nd1,ann,Good\nd1,bob,5 - very good\n'],
     ['wide', 'Dialog,Annotator,How was it?,pace\nd1,ann,4,\nd1,bob,VERY GOOD,n/a\n'],
-    ['raters', 'dialog_id,ann,bob,mean\nd1,4,5,4.5\n'],
-    ['raters', 'dialog_id,overall_ann,bob overall,pace_ann\nd1,4,5,\n'],
   ])('reads the %s layout in %j', async (format, table) => {
     const { brief, formats } = await readRatingFiles({ 'a.csv': table });
     expect([formats, brief]).toEqual([[format], expected]);
+  });
+
+  test.each([
+    'dialog_id,ann,bob,mean\nd1,4,5,4.5\n',
+    'dialog_id,overall_ann,bob overall,pace_ann\nd1,4,5,\n',
+  ])('reads the columns of %j as raters only when told to', async (table) => {
+    const files = { 'a.csv': table };
+    await expect(readRatingFiles(files)).rejects.toMatchObject({
+      remedy: expect.stringContaining('--format raters'),
+    });
+    expect((await readRatingFiles(files, { format: 'raters' })).brief).toEqual(expected);
+  });
+
+  test('knows numbered raters without being told', async () => {
+    const { brief } = await readRatingFiles({ 'a.csv': 'dialog_id,Rater 1,Rater 2\nd1,4,5\n' });
+    expect(brief.map(([, rater]) => rater)).toEqual(['Rater 1', 'Rater 2']);
+  });
+
+  test('does not ignore a column that names the question', async () => {
+    const files = { 'a.csv': 'dialog_id,aspect,score\nd1,pace,4\n' };
+    await expect(readRatingFiles(files)).rejects.toThrow('"aspect" seems to name the question');
+    const { brief } = await readRatingFiles(files, { map: { question: 'aspect' } });
+    expect(brief).toEqual([['d1', undefined, 'pace', 4]]);
   });
 
   test('takes other names through a mapping', async () => {

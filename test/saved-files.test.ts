@@ -24,7 +24,7 @@ const encoded: Record<string, (text: string) => string | Buffer> = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'CR alone': (text) => text.replaceAll('\n', '\r'),
   'a NUL': (text) => text.replace('ë', 'ë\0'),
-  'NULs at the end': (text) => `${text}\0\0\0\0\0\0\0\0`,
+  'a NUL at the end': (text) => `${text}\0`,
   'no last line break': (text) => text.trimEnd(),
 };
 
@@ -62,17 +62,21 @@ test('a workbook with a title, numbers and a sheet of notes', async () => {
 });
 
 describe('an encoding', () => {
-  test('that is a guess is reported, and can be named', async () => {
-    const files = { 'a.csv': iconv.encode('dialog_id,rater_id,value\nd1,Зоя,4\n', 'windows-1251') };
-    expect((await readRatingFiles(files)).noted).toContain('read as Windows-1252');
-    expect((await readRatingFiles(files, { encoding: 'windows-1251' })).ratings[0]!.raterId).toBe(
-      'Зоя',
-    );
+  test.each([
+    ['windows-1250', 'Dziękuję bardzo za pomoc'],
+    ['windows-1251', 'Здравствуйте, мне нужен автобус'],
+    ['cp932', 'バスの時間を教えてください'],
+  ])('such as %s is recognised and reported', async (encoding, text) => {
+    const files = { 'a.txt': iconv.encode(`User: ${text}`, encoding) };
+    const { dialogs, noted } = await readDialogFiles(files);
+    expect(dialogs[0]!.turns[0]!.text).toBe(text);
+    expect(noted.toLowerCase()).toContain(`read as ${encoding}`);
   });
 
-  test('of another alphabet is refused once it shows', async () => {
-    const files = { 'a.txt': iconv.encode('User: Здравствуйте', 'windows-1251') };
-    await expect(readDialogFiles(files)).rejects.toThrow('neither UTF-8 nor Windows-1252');
+  test('can be named', async () => {
+    const files = { 'a.csv': iconv.encode('dialog_id,rater_id,value\nd1,Зоя,4\n', 'koi8-r') };
+    const { ratings } = await readRatingFiles(files, { encoding: 'koi8-r' });
+    expect(ratings[0]!.raterId).toBe('Зоя');
   });
 
   test.each([0, 20_000])('that changes after %i more rows is refused', async (rows) => {

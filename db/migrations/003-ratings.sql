@@ -1,6 +1,7 @@
 create table raters (
   id integer generated always as identity primary key,
-  platform text not null check (platform in ('direct', 'prolific', 'mturk', 'import')),
+  -- A platform's name, or 'import' for a rater whom only a file names.
+  platform text not null,
   external_id text collate "C" not null check (external_id <> ''),
   unique (platform, external_id)
 );
@@ -40,6 +41,9 @@ create table ratings (
   text text,
   -- The time spent on this dialog, or its share of the assignment's total.
   work_seconds double precision check (work_seconds >= 0),
+  -- The import that brought it, which may be later than its assignment's. A foreign key would
+  -- make every failed import scan this table.
+  import_id integer,
   primary key (assignment_id, dialog_id, question_id),
   check ((value is null) <> (text is null))
 );

@@ -3,6 +3,10 @@ import { corpusOption, option, yesOption } from '../options.ts';
 import { table } from '../table.ts';
 import { showSystems } from './input-options.ts';
 
+const UNASKED = 'Add --yes to delete without being asked.';
+const RECOMPUTE =
+  'Next: dialometer labels:validate, then dialometer ssl:autolabel, so that no result rests on them';
+
 const corpusList = command({
   usage: 'corpus:list',
   summary: 'Show the corpora, with their systems and ratings',
@@ -13,7 +17,7 @@ const corpusList = command({
   },
   show: ({ corpora }) =>
     corpora.length === 0
-      ? ['This workspace has no dialogs yet.', 'Next: corpus:import FILE.']
+      ? ['This workspace has no dialogs yet.', 'Next: dialometer corpus:import FILE']
       : table(
           ['Corpus', 'Dialogs', 'Turns', 'Rated', 'Ratings', 'Questionnaires', 'Systems'],
           corpora.map(
@@ -42,16 +46,33 @@ const corpusRemove = command({
     return removeDialogs(await workspace(), {
       corpus: name ?? options.corpus,
       user: options.user,
-      confirm: (question) =>
-        options.yes || confirm(question, 'Add --yes to delete without being asked.'),
+      confirm: (question) => options.yes || confirm(question, UNASKED),
     });
   },
-  show: ({ removed, description }, { user }) => [
-    removed ? `Deleted ${description}.` : 'Nothing was deleted.',
-    removed &&
-      user !== undefined &&
-      'Next: labels:validate and ssl:autolabel, so that no result rests on them.',
+  show: (removal, { user }) => [
+    showRemoval(removal),
+    removal.removed && user !== undefined && RECOMPUTE,
   ],
 });
 
-export const corpusCommands: Command[] = [corpusList, corpusRemove];
+const ratingsRemove = command({
+  usage: 'ratings:remove [import]',
+  summary: 'Take back the latest import of ratings, by the number that it printed',
+  examples: ['ratings:remove 2'],
+  options: [corpusOption, yesOption],
+  async run({ args: [number], workspace, confirm }, options: { corpus?: string; yes?: boolean }) {
+    const { removeRatings } = await import('@dialometer/pipeline/import/remove-ratings');
+    return removeRatings(await workspace(), {
+      corpus: options.corpus,
+      importId: Number(number),
+      confirm: (question) => options.yes || confirm(question, UNASKED),
+    });
+  },
+  show: (removal) => [showRemoval(removal), removal.removed && RECOMPUTE],
+});
+
+function showRemoval({ removed, description }: { removed: boolean; description: string }): string {
+  return removed ? `Deleted ${description}.` : 'Nothing was deleted.';
+}
+
+export const corpusCommands: Command[] = [corpusList, corpusRemove, ratingsRemove];

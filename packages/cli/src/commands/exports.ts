@@ -28,7 +28,7 @@ const labelsExport = command({
     unlabelled > 0 && `Left out ${counted(unlabelled, 'dialog')} without a label.`,
     model > 0 &&
       'Counting model labels misstates the share of good dialogs: report corrects for that.',
-    unlabelled > 0 && model === 0 && 'Next: ssl:autolabel labels the rest.',
+    unlabelled > 0 && model === 0 && 'Next: dialometer ssl:autolabel, to label the rest',
   ],
 });
 

@@ -5,6 +5,7 @@ import type { ImportScoresOptions } from '@dialometer/pipeline/import/import-sco
 import type { DialogPreview } from '@dialometer/pipeline/import/preview';
 import { type Command, command } from '../command.ts';
 import { corpusOption, option, scopeOptions } from '../options.ts';
+import { commandLine } from '../shell.ts';
 import { table } from '../table.ts';
 import { corpusCommands } from './corpora.ts';
 import {
@@ -48,7 +49,7 @@ const corpusImport = command({
       : [
           showAdded(result, 'dialog'),
           ...showFindings(result),
-          'Next: get ratings with hits:publish, or load your own with ratings:import.',
+          'Next: dialometer hits:publish, or dialometer ratings:import FILE for ratings that you have',
         ],
 });
 
@@ -76,7 +77,8 @@ function showPreview(preview: DialogPreview) {
     ),
     '',
     ...showFindings(preview),
-    'Nothing was written. Next: the same command without --dry-run.',
+    'Nothing was written.',
+    'Next: dialometer corpus:import again, without --dry-run',
   ];
 }
 
@@ -108,9 +110,10 @@ const ratingsImport = command({
         ? `Recorded ${counted(result.newlyRated, 'dialog')} as hand-picked: such labels train the model, and scores do not rest on them.`
         : `Recorded ${counted(result.newlyRated, 'dialog')} as a random sample within each system. Ratings of dialogs that someone chose need --hand-picked.`),
     ...showFindings(result),
-    dryRun
-      ? 'Nothing was written. Next: the same command without --dry-run.'
-      : 'Next: labels:validate.',
+    result.importId !== null &&
+      `To take this back: ${commandLine(['ratings:remove', `${result.importId}`, '--corpus', result.corpus])}`,
+    dryRun && 'Nothing was written.',
+    `Next: dialometer ${dryRun ? 'ratings:import again, without --dry-run' : 'labels:validate'}`,
   ],
 });
 
@@ -132,7 +135,7 @@ const scoresImport = command({
     result.replaced > 0 && `Replaced ${counted(result.replaced, 'score')}.`,
     `Names: ${listed(result.names)}. They are features for the model, and never count as ratings.`,
     ...showFindings(result),
-    'Next: ssl:autolabel.',
+    'Next: dialometer ssl:autolabel',
   ],
 });
 

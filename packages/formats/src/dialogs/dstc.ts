@@ -5,12 +5,17 @@ import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
 
+/** Both files of a call, log.json and label.json, look like this. */
+export function isDstcCall(record: Fields): boolean {
+  return 'session-id' in record && Array.isArray(record.turns);
+}
+
 /** The log.json of a DSTC2 or DSTC3 call. Users' turns are what the recogniser heard, live. */
 export function dstcReader({ system }: ReaderSettings): DialogReader {
   return {
     name: 'dstc',
     aliases: ['dstc2', 'dstc3'],
-    recognises: (record) => 'session-id' in record && Array.isArray(record.turns),
+    recognises: isDstcCall,
     read(record, { note }) {
       if ('task-information' in record) {
         note("label.json holds a caller's feedback, which ratings:import reads");

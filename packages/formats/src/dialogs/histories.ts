@@ -69,19 +69,25 @@ export class Histories {
  * window of it, or none, and may leave out tool calls or send its instructions anew.
  */
 export function newTurns(soFar: readonly Turn[], request: readonly Turn[]): Turn[] {
-  const isSpoken = ({ speaker }: Turn) => speaker !== 'instruction' && speaker !== 'tool';
-  const spoken = request.filter(isSpoken);
   // The request's last user turn is its reason, so it is new even if it was said before.
-  const history = spoken.slice(
-    0,
-    Math.max(
-      0,
-      spoken.findLastIndex(({ speaker }) => speaker === 'user'),
-    ),
-  );
-  const before = soFar.findLast(isSpoken);
-  const repeated = before && history.findLast((turn) => keyOf(turn) === keyOf(before));
+  const history = request.slice(0, Math.max(0, request.findLastIndex(isUsers)));
   return request
-    .slice(repeated ? request.indexOf(repeated) + 1 : 0)
+    .slice(lengthOfCopy(soFar, history))
     .filter(({ speaker }) => speaker !== 'instruction' || soFar.length === 0);
+}
+
+function lengthOfCopy(soFar: readonly Turn[], history: readonly Turn[]): number {
+  const positionOf = (known: Turn | undefined) =>
+    known ? history.findLastIndex((turn) => keyOf(turn) === keyOf(known)) : -1;
+  const last = positionOf(soFar.findLast(({ speaker }) => !/instruction|tool/.test(speaker)));
+  if (last >= 0) return last + 1;
+  // The history may word a reply otherwise than the log did, but not what the user said.
+  const asked = positionOf(soFar.findLast(isUsers));
+  if (asked < 0) return 0;
+  const next = history.findIndex((turn, index) => index > asked && isUsers(turn));
+  return next < 0 ? history.length : next;
+}
+
+function isUsers({ speaker }: Turn): boolean {
+  return speaker === 'user';
 }

@@ -1,13 +1,14 @@
-import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Turn } from '@dialometer/core/dialog';
 import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
 import { invalid } from '../input/findings.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { timeOf } from '../input/times.ts';
-import { flagOf, idOf, isMissing, textFrom } from '../input/values.ts';
+import { readingsOfTime, timeOf } from '../input/times.ts';
+import { flagOf, idOf, isMissing } from '../input/values.ts';
 import { isMessageList, turnsOfMessages } from './messages.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
+import type { Speakers } from './speakers.ts';
 
 const FIELDS = {
   id: [],
@@ -25,111 +26,131 @@ const FIELDS = {
 };
 /** Applications log what they like, so `--map` takes a path here, as in input=input.question. */
 const PATHS = { input: [], output: [] };
+const INPUT_KEYS = [
+  'messages',
+  'input',
+  'question',
+  'query',
+  'message',
+  'user_input',
+  'user_message',
+  'prompt',
+  'text',
+];
+const OUTPUT_KEYS = [
+  'messages',
+  'output',
+  'answer',
+  'response',
+  'reply',
+  'message',
+  'completion',
+  'result',
+  'content',
+  'text',
+];
 const USUAL_PATHS = {
-  input: [
-    'messages',
-    'kwargs.messages',
-    'input',
-    'question',
-    'query',
-    'message',
-    'prompt',
-    'text',
-    'args.0',
-  ],
-  output: [
-    'choices.0.message',
-    'messages',
-    'output',
-    'answer',
-    'response',
-    'reply',
-    'message',
-    'completion',
-    'result',
-    'content',
-    'text',
-  ],
+  // The @observe decorator logs a function's arguments as "args" and "kwargs".
+  input: [...INPUT_KEYS, ...INPUT_KEYS.map((key) => `kwargs.${key}`), 'args.0'],
+  output: ['choices.0.message', ...OUTPUT_KEYS],
 };
+
+type Cells = Partial<Record<keyof typeof FIELDS, unknown>>;
 
 /** Langfuse traces, or the root observations of traces, grouped by session. */
 export function langfuseReader({ speakers, system }: ReaderSettings): DialogReader {
-  function turnsOf(
-    record: Fields,
-    side: 'input' | 'output',
-    speaker: Speaker,
-    context: ReadContext,
-  ): Turn[] {
-    const logged = parseIfJson(record[side]);
-    if (isBlank(logged)) return [];
-    const path = context.columns.mapping[side];
-    const candidates = path
-      ? [valueAt({ [side]: logged }, path) ?? valueAt(logged, path)]
-      : [logged, ...USUAL_PATHS[side].map((usual) => valueAt(logged, usual))];
-    for (const found of candidates) {
-      const messages = [found].flat();
-      if (isMessageList(messages)) return turnsOfMessages(messages, speakers, context.note);
-      if (typeof found === 'string' || typeof found === 'number')
-        return [{ speaker, text: `${found}` }];
-    }
-    const example = isFields(logged) ? Object.keys(logged)[0] : 0;
-    throw invalid(
-      `no text can be found in ${side}`,
-      `Give its path, as in --map ${side}=${side}.${example}.`,
-    );
-  }
-
   return {
     name: 'langfuse',
     vocabularies: [FIELDS, PATHS],
     recognises(record, { columns }) {
       if (!('input' in record)) return false;
-      const { names } = columns.match(record, FIELDS);
-      const isOurs =
-        names.trace_id ??
-        names.project_id ??
-        names.release ??
-        (names.session_id && names.start_time);
-      return Boolean(names.id && isOurs);
+      const { id, trace_id, project_id, release, session_id, start_time } = columns.match(
+        record,
+        FIELDS,
+      ).names;
+      return Boolean(id && (trace_id || project_id || release || (session_id && start_time)));
     },
     read(record, context) {
       const cells = context.columns.values(record, FIELDS);
-      if (
-        !isMissing(cells.parent_observation_id) &&
-        !flagOf(cells.is_root_observation, 'isRootObservation')
-      ) {
-        context.note('Observations inside a trace are not turns');
+      const reason = whyNoExchange(record, cells);
+      if (reason) {
+        context.note(reason);
         return [];
       }
-      if ('trace_id' in cells && !('session_id' in cells)) {
-        context.note(
-          'Observations without a session_id field were left out; export them with it, or export traces',
-        );
-        return [];
-      }
-      const asked = turnsOf(record, 'input', 'user', context);
-      const answered = turnsOf(record, 'output', 'system', context);
-      // Agents return their whole state, of which the part after the user's last turn is the reply.
-      const reply = answered.slice(answered.findLastIndex(({ speaker }) => speaker === 'user') + 1);
-      const [start, end] = [timeOf(cells.start_time), timeOf(cells.end_time)];
-      const [question, answer] = [asked.at(-1), reply.at(-1)];
-      if (question && start !== undefined) question.start = 0;
-      if (answer && start !== undefined && end !== undefined) answer.start = end - start;
-      const optional = (value: unknown, field: string) =>
-        textFrom(value) === '\\N' ? undefined : idOf(value, field);
       const draft = {
-        id: optional(cells.session_id, 'session_id') ?? idOf(cells.trace_id ?? cells.id, 'id'),
-        system: system ?? optional(cells.release, 'release') ?? optional(cells.version, 'version'),
-        user: optional(cells.user_id, 'user_id'),
+        id: optionalId(cells, 'session_id') ?? idOf(cells.trace_id ?? cells.id, 'id'),
+        system: system ?? optionalId(cells, 'release') ?? optionalId(cells, 'version'),
+        user: optionalId(cells, 'user_id'),
         meta: metaOf({ environment: cells.environment }),
-        turns: [...asked, ...reply],
+        turns: exchangeIn(record, cells, speakers, context),
       };
-      if (draft.turns.length === 0) {
-        context.note('Traces with neither input nor output were left out');
-        return [];
-      }
-      const time = start === undefined ? undefined : [start];
+      const time = readingsOfTime(cells.start_time);
       return [{ kind: 'part', draft, time, recordId: idOf(cells.id, 'id'), repeatsHistory: true }];
     },
   };
+}
+
+function whyNoExchange(record: Fields, cells: Cells): string | undefined {
+  const isRoot =
+    isMissing(cells.parent_observation_id) ||
+    flagOf(cells.is_root_observation, 'isRootObservation');
+  if (!isRoot) return 'Observations inside a trace are not turns';
+  if ('trace_id' in cells && !('session_id' in cells)) {
+    return 'Observations without a session_id field were left out; export them with it, or export traces';
+  }
+  const isEmpty = isNull(record.input) && isNull(record.output);
+  return isEmpty ? 'Traces with neither input nor output were left out' : undefined;
+}
+
+/** As Langfuse's CSV exports write it. Other spellings of a missing value may be what a user said. */
+function isNull(value: unknown): boolean {
+  return isBlank(value) || value === 'null' || value === '\\N';
+}
+
+function optionalId(cells: Cells, field: keyof Cells): string | undefined {
+  return isNull(cells[field]) ? undefined : idOf(cells[field], field);
+}
+
+function exchangeIn(
+  record: Fields,
+  cells: Cells,
+  speakers: Speakers,
+  context: ReadContext,
+): Turn[] {
+  const asked = turnsOf(record, 'input', speakers, context);
+  const answered = turnsOf(record, 'output', speakers, context);
+  // Agents return their whole state, of which the part after the user's last turn is the reply.
+  const reply = answered.slice(answered.findLastIndex(({ speaker }) => speaker === 'user') + 1);
+  const [start, end] = [timeOf(cells.start_time), timeOf(cells.end_time)];
+  const [question, answer] = [asked.at(-1), reply.at(-1)];
+  if (question && start !== undefined) question.start = 0;
+  if (answer && start !== undefined && end !== undefined) answer.start = end - start;
+  return [...asked, ...reply];
+}
+
+function turnsOf(
+  record: Fields,
+  side: 'input' | 'output',
+  speakers: Speakers,
+  context: ReadContext,
+): Turn[] {
+  if (isNull(record[side])) return [];
+  // A CSV cell may hold the JSON of a string that is JSON itself.
+  const logged = parseIfJson(parseIfJson(record[side]));
+  const path = context.columns.mapping[side];
+  const candidates = path
+    ? [valueAt({ [side]: logged }, path) ?? valueAt(logged, path)]
+    : [logged, ...USUAL_PATHS[side].map((usual) => valueAt(logged, usual))];
+  for (const found of candidates) {
+    const messages = [found].flat();
+    if (isMessageList(messages)) return turnsOfMessages(messages, speakers, context.note);
+    if (typeof found === 'string' || typeof found === 'number') {
+      return [{ speaker: side === 'input' ? 'user' : 'system', text: `${found}` }];
+    }
+  }
+  const example = isFields(logged) ? Object.keys(logged)[0] : 0;
+  throw invalid(
+    `no text can be found in ${side}`,
+    `Give its path, as in --map ${side}=${side}.${example}.`,
+  );
 }

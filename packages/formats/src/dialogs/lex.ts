@@ -54,7 +54,9 @@ function partOf(entry: Fields, system: string | undefined, context: ReadContext)
     meta: metaOf({ bot, alias, locale }),
     turns,
   };
-  return { kind: 'part', draft, time, recordId: idOf(entry.requestId, 'requestId') };
+  // Only an entry with the same request and the same time is sure to be a copy.
+  const recordId = entry.requestId ? textFrom([entry.requestId, entry.timestamp]) : undefined;
+  return { kind: 'part', draft, time, recordId };
 }
 
 /** None where the application, and not the user, started the exchange. */

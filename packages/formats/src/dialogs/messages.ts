@@ -1,4 +1,5 @@
-// Chat messages: OpenAI's Chat Completions and Responses, and ShareGPT.
+// Chat messages: OpenAI's Chat Completions and Responses, and their kin in ShareGPT, LangChain
+// and Anthropic's API.
 
 import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
@@ -17,8 +18,12 @@ const FAILURE = /^\s*(error\b|\{\s*"error"\s*:\s*(?!null|false|""|\s))/i;
 
 type Note = (note: string) => void;
 
-export function isMessage(value: unknown): value is Fields {
-  return isFields(value) && ('role' in value || ('from' in value && 'value' in value));
+const LANGCHAIN_TYPE = /^(human|ai|system|tool)$/;
+
+function isMessage(value: unknown): value is Fields {
+  if (!isFields(value)) return false;
+  const isLangChain = 'content' in value && LANGCHAIN_TYPE.test(textFrom(value.type));
+  return 'role' in value || ('from' in value && 'value' in value) || isLangChain;
 }
 
 export function isMessageList(value: unknown): value is unknown[] {
@@ -35,7 +40,9 @@ export function turnsOfMessages(
   function call(id: unknown, details: unknown): Turn {
     const name = textFrom(valueAt(details, 'name')) || undefined;
     toolNames.set(id, name);
-    const text = textFrom(valueAt(details, 'arguments') ?? valueAt(details, 'input'));
+    const text = textFrom(
+      valueAt(details, 'arguments') ?? valueAt(details, 'input') ?? valueAt(details, 'args'),
+    );
     return { speaker: 'tool', text, tool: { name, phase: 'call' } };
   }
 
@@ -43,6 +50,17 @@ export function turnsOfMessages(
     const text = contentText(content, note);
     const name = textFrom(named) || toolNames.get(id);
     return { speaker: 'tool', text, tool: { name, phase: 'result', failed: FAILURE.test(text) } };
+  }
+
+  function callsOf(message: Fields): Turn[] {
+    if (message.function_call) return [call(undefined, message.function_call)];
+    return objectsAt(message, 'tool_calls').map((made) =>
+      call(made.id, made.function ?? made.custom ?? made),
+    );
+  }
+
+  function turnOfToolPart(part: Fields): Turn {
+    return part.type === 'tool_use' ? call(part.id, part) : result(part.tool_use_id, part.content);
   }
 
   function turnsOfItem(item: Fields): Turn[] {
@@ -56,7 +74,7 @@ export function turnsOfMessages(
   }
 
   function turnsOfMessage(message: Fields): Turn[] {
-    const role = message.role ?? message.from;
+    const role = message.role ?? message.from ?? message.type;
     const content =
       message.content ??
       message.value ??
@@ -67,12 +85,15 @@ export function turnsOfMessages(
     const speaker = speakers.of(role, ROLES);
     if (role === 'function_call') return [call(undefined, { arguments: content })];
     if (speaker === 'tool') return [result(message.tool_call_id, content, message.name)];
-    const calls = objectsAt(message, 'tool_calls').map((made) =>
-      call(made.id, made.function ?? made.custom ?? made),
+    // Anthropic puts calls among the content, and results into a message of the user's.
+    const parts = Array.isArray(content) ? content : [];
+    const calls = callsOf(message);
+    const tools = calls.length > 0 ? calls : parts.filter(isToolPart).map(turnOfToolPart);
+    const text = contentText(
+      parts.length > 0 ? parts.filter((part) => !isToolPart(part)) : content,
+      note,
     );
-    if (message.function_call) calls.push(call(undefined, message.function_call));
-    const text = contentText(content, note);
-    return text || calls.length === 0 ? [{ speaker, text }, ...calls] : calls;
+    return text || tools.length === 0 ? [{ speaker, text }, ...tools] : tools;
   }
 
   return messages.flatMap((message) => {
@@ -83,6 +104,10 @@ export function turnsOfMessages(
       'Give it a role and a content.',
     );
   });
+}
+
+function isToolPart(part: unknown): part is Fields {
+  return isFields(part) && (part.type === 'tool_use' || part.type === 'tool_result');
 }
 
 function contentText(content: unknown, note: Note): string {

@@ -54,10 +54,9 @@ export function openAiReader({ speakers }: ReaderSettings): DialogReader {
       const { names, others } = columns.match(record, FIELDS);
       const { dialog_id, system, user } = columns.values(record, FIELDS);
       const reply = REPLIES.map((path) => [valueAt(record, path)].flat()).find(isMessageList) ?? [];
-      // ShareGPT and some APIs keep the system prompt here, and a name has no spaces.
-      const isPrompt =
-        !columns.mapping.system && ('conversations' in record || /\s/.test(textFrom(system)));
-      const prompt = isPrompt && system ? [{ role: 'system', content: system }] : [];
+      const isPrompt = !columns.mapping.system && readsAsPrompt(system);
+      if (isPrompt) note('"system" was read as a prompt; --map system=system makes it the name');
+      const prompt = isPrompt ? [{ role: 'system', content: system }] : [];
       const isRequestId =
         names.dialog_id === 'id' && /^(chatcmpl-|resp_|(batch_)?req_)/.test(textFrom(dialog_id));
       for (const name of UNUSED) if (name in record) note(`The field "${name}" was ignored`);
@@ -78,6 +77,17 @@ export function openAiReader({ speakers }: ReaderSettings): DialogReader {
       return [{ kind: 'history', draft }];
     },
   };
+}
+
+/** ShareGPT and some APIs keep the system prompt where we keep a name, such as "Bus bot 2.1". */
+function readsAsPrompt(system: unknown): boolean {
+  const text = textFrom(system).trim();
+  return (
+    Array.isArray(system) ||
+    /[.!?:。]$/.test(text) ||
+    text.split(/\s+/).length > 4 ||
+    text.length > 60
+  );
 }
 
 /** In a table, the messages are JSON text in a cell. */

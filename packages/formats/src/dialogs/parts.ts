@@ -19,6 +19,7 @@ export class Parts {
   readonly #spool = new Spool<Found<Part> & { dialog: number }>();
   readonly #dialogs = new Map<string, number>();
   readonly #partCounts: number[] = [];
+  #idsMayNumberRows = true;
 
   add(found: Found<Part>): void {
     const key = JSON.stringify(found.item.draft.id ?? [found.place.file]);
@@ -26,11 +27,18 @@ export class Parts {
     this.#dialogs.set(key, dialog);
     this.#partCounts[dialog] = (this.#partCounts[dialog] ?? 0) + 1;
     refuseManyTurns(this.#partCounts[dialog], found.place);
+    if (!found.item.idIsGuess || this.#partCounts[dialog] > 1) this.#idsMayNumberRows = false;
     this.#spool.add({ ...found, dialog }, Math.floor(dialog / DIALOGS_PER_SHELF));
   }
 
   /** In the order of their first parts. */
   *dialogs(speakers: Speakers, findings: Findings): Generator<Found<Draft>> {
+    if (this.#idsMayNumberRows && this.#dialogs.size > 1) {
+      throw invalid(
+        'No two rows have the same "id", so it seems to name turns and not dialogs',
+        "Name the column of the dialogs' ids with --map dialog_id=COLUMN.",
+      );
+    }
     for (let shelf = 0; shelf < this.#spool.shelves; shelf++) {
       for (const group of groupBy(this.#spool.items(shelf), ({ dialog }) => dialog).values()) {
         const { place } = group[0] as Found<Part>;
@@ -112,18 +120,17 @@ function joined(parts: readonly Part[], speakers: Speakers, { note }: Findings):
 
 /** Each part with its seconds from the start of the dialog. */
 function inOrder(parts: readonly Part[]): { part: Part; offset: number }[] {
-  // Of the two readings of a date, the right one keeps a dialog that passes midnight short.
-  const [monthFirst, dayFirst] = [offsetsOf(parts, 0), offsetsOf(parts, -1)];
+  // Of the two readings of a time, the right one keeps a dialog that passes midnight short.
+  const [first, second] = [offsetsOf(parts, 0), offsetsOf(parts, -1)];
   const length = (offsets: number[]) => offsets.reduce((most, offset) => Math.max(most, offset), 0);
-  const offsets =
-    Number.isNaN(length(dayFirst)) || length(monthFirst) <= length(dayFirst)
-      ? monthFirst
-      : dayFirst;
+  const offsets = Number.isNaN(length(first)) || length(second) < length(first) ? second : first;
   const timed = parts.map((part, index) => ({ part, offset: offsets[index] as number }));
+  // Sorting is stable, so time decides between parts with one number.
+  if (parts.every(({ time }) => time)) timed.sort((a, b) => a.offset - b.offset);
   if (parts.every(({ number }) => number !== undefined)) {
-    return timed.sort((a, b) => (a.part.number as number) - (b.part.number as number));
+    timed.sort((a, b) => (a.part.number as number) - (b.part.number as number));
   }
-  return parts.every(({ time }) => time) ? timed.sort((a, b) => a.offset - b.offset) : timed;
+  return timed;
 }
 
 function offsetsOf(parts: readonly Part[], reading: number): number[] {

@@ -18,6 +18,8 @@ export interface Part {
   readonly recordId?: string;
   /** Its turns may begin with a copy of earlier ones. */
   readonly repeatsHistory?: boolean;
+  /** Its id came from a column that may as well number the rows. */
+  readonly idIsGuess?: boolean;
   /** What the log calls the speaker of its one turn. */
   readonly speakerName?: string;
 }

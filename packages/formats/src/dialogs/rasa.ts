@@ -6,6 +6,9 @@ import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader } from './piece.ts';
 
+/** Rasa logs these as the user's, who neither typed nor saw them. */
+const TRIGGER = /^(\/session_start\b|EXTERNAL: )/;
+
 /** A Rasa tracker: a user's whole history. Each session in it is a dialog. */
 export const rasaReader: DialogReader = {
   name: 'rasa',
@@ -22,7 +25,12 @@ export const rasaReader: DialogReader = {
         const time = times[at];
         return { ...turnOf(event), start: time === undefined ? time : toMilliseconds(time - zero) };
       });
-      const meta = metaOf({ channel: events.find((event) => event.input_channel)?.input_channel });
+      const first = (path: string) => events.map((event) => valueAt(event, path)).find(Boolean);
+      const meta = metaOf({
+        channel: first('input_channel'),
+        assistant_id: first('metadata.assistant_id'),
+        model_id: first('metadata.model_id'),
+      });
       const id = index === 0 ? user : `${user}#${index + 1}`;
       return { kind: 'history', draft: { id, user, meta, turns } };
     });
@@ -35,9 +43,9 @@ function sessionsIn(events: readonly Fields[], note: (note: string) => void): Fi
   for (const event of events) {
     const kind = event.event;
     if (kind === 'session_started' || kind === 'restart') sessions.push([]);
-    else if (kind === 'user' && event.text === '/session_start')
-      note('Requests to start a session are not turns');
-    else if (kind === 'user' || kind === 'bot') sessions.at(-1)?.push(event);
+    else if (kind === 'user' && TRIGGER.test(textFrom(event.text)))
+      note('Messages that a program triggered are not turns');
+    else if (kind === 'user' || kind === 'bot' || kind === 'agent') sessions.at(-1)?.push(event);
     else note(`Rasa events of the kind ${quoted(kind)} are not turns`);
   }
   return sessions.filter((session) => session.length > 0);
@@ -45,6 +53,7 @@ function sessionsIn(events: readonly Fields[], note: (note: string) => void): Fi
 
 function turnOf(event: Fields): Turn {
   const text = textFrom(event.text);
+  if (event.event === 'agent') return { speaker: 'human', text };
   if (event.event === 'bot') {
     const buttons = objectsAt(event, 'data.buttons').map(({ title }) => `[${textFrom(title)}]`);
     const extras = ['image', 'attachment', 'custom'].filter((kind) =>

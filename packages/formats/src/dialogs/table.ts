@@ -56,11 +56,13 @@ function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Par
     ...recognitionIn(cells, context),
     audio: textFrom(cells.audio).trim() || undefined,
   };
-  const { others } = context.columns.match(record, TURN);
+  const { names, others } = context.columns.match(record, TURN);
   const { draft, number } = partOf(cells, [turn], record, others, context);
   if (draft.id === undefined) context.note('A table without dialog ids was read as one dialog');
   const order = 'turn' in cells || time ? number : start;
-  return { kind: 'part', draft, number: order, time, speakerName: textFrom(cells.speaker) };
+  const idIsGuess = !context.columns.mapping.dialog_id && /^id$/i.test(names.dialog_id ?? '');
+  const speakerName = textFrom(cells.speaker);
+  return { kind: 'part', draft, number: order, time, speakerName, idIsGuess };
 }
 
 /** A small number counts from the start of the dialog already. A date or a clock does not. */
@@ -68,15 +70,19 @@ function timesIn(
   cells: Cells,
   context: ReadContext,
 ): Pick<Turn, 'start' | 'end'> & Pick<Part, 'time'> {
-  const end = readingsOfTime(cells.end, context)?.find(Number.isFinite);
+  const ends = readingsOfTime(cells.end, context);
+  const end = ends?.find(Number.isFinite);
   const seconds = numberIn(cells.start, context);
   if (seconds !== undefined && seconds < SECONDS_IN_A_YEAR) return { start: seconds, end };
   const time =
     readingsOfTime(cells.start, context) ?? readingsOfTimestamp(cells.timestamp, context);
-  const zero = time?.find(Number.isFinite);
-  return zero === undefined
-    ? { end }
-    : { time, start: 0, end: end === undefined ? end : end - zero };
+  return time ? { time, start: 0, end: ends && shortestSpan(time, ends) } : { end };
+}
+
+/** Of the readings of a turn's start and end, the right ones lie closest together. */
+function shortestSpan(starts: readonly number[], ends: readonly number[]): number | undefined {
+  const spans = starts.flatMap((start) => ends.map((end) => end - start)).filter(Number.isFinite);
+  return spans.sort((a, b) => Math.abs(a) - Math.abs(b))[0];
 }
 
 /** The left column speaks first. */

@@ -8,12 +8,22 @@ export interface TextOptions {
   readonly note?: (note: string) => void;
 }
 
-const USUAL = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'windows-1252'];
-/** Stray NULs in other text look like these, so they compete only for a file that starts with one. */
-const UNMARKED_UTF16 = ['utf-16-le', 'utf-16-be'];
-const SAME_AS_UTF8 = /^(ascii|utf-8-sig)$/i;
-/** What UTF-8, or another alphabet, looks like when it is read as Windows-1252. */
-const MISREAD = /[ÂÃÐÑ][\u00a0-\u00bf]|â€|ðŸ|[À-ÿ]{5}/;
+const UNICODE = ['ascii', 'utf-8', 'utf-16-le', 'utf-16-be'];
+/** Left to choose among all that it knows, the detector takes "zoë" for Lithuanian or a Mac's text. */
+const WINDOWS = [
+  'cp1252',
+  'cp1250',
+  'cp1251',
+  'cp1253',
+  'cp1255',
+  'cp1256',
+  'cp932',
+  'cp949',
+  'gb18030',
+];
+const detectEncodings = [...UNICODE, ...WINDOWS];
+/** UTF-8 as a Windows encoding shows it. Such a file was joined from two, and no encoding fits. */
+const GARBLED = /[ÂÃ][\u00a0-\u00bf]|â€/;
 const REMEDY = 'Save the file as UTF-8, or name its encoding, as in --encoding windows-1252.';
 
 /** Bytes as text, with "\n" for every line break and without NUL, which PostgreSQL cannot store. */
@@ -35,26 +45,23 @@ export async function* textOf(
 }
 
 function decoderFor(file: string, head: Buffer, { encoding: named, note }: TextOptions) {
-  const detectEncodings = head.subarray(0, 2).includes(0) ? UNMARKED_UTF16 : USUAL;
+  // A file that starts in ASCII may go on in UTF-8.
   const encoding =
-    named ?? (detect(head, { detectEncodings }).encoding ?? 'utf-8').replace(SAME_AS_UTF8, 'utf-8');
+    named ?? detect(head, { detectEncodings }).encoding?.replace('ascii', 'utf-8') ?? 'utf-8';
   if (!iconv.encodingExists(encoding)) throw invalid(`"${encoding}" is not an encoding`, REMEDY);
-  const guessed = !named && encoding === 'Windows-1252';
-  if (guessed) note?.('Text that is not UTF-8 was read as Windows-1252; --encoding names another');
-  // jschardet names both byte orders "UTF-16".
-  const defaultEncoding = head[0] === 0xfe ? 'utf-16be' : 'utf-16le';
-  const decoder = iconv.getDecoder(encoding, { fatal: true, defaultEncoding });
+  const guessed = !named && !UNICODE.includes(encoding);
+  if (guessed) note?.(`Text that is not Unicode was read as ${encoding}; --encoding names another`);
+  const decoder = iconv.getDecoder(encoding, { fatal: true });
+  const misfit = () => invalid(`the file is not ${encoding} text throughout`, REMEDY, { file });
 
   return (block?: Buffer): string => {
     let text: string;
     try {
       text = (block ? decoder.write(block) : decoder.end()) ?? '';
     } catch {
-      throw invalid(`the file has bytes that are not ${encoding} text`, REMEDY, { file });
+      throw misfit();
     }
-    if (guessed && MISREAD.test(text)) {
-      throw invalid('the file is neither UTF-8 nor Windows-1252 throughout', REMEDY, { file });
-    }
+    if (guessed && GARBLED.test(text)) throw misfit();
     return text;
   };
 }

@@ -2,6 +2,7 @@ import { invalid, quoted } from './findings.ts';
 import { isMissing, type NumberStyle, numberIn, textFrom } from './values.ts';
 
 const CLOCK = /^(?:(\d{1,3}):)?(\d\d?):(\d\d(?:[.,]\d+)?)$/;
+const TWELVE_HOUR_CLOCK = /^\d\d?(:\d\d){1,2} [AP]M$/i;
 const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)(?:,?\s+(.+))?$/;
 const ZONE = /(Z|UTC|GMT|:\d\d(\.\d+)?\s*[-+]\d\d(:?\d\d)?|\b[ECMP][SD]T( \d{4})?)$/;
 /** As seconds, this would be the year 5138. */
@@ -12,11 +13,12 @@ const SECONDS_IN_A_DAY = 86_400;
 
 /**
  * A time in seconds: since 1970 for a date, else since zero on its clock. A date such as
- * 01/02/2024 has two readings, month first and day first, of which one may be NaN.
+ * 01/02/2024 has two readings, month first and day first, of which one may be NaN. So has a
+ * morning without a date, which may follow midnight.
  */
 export function readingsOfTime(value: unknown, style?: NumberStyle): number[] | undefined {
   if (isMissing(value)) return undefined;
-  const readings = readingsOf(textFrom(value).trim(), style);
+  const readings = readingsOf(textFrom(value).normalize('NFKC').trim(), style);
   if (readings.some(Number.isFinite)) return readings;
   throw invalid(
     `${quoted(value)} is not a time`,
@@ -46,13 +48,18 @@ function readingsOf(text: string, style?: NumberStyle): number[] {
   const clock = CLOCK.exec(text);
   if (clock) {
     const [, hours = 0, minutes, seconds = ''] = clock;
-    return [Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.'))];
+    return onClock(Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.')));
   }
+  if (TWELVE_HOUR_CLOCK.test(text)) return onClock(secondsOf(`1/1/1970 ${text}`));
   const [, first, second, year, time = '0:00'] = YEAR_LAST.exec(text) ?? [];
   if (!year) return [/\d{4}/.test(text) && text.length < 100 ? secondsOf(text) : Number.NaN];
   return [`${first}/${second}`, `${second}/${first}`].map((day) =>
     secondsOf(`${day}/${year} ${time}`),
   );
+}
+
+function onClock(seconds: number): number[] {
+  return seconds < SECONDS_IN_A_DAY / 2 ? [seconds, seconds + SECONDS_IN_A_DAY] : [seconds];
 }
 
 /** A time without a zone is taken as UTC, so that every machine reads it alike. */

@@ -1,4 +1,5 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { isDstcCall } from '../dialogs/dstc.ts';
 import { isBlank, valueAt } from '../input/fields.ts';
 import { quoted } from '../input/findings.ts';
 import { idOf, textFrom } from '../input/values.ts';
@@ -11,7 +12,7 @@ export function dstcFeedbackReader(questionnaire: Questionnaire): RatingReader {
   return {
     name: 'dstc',
     aliases: ['dstc2', 'dstc3'],
-    recognises: (record) => 'session-id' in record && Array.isArray(record.turns),
+    recognises: isDstcCall,
     read(record, context) {
       const feedback = valueAt(record, 'task-information.feedback');
       const survey = valueAt(feedback, 'questionnaire');

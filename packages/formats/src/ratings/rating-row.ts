@@ -1,7 +1,8 @@
+import { PLATFORM_NAMES } from '@dialometer/core/platform-names';
 import type { Answer } from '@dialometer/core/questionnaire';
 import type { Reader } from '../input/read-files.ts';
 
-export const PLATFORMS = ['import', 'direct', 'prolific', 'mturk'] as const;
+export const PLATFORMS = ['import', ...PLATFORM_NAMES] as const;
 export const STATUSES = ['submitted', 'approved', 'rejected'] as const;
 
 /** One rater's answer to one question about one dialog. */

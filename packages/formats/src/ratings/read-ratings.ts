@@ -1,4 +1,5 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { namesOf } from '../input/columns.ts';
 import { type Found, type Reading, readFiles } from '../input/read-files.ts';
 import { questionNamed } from './answers.ts';
 import { dstcFeedbackReader } from './dstc.ts';
@@ -23,10 +24,12 @@ export function readRatings(
     ...(reading.readers ?? []),
     mturkReader(questionnaire),
     dstcFeedbackReader(questionnaire),
-    ...tableReaders({ ...questionnaire, target }),
+    ...tableReaders({ ...questionnaire, target }, reading.format),
   ];
+  const questions = namesOf(questionnaire.questions.map(({ id }) => id));
   const remedy =
-    'Ratings need the columns dialog_id, rater_id, question and value, or a column for each ' +
-    'question. Name other columns with --map, as in --map dialog_id=Call,value=Stars.';
+    'Ratings need the columns dialog_id, rater_id, question and value, or a column for each of ' +
+    `the questions ${questions}. Name other columns with --map, as in --map dialog_id=Call,` +
+    `${target}=Stars. If each column is a rater, add --format raters.`;
   return readFiles(paths, { noun: 'ratings', readers, remedy }, reading);
 }

@@ -2,7 +2,7 @@
 
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { namesOf, type Vocabulary } from '../input/columns.ts';
-import { plainName } from '../input/fields.ts';
+import { type Fields, plainName } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
@@ -18,9 +18,16 @@ const LONG = {
 const NO_RATER =
   /^(system|user|version|model|text|transcript|date|time|timestamp|index|notes?|comments?|mean|average|avg|median|total|sum|majority|consensus|gold|truth)$/;
 
-export function tableReaders(questionnaire: Questionnaire): RatingReader[] {
+/** Any other name might be that of a question, so only the user can say that it is a rater's. */
+const NUMBERED_RATER = /^(rater|annotator|judge|worker|coder|reviewer|labell?er)(\d+|[a-z])$/;
+
+export function tableReaders(questionnaire: Questionnaire, format?: string): RatingReader[] {
   // A column that is named after a question says more than one that is named "score".
-  return [wideReader(questionnaire), longReader(questionnaire), ratersReader(questionnaire)];
+  return [
+    wideReader(questionnaire),
+    longReader(questionnaire),
+    ratersReader(questionnaire, format?.toLowerCase() === 'raters'),
+  ];
 }
 
 function wideReader(questionnaire: Questionnaire): RatingReader {
@@ -61,6 +68,7 @@ function longReader(questionnaire: Questionnaire): RatingReader {
       const { names, others } = context.columns.match(record, LONG);
       if (!names.value)
         throw invalid('the value is missing', 'Name its column with --map value=COLUMN.');
+      if (!names.question) refuseUnknownQuestionColumn(record, others, questionnaire);
       noteIgnored(others, context);
       const question = names.question
         ? textFrom(record[names.question])
@@ -71,15 +79,30 @@ function longReader(questionnaire: Questionnaire): RatingReader {
   };
 }
 
-function ratersReader(questionnaire: Questionnaire): RatingReader {
+/** Ignoring it would make every row an answer to the target question. */
+function refuseUnknownQuestionColumn(
+  record: Fields,
+  columns: readonly string[],
+  { questions }: Questionnaire,
+): void {
+  const ids = questions.map(({ id }) => plainName(id));
+  const column = columns.find((column) => ids.includes(plainName(textFrom(record[column]))));
+  if (column === undefined) return;
+  throw invalid(
+    `the column ${quoted(column)} seems to name the question`,
+    `If it does, say so with --map question=COLUMN. If not, remove it.`,
+  );
+}
+
+function ratersReader(questionnaire: Questionnaire, isAskedFor: boolean): RatingReader {
   return {
     name: 'raters',
     recognises(record, { columns }) {
       const { names, others } = columns.match(record, LONG);
-      const isDialog =
-        'speaker' in record || Object.values(record).some((cell) => cell instanceof Object);
+      const raters = others.filter(isRater).map((column) => splitColumn(column, questionnaire));
+      const isPlain = raters.every(({ raterId }) => NUMBERED_RATER.test(plainName(raterId)));
       return (
-        !isDialog && 'dialog_id' in names && !names.rater_id && others.filter(isRater).length > 1
+        'dialog_id' in names && !names.rater_id && raters.length > 1 && (isAskedFor || isPlain)
       );
     },
     read(record, context) {

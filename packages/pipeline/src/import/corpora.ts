@@ -5,13 +5,14 @@ import { vacuum } from '@dialometer/store/bulk';
 import { claimCorpus } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
 import { type CorpusContents, corpusContents } from '@dialometer/store/import/corpus-contents';
-import { discardAbandonedImports } from '@dialometer/store/import/imports';
+import { discardAbandonedImports, discardImport } from '@dialometer/store/import/imports';
 import {
-  type Doomed,
+  deleteDialogs,
   type Losses,
   lossesOf,
   openBatchesShowing,
-  remove,
+  type RemovalScope,
+  unfinishedImportsWith,
 } from '@dialometer/store/import/removal';
 import { resolveCorpus } from '../choose.ts';
 import type { Workspace } from '../workspace.ts';
@@ -42,51 +43,58 @@ export async function removeDialogs(
 ): Promise<Removal> {
   const { db } = workspace;
   const { user } = options;
+  await discardAbandonedImports(db);
   const corpus = await resolveCorpus(workspace, options.corpus);
-  const doomed = { corpusId: corpus.id, user };
-  const losses = await checkedLosses(db, doomed);
+  const scope = { corpusId: corpus.id, user };
+  const losses = await checkedLosses(db, scope);
+  const unfinished = await unfinishedImportsWith(db, scope);
+  if (user !== undefined && losses.dialogs + unfinished.length === 0) throw unknownUser(user);
   const what =
     user === undefined
       ? `corpus "${corpus.name}"`
       : `the dialogs of user ${quoted(user)} in corpus "${corpus.name}"`;
-  const description = `${what}: ${describe(losses)}`;
+  const staged =
+    unfinished.length > 0 ? `, and ${counted(unfinished.length, 'unfinished import')}` : '';
+  const description = `${what}: ${describe(losses)}${staged}`;
   const removed = await options.confirm(`Delete ${description}? This cannot be undone.`);
   if (removed) {
-    await discardAbandonedImports(db);
+    // Before the corpus is claimed: a running import claims it while it holds its own row.
+    for (const importId of await unfinishedImportsWith(db, scope))
+      await discardImport(db, importId);
     await atomically(db, async (db) => {
       await claimCorpus(db, corpus.name);
-      if (describe(await checkedLosses(db, doomed)) !== describe(losses)) {
+      if (describe(await checkedLosses(db, scope)) !== describe(losses)) {
         throw new DialometerError('conflict', 'The corpus changed while you were being asked', {
           remedy: 'Run the command again. Nothing was deleted.',
         });
       }
-      await remove(db, doomed);
+      await deleteDialogs(db, scope);
     });
-    await vacuum(db, 'transcripts', 'dialogs', 'ratings', 'assignments');
+    await vacuum(
+      db,
+      'transcripts',
+      'dialogs',
+      'ratings',
+      'assignments',
+      'stagedDialogs',
+      'stagedRatings',
+    );
   }
   return { corpus: corpus.name, removed, description, ...losses };
 }
 
-async function checkedLosses(db: Database, doomed: Doomed): Promise<Losses> {
-  const [open] = await openBatchesShowing(db, doomed);
-  if (open !== undefined) {
-    throw new DialometerError(
-      'refused',
-      `Batch ${open} is open, and shows these dialogs to raters`,
-      {
-        remedy: 'End it with hits:close, and pay for the work that was done.',
-      },
-    );
-  }
-  const losses = await lossesOf(db, doomed);
-  if (losses.dialogs > 0 || doomed.user === undefined) return losses;
-  throw new DialometerError(
-    'not-found',
-    `The corpus has no dialogs of user ${quoted(doomed.user)}`,
-    {
-      remedy: 'Give the id exactly as the "user" field of the dialogs has it, and check --corpus.',
-    },
-  );
+async function checkedLosses(db: Database, scope: RemovalScope): Promise<Losses> {
+  const [open] = await openBatchesShowing(db, scope);
+  if (open === undefined) return lossesOf(db, scope);
+  throw new DialometerError('refused', `Batch ${open} is open, and shows these dialogs to raters`, {
+    remedy: 'End it with hits:close, and pay for the work that was done.',
+  });
+}
+
+function unknownUser(user: string): DialometerError {
+  return new DialometerError('not-found', `The corpus has no dialogs of user ${quoted(user)}`, {
+    remedy: 'Give the id exactly as the "user" field of the dialogs has it, and check --corpus.',
+  });
 }
 
 function describe({ dialogs, ratings, collectedRatings, payments }: Losses): string {

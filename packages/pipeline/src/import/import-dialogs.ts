@@ -34,8 +34,6 @@ export interface ImportDialogsOptions extends InputOptions, DialogOptions {
   readonly dialogs?: Items<Draft>;
   /** Made if it is new. */
   readonly corpus?: string;
-  /** For dialogs whose log names none. */
-  readonly system?: string;
 }
 
 export interface ImportedDialogs extends InputReport {

@@ -49,6 +49,8 @@ export interface ImportedRatings extends InputReport {
   readonly corpus: string;
   readonly questionnaire: string;
   readonly added: number;
+  /** What `removeRatings` needs to take them back. Null if nothing was kept. */
+  readonly importId: number | null;
   /** Ratings that the corpus already had, or that the input repeats. */
   readonly alreadyHad: number;
   /** Assignments that a platform has approved or rejected since they were first imported. */
@@ -104,6 +106,7 @@ async function publish(
   for (const row of conflicts) reading.findings.reject(conflict(row), staging.placeOf(row));
   return {
     added,
+    importId: added > 0 && !reading.dryRun ? staging.importId : null,
     alreadyHad: staged - added - conflicts.length,
     decided: await updateDecisions(db, rows),
     newlyRated: added && (await recordImportedDraw(db, { corpus, questionnaire }, reading)),
@@ -156,6 +159,7 @@ function conflict({ rater, dialog, question, stored, given }: RatingConflict): D
   const who = rater === null ? 'this assignment' : `rater ${quoted(rater)}`;
   const cause = `${who} already answered "${question}" of dialog ${quoted(dialog)} with ${quoted(stored)}, not ${quoted(given)}`;
   return new DialometerError('conflict', cause, {
-    remedy: 'A rating never changes: remove one of the two rows, or give it another rater_id.',
+    remedy:
+      'A rating never changes: remove one of the two rows, or give it another rater_id. If an earlier import was wrong, ratings:remove takes it back.',
   });
 }

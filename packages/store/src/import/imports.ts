@@ -28,9 +28,13 @@ export async function keepAlive(db: Database, importId: number): Promise<void> {
     .where('id', '=', importId)
     .executeTakeFirstOrThrow();
   if (numUpdatedRows > 0) return;
-  throw new DialometerError('storage', 'The import stood still for so long that it was given up', {
-    remedy: 'Run it again. Nothing was written.',
-  });
+  throw new DialometerError(
+    'storage',
+    'The import stood still for minutes, or corpus:remove ended it',
+    {
+      remedy: 'Run it again. Nothing was written.',
+    },
+  );
 }
 
 /** Holds the import while `work` publishes its rows. A dry run rolls everything back. */
@@ -49,6 +53,7 @@ export function lastTransaction<Result>(
   });
 }
 
+/** `finishedAt` is the time of the transaction, which all that it creates shares. */
 export async function finishImport(db: Database, importId: number, files: string[]): Promise<void> {
   await db.deleteFrom('stagedDialogs').where('importId', '=', importId).execute();
   await db.deleteFrom('stagedRatings').where('importId', '=', importId).execute();
@@ -81,6 +86,10 @@ export function discardAbandonedImports(db: Database): Promise<void> {
       where finished_at is null
         and touched_at < now() - ${ABANDONED_AFTER_MS} * interval '1 millisecond'
       for update skip locked`.execute(db);
-    for (const { id } of rows) await discardImport(db, id);
+    // An import that was discarded while it ran goes on staging until it notices.
+    const orphans = await sql<{ id: number }>`
+      select import_id as id from staged_dialogs union select import_id from staged_ratings
+      except select id from imports`.execute(db);
+    for (const { id } of [...rows, ...orphans.rows]) await discardImport(db, id);
   });
 }

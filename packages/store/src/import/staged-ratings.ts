@@ -54,19 +54,19 @@ export function stageRatings(db: Database, ratings: readonly StagedRating[]): Pr
   );
 }
 
-export interface RatingImport {
+interface StagedRatings {
   readonly importId: number;
   readonly corpusId: number;
   readonly questionnaire: StoredQuestionnaire;
 }
 
 /** Adds the staged ratings that are new, and returns how many. The caller holds the corpus. */
-export async function publishRatings(db: Database, staged: RatingImport): Promise<number> {
+export async function publishRatings(db: Database, staged: StagedRatings): Promise<number> {
   await dropOwnExports(db, staged);
   await publishAssignments(db, staged);
   const { numAffectedRows } = await sql`
-    insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds)
-    select assignment_id, dialog_id, question_id, value, text, work_seconds
+    insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds, import_id)
+    select assignment_id, dialog_id, question_id, value, text, work_seconds, import_id
     from ${stagedWithKeys(staged)}
     order by position
     on conflict do nothing`.execute(db);
@@ -74,7 +74,7 @@ export async function publishRatings(db: Database, staged: RatingImport): Promis
 }
 
 /** An export with pseudonyms, imported where it came from, must not double the ratings. */
-async function dropOwnExports(db: Database, staged: RatingImport): Promise<void> {
+async function dropOwnExports(db: Database, staged: StagedRatings): Promise<void> {
   await sql`
     delete from staged_ratings s
     where import_id = ${staged.importId} and starts_with(rater, ${PSEUDONYM}) and exists (
@@ -84,7 +84,7 @@ async function dropOwnExports(db: Database, staged: RatingImport): Promise<void>
         and (r.value, r.text) is not distinct from (s.value, s.text))`.execute(db);
 }
 
-async function publishAssignments(db: Database, staged: RatingImport): Promise<void> {
+async function publishAssignments(db: Database, staged: StagedRatings): Promise<void> {
   const { importId, corpusId, questionnaire } = staged;
   await sql`
     insert into raters (platform, external_id)
@@ -106,7 +106,7 @@ async function publishAssignments(db: Database, staged: RatingImport): Promise<v
 }
 
 /** A later results file may show a decision. Approval is final: a rejection can be reversed. */
-export async function updateDecisions(db: Database, staged: RatingImport): Promise<number> {
+export async function updateDecisions(db: Database, staged: StagedRatings): Promise<number> {
   const { numAffectedRows } = await sql`
     update assignments a set platform_status = decided.status
     from (
@@ -129,7 +129,7 @@ export interface RatingConflict extends Origin {
 /** After publishing: the staged ratings whose place another value holds. */
 export async function conflictingRatings(
   db: Database,
-  staged: RatingImport,
+  staged: StagedRatings,
 ): Promise<RatingConflict[]> {
   const { rows } = await sql<RatingConflict>`
     select file, line, d.external_id as dialog, rater, q.name as question,
@@ -143,7 +143,7 @@ export async function conflictingRatings(
   return rows;
 }
 
-function stagedWithKeys(staged: RatingImport) {
+function stagedWithKeys(staged: StagedRatings) {
   // The table's statistics predate the assignments just added, so a join could be planned badly.
   return sql`(
     select s.*, ${questionIdOf(staged)} as question_id,
@@ -153,7 +153,7 @@ function stagedWithKeys(staged: RatingImport) {
 }
 
 /** Of the staged rating `s`. */
-function questionIdOf({ questionnaire }: RatingImport) {
+function questionIdOf({ questionnaire }: StagedRatings) {
   const questionIds = questionnaire.questions.map(({ rowId }) => rowId);
   return sql`(${arrayOf('integer', questionIds)})[s.question]`;
 }

@@ -1,10 +1,11 @@
+import type { PlatformName } from '@dialometer/core/platform-names';
 import type { Generated } from 'kysely';
 import type { Json } from './columns.ts';
 
 export interface RatingTables {
   raters: {
     id: Generated<number>;
-    platform: 'direct' | 'prolific' | 'mturk' | 'import';
+    platform: PlatformName | 'import';
     externalId: string;
   };
   assignments: {
@@ -31,6 +32,7 @@ export interface RatingTables {
     value: number | null;
     text: string | null;
     workSeconds: number | null;
+    importId: number | null;
   };
   stagedRatings: { importId: number };
   runs: {
