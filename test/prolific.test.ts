@@ -50,7 +50,11 @@ describe('publishing', () => {
 
   it('refuses addresses that raters cannot reach, or that would give a secret away', async () => {
     const { publish } = await shared.on('prolific', { publish: { dryRun: true } });
-    await expect(publish({ endpoint: undefined })).rejects.toThrow('cannot safely reach');
+    await publish({ endpoint: undefined });
+    expect(shared.workspace.warnings.at(-1)).toContain('cannot safely reach');
+    // Without a token, nothing could be sent even if this were let through.
+    const inEarnest = { endpoint: undefined, dryRun: false, environment: {} };
+    await expect(publish(inEarnest)).rejects.toThrow('cannot safely reach');
     await expect(publish({ endpoint: 'http://example.org' })).rejects.toThrow('unencrypted');
     await expect(publish({ endpoint: 'https://me:pw@example.org' })).rejects.toThrow('password');
   });

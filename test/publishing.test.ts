@@ -1,4 +1,5 @@
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
+import { closeHits } from '@dialometer/pipeline/batches/close';
 import { planBatch } from '@dialometer/pipeline/batches/plan';
 import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { markGold } from '@dialometer/pipeline/validation/decisions';
@@ -59,6 +60,20 @@ it('gives the same direct batch for the same request, until someone has begun it
   expect((await publish()).outcome).toBe('published');
   const questionnaire = { ...builtInQuestionnaire('task-success')!, title: 'Edited' };
   expect((await publish({ questionnaire })).outcome).toBe('published');
+});
+
+it('gives back the dialogs of a batch that is closed before anyone began it', async () => {
+  const { corpus, step, publish, work } = await shared.on('direct');
+  await publish();
+  await closeHits(shared.workspace, step);
+  expect(await drawsOf(corpus)).toEqual([]);
+  await publish({ sample: 1 });
+  await work();
+  await closeHits(shared.workspace, step);
+  const { batch } = await publish({ sample: 2 });
+  await publish({ sample: 1, seed: 2 });
+  await closeHits(shared.workspace, { batch: batch! });
+  expect(await drawsOf(corpus)).toHaveLength(3);
 });
 
 it('records gold and chosen dialogs apart from the random sample', async () => {

@@ -3,7 +3,8 @@ create table batches (
   id integer generated always as identity primary key,
   corpus_id integer not null references corpora on delete cascade,
   questionnaire_id integer not null references questionnaires,
-  draw_id integer not null references draws on delete cascade,
+  -- Null once a batch that nobody began has been closed, and has given its dialogs back.
+  draw_id integer references draws on delete set null,
   platform text not null,
   -- "publishing" lasts until the platform has confirmed every listing.
   state text not null check (state in ('publishing', 'open', 'closed')),

@@ -9,6 +9,11 @@ type Lines = (string | false)[];
 /** In an overview, a list ends after this many lines. */
 const SHOWN = 10;
 
+/** A table under a title, or nothing if it has no rows. */
+export function section(title: string, header: string[], rows: (string | number)[][]): string[] {
+  return rows.length === 0 ? [] : ['', title, ...table(header, rows)];
+}
+
 export function showBatches(batches: readonly BatchStatus[], inFull: boolean): Lines {
   if (batches.length === 0)
     return ['Nothing has been published yet.', 'Next: dialometer hits:publish'];
@@ -21,7 +26,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Lines {
     const shown = inFull ? rows : rows.slice(0, SHOWN);
     const rest = rows.length - shown.length;
     const more = rest > 0 && `… and ${rest} more: hits:status --batch ${batch} lists all.`;
-    return rows.length === 0 ? [] : ['', title, ...table(header, shown), more];
+    return [...section(title, header, shown), more];
   };
   return [
     `Batch ${batch}${name === null ? '' : ` (${name})`} of "${corpus}" on ${platform}: ${state}`,

@@ -5,7 +5,6 @@ import type { Review, ReviewOptions } from '@dialometer/pipeline/batches/review'
 import { InvalidArgumentError } from 'commander';
 import { command } from '../command.ts';
 import { commaSeparated, option } from '../options.ts';
-import { table } from '../table.ts';
 import {
   asking,
   batchOptions,
@@ -15,6 +14,7 @@ import {
   spendingOptions,
   stepOptions,
 } from './batch-options.ts';
+import { section } from './batch-status.ts';
 import { describeCharge } from './publishing.ts';
 
 function ground(text: string): Ground {
@@ -136,8 +136,4 @@ function describeBonuses({ batch, cents, charge, bonuses }: BonusRun) {
       bonuses.flatMap(({ rater, outcome, note }) => (note ? [[rater, outcome, note]] : [])),
     ),
   ];
-}
-
-function section(title: string, header: string[], rows: string[][]): string[] {
-  return rows.length === 0 ? [] : ['', title, ...table(header, rows)];
 }

@@ -1,6 +1,6 @@
 import type { Reception } from './reception.ts';
 
-export interface PanelSettings {
+interface PanelSettings {
   readonly participantParam: string | null;
   readonly completionCode: string | null;
   /** `{participant}` stands for the rater's id. */

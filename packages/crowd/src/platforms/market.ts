@@ -47,7 +47,7 @@ export interface Listing {
   form(): Promise<HitForm>;
 }
 
-export interface SubmissionRef {
+interface SubmissionRef {
   readonly id: string;
   readonly rater: string;
 }
@@ -67,7 +67,7 @@ export interface Submission extends SubmissionRef {
   readonly fields?: Record<string, string>;
 }
 
-export interface Bonus {
+interface Bonus {
   /** Ours, and the same in every attempt. */
   readonly key: string;
   readonly listingId: string;

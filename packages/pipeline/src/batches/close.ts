@@ -1,4 +1,5 @@
-import { isPaid, setState } from '@dialometer/store/batches/batches';
+import { isPaid, setState, withdrawDraw } from '@dialometer/store/batches/batches';
+import { hasVisitors } from '@dialometer/store/batches/hits';
 import { isCreated, markEnded } from '@dialometer/store/batches/listings';
 import type { Workspace } from '../workspace.ts';
 import { type BatchOptions, chooseBatch, chooseBatches } from './choose-batch.ts';
@@ -23,7 +24,12 @@ export async function closeHits(
   const connected = isPaid(closed) && (await connectBatch(workspace, closed, options));
   await setState(db, chosen.id, 'closed');
   if (connected) await stopListings(connected);
-  return batchStatus(workspace, chosen.id);
+  const status = await batchStatus(workspace, chosen.id);
+  // A batch that was published by mistake must not use up the dialogs that can be sampled.
+  if (status.state === 'closed' && !(await hasVisitors(db, chosen.id))) {
+    await withdrawDraw(db, chosen);
+  }
+  return status;
 }
 
 async function stopListings(connected: ConnectedBatch): Promise<void> {

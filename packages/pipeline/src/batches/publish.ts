@@ -15,7 +15,7 @@ import { type Publication, publicationOf, publicationPlanned } from './publicati
 import { earlierBatch, requestOf } from './request.ts';
 import { storeBatch } from './store-batch.ts';
 import { type TimingOptions, timeHits } from './timing.ts';
-import { checkVenue, type Venue, type VenueOptions } from './venue.ts';
+import { checkVenue, type Venue, type VenueOptions, whyUnreachable } from './venue.ts';
 
 export interface PublishOptions
   extends PlanOptions,
@@ -38,6 +38,9 @@ export async function publishHits(
 ): Promise<Publication> {
   const { db } = workspace;
   const venue = checkVenue(options);
+  const unreachable = whyUnreachable(venue);
+  if (unreachable && !options.dryRun) throw unreachable;
+  if (unreachable) workspace.reporter.warn(`${unreachable.message}. ${unreachable.remedy}`);
   const corpus = await resolveCorpus(workspace, options.corpus);
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
   const request = requestOf({ ...options, ...venue, corpus: corpus.name, questionnaire });

@@ -43,16 +43,24 @@ export function checkVenue(options: VenueOptions) {
       'Leave out --invited-only, --participant-param and the --completion options.',
     );
   }
-  const paid = paidPlatforms[platform];
-  const endpoint = checkEndpoint(options.endpoint ?? defaultEndpoint(paid));
-  const reachable = publicUrl.startsWith('https:') && !isLoopback(publicUrl);
-  if (!paid.hostsForm && !reachable && !isLoopback(endpoint)) {
-    refuse(
-      `${paid.title}’s raters cannot safely reach ${publicUrl}`,
-      'Give --url with the public https address of serve. docs/rating-page.md shows how to get one.',
-    );
-  }
+  const endpoint = checkEndpoint(options.endpoint ?? defaultEndpoint(paidPlatforms[platform]));
   return { platform, publicUrl, endpoint };
+}
+
+/** Why the platform's raters could not get to our page. A stand-in's are on this machine. */
+export function whyUnreachable(venue: Venue): DialometerError | undefined {
+  if (venue.platform === 'direct' || isLoopback(venue.endpoint)) return undefined;
+  const { title, hostsForm } = paidPlatforms[venue.platform];
+  const { publicUrl } = venue;
+  if (hostsForm || (publicUrl.startsWith('https:') && !isLoopback(publicUrl))) return undefined;
+  return new DialometerError(
+    'invalid-input',
+    `${title}’s raters cannot safely reach ${publicUrl}`,
+    {
+      remedy:
+        'Give --url with the public https address of serve. docs/rating-page.md shows how to get one.',
+    },
+  );
 }
 
 function defaultEndpoint({ title, api }: Platform): string {

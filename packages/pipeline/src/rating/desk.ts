@@ -15,13 +15,13 @@ export interface DeskOptions extends PlatformOptions {
 }
 
 /** What a batch shows. It never changes. */
-export interface Setup {
+interface Setup {
   readonly questionnaire: StoredQuestionnaire;
   readonly mask: Masker;
 }
 
 /** What a lease asks for. It never changes. */
-export interface Task extends Setup {
+interface Task extends Setup {
   readonly items: readonly Item[];
 }
 

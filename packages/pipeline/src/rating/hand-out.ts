@@ -28,7 +28,7 @@ export type Refusal =
   /** Someone with another browser has begun under this name. */
   | 'name-in-use';
 
-export type Prospect =
+type Prospect =
   | { readonly kind: 'own'; readonly token: string }
   | { readonly kind: 'vacancy'; readonly vacancy: Vacancy; readonly seen: number[] }
   /** Their own earlier lease from another browser or submission stands in the way. */

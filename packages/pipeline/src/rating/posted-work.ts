@@ -7,7 +7,7 @@ import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import type { AnsweredDialog } from '@dialometer/store/tables/leases';
 import { answerColumns } from '@dialometer/store/validation/answer-columns';
 
-export interface PostedWork extends Omit<FinishedWork, 'answered'> {
+interface PostedWork extends Omit<FinishedWork, 'answered'> {
   /** The version that the HIT was published with. */
   readonly questionnaire: StoredQuestionnaire;
   readonly fields: Posted;

@@ -67,7 +67,7 @@ export async function currentWork(
   return { kind: 'step', questionnaire, step, steps: items.length, sheet, secondsLeft };
 }
 
-export type Receipt =
+type Receipt =
   | { readonly kind: 'saved' | 'unknown' }
   /** A second click, another tab or a replay. The first answers stay. */
   | { readonly kind: 'repeated' }

@@ -1,7 +1,7 @@
 import { Ajv, type SchemaObject } from 'ajv';
 import { type ProlificAccount, refusal } from './account.ts';
 
-export interface RouteCall {
+interface RouteCall {
   readonly account: ProlificAccount;
   /** The `:id` of the path. */
   readonly id: string | undefined;

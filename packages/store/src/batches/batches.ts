@@ -60,6 +60,19 @@ export async function setState(db: Database, id: number, state: 'open' | 'closed
     .execute();
 }
 
+/**
+ * Lets the dialogs of a batch be drawn again, as if it had never been published. That is sound only
+ * while nothing rests on its draw: no rating of its dialogs, and no later draw that left them out.
+ */
+export async function withdrawDraw(db: Database, { corpusId, drawId }: Batch): Promise<void> {
+  await sql`
+    delete from draws where id = ${drawId}
+      and not exists (select from draws where corpus_id = ${corpusId} and id > ${drawId})
+      and not exists (
+        select from drawn_dialogs join ratings using (dialog_id) where draw_id = ${drawId})
+  `.execute(db);
+}
+
 export async function setBudget(db: Database, id: number, budgetCents: number): Promise<void> {
   await db.updateTable('batches').set({ budgetCents }).where('id', '=', id).execute();
 }

@@ -4,7 +4,7 @@ import { atomically, type Database, type Tables } from '../database.ts';
 import { lockBatch } from './batches.ts';
 
 export type StoredBonus = Selectable<Tables['bonuses']>;
-export type NewBonus = Omit<StoredBonus, 'state' | 'attempts' | 'sentAt' | 'ordinal'>;
+type NewBonus = Omit<StoredBonus, 'state' | 'attempts' | 'sentAt' | 'ordinal'>;
 
 export function bonusesOf(db: Database, batchId: number): Promise<StoredBonus[]> {
   return db

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
 import type { Database, Tables } from '../database.ts';
 
-export type Invitation = Tables['invitations'];
+type Invitation = Tables['invitations'];
 
 /** A name that the batch has invited before keeps its token. */
 export async function addInvitations(

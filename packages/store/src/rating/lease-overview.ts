@@ -11,7 +11,7 @@ export interface DisplacedWork {
   readonly dialogs: number;
 }
 
-export interface LeaseOverview {
+interface LeaseOverview {
   /** Raters at work, within their time. */
   readonly working: number;
   /** Raters past their time, who can finish until someone else takes their place. */

@@ -84,7 +84,7 @@ export async function releaseSubmissions(
     .execute();
 }
 
-export interface NewLease {
+interface NewLease {
   readonly token: string;
   readonly hitId: number;
   readonly raterId: number;

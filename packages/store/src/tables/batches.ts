@@ -8,7 +8,7 @@ export interface BatchTables {
     id: Generated<number>;
     corpusId: number;
     questionnaireId: number;
-    drawId: number;
+    drawId: number | null;
     platform: PlatformName;
     state: 'publishing' | 'open' | 'closed';
     token: string;
