@@ -9,6 +9,7 @@ import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { METHODS } from '@dialometer/ssl/learners';
+import { sum } from '@dialometer/stats/arithmetic';
 import { XMLValidator } from 'fast-xml-parser';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -91,6 +92,29 @@ describe.each(databaseKinds)("the papers' experiments on the %s database", (kind
     });
     expect(labels).toMatchObject({ human: 0, model: 150 });
     await expect(paradise(workspace, { corpus: 'unrated' })).rejects.toThrow('no human labels');
+  });
+
+  it('keeps to the best-rated of many systems, and says what good means without goodFrom', async () => {
+    const corpus = 'many';
+    const dialogs = Array.from({ length: 70 }, (_, at) => ({
+      id: `d${at}`,
+      system: `s${at % 40}`,
+      turns: [],
+    }));
+    const question = { id: 'score', prompt: 'Score?', type: 'interval', min: 0, max: 10 } as const;
+    await importDialogs(workspace, { corpus, dialogs });
+    await importRatings(workspace, {
+      corpus,
+      questionnaire: { id: 'open', target: 'score', questions: [question] },
+      ratings: dialogs.map(({ id }, at) => ({ dialogId: id, question: 'score', value: at % 11 })),
+    });
+    await validateLabels(workspace, { corpus });
+    const { sources } = await compareExperts(workspace, { corpus });
+    expect(sources.map(({ levels }) => sum(levels))).toEqual(new Array(30).fill(2));
+    expect(workspace.warnings.slice(-2)).toEqual([
+      expect.stringContaining('upper half of its scale, from 5'),
+      expect.stringContaining('Of 40 possible experts'),
+    ]);
   });
 
   if (kind !== 'embedded') return;

@@ -17,7 +17,7 @@ export function comparisonTable(rows: readonly ComparisonRow[]): string[] {
       ...[row.precision, row.recall, row.f1, row.accuracy, row.standardErrors.accuracy].map(figure),
       ...[row.balancedAccuracy, row.auc, row.standardErrors.auc].map(figure),
       row.versus?.auc
-        ? `${verdict(row.versus.auc, 1)} ${row.versus.method}, ${pOf(row.versus.auc)}`
+        ? `${standing(row.versus.auc, 1)} ${row.versus.method}, ${pOf(row.versus.auc)}`
         : '',
     ]),
   );
@@ -77,11 +77,11 @@ function panelName(row: ExpertsRow): string {
 }
 
 function describeErrorTest(test: TTest): string {
-  return `${verdict(test, -1)} it, t(${test.degreesOfFreedom}) = ${test.t.toFixed(2)}, ${pOf(test)}`;
+  return `${standing(test, -1)} it, t(${test.degreesOfFreedom}) = ${test.t.toFixed(2)}, ${pOf(test)}`;
 }
 
 /** `better` is the sign of a difference that is an improvement. */
-function verdict({ difference, p }: TTest, better: 1 | -1): string {
+function standing({ difference, p }: TTest, better: 1 | -1): string {
   if (p >= SIGNIFICANT) return 'no clear gap to';
   return Math.sign(difference) === better ? 'beats' : 'loses to';
 }
@@ -90,6 +90,6 @@ function pOf({ p }: { readonly p: number }): string {
   return p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
 }
 
-function figure(value: number | null): string {
-  return value?.toFixed(3) ?? '-';
+export function figure(value: number | null): string {
+  return value?.toFixed(3).replace('-0.000', '0.000') ?? '-';
 }

@@ -142,11 +142,18 @@ function dryRunEffect({ before, ...after }: Validation): string[] {
   return [...table(['', 'Stored', 'Would be'], rows), '', closing];
 }
 
-function nextStep({ ratings }: Validation, { labels }: QuestionSummary): string {
+function nextStep({ ratings }: Validation, target: QuestionSummary): string {
   const why = ratings.excluded > 0 ? 'labels:verdicts says why ratings were excluded. ' : '';
-  const next =
-    labels.total > 0
-      ? 'ssl:autolabel labels the unrated dialogs'
-      : 'get ratings of the target question';
-  return `${why}Next: ${next}.`;
+  return `${why}Next: ${whatFollows(target)}.`;
+}
+
+function whatFollows({ labels, agreement }: QuestionSummary): string {
+  if (labels.total === 0) return 'get ratings of the target question';
+  if (agreement.answers.some(({ value }) => typeof value === 'string')) {
+    return 'labels:export, since a model learns only answers that are numbers';
+  }
+  if (labels.good === 0 || labels.good === labels.total) {
+    return 'get more dialogs rated, since a model needs good and bad ones, or run report';
+  }
+  return 'ssl:autolabel labels the unrated dialogs';
 }

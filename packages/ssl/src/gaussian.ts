@@ -1,3 +1,4 @@
+import { sum } from '@dialometer/stats/arithmetic';
 import { type Matrix, multiplyTransposed } from './linear-algebra.ts';
 
 /** One class of a naive Bayes model: its size, and a normal distribution for each feature. */
@@ -8,17 +9,17 @@ export interface Gaussian {
 }
 
 /** Added to the variance of features in [0, 1]. That a count is constant in a few dialogs proves little. */
-export const VARIANCE_FLOOR = 0.03;
+const VARIANCE_FLOOR = 0.03;
 
 /** Returns a function that fits a class, given how far each row belongs to it. */
 export function gaussianFitter(rows: Matrix): (membership: Float64Array) => Gaussian {
   const squares = { ...rows, data: rows.data.map((value) => value * value) };
   return (membership) => {
-    const weight = membership.reduce((sum, part) => sum + part, 0);
-    const means = Array.from(multiplyTransposed(rows, membership), (sum) => sum / weight);
+    const weight = sum(membership);
+    const means = Array.from(multiplyTransposed(rows, membership), (total) => total / weight);
     const variances = Array.from(
       multiplyTransposed(squares, membership),
-      (sum, j) => sum / weight - means[j]! ** 2 + VARIANCE_FLOOR,
+      (total, j) => total / weight - means[j]! ** 2 + VARIANCE_FLOOR,
     );
     return { weight, means, variances };
   };
@@ -27,7 +28,10 @@ export function gaussianFitter(rows: Matrix): (membership: Float64Array) => Gaus
 /** log P(class, row) for each row, up to a constant that all classes share. */
 export function logDensities(gaussian: Gaussian, { rows, columns, data }: Matrix): Float64Array {
   const { weight, means, variances } = gaussian;
-  const peak = variances.reduce((sum, variance) => sum - Math.log(variance) / 2, Math.log(weight));
+  const peak = variances.reduce(
+    (total, variance) => total - Math.log(variance) / 2,
+    Math.log(weight),
+  );
   const densities = new Float64Array(rows);
   for (let i = 0; i < rows; i++) {
     let distance = 0;

@@ -1,4 +1,5 @@
 import type { Random } from '@dialometer/core/random';
+import { clamp } from '@dialometer/stats/arithmetic';
 import type { Example, LabelledExample } from './learner.ts';
 
 /** Positions in the list that was drawn from, rising. */
@@ -28,8 +29,4 @@ export function drawLabels(good: readonly boolean[], count: number, random: Rand
 export function withoutLabel(example: LabelledExample): Example {
   const { values, tokens, system, user, scores } = example;
   return { values, tokens, system, user, scores };
-}
-
-function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
 }

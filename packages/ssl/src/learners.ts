@@ -34,9 +34,9 @@ export const SUPERVISED_BASELINE = 'logistic-regression';
 
 const SUPERVISED = {
   'linear-regression': () => linearRegression,
-  'logistic-regression': () => logisticRegression(),
+  'logistic-regression': () => logisticRegression,
   knn: ({ k }: MethodSettings) => knn(k),
-  svm: () => svm(),
+  svm: () => svm,
 };
 
 export const METHODS: readonly Method[] = [
@@ -55,7 +55,7 @@ export const METHODS: readonly Method[] = [
     settings: ['positives', 'negatives', 'rounds', 'minConfidence', 'views', 'inner', 'k'],
     base: ({ inner }) => inner,
   }),
-  liMethod('s3vm', () => s3vm(), { base: () => 'svm' }),
+  liMethod('s3vm', () => s3vm, { base: () => 'svm' }),
   liMethod('self-training', (settings) => selfTraining(innerOf(settings), settings), {
     settings: ['rounds', 'minConfidence', 'inner', 'k'],
     base: ({ inner }) => inner,

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { cholesky, logDeterminant, solveCholesky } from './linear-algebra.ts';
+import { cholesky, solveCholesky } from './linear-algebra.ts';
 
 const square = (...data: number[]) => ({ rows: 3, columns: 3, data: new Float64Array(data) });
 
@@ -7,7 +7,6 @@ it('factors and solves a positive definite system', () => {
   const factor = cholesky(square(4, 12, -16, 12, 37, -43, -16, -43, 98));
   expect(factor).toEqual(square(2, 0, 0, 6, 1, 0, -8, 5, 3));
   expect([...solveCholesky(factor, [-20, -43, 192])]).toEqual([1, 2, 3]);
-  expect(logDeterminant(factor)).toBeCloseTo(Math.log(36), 12);
 });
 
 it('refuses a singular matrix', () => {

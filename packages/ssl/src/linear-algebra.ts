@@ -44,12 +44,6 @@ export function stackRows(top: Matrix, bottom: Matrix): Matrix {
   return stacked;
 }
 
-export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i]! * b[i]!;
-  return sum;
-}
-
 /** `target += factor * addend`, in place. */
 export function addScaled(target: Float64Array, factor: number, addend: ArrayLike<number>): void {
   for (let i = 0; i < target.length; i++) target[i]! += factor * addend[i]!;
@@ -134,11 +128,4 @@ export function solveCholesky(factor: Matrix, b: ArrayLike<number>): Float64Arra
     for (let k = 0; k < i; k++) x[k]! -= data[i * size + k]! * x[i]!;
   }
   return x;
-}
-
-/** log det A, given the Cholesky factor of A. */
-export function logDeterminant({ rows: size, data }: Matrix): number {
-  let sum = 0;
-  for (let i = 0; i < size; i++) sum += 2 * Math.log(data[i * size + i]!);
-  return sum;
 }

@@ -1,6 +1,6 @@
 import { schemaCheck } from '@dialometer/core/schema';
 
-export const INNER_METHODS = ['logistic-regression', 'linear-regression', 'svm', 'knn'] as const;
+const INNER_METHODS = ['logistic-regression', 'linear-regression', 'svm', 'knn'] as const;
 export const FUSION_RULES = ['equal', 'entropy', 'mode', 'mode-mean'] as const;
 export const EXPERT_KINDS = ['naive-bayes', 'markov-chain'] as const;
 

@@ -1,5 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
 import { isGood } from '@dialometer/core/scale';
+import { clamp } from '@dialometer/stats/arithmetic';
 import type { LabelledExample, TargetScale } from './learner.ts';
 
 /** Turns a prediction into a value on the question's scale. Plain JSON. */
@@ -33,5 +34,5 @@ export function predictedValue(
       .reduce((best, level) => (Math.abs(level - rating) < Math.abs(best - rating) ? level : best));
   }
   const [low, high] = good ? [threshold, max] : [min, threshold - (threshold - min) / 1000];
-  return Math.min(high, Math.max(low, Number(rating.toPrecision(4))));
+  return clamp(Number(rating.toPrecision(4)), low, high);
 }

@@ -6,7 +6,7 @@ import { logisticRegression } from './li/logistic-regression.ts';
 import { type RunQuality, runQuality } from './run-quality.ts';
 
 /** What every run is compared with. */
-export const supervisedBaseline = liLearner('logistic-regression', logisticRegression());
+export const supervisedBaseline = liLearner('logistic-regression', logisticRegression);
 
 export interface RunOptions {
   /** `supervisedBaseline.features` of the labelled dialogs, in their order. */

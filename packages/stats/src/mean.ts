@@ -1,9 +1,10 @@
 import { sumOf } from '@dialometer/core/collections';
 import { defined, type Statistic, undefinedBecause } from '@dialometer/core/statistic';
+import { sum } from './arithmetic.ts';
 
 /** `values` must not be empty. */
 export function mean(values: readonly number[]): number {
-  return sumOf(values, (value) => value) / values.length;
+  return sum(values) / values.length;
 }
 
 /** Of a sample of at least two values. */

@@ -1,5 +1,5 @@
-import { sumOf } from '@dialometer/core/collections';
 import { defined, type Statistic, undefinedBecause } from '@dialometer/core/statistic';
+import { dot } from './arithmetic.ts';
 import { mean } from './mean.ts';
 
 /** Pearson's r. */
@@ -8,8 +8,7 @@ export function pearson(first: readonly number[], second: readonly number[]): St
     return undefinedBecause('one of the two never varies');
   }
   const [x, y] = [centred(first), centred(second)];
-  const product = (a: number[], b: number[]) => sumOf(a.keys(), (i) => a[i]! * b[i]!);
-  return defined(product(x, y) / Math.sqrt(product(x, x) * product(y, y)));
+  return defined(dot(x, y) / Math.sqrt(dot(x, x) * dot(y, y)));
 }
 
 function centred(values: readonly number[]): number[] {

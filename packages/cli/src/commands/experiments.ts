@@ -6,7 +6,7 @@ import type { ExpertsOptions } from '@dialometer/pipeline/experiments/experts';
 import type { ScopeOptions } from '@dialometer/pipeline/scope';
 import { InvalidArgumentError } from 'commander';
 import { type Command, command } from '../command.ts';
-import { comparisonTable, expertsTables, paradiseTable } from '../experiment-tables.ts';
+import { comparisonTable, expertsTables, figure, paradiseTable } from '../experiment-tables.ts';
 import { type MethodOptions, methodOptions, methodSettingsOf } from '../method-options.ts';
 import { commaSeparated, decimal, integer, option, scopeOptions, seedOption } from '../options.ts';
 import { table } from '../table.ts';
@@ -96,7 +96,7 @@ const paradiseCommand = command({
     return paradise(await context.workspace(), options);
   },
   show: ({ question, dialogs, rSquared, adjustedRSquared, terms, leftOut }) => [
-    `Over ${counted(dialogs, 'labelled dialog')}, these parameters explain ${percent(rSquared)} of the variance in "${question}" (R² ${rSquared.toFixed(3)}, adjusted ${adjustedRSquared.toFixed(3)}).`,
+    `Over ${counted(dialogs, 'labelled dialog')}, these parameters explain ${percent(rSquared)} of the variance in "${question}" (R² ${figure(rSquared)}, adjusted ${figure(adjustedRSquared)}).`,
     '',
     ...paradiseTable(terms),
     '',

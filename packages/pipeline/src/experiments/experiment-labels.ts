@@ -1,5 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
+import { scaleOf } from '@dialometer/core/scale';
+import { targetOf } from '@dialometer/store/questionnaires';
 import { boundedSample, type HumanLabels, latestHumanLabels } from '../labelling/human-labels.ts';
 import type { Scope } from '../scope.ts';
 import type { Workspace } from '../workspace.ts';
@@ -17,12 +19,14 @@ export async function experimentLabels(
 ): Promise<HumanLabels> {
   const { labels, scale } = await latestHumanLabels(workspace, scope);
   if (labels.length === 0) {
-    throw new DialometerError(
-      'not-ready',
-      `Corpus "${scope.corpus.name}" has no human labels yet`,
-      {
-        remedy: 'Get ratings with hits:publish or ratings:import, then run labels:validate.',
-      },
+    const message = `Corpus "${scope.corpus.name}" has no human labels yet`;
+    const remedy = 'Get ratings with hits:publish or ratings:import, then run labels:validate.';
+    throw new DialometerError('not-ready', message, { remedy });
+  }
+  const target = targetOf(scope.questionnaire);
+  if (scaleOf(target)?.threshold === undefined) {
+    workspace.reporter.warn(
+      `"${target.id}" has no goodFrom, so here good means the upper half of its scale, from ${scale.threshold}.`,
     );
   }
   if (labels.length > MOST_LABELS) {

@@ -1,6 +1,7 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
+import type { Reporter } from '@dialometer/core/reporter';
 import { type ExpertsExperiment, expertsExperiment } from '@dialometer/ssl/engelbrecht/experiment';
 import { interactionFeatures } from '@dialometer/ssl/engelbrecht/features';
 import { caseOf } from '@dialometer/ssl/engelbrecht/hold-out';
@@ -39,7 +40,7 @@ export async function compareExperts(
   const corpora = await ratedCorpora(workspace, options, seed);
   const by = corpora.length > 1 ? 'corpus' : 'system';
   const chosenCuts = checkCuts(options.cuts ?? {}, corpora);
-  const groups = corpora.flatMap(({ name: corpus, scale, examples }) => {
+  const all = corpora.flatMap(({ name: corpus, scale, examples }) => {
     const cuts = chosenCuts.get(corpus) ?? defaultCuts(scale);
     const bySource = groupBy(examples, ({ system }) => (by === 'corpus' ? corpus : system));
     return [...bySource].map(([name, members]) => ({
@@ -48,28 +49,30 @@ export async function compareExperts(
       cases: members.map((example) => caseOf(example, cuts, name)),
     }));
   });
+  const groups = largest(all, workspace.reporter);
   const sources = groups.map(({ name, cuts, cases }) => ({
     name,
     cuts,
     levels: LEVELS.map((level) => cases.filter((one) => one.level === level).length),
   }));
-  if (sources.length < 2 || sources.length > MOST_SOURCES) {
-    const found = counted(
-      sources.length,
-      `rated ${by}`,
-      by === 'corpus' ? 'rated corpora' : undefined,
-    );
-    throw new DialometerError(
-      'not-ready',
-      `A mixture takes 2 to ${MOST_SOURCES} experts, and there is data for ${found}`,
-      {
-        remedy:
-          'Import and validate ratings of another corpus, or name one with several systems in --corpus.',
-      },
-    );
+  if (sources.length < 2) {
+    const message =
+      'A mixture takes at least 2 experts, and only one system of one corpus is rated';
+    throw new DialometerError('not-ready', message, {
+      remedy:
+        'Import and validate ratings of another corpus, or name one with several systems in --corpus.',
+    });
   }
   const cases = groups.flatMap((group) => group.cases);
   return { by, sources, ...expertsExperiment(cases, seed, workspace.reporter) };
+}
+
+function largest<Group extends { cases: unknown[] }>(groups: Group[], reporter: Reporter): Group[] {
+  if (groups.length <= MOST_SOURCES) return groups;
+  reporter.warn(
+    `Of ${counted(groups.length, 'possible expert')}, only the ${MOST_SOURCES} with the most labels take part.`,
+  );
+  return groups.toSorted((a, b) => b.cases.length - a.cases.length).slice(0, MOST_SOURCES);
 }
 
 async function ratedCorpora(

@@ -1,11 +1,12 @@
 import { seededRandom } from '@dialometer/core/random';
 import { silentReporter } from '@dialometer/core/reporter';
+import { normalised } from '@dialometer/stats/arithmetic';
 import { describe, expect, it } from 'vitest';
 import { expertsExperiment } from './experiment.ts';
 import { consult, fitExpert } from './expert.ts';
 import { fuse } from './fusion.ts';
 import { type Case, hearAll, sourceFolds, userFolds } from './hold-out.ts';
-import { defaultCuts, normalised } from './levels.ts';
+import { defaultCuts } from './levels.ts';
 
 const near = (values: readonly number[], digits = 3) =>
   values.map((value) => expect.closeTo(value, digits));

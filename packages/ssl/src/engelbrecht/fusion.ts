@@ -1,6 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
+import { normalised } from '@dialometer/stats/arithmetic';
 import type { FUSION_RULES } from '../method-settings.ts';
-import { type Distribution, LEVELS, meanLevel, normalised } from './levels.ts';
+import { type Distribution, LEVELS, meanLevel } from './levels.ts';
 
 export type FusionRule = (typeof FUSION_RULES)[number];
 

@@ -1,4 +1,5 @@
 import { isGood } from '@dialometer/core/scale';
+import { dot } from '@dialometer/stats/arithmetic';
 import type { FeatureRow, LabelledExample, TargetScale } from '../learner.ts';
 
 /** The paper's "worse than fair", "fair" and "better than fair". */
@@ -29,16 +30,5 @@ export function levelled({ values, tokens, rating }: LabelledExample, cuts: Cuts
 
 /** Σ level × probability. The paper divides by 3 once more, which is a slip. */
 export function meanLevel(distribution: Distribution): number {
-  return distribution.reduce((sum, probability, index) => sum + probability * LEVELS[index]!, 0);
-}
-
-export function normalised(masses: readonly number[]): Distribution {
-  const total = masses.reduce((sum, mass) => sum + mass, 0);
-  return masses.map((mass) => mass / total);
-}
-
-/** Bayes' rule, from each level's log joint probability with the dialog. */
-export function posterior(logJoints: readonly number[]): Distribution {
-  const highest = Math.max(...logJoints);
-  return normalised(logJoints.map((logJoint) => Math.exp(logJoint - highest)));
+  return dot(distribution, LEVELS);
 }

@@ -1,6 +1,8 @@
+import { normalised } from '@dialometer/stats/arithmetic';
 import type { FeatureRow } from '../learner.ts';
+import { sharesFromLogs } from '../log-odds.ts';
 import { EVENTS } from './features.ts';
-import { type Distribution, LEVELS, type LevelledRow, normalised, posterior } from './levels.ts';
+import { type Distribution, LEVELS, type LevelledRow } from './levels.ts';
 
 /** The chance of each step from one event to the next, for each level. */
 export interface MarkovChain {
@@ -36,7 +38,7 @@ export function predictMarkovChain(
   rows: readonly FeatureRow[],
 ): Distribution[] {
   return rows.map(({ tokens = [] }) =>
-    posterior(
+    sharesFromLogs(
       model.levels.map(({ logPrior, logSteps }) => {
         let sum = logPrior;
         for (let i = 1; i < tokens.length; i++)

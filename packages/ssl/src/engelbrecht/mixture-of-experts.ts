@@ -1,6 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { FeatureRow, LabelledExample, Learner } from '../learner.ts';
-import { logit, sigmoid, tempered } from '../log-odds.ts';
+import { logit, offsetFor, sigmoid, tempered } from '../log-odds.ts';
 import { EXPERT_KINDS, type MethodSettings } from '../method-settings.ts';
 import { consult, type Expert, fitExpert } from './expert.ts';
 import { interactionFeatures } from './features.ts';
@@ -16,8 +16,6 @@ export interface Mixture extends Panel {
   /** Added to the log-odds of good. */
   readonly shift: number;
 }
-
-const FIRST_STEP = 16;
 
 /**
  * Engelbrecht et al.: experts from each rated corpus, this one included if it has labels, and from
@@ -60,17 +58,12 @@ function logOddsOf({ experts, fusion }: Panel, rows: readonly FeatureRow[]): Flo
 }
 
 /**
- * Experts from elsewhere bring their own corpus's share of good dialogs. This finds, by bisection,
- * the shift under which the probabilities add up to this corpus's labels. It is 0 without labels.
+ * Experts from elsewhere bring their own corpus's share of good dialogs. Under this shift, the
+ * probabilities add up to this corpus's labels. It is 0 without labels.
  */
 function shiftToLabels(panel: Panel, labelled: readonly LabelledExample[]): number {
   // Half a good and half a bad dialog at even odds keep the shift finite.
   const logOdds = [0, ...logOddsOf(panel, labelled)];
   const goods = 0.5 + labelled.filter(({ good }) => good).length;
-  let shift = 0;
-  for (let step = FIRST_STEP; step > 1e-4; step /= 2) {
-    const expected = logOdds.reduce((sum, value) => sum + sigmoid(value + shift), 0);
-    shift += step * Math.sign(goods - expected);
-  }
-  return shift;
+  return offsetFor(goods / logOdds.length, logOdds, 1);
 }

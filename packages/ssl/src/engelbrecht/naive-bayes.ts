@@ -1,7 +1,8 @@
 import { type Gaussian, gaussianFitter, logDensities } from '../gaussian.ts';
 import type { FeatureRow } from '../learner.ts';
+import { sharesFromLogs } from '../log-odds.ts';
 import { applyScaling, fitScaling, type Scaling } from '../scaling.ts';
-import { type Distribution, LEVELS, type LevelledRow, posterior } from './levels.ts';
+import { type Distribution, LEVELS, type LevelledRow } from './levels.ts';
 
 /** A normal distribution of each interaction parameter, for each level. */
 export interface NaiveBayes {
@@ -24,5 +25,5 @@ export function fitNaiveBayes(rows: readonly LevelledRow[]): NaiveBayes {
 export function predictNaiveBayes(model: NaiveBayes, rows: readonly FeatureRow[]): Distribution[] {
   const scaled = applyScaling(model.scaling, rows);
   const logJoints = model.levels.map((level) => logDensities(level, scaled));
-  return rows.map((_, row) => posterior(logJoints.map((ofLevel) => ofLevel[row]!)));
+  return rows.map((_, row) => sharesFromLogs(logJoints.map((ofLevel) => ofLevel[row]!)));
 }

@@ -1,10 +1,10 @@
 import { DialometerError } from '@dialometer/core/error';
+import { dot } from '@dialometer/stats/arithmetic';
 import { mean, standardDeviation } from '@dialometer/stats/mean';
 import { twoSidedP } from '@dialometer/stats/t-test';
 import type { FeatureRow, LabelledExample, Learner } from '../learner.ts';
 import {
   cholesky,
-  dot,
   gram,
   type Matrix,
   multiply,

@@ -48,11 +48,11 @@ describe('supervised methods', () => {
   });
 
   it('matches LogisticRegression(C=10)', () => {
-    expect(logOdds(logisticRegression())).toEqual(near([-0.6688, 0.3168, -1.7905, -3.2544]));
+    expect(logOdds(logisticRegression)).toEqual(near([-0.6688, 0.3168, -1.7905, -3.2544]));
   });
 
   it('matches LinearSVC(C=2)', () => {
-    const margins = linearScores(svm().fit(problem), probes);
+    const margins = linearScores(svm.fit(problem), probes);
     expect([...margins]).toEqual(near([-0.1424, 0.291, -0.683, -1.3128]));
   });
 
@@ -70,15 +70,16 @@ describe('supervised methods', () => {
 
 describe('semi-supervised methods', () => {
   // Its peer is LogisticRegression(C=10), with sample weights that always add up to 30.
-  const inner = logisticRegression();
+  const inner = logisticRegression;
 
-  it('finds the minimum of the S3VM objective that L-BFGS-B finds', () => {
-    const margins = linearScores(s3vm().fit(problem), probes);
-    expect([...margins]).toEqual(near([-0.0359, 0.8155, -1.7148, -2.1107], 2));
+  // The objective has several minima. SciPy's line searches step over this one to its neighbours.
+  it("finds the minimum of the S3VM objective that SciPy's trust-constr finds", () => {
+    const margins = linearScores(s3vm.fit(problem), probes);
+    expect([...margins]).toEqual(near([-0.0356, 0.8176, -1.7124, -2.1192]));
   });
 
   it("meets S3VM's balance constraint, with labels of -1 and +1", () => {
-    const margins = linearScores(s3vm().fit(problem), problem.unlabelled);
+    const margins = linearScores(s3vm.fit(problem), problem.unlabelled);
     expect(margins.reduce((sum, margin) => sum + margin) / 60).toBeCloseTo((6 - 24) / 30, 9);
   });
 
@@ -105,7 +106,7 @@ describe('semi-supervised methods', () => {
   });
 
   it.each<[string, Classifier, Classifier]>([
-    ['s3vm', s3vm(), svm()],
+    ['s3vm', s3vm, svm],
     ['co-training', coTraining(inner), inner],
     ['co-training around kNN', coTraining(knn()), knn()],
     ['self-training', selfTraining(inner), inner],

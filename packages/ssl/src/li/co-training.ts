@@ -1,5 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
+import { clamp } from '@dialometer/stats/arithmetic';
 import type { MethodSettings } from '../method-settings.ts';
 import { type Classifier, goodShare } from './classifier.ts';
 import { LI_VIEWS, liFeatures } from './features.ts';
@@ -20,7 +21,7 @@ export function coTraining<Inner>(
   return {
     fit(problem) {
       const inRatio = Math.round(ADDED_BY_A_VIEW * goodShare(problem.good));
-      const usual = Math.min(Math.max(inRatio, 1), ADDED_BY_A_VIEW - 1);
+      const usual = clamp(inRatio, 1, ADDED_BY_A_VIEW - 1);
       const { positives = usual, negatives = ADDED_BY_A_VIEW - usual } = settings;
       const columnsOf = (names: readonly string[]) =>
         problem.features.flatMap((name, column) => (names.includes(name) ? [column] : []));

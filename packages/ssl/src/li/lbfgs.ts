@@ -1,4 +1,5 @@
-import { addScaled, dot } from '../linear-algebra.ts';
+import { dot } from '@dialometer/stats/arithmetic';
+import { addScaled } from '../linear-algebra.ts';
 
 export type Objective = (point: Float64Array) => { cost: number; gradient: Float64Array };
 

@@ -1,7 +1,7 @@
+import { dot, sum } from '@dialometer/stats/arithmetic';
 import {
   addScaled,
   cholesky,
-  dot,
   gram,
   type Matrix,
   multiply,
@@ -91,10 +91,4 @@ function newtonStep(
     step: { weights: weightStep, offset: offsetStep },
     gain: dot(weightStep, gradient) + offsetStep * offsetSlope,
   };
-}
-
-function sum(values: Float64Array): number {
-  let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i]!;
-  return total;
 }

@@ -4,12 +4,10 @@ import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-m
 /** A few labels are usually separable, and without a ridge every probability would be 0 or 1. */
 const RIDGE = 0.1;
 
-export function logisticRegression(): Classifier<LinearModel> {
-  return {
-    fit: fitLogistic,
-    logOdds: linearScores,
-  };
-}
+export const logisticRegression: Classifier<LinearModel> = {
+  fit: fitLogistic,
+  logOdds: linearScores,
+};
 
 export function fitLogistic(
   { labelled, good, weight }: Pick<Problem, 'labelled' | 'good' | 'weight'>,

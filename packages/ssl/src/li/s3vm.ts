@@ -1,6 +1,7 @@
+import { dot, sum } from '@dialometer/stats/arithmetic';
 import {
   addScaled,
-  dot,
+  firstRows,
   type Matrix,
   multiply,
   multiplyTransposed,
@@ -8,7 +9,7 @@ import {
 } from '../linear-algebra.ts';
 import { type Classifier, goodShare, type Problem } from './classifier.ts';
 import { minimise, type Objective } from './lbfgs.ts';
-import type { LinearModel } from './linear-model.ts';
+import { fitLinear, type LinearModel } from './linear-model.ts';
 import { marginLogOdds, SVM_RIDGE, squaredHinge, svm } from './svm.ts';
 
 /**
@@ -22,27 +23,40 @@ const SHARPNESS = 3;
  * The linear semi-supervised SVM of Li et al., equations 2 and 3. Its hat loss on unlabelled
  * dialogs is smoothed to exp(-3 f²), as in the gradient method of Chapelle and Zien (2005).
  */
-export function s3vm(): Classifier<LinearModel> {
-  return {
-    fit(problem) {
-      const supervised = svm().fit(problem);
-      if (problem.unlabelled.rows === 0) return supervised;
+export const s3vm: Classifier<LinearModel> = {
+  fit(problem) {
+    const { labelled, good, unlabelled } = problem;
+    if (unlabelled.rows === 0) return svm.fit(problem);
 
-      // On rows centred at the unlabelled mean, the mean unlabelled score is the offset. Holding
-      // that at the mean label meets the balance constraint.
-      const centre = meanRow(problem.unlabelled);
-      const rows = stackRows(problem.labelled, problem.unlabelled);
-      for (let i = 0; i < rows.data.length; i++) rows.data[i]! -= centre[i % rows.columns]!;
-      const offset = 2 * goodShare(problem.good) - 1;
+    // On rows centred at the unlabelled mean, the mean unlabelled score is the offset. Holding
+    // that at the mean label meets the balance constraint.
+    const centre = meanRow(unlabelled);
+    const { rows, spreads } = evenlySpread(stackRows(labelled, unlabelled), centre);
+    const offset = 2 * goodShare(good) - 1;
 
-      let weights: Float64Array = Float64Array.from(supervised.weights);
-      for (const stage of STAGES) {
-        weights = minimise(objective(problem, { rows, offset, stage }), weights);
-      }
-      return { weights: Array.from(weights), offset: offset - dot(weights, centre) };
-    },
-    logOdds: marginLogOdds,
-  };
+    const start = fitLinear(firstRows(rows, good.length), squaredHinge(good), { ridge: SVM_RIDGE });
+    let found: Float64Array = Float64Array.from(start.weights);
+    for (const stage of STAGES)
+      found = minimise(objective(problem, { rows, offset, stage }), found);
+    const weights = Array.from(found, (weight, column) => weight / spreads[column]!);
+    return { weights, offset: offset - dot(weights, centre) };
+  },
+  logOdds: marginLogOdds,
+};
+
+/**
+ * A margin depends on the units. In [0, 1], one very long dialog squeezes the counts of all the
+ * others together, and the ridge then ignores them. So each column is centred, and stretched to
+ * the columns' mean variance.
+ */
+function evenlySpread(raw: Matrix, centre: Float64Array) {
+  const { columns } = raw;
+  const centred = raw.data.map((value, at) => value - centre[at % columns]!);
+  const variances = meanRow({ ...raw, data: centred.map((value) => value * value) });
+  const usual = sum(variances) / columns;
+  const spreads = variances.map((variance) => Math.sqrt(variance / usual) || 1);
+  const data = centred.map((value, at) => value / spreads[at % columns]!);
+  return { rows: { ...raw, data }, spreads };
 }
 
 /** `rows` has the labelled dialogs first. The others cost more the nearer the boundary they lie. */

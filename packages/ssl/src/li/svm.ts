@@ -6,13 +6,11 @@ import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-m
 export const SVM_RIDGE = 0.5;
 
 /** A linear support vector machine with the squared hinge loss. */
-export function svm(): Classifier<LinearModel> {
-  return {
-    fit: ({ labelled, good, weight }, start) =>
-      fitLinear(labelled, squaredHinge(good), { ridge: SVM_RIDGE / weight, start }),
-    logOdds: marginLogOdds,
-  };
-}
+export const svm: Classifier<LinearModel> = {
+  fit: ({ labelled, good, weight }, start) =>
+    fitLinear(labelled, squaredHinge(good), { ridge: SVM_RIDGE / weight, start }),
+  logOdds: marginLogOdds,
+};
 
 /** Covers the first `good.length` scores. Labels count as -1 and +1, not as Li's 0 and 1. */
 export function squaredHinge(good: readonly boolean[]): Loss {

@@ -1,8 +1,8 @@
 import { sumOf } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
+import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import type { TargetScale, TrainingSet } from '../learner.ts';
-import { dot } from '../linear-algebra.ts';
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';

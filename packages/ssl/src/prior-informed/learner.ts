@@ -1,5 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import { seededRandom } from '@dialometer/core/random';
+import { clamp } from '@dialometer/stats/arithmetic';
 import type { Learner } from '../learner.ts';
 import { type Expert, fitExpert } from './experts.ts';
 import { fitModel, type PriorInformedModel } from './fit.ts';
@@ -41,7 +42,7 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
       return {
         pGood: scores.map((score) => probabilityOf(link, score)),
         rating: scores.map((score) =>
-          Math.min(scale.max, Math.max(scale.min, rating.offset + rating.slope * score)),
+          clamp(rating.offset + rating.slope * score, scale.min, scale.max),
         ),
       };
     },

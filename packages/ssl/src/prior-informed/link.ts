@@ -1,6 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
+import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
-import { logit, sigmoid } from '../log-odds.ts';
+import { offsetFor, sharesFromLogs, sigmoid } from '../log-odds.ts';
 import { spreadOf } from './standardise.ts';
 
 /** From a score to the probability of good. */
@@ -72,28 +73,5 @@ function likelySlope(scores: readonly number[], good: readonly boolean[]): numbe
     );
     return logLikelihood - (Math.log(slope / USUAL_SLOPE) / SLOPE_DOUBT) ** 2 / 2;
   });
-  const best = Math.max(...logPosteriors);
-  const weights = logPosteriors.map((logPosterior) => Math.exp(logPosterior - best));
-  return sumOf(SLOPES.keys(), (k) => SLOPES[k]! * weights[k]!) / sumOf(weights, (weight) => weight);
-}
-
-const MOST_STEPS = 30;
-const TOLERANCE = 1e-4;
-
-/** The offset under which these scores have a mean probability of `share`. */
-function offsetFor(share: number, scores: readonly number[], slope: number): number {
-  let offset = logit(share) - slope * mean(scores);
-  for (let steps = 0, step = 1; steps < MOST_STEPS && Math.abs(step) > TOLERANCE; steps++) {
-    let excess = 0;
-    let steepness = 0;
-    for (const score of scores) {
-      const probability = sigmoid(offset + slope * score);
-      excess += probability - share;
-      steepness += probability * (1 - probability);
-    }
-    // Newton's step, held back where the curve is flat and would throw it far.
-    step = Math.max(-1, Math.min(1, excess / steepness || 0));
-    offset -= step;
-  }
-  return offset;
+  return dot(SLOPES, sharesFromLogs(logPosteriors));
 }

@@ -1,8 +1,8 @@
 // Corrects the first guess with the labels of the corpus itself.
 
+import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import type { LabelledExample } from '../learner.ts';
-import { dot } from '../linear-algebra.ts';
 import { indicators, outsideRaters } from './indicators.ts';
 import type { Prior } from './prior.ts';
 import { groupedRegression } from './regression/grouped-regression.ts';

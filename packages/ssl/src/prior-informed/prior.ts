@@ -1,10 +1,10 @@
 // Everything that can be learnt about a corpus without one label of its own.
 
 import { valueOrNull } from '@dialometer/core/statistic';
+import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
 import type { Example } from '../learner.ts';
-import { dot } from '../linear-algebra.ts';
 import { consult, type Expert } from './experts.ts';
 import { type Scorer, scoresOf } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';

@@ -1,5 +1,5 @@
+import { dot } from '@dialometer/stats/arithmetic';
 import type { Example } from '../learner.ts';
-import { dot } from '../linear-algebra.ts';
 import { TERMS, termAt, termCount } from './signals/features.ts';
 import { combine } from './signals/words.ts';
 import { type Moments, standardiser } from './standardise.ts';

@@ -1,4 +1,5 @@
 import { groupBy } from '@dialometer/core/collections';
+import { clamp } from '@dialometer/stats/arithmetic';
 import { standardDeviation } from '@dialometer/stats/mean';
 import type { Example } from '../learner.ts';
 import { addScaled } from '../linear-algebra.ts';
@@ -61,7 +62,7 @@ export function standardiser({ means, spreads }: Moments): (example: Example) =>
   return (example) => {
     for (let column = 0; column < row.length; column++) {
       const distance = (valueAt(example, column) - centres[column]!) * factors[column]! || 0;
-      row[column] = Math.max(-FURTHEST, Math.min(FURTHEST, distance));
+      row[column] = clamp(distance, -FURTHEST, FURTHEST);
     }
     return row;
   };

@@ -1,10 +1,10 @@
-import { sumOf } from '@dialometer/core/collections';
 import {
   keepRatings,
   type RatingTable,
   ratingsByRater,
   ratingsOf,
 } from '../agreement/rating-table.ts';
+import { dot, sum } from '../arithmetic.ts';
 import type { Belief, Beliefs, KnownAnswers } from './belief.ts';
 import { fitClearAndHard } from './clear-and-hard.ts';
 import { confusionsFit } from './latent-classes.ts';
@@ -91,6 +91,6 @@ function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
     );
     return Math.log((discrete! + SURPRISE_FLOOR) / (continuous! + SURPRISE_FLOOR));
   });
-  const margin = 3 * Math.sqrt(sumOf(gains, (gain) => gain ** 2));
-  return sumOf(gains, (gain) => gain) - margin > CLEARLY_BETTER * gains.length;
+  const margin = 3 * Math.sqrt(dot(gains, gains));
+  return sum(gains) - margin > CLEARLY_BETTER * gains.length;
 }

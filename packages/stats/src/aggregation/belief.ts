@@ -1,7 +1,7 @@
 import type { Answer } from '@dialometer/core/questionnaire';
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
-import { expectation } from '../agreement/metric.ts';
 import type { RatingTable } from '../agreement/rating-table.ts';
+import { dot } from '../arithmetic.ts';
 
 /** What an aggregator makes of one dialog's ratings. */
 export interface Belief {
@@ -33,7 +33,7 @@ export function hasNumbers(levels: readonly Answer[]): levels is readonly number
 
 export function beliefIn(distribution: readonly number[], { levels }: RatingTable): Belief {
   return hasNumbers(levels)
-    ? { distribution, expected: expectation(distribution, levels) }
+    ? { distribution, expected: dot(distribution, levels) }
     : { distribution };
 }
 

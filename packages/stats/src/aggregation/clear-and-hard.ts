@@ -1,4 +1,5 @@
 import type { RatingTable } from '../agreement/rating-table.ts';
+import { sum } from '../arithmetic.ts';
 import type { KnownAnswers, RaterModel } from './belief.ts';
 import { type Confusions, fitLatentClasses } from './latent-classes.ts';
 
@@ -34,7 +35,6 @@ function addPrior({ counts, raters, levels, states }: Confusions): void {
       if (state % levels === row % levels) right[rater]! += counts[row * states + state]!;
     }
   }
-  const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
   const crowdAccuracy = (sum(right) + 1) / (sum(given) + 2);
 
   for (let row = 0; row < raters * levels; row++) {

@@ -2,6 +2,7 @@ import type { Answer } from '@dialometer/core/questionnaire';
 import { isGood, scaleOf } from '@dialometer/core/scale';
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { levelShares, type RatingTable } from '../agreement/rating-table.ts';
+import { clamp } from '../arithmetic.ts';
 import { type Belief, massAt } from './belief.ts';
 
 /** A dialog's value for a question. What the question does not define is left undefined. */
@@ -71,7 +72,7 @@ export function labeller(table: RatingTable): (belief: Belief) => Label {
       chance = distribution.reduce((sum, p, at) => (isGoodLevel[at] ? sum + p : sum), 0);
     else if (standardError) chance = normalCdf(expected, threshold!, standardError);
     // A lopsided distribution can have its mean on one side and most of its mass on the other.
-    return good ? Math.max(0.5, Math.min(1, chance)) : Math.min(JUST_UNDER_HALF, chance);
+    return good ? clamp(chance, 0.5, 1) : Math.min(JUST_UNDER_HALF, chance);
   }
 
   return (belief) => {

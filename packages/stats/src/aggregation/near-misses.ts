@@ -1,4 +1,5 @@
 import type { RatingTable } from '../agreement/rating-table.ts';
+import { clamp, sum } from '../arithmetic.ts';
 import type { KnownAnswers, RaterModel } from './belief.ts';
 import { type Confusions, fitLatentClasses } from './latent-classes.ts';
 
@@ -50,7 +51,7 @@ export function fitNearMisses(table: RatingTable, known: KnownAnswers): RaterMod
 function habitsOn(levels: number): Habit[] {
   const all = [...Array(levels).keys()];
   const misses = MISS_SHARES.map((share, at) => ({
-    answers: all.map((level) => Math.max(0, Math.min(levels - 1, level + at - 2))),
+    answers: all.map((level) => clamp(level + at - 2, 0, levels - 1)),
     share,
   }));
   const guesses = all.map((answer) => ({
@@ -84,7 +85,7 @@ function refineMix(
   counts: Float64Array,
   likelihood: Float64Array,
 ): void {
-  const ratings = counts.reduce((sum, count) => sum + count, 0);
+  const ratings = sum(counts);
   for (let at = 0; at < habits.length; at++) {
     const { answers } = habits[at]!;
     let explained = 0;

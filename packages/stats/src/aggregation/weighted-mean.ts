@@ -1,4 +1,5 @@
 import { type RatingTable, ratingsOf, valuesOf } from '../agreement/rating-table.ts';
+import { clamp, sum } from '../arithmetic.ts';
 import { type KnownAnswers, massAt, type RaterModel } from './belief.ts';
 
 const ITERATIONS = 20;
@@ -36,12 +37,12 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
   function locate(dialog: number, prior?: Normal): Normal {
     if (known.has(dialog)) return { mean: Number(known.get(dialog)), variance: 0 };
     let precision = prior ? 1 / prior.variance : 0;
-    let sum = prior ? prior.mean * precision : 0;
+    let weighted = prior ? prior.mean * precision : 0;
     for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
       precision += 1 / noise[rater[at]!]!;
-      sum += (values[level[at]!]! - leniency[rater[at]!]!) / noise[rater[at]!]!;
+      weighted += (values[level[at]!]! - leniency[rater[at]!]!) / noise[rater[at]!]!;
     }
-    return { mean: sum / precision, variance: 1 / precision };
+    return { mean: weighted / precision, variance: 1 / precision };
   }
 
   // A lone rating cannot tell a lenient rater from a good dialog.
@@ -70,7 +71,7 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
       }
     });
     corpus = spreadOf(means, doubt + floor);
-    const crowdNoise = total(squares) / total(counts) + floor;
+    const crowdNoise = sum(squares) / sum(counts) + floor;
     for (let at = 0; at <= unknown; at++) {
       noise[at] = (squares[at]! + NOISE_WEIGHT * crowdNoise) / (counts[at]! + NOISE_WEIGHT);
       if (at < unknown) leniency[at] = sums[at]! / (counts[at]! + LENIENCY_WEIGHT);
@@ -82,7 +83,7 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     beliefs(dialog) {
       // Without the prior: labels drawn towards the middle would hide how systems differ.
       const { mean, variance } = locate(dialog);
-      const expected = Math.max(values[0]!, Math.min(values.at(-1)!, mean));
+      const expected = clamp(mean, values[0]!, values.at(-1)!);
       return { expected, standardError: Math.sqrt(variance) };
     },
     predict(dialog, rater, level) {
@@ -93,15 +94,9 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
 }
 
 function spreadOf(values: Float64Array, added: number): Normal {
-  const mean = total(values) / values.length;
+  const mean = sum(values) / values.length;
   return {
     mean,
-    variance: total(values.map((value) => (value - mean) ** 2)) / values.length + added,
+    variance: sum(values.map((value) => (value - mean) ** 2)) / values.length + added,
   };
-}
-
-function total(values: Float64Array): number {
-  let sum = 0;
-  for (let at = 0; at < values.length; at++) sum += values[at]!;
-  return sum;
 }

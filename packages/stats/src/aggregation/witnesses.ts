@@ -5,6 +5,7 @@ import {
   ratingsOf,
   valuesOf,
 } from '../agreement/rating-table.ts';
+import { sum } from '../arithmetic.ts';
 
 /** Each rating takes time for every pair of answers, so longer scales are coarsened. */
 const MOST_BINS = 7;
@@ -148,7 +149,6 @@ function binsOf(table: RatingTable, bins: number): ArrayLike<number> {
 }
 
 function normalise(shares: Float64Array): void {
-  let sum = 0;
-  for (let at = 0; at < shares.length; at++) sum += shares[at]!;
-  for (let at = 0; at < shares.length; at++) shares[at]! /= sum;
+  const total = sum(shares);
+  for (let at = 0; at < shares.length; at++) shares[at]! /= total;
 }

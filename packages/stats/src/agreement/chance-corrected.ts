@@ -5,7 +5,7 @@ import {
   undefinedBecause,
 } from '@dialometer/core/statistic';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { expectation } from './metric.ts';
+import { dot } from '../arithmetic.ts';
 
 /** An agreement figure with its 95% interval, over the sampling of dialogs. */
 export interface Coefficient extends Estimate {
@@ -18,7 +18,7 @@ export interface Terms {
   readonly weights: Float64Array;
 }
 
-export const NOT_PAIRABLE = undefinedBecause('not computable: no dialog has two ratings');
+const NOT_PAIRABLE = undefinedBecause('not computable: no dialog has two ratings');
 const NO_VARIATION = undefinedBecause('no variation: all answers are the same');
 const ROUNDING = 1e-13;
 
@@ -57,7 +57,7 @@ function meanOf({ values, weights }: Terms) {
     total += weights[dialog]!;
     if (weights[dialog]! > 0) dialogs++;
   }
-  return { mean: expectation(weights, values) / total, total, dialogs };
+  return { mean: dot(weights, values) / total, total, dialogs };
 }
 
 /**

@@ -1,7 +1,7 @@
 import { defined, type Estimate, type Statistic } from '@dialometer/core/statistic';
+import { dot, sum } from '../arithmetic.ts';
 import { type Coefficient, chanceCorrected, type Terms } from './chance-corrected.ts';
 import {
-  expectation,
   intervalMetric,
   type Metric,
   naturalMetric,
@@ -24,7 +24,7 @@ export function krippendorffAlpha(
     interval: () => intervalMetric(table),
   }[level]();
   const weights = weightsOf(table, (ratings) => (ratings > 1 ? ratings : 0));
-  const pairable = weights.reduce((sum, weight) => sum + weight, 0);
+  const pairable = sum(weights);
   return chanceCorrected(
     { values: disagreements(table, metric), weights },
     { values: dialogMeans(table, metric.toPool(shares)), weights },
@@ -59,7 +59,7 @@ export function gwetAc2(table: RatingTable): Statistic<Coefficient> {
 function gwet(table: RatingTable, metric: Metric): Statistic<Coefficient> {
   const levels = table.levels.length;
   const uniform = new Float64Array(levels).fill(1 / levels);
-  const randomAgreement = 1 - expectation(uniform, metric.toPool(uniform));
+  const randomAgreement = 1 - dot(uniform, metric.toPool(uniform));
   const factor = (randomAgreement * levels) / Math.max(1, levels - 1);
   const byLevel = sharesOverDialogs(table).map((share) => 1 - factor * (1 - share));
   return againstChance(table, metric, byLevel);
@@ -87,9 +87,9 @@ export function dialogMeans(table: RatingTable, byLevel: Float64Array): Float64A
   const { start, level } = table;
   const means = new Float64Array(table.dialogs.length);
   for (let dialog = 0; dialog < means.length; dialog++) {
-    let sum = 0;
-    for (let at = start[dialog]!; at < start[dialog + 1]!; at++) sum += byLevel[level[at]!]!;
-    means[dialog] = sum / (ratingsOf(table, dialog) || 1);
+    let total = 0;
+    for (let at = start[dialog]!; at < start[dialog + 1]!; at++) total += byLevel[level[at]!]!;
+    means[dialog] = total / (ratingsOf(table, dialog) || 1);
   }
   return means;
 }

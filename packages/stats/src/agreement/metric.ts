@@ -1,3 +1,4 @@
+import { dot } from '../arithmetic.ts';
 import { type RatingTable, valuesOf } from './rating-table.ts';
 
 /**
@@ -46,9 +47,9 @@ function squaredMetric(positions: Float64Array): Metric {
       return (2 * (squares - (sum * sum) / (to - from))) / (to - from - 1);
     },
     toPool(shares) {
-      const mean = expectation(shares, x);
+      const mean = dot(shares, x);
       const deviations = x.map((position) => (position - mean) ** 2);
-      const variance = expectation(shares, deviations);
+      const variance = dot(shares, deviations);
       return deviations.map((deviation) => deviation + variance);
     },
   };
@@ -74,10 +75,4 @@ export function naturalMetric(table: RatingTable): Metric {
   return table.question.type === 'nominal'
     ? nominalMetric(table.levels.length)
     : intervalMetric(table);
-}
-
-export function expectation(shares: ArrayLike<number>, values: ArrayLike<number>): number {
-  let sum = 0;
-  for (let index = 0; index < shares.length; index++) sum += shares[index]! * values[index]!;
-  return sum;
 }

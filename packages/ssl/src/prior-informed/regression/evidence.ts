@@ -1,10 +1,4 @@
-import {
-  addScaled,
-  cholesky,
-  type Matrix,
-  solveCholesky,
-  zeroMatrix,
-} from '../../linear-algebra.ts';
+import { cholesky, type Matrix, solveCholesky, zeroMatrix } from '../../linear-algebra.ts';
 
 /** More rounds cost time and change predictions little. */
 const ROUNDS = 2;
@@ -32,21 +26,33 @@ export function weighEvidence(
   const size = targets.length;
   let variances = [...starting];
   for (let round = 0; ; round++) {
-    const covariance = zeroMatrix(size, size);
-    for (const [k, { data }] of kernels.entries()) addScaled(covariance.data, variances[k]!, data);
-    const factor = cholesky(covariance);
+    const factor = cholesky(covarianceOf(kernels, variances, size));
     const duals = solveCholesky(factor, targets);
-    const precision = inverseFrom(factor);
+    const inverse = inverseColumns(factor);
     if (round === ROUNDS) {
-      const leftOutErrors = duals.map((dual, i) => dual / precision[i * size + i]!);
+      const leftOutErrors = duals.map((dual, i) => dual / precisionAt(inverse, i, i));
       return { variances, duals, leftOutErrors };
     }
+    const precision = precisionOf(inverse);
     variances = variances.map((variance, k) => {
       const { fit, trace } = measure(kernels[k]!, duals, precision);
       const squaredWeights = variance ** 2 * fit + STARTING_WEIGHT * starting[k]!;
       return squaredWeights / (variance * trace + STARTING_WEIGHT);
     });
   }
+}
+
+/** Only the lower triangle. */
+function covarianceOf(kernels: readonly Matrix[], variances: readonly number[], size: number) {
+  const covariance = zeroMatrix(size, size);
+  const sums = covariance.data;
+  for (const [k, { data }] of kernels.entries()) {
+    const variance = variances[k]!;
+    for (let i = 0; i < size; i++) {
+      for (let at = i * size; at <= i * size + i; at++) sums[at]! += variance * data[at]!;
+    }
+  }
+  return covariance;
 }
 
 /** αᵀ K α and the trace of P K, from the lower triangles of K and P. */
@@ -63,24 +69,32 @@ function measure({ rows: size, data }: Matrix, duals: Float64Array, precision: F
   return { fit, trace };
 }
 
-/** The lower triangle of (L Lᵀ)⁻¹. */
-function inverseFrom({ rows: size, data: lower }: Matrix): Float64Array {
-  // Row j of `solved` is column j of L⁻¹, so that all the sums below run along rows.
-  const solved = new Float64Array(size * size);
+/** Row j is column j of L⁻¹, so that every sum over it runs along a row. */
+function inverseColumns({ rows: size, data: lower }: Matrix): Matrix {
+  const inverse = zeroMatrix(size, size);
+  const { data } = inverse;
   for (let j = 0; j < size; j++) {
     for (let i = j; i < size; i++) {
       let rest = i === j ? 1 : 0;
-      for (let k = j; k < i; k++) rest -= lower[i * size + k]! * solved[j * size + k]!;
-      solved[j * size + i] = rest / lower[i * size + i]!;
-    }
-  }
-  const inverse = new Float64Array(size * size);
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) {
-      let sum = 0;
-      for (let k = i; k < size; k++) sum += solved[i * size + k]! * solved[j * size + k]!;
-      inverse[i * size + j] = sum;
+      for (let k = j; k < i; k++) rest -= lower[i * size + k]! * data[j * size + k]!;
+      data[j * size + i] = rest / lower[i * size + i]!;
     }
   }
   return inverse;
+}
+
+/** Entry (i, j) of (L Lᵀ)⁻¹, for j up to i. */
+function precisionAt({ rows: size, data }: Matrix, i: number, j: number): number {
+  let sum = 0;
+  for (let k = i; k < size; k++) sum += data[i * size + k]! * data[j * size + k]!;
+  return sum;
+}
+
+function precisionOf(inverse: Matrix): Float64Array {
+  const size = inverse.rows;
+  const precision = new Float64Array(size * size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) precision[i * size + j] = precisionAt(inverse, i, j);
+  }
+  return precision;
 }

@@ -1,4 +1,5 @@
-import { addScaled, dot } from '../../linear-algebra.ts';
+import { dot } from '@dialometer/stats/arithmetic';
+import { addScaled } from '../../linear-algebra.ts';
 import { weighEvidence } from './evidence.ts';
 import { combineRows, kernelOf, rowTimes, type SparseRows } from './sparse-rows.ts';
 

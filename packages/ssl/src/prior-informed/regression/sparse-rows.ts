@@ -77,6 +77,7 @@ export function kernelOf(rows: SparseRows, size: number): Matrix {
   const kernel = zeroMatrix(size, size);
   const dense = new Float64Array(rows.width);
   for (let i = 0; i < size; i++) {
+    if (rows.starts[i] === rows.starts[i + 1]) continue;
     addRow(rows, i, 1, dense);
     for (let j = 0; j <= i; j++) kernel.data[i * size + j] = rowTimes(rows, j, dense);
     addRow(rows, i, -1, dense);
