@@ -22,6 +22,11 @@ describe('our own format', () => {
     expect(noted).toMatch(/"line" was ignored[\s\S]*"mood" was ignored/);
   });
 
+  test('takes an id under another usual name', async () => {
+    const { dialogs } = await readDialogFiles({ 'a.jsonl': jsonLines({ dialog_id: 'a', turns }) });
+    expect(dialogs[0]!.id).toBe('a');
+  });
+
   test('derives an id from the content, whatever the order of its fields', async () => {
     const lines = jsonLines(
       { turns },
@@ -253,6 +258,7 @@ describe('tables', () => {
     ['1706831995000', '1706832005000'],
     ['45323.999942', '45324.000058'],
     ['00:55', '01:05'],
+    ['23:55', '00:05'],
     ['23:59:55', '00:00:05'],
     ['11:59:55 PM', '12:00:05 AM'],
   ])('finds ten seconds between %s and %s', async (earlier, later) => {
@@ -287,6 +293,13 @@ describe('plain transcripts', () => {
       ['system: Hi', 'user: '],
     ];
     expect(dialogs.map(script)).toEqual(all.slice(0, count));
+  });
+
+  test('asks who a named speaker is, where nobody else answers', async () => {
+    const files = { 'a.txt': '[23:59:58] Bot: Hi\n[00:00:03] Alice: Hello\n' };
+    await expect(readDialogFiles(files)).rejects.toThrow('the speaker "Alice" is not known');
+    const { dialogs } = await readDialogFiles(files, { speakers: { Alice: 'user' } });
+    expect(dialogs[0]!.turns[1]).toEqual({ speaker: 'user', text: 'Hello', start: 5 });
   });
 
   test('reads turns on one line, and transcripts in a column', async () => {

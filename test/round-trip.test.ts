@@ -162,6 +162,7 @@ test('mangled input either imports, or gives a clear error and changes nothing',
     fc.constantFrom('"', '\n', '{', ']', 'null', '-', '1e999').map((text) => Buffer.from(text)),
   );
   let refusals = 0;
+  let before = await rowCounts(workspace);
   const property = fc.asyncProperty(
     fc.constantFrom(...samples),
     share,
@@ -173,7 +174,6 @@ test('mangled input either imports, or gives a clear error and changes nothing',
         name,
         Buffer.concat([whole.subarray(0, at), bytes, whole.subarray(at + cut)]),
       );
-      const before = await rowCounts(workspace);
       const error = await load(workspace, {
         corpus: 'mangled',
         files: [file],
@@ -182,7 +182,10 @@ test('mangled input either imports, or gives a clear error and changes nothing',
         () => undefined,
         (error) => error,
       );
-      if (!error) return;
+      if (!error) {
+        before = await rowCounts(workspace);
+        return;
+      }
       refusals++;
       expect(error).toBeInstanceOf(DialometerError);
       expect(error.message).toContain(name);

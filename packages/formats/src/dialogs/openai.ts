@@ -1,6 +1,6 @@
 import { type Fields, isFields, valueAt } from '../input/fields.ts';
 import { invalid } from '../input/findings.ts';
-import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
+import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { isMessageList, turnsOfMessages } from './messages.ts';
@@ -33,7 +33,7 @@ const CONTENT = new Set(
 const UNUSED = ['tools', 'functions', 'rejected'];
 
 const FIELDS = {
-  dialog_id: [...DIALOG_ID_NAMES.filter((name) => name.endsWith('_id')), 'id'],
+  dialog_id: [...DIALOG_ID_FIELDS, 'id'],
   system: [],
   user: ['user_id'],
   messages: [],

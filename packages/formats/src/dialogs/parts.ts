@@ -20,8 +20,10 @@ export class Parts {
   readonly #dialogs = new Map<string, number>();
   readonly #partCounts: number[] = [];
   #idsMayNumberRows = true;
+  #firstFile = '';
 
   add(found: Found<Part>): void {
+    this.#firstFile ||= found.place.file;
     const key = JSON.stringify(found.item.draft.id ?? [found.place.file]);
     const dialog = this.#dialogs.get(key) ?? this.#dialogs.size;
     this.#dialogs.set(key, dialog);
@@ -35,8 +37,9 @@ export class Parts {
   *dialogs(speakers: Speakers, findings: Findings): Generator<Found<Draft>> {
     if (this.#idsMayNumberRows && this.#dialogs.size > 1) {
       throw invalid(
-        'No two rows have the same "id", so it seems to name turns and not dialogs',
+        'no two rows have the same "id", so it seems to name turns and not dialogs',
         "Name the column of the dialogs' ids with --map dialog_id=COLUMN.",
+        { file: this.#firstFile },
       );
     }
     for (let shelf = 0; shelf < this.#spool.shelves; shelf++) {

@@ -65,14 +65,16 @@ function turnOf(event: Fields): Turn {
   const intent = textFrom(valueAt(event, 'parse_data.intent.name'));
   // "/greet" is what a button sends: nothing was typed, and nothing had to be understood.
   const button = /^\/([\w/-]+)/.exec(text)?.[1];
+  const isUnderstood = intent && !button;
+  const confidence = isUnderstood
+    ? numberOf(valueAt(event, 'parse_data.intent.confidence'), 'confidence')
+    : undefined;
   return {
     speaker: 'user',
     text: button ? `[${button}]` : text,
     acts: intent ? [intent] : undefined,
-    confidence:
-      button || !intent
-        ? undefined
-        : numberOf(valueAt(event, 'parse_data.intent.confidence'), 'confidence'),
+    // Rasa's single-precision arithmetic can give a hair more than 1.
+    confidence: confidence && Math.min(1, confidence),
     parsing: intent === 'nlu_fallback' ? 'failed' : undefined,
   };
 }

@@ -59,7 +59,8 @@ function dialogContent(settings: ReaderSettings, own: readonly DialogReader[]): 
     ],
     plainText: (file, head, text) => transcriptRecords(settings.speakers, file, head, text),
     remedy:
-      'A dialog needs "turns" or "messages". A table needs the columns dialog_id, speaker and ' +
+      'A dialog needs "turns" or "messages", or lines that start with "System:" and "User:". ' +
+      'A table needs the columns dialog_id, speaker and ' +
       'text; name others with --map, as in --map dialog_id=Call,speaker=Side,text=Words.',
   };
 }

@@ -1,4 +1,5 @@
 import type { Speaker } from '@dialometer/core/dialog';
+import type { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { plainName } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
@@ -28,6 +29,13 @@ const SPEAKERS = Object.keys(USUAL_NAMES) as Speaker[];
 
 /** What the names in a log stand for, where that is not the usual, as in `{agent: 'human'}`. */
 export type SpeakerNames = Readonly<Record<string, string>>;
+
+export function unknownSpeaker(name: unknown): DialometerError {
+  return invalid(
+    `the speaker ${quoted(name)} is not known`,
+    `Say who it is with --speakers NAME=SPEAKER, where the speaker is ${listed(SPEAKERS, 'or')}.`,
+  );
+}
 
 /** Knows speakers by their usual names and by those that the user gives. */
 export class Speakers {
@@ -68,12 +76,7 @@ export class Speakers {
     const plain = plainName(textFrom(name));
     const speaker = this.#given.get(plain) ?? meanings?.get(plain) ?? this.#usual.get(plain);
     if (!plain) throw invalid('the speaker is empty', 'Name the speaker of every turn.');
-    if (!speaker) {
-      throw invalid(
-        `the speaker ${quoted(name)} is not known`,
-        `Say who it is with --speakers NAME=SPEAKER, where the speaker is ${listed(SPEAKERS, 'or')}.`,
-      );
-    }
+    if (!speaker) throw unknownSpeaker(name);
     if (!meanings) this.#met.set(plain, speaker);
     return speaker;
   }

@@ -7,7 +7,7 @@ import { invalid } from '../input/findings.ts';
 import { dialogIdIn } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { readingsOfTime, readingsOfTimestamp } from '../input/times.ts';
+import { readingsOfTime, readingsOfTimestamp, secondsBetween } from '../input/times.ts';
 import { flagOf, idOf, numberIn, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
@@ -76,13 +76,7 @@ function timesIn(
   if (seconds !== undefined && seconds < SECONDS_IN_A_YEAR) return { start: seconds, end };
   const time =
     readingsOfTime(cells.start, context) ?? readingsOfTimestamp(cells.timestamp, context);
-  return time ? { time, start: 0, end: ends && shortestSpan(time, ends) } : { end };
-}
-
-/** Of the readings of a turn's start and end, the right ones lie closest together. */
-function shortestSpan(starts: readonly number[], ends: readonly number[]): number | undefined {
-  const spans = starts.flatMap((start) => ends.map((end) => end - start)).filter(Number.isFinite);
-  return spans.sort((a, b) => Math.abs(a) - Math.abs(b))[0];
+  return time ? { time, start: 0, end: ends && secondsBetween(time, ends) } : { end };
 }
 
 /** The left column speaks first. */

@@ -7,11 +7,11 @@ import { refuseLongRecord } from '../input/limits.ts';
 import { linesOf } from '../input/lines.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import type { InputRecord } from '../input/records.ts';
-import { timeOf, toMilliseconds } from '../input/times.ts';
+import { readingsOfTime, secondsBetween, timeOf } from '../input/times.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
-import type { Speakers } from './speakers.ts';
+import { type Speakers, unknownSpeaker } from './speakers.ts';
 
 /** "User: text", also as "[00:12] User: text" and "U3: text". */
 const TURN =
@@ -64,31 +64,40 @@ function unjoined(line: string): string[] {
 }
 
 function turnsIn(transcript: string, speakers: Speakers, { note }: ReadContext): Turn[] {
-  const turns: { time?: string; name: string; text: string }[] = [];
+  const { spoken, strangers } = spokenIn(transcript, speakers, note);
+  for (const { name } of spoken) speakers.of(name);
+  const zero = timeOf(spoken.find(({ time }) => time)?.time) ?? 0;
+  const turns = spoken.map(({ time, name, text }) => {
+    const readings = readingsOfTime(time);
+    const start = readings && secondsBetween([zero], readings);
+    return { speaker: speakers.inCompany(name, note), text: text.trim(), start };
+  });
+  const [stranger] = strangers;
+  if (stranger && new Set(turns.map(({ speaker }) => speaker)).size < 2)
+    throw unknownSpeaker(stranger);
+  for (const name of strangers) {
+    note(
+      `Lines that start with ${quoted(`${name}:`)} were read as part of the turn before; --speakers makes it a speaker`,
+    );
+  }
+  return turns;
+}
+
+/** `strangers` stand before a colon as speakers do, and may be only a word such as "Note". */
+function spokenIn(transcript: string, speakers: Speakers, note: ReadContext['note']) {
+  const spoken: { time?: string; name: string; text: string }[] = [];
+  const strangers: string[] = [];
   for (const line of transcript.split('\n').flatMap(unjoined)) {
-    const [turn, previous] = [turnOn(line, speakers), turns.at(-1)];
-    if (turn) turns.push(turn);
+    const [turn, previous] = [turnOn(line, speakers), spoken.at(-1)];
+    if (turn) spoken.push(turn);
     else if (previous) {
       const name = TURN.exec(line)?.[2];
-      if (name)
-        note(
-          `Lines that start with ${quoted(`${name}:`)} were read as part of the turn before; --speakers makes it a speaker`,
-        );
+      if (name) strangers.push(name);
       previous.text += `\n${line.trimEnd()}`;
     } else if (line.trim()) note('Text before the first turn was ignored');
   }
-  if (turns.length === 0)
-    throw invalid(
-      'no line starts with a speaker',
-      'Put "System:" or "User:" in front of each turn.',
-    );
-  for (const { name } of turns) speakers.of(name);
-  const zero = timeOf(turns.find(({ time }) => time)?.time) ?? 0;
-  return turns.map(({ time, name, text }) => ({
-    speaker: speakers.inCompany(name, note),
-    text: text.trim(),
-    start: time === undefined ? undefined : toMilliseconds((timeOf(time) ?? zero) - zero),
-  }));
+  if (spoken.length > 0) return { spoken, strangers };
+  throw invalid('no line starts with a speaker', 'Put "System:" or "User:" in front of each turn.');
 }
 
 /** Cuts a text file into one record for each dialog. Undefined if it is not a transcript. */

@@ -2,7 +2,7 @@ import { invalid } from './findings.ts';
 import { idOf } from './values.ts';
 
 /** What files of every kind call the id of a dialog, besides "dialog_id". */
-export const DIALOG_ID_NAMES = [
+export const DIALOG_ID_FIELDS = [
   'dialogue_id',
   'conversation_id',
   'conv_id',
@@ -10,6 +10,11 @@ export const DIALOG_ID_NAMES = [
   'session_id',
   'chat_id',
   'thread_id',
+];
+
+/** With the names that, outside a plain table, more often hold the dialog itself. */
+export const DIALOG_ID_NAMES = [
+  ...DIALOG_ID_FIELDS,
   'dialog',
   'dialogue',
   'conversation',

@@ -38,6 +38,12 @@ export function timeOf(value: unknown): number | undefined {
   return readingsOfTime(value)?.find(Number.isFinite);
 }
 
+/** The seconds from one time to another. Of their readings, the right ones lie closest together. */
+export function secondsBetween(from: readonly number[], to: readonly number[]): number {
+  const spans = from.flatMap((start) => to.map((end) => end - start)).filter(Number.isFinite);
+  return toMilliseconds(spans.sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0);
+}
+
 export function toMilliseconds(seconds: number): number {
   return Math.round(seconds * 1000) / 1000;
 }
@@ -47,8 +53,9 @@ function readingsOf(text: string, style?: NumberStyle): number[] {
   if (number !== undefined) return [number < MILLISECONDS_FROM ? number : number / 1000];
   const clock = CLOCK.exec(text);
   if (clock) {
-    const [, hours = 0, minutes, seconds = ''] = clock;
-    return onClock(Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds.replace(',', '.')));
+    const [, hours, minutes, seconds = ''] = clock;
+    const inHour = Number(minutes) * 60 + Number(seconds.replace(',', '.'));
+    return hours ? onClock(Number(hours) * 3600 + inHour) : onShortClock(inHour);
   }
   if (TWELVE_HOUR_CLOCK.test(text)) return onClock(secondsOf(`1/1/1970 ${text}`));
   const [, first, second, year, time = '0:00'] = YEAR_LAST.exec(text) ?? [];
@@ -60,6 +67,12 @@ function readingsOf(text: string, style?: NumberStyle): number[] {
 
 function onClock(seconds: number): number[] {
   return seconds < SECONDS_IN_A_DAY / 2 ? [seconds, seconds + SECONDS_IN_A_DAY] : [seconds];
+}
+
+/** Read as minutes and seconds. If they were hours and minutes, 00:01 must still follow 23:59. */
+function onShortClock(seconds: number): number[] {
+  const first = Math.floor(seconds / 60);
+  return [seconds, first === 0 ? seconds + 24 * 60 : first === 23 ? seconds : Number.NaN];
 }
 
 /** A time without a zone is taken as UTC, so that every machine reads it alike. */

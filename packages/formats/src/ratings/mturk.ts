@@ -3,7 +3,7 @@
 import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, isBlank, isFields, plainName } from '../input/fields.ts';
 import { invalid, quoted } from '../input/findings.ts';
-import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
+import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { timeOf } from '../input/times.ts';
@@ -22,9 +22,7 @@ const COLUMNS = {
   submit_time: [],
   turkle_username: [],
 };
-const DIALOG_ID = new Set(
-  ['dialog_id', ...DIALOG_ID_NAMES.filter((name) => name.endsWith('_id'))].map(plainName),
-);
+const DIALOG_ID = new Set(['dialog_id', ...DIALOG_ID_FIELDS].map(plainName));
 
 /** In a HIT of several dialogs, a number at the end or the start says which one a column is about. */
 const NUMBERED = /^(?:(?<before>\d+)[_.\- ](?<rest>.+)|(?<name>.*?\D)[_.\- ]?(?<after>\d+))$/s;
