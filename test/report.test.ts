@@ -115,6 +115,8 @@ it('shows every part, with markup as text, without the network, on any screen', 
     'dialometer hits:publish',
   ]);
   expect(await page.locator('.dialog').count()).toBe(10);
+  expect(await page.locator('.lead thead').textContent()).toContain('Humans alone');
+  expect((await page.locator('.chart').allTextContents()).join()).not.toContain('choice of words');
   expect(await accessibilityViolations(page)).toEqual([]);
 
   await page.setViewportSize(viewports.phone);
@@ -145,7 +147,9 @@ it('names the next command at each stage, and says what cannot be told', async (
   }
 
   await rate('stages', { ...slider, goodFrom: 50 }, [10, 90, 100, 0]);
-  expect((await reportOn('stages')).states.freshness).toBe('Older than the ratings');
+  const unvalidated = await reportOn('stages');
+  expect(unvalidated.states.freshness).toBe('Older than the ratings');
+  expect(unvalidated.conclusion.detail).toContain('4 dialogs, whose ratings count once');
 
   await validateLabels(workspace, { corpus: 'stages' });
   const { conclusion, states } = await reportOn('stages');

@@ -18,7 +18,7 @@ export function planSummary(plan: RatingPlan): (string | false)[] {
     ...table(['System', 'Dialogs', 'Sampled', 'Waiting', 'Width now', 'To draw'], rows),
     '',
     plan.sample > 0 && `For ${wanted}: ${workOf(plan)}.`,
-    plan.cost !== null && costOf(plan.cost, plan.platform),
+    plan.cost !== null && costOf(plan.cost),
     !suffices && `The waiting dialogs must be rated too for ${wanted}. See hits:status.`,
     suffices && waiting && 'Any waiting dialogs that still get rated lower the need.',
     plan.sample > 0 &&
@@ -33,10 +33,7 @@ function workOf({ sample, raters, ratings, hits, minutes }: RatingPlan): string 
   return `${dialogs}, which is ${counted(ratings, 'rating')} in ${counted(hits, 'HIT')} of ${length}`;
 }
 
-function costOf(
-  { currency, rewardCents, totalCents }: NonNullable<RatingPlan['cost']>,
-  platform: string,
-) {
+function costOf({ currency, rewardCents, totalCents }: NonNullable<RatingPlan['cost']>) {
   const [total, reward] = [money(totalCents, currency), money(rewardCents, currency)];
-  return `On ${platform} that costs about ${total} with fees, at ${reward} for a HIT.`;
+  return `That costs about ${total} with fees, at ${reward} for a HIT.`;
 }

@@ -5,6 +5,8 @@ import type { Figure, Figures, SystemScores } from '../scores/system-scores.ts';
 /** What systems are compared on, and how its figures are written. */
 export interface Measure {
   readonly name: string;
+  /** Over a narrow column. */
+  readonly heading: string;
   readonly isShare: boolean;
   readonly min: number;
   readonly max: number;
@@ -17,6 +19,7 @@ export interface Measure {
 
 export const goodShare: Measure = {
   name: 'Share of good dialogs',
+  heading: 'Good',
   isShare: true,
   min: 0,
   max: 1,
@@ -30,6 +33,7 @@ export function meanRating({ min, max }: { min: number; max: number }): Measure 
   const digits = max - min > 10 ? 1 : 2;
   return {
     name: 'Mean rating',
+    heading: 'Mean',
     isShare: false,
     min,
     max,

@@ -57,7 +57,7 @@ export interface RatingPlan {
   readonly cost: { currency: string; rewardCents: number; totalCents: number } | null;
 }
 
-export const DEFAULT_WIDTH = 0.1;
+const DEFAULT_WIDTH = 0.1;
 /** So many dialogs tell how long a HIT takes. */
 const TIMED_DIALOGS = 500;
 

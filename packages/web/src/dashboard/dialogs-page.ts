@@ -13,9 +13,9 @@ import { address, scopeQuery, startOf, type View, type Visit } from './visit.ts'
 const KINDS: Record<DialogKind, string> = {
   bad: 'Bad',
   good: 'Good',
-  disputed: 'Disputed by raters',
-  human: 'Labelled by people',
-  model: 'Labelled by the model',
+  disputed: 'Disputed',
+  human: 'By people',
+  model: 'By the model',
   settled: 'Settled by you',
   gold: 'Gold',
 };

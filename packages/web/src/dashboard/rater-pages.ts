@@ -51,10 +51,7 @@ export async function ratersPage(visit: Visit): Promise<View> {
     await staleNotice(visit),
     items.length > 0
       ? html`<div class="card">${rows}${footnote(QUALITY)}</div>`
-      : missing(
-          'Raters appear here once ratings with a rater’s id are validated.',
-          'labels:validate',
-        ),
+      : missing('No validated rating names its rater. Are there newer ratings?', 'labels:validate'),
     pager(visit, 'raters', {}, next),
   ];
   return { title: 'Raters', body };

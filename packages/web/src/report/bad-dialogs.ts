@@ -19,7 +19,7 @@ function described(feature: string) {
 export function drivers(found: readonly Driver[]): Markup {
   const rows = found.map(({ feature, inBad, inGood }) => ({
     ...described(feature),
-    marks: [barMark(inBad, 'bad', 10, 0.2), barMark(inGood, 'muted', 4, -0.3)],
+    marks: [barMark(inBad, 'bad', 10, 0.25), barMark(inGood, 'muted', 4, -0.45)],
     figure: percent(inBad),
     range: `${percent(inGood)} of good`,
   }));
@@ -30,7 +30,7 @@ export function drivers(found: readonly Driver[]): Markup {
     'What drives bad dialogs?',
     found.length === 0
       ? missing(
-          'This needs some bad dialogs, and a model that explains itself, as the default one does.',
+          'This needs good and bad dialogs, and a model that explains itself, as the default one does.',
           'ssl:autolabel',
         )
       : card(
@@ -55,7 +55,7 @@ export function worstList(
   return section(
     'The worst dialogs',
     dialogs.length === 0
-      ? missing('No dialog is labelled bad so far.', 'labels:validate')
+      ? missing('No dialog is labelled bad so far. Are there newer ratings?', 'labels:validate')
       : html`<div class="card list">${items}</div>${footnote('The lowest by people’s ratings, then the lowest by the model’s. Transcripts are masked as they are for raters.')}`,
   );
 }

@@ -14,9 +14,10 @@ export function differences(scores: SystemScores): Content {
   if (scores.systems.length < 2 || !scores.scale) return undefined;
   const all = comparisonsOf(scores);
   if (all.length === 0) {
+    const next = scores.overall.waiting > 0 ? 'labels:validate' : 'hits:publish';
     return section(
       TITLE,
-      missing('A comparison needs a rated random sample of two systems.', 'hits:publish'),
+      missing('A comparison needs a rated random sample of two systems.', next),
     );
   }
   const measure = measureOf(scores);

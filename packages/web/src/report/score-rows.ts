@@ -1,7 +1,12 @@
 import { counted } from '@dialometer/core/phrases';
 import type { Measure } from '@dialometer/pipeline/report/measure';
 import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
-import type { Basis, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
+import type {
+  Basis,
+  Figures,
+  Score,
+  SystemScores,
+} from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { type Axis, axisOver, barMark, type ChartRow, intervalMarks, type Tone } from './charts.ts';
 import { type Content, footnote } from './parts.ts';
@@ -43,6 +48,11 @@ const IN_PLACE_OF_INTERVAL: Record<Basis, string> = {
   none: 'no score',
 };
 
+export function estimateText(figures: Figures, { of, write }: Measure): string {
+  const { estimate } = of(figures);
+  return estimate === null ? '–' : write(estimate);
+}
+
 export function scoreRow(label: string, score: Score, measure: Measure, tone: Tone): ChartRow {
   const { write } = measure;
   const figure = measure.of(score);
@@ -54,7 +64,7 @@ export function scoreRow(label: string, score: Score, measure: Measure, tone: To
       measured && score.basis === 'census' ? barMark(figure.estimate, tone, 2) : null,
       ...intervalMarks(figure, measured ? tone : 'muted'),
     ],
-    figure: figure.estimate === null ? '–' : write(figure.estimate),
+    figure: estimateText(score, measure),
     range:
       measured && score.basis === 'sample'
         ? `${write(figure.low).replace('%', '')} to ${write(figure.high)}`

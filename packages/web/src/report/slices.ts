@@ -49,12 +49,7 @@ function fieldCard(scores: SystemScores, field: string, slices: readonly SliceSc
   const about = `${measure.name}, weakest first. A slice with few rated dialogs has a wide band.`;
   return card(`By ${field}`, about, [
     chartTable({
-      headings: [
-        bySystem ? 'System' : 'Value',
-        measure.isShare ? 'Good' : 'Mean',
-        'Rated',
-        'Dialogs',
-      ],
+      headings: [bySystem ? 'System' : 'Value', measure.heading, 'Rated', 'Dialogs'],
       axis: axisOf(measure),
       groups,
     }),

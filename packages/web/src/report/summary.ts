@@ -6,11 +6,12 @@ import type { Findings } from '@dialometer/pipeline/report/findings';
 import { goodMeans, meanRating, measureOf } from '@dialometer/pipeline/report/measure';
 import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
 import { isAsked } from '@dialometer/pipeline/report/scopes';
+import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
 import { footnote, number } from './parts.ts';
-import { axisOf, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
+import { axisOf, estimateText, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
 
@@ -32,18 +33,12 @@ function systemScores({ scope, scores }: Standing): Markup {
   const question = targetOf(scope.questionnaire);
   const good = goodMeans(question);
   const toneOf = tonesOf(scores);
-  const mean = measure.isShare && scores.scale ? meanRating(scores.scale) : undefined;
+  const further = furtherColumns(scores);
   const rows = ranked(scores)
     .slice(0, MOST_ROWS)
     .map((score) => ({
       ...scoreRow(score.system, score, measure, toneOf(score.system)),
-      more: [
-        ...(mean
-          ? [score.meanRating.estimate === null ? '–' : mean.write(score.meanRating.estimate)]
-          : []),
-        number(score.rated),
-        number(score.dialogs),
-      ],
+      more: further.map(({ cell }) => cell(score)),
     }));
   const hasBands = scores.systems.some(
     (score) => score.basis === 'sample' && hasInterval(measure.of(score)),
@@ -58,18 +53,26 @@ function systemScores({ scope, scores }: Standing): Markup {
   return html`<div class="card lead"><h2>${measure.name}</h2>
 <p class="about">${about}</p>
 ${chartTable({
-  headings: [
-    'System',
-    measure.isShare ? 'Good' : 'Mean',
-    ...(mean ? ['Mean rating'] : []),
-    'Rated',
-    'Dialogs',
-  ],
+  headings: ['System', measure.heading, ...further.map(({ heading }) => heading)],
   axis: axisOf(measure),
   groups: [{ rows }],
 })}
 ${leftOut(scores.systems.length, 'system', 'reports.system_scores')}
 ${isAsked(scope) && scores.notes.length > 0 && footnote(scores.notes.join(' '))}</div>`;
+}
+
+function furtherColumns(scores: SystemScores) {
+  const { scale, usesModel } = scores;
+  const measure = measureOf(scores);
+  const column = (heading: string, cell: (score: Score) => string) => ({ heading, cell });
+  return [
+    usesModel && column('Humans alone', ({ humanOnly }) => estimateText(humanOnly, measure)),
+    scale &&
+      measure.isShare &&
+      column('Mean rating', (score) => estimateText(score, meanRating(scale))),
+    column('Rated', ({ rated }) => number(rated)),
+    column('Dialogs', ({ dialogs }) => number(dialogs)),
+  ].flatMap((shown) => shown || []);
 }
 
 const SIGNS = {
