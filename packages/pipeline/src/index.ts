@@ -125,6 +125,7 @@ export {
   type VouchOptions,
 } from './validation/decisions.ts';
 export { findVerdicts, rankRaters } from './validation/findings.ts';
+export { importAnswers } from './validation/import-answers.ts';
 export { storedValidation } from './validation/stored-validation.ts';
 export {
   type ValidateOptions,

@@ -20,8 +20,9 @@ export interface HumanLabels {
 export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabels> {
   const target = targetOf(scope.questionnaire);
   const scale = scaleOf(target);
-  if (!scale) {
-    const message = `The options of the target question "${target.id}" are not numbers, so there is no scale to learn`;
+  // Numeric codes for unordered options make a scale only where goodFrom divides them.
+  if (!scale || (target.type === 'nominal' && scale.threshold === undefined)) {
+    const message = `The options of the target question "${target.id}" have no order, so there is no scale to learn`;
     throw new DialometerError('invalid-input', message, {
       remedy: 'Make an ordinal or interval question the target of the questionnaire.',
     });
@@ -32,7 +33,7 @@ export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabe
   return { labels, scale: { ...scale, threshold } };
 }
 
-/** With the validation run that made them, and a warning if ratings have come in since. */
+/** With the validation run that made them, and a warning if it is out of date. */
 export async function latestHumanLabels(
   workspace: Workspace,
   scope: Scope,
@@ -40,7 +41,7 @@ export async function latestHumanLabels(
   const validation = await storedValidation(workspace, scope);
   if (validation?.stale) {
     workspace.reporter.warn(
-      'The human labels are older than the ratings. Run labels:validate to use all of them.',
+      'The ratings or the rules have changed since the human labels were made. Run labels:validate.',
     );
   }
   return { ...(await humanLabels(workspace.db, scope)), validation: validation?.run ?? null };

@@ -41,7 +41,10 @@ export function nextStep(
   });
 
   if (ratings > 0 && (validation?.stale ?? true)) {
-    return step('there are ratings that have not been validated', 'labels:validate');
+    return step(
+      'the ratings have not been validated as they and the rules now stand',
+      'labels:validate',
+    );
   }
   const owed = batches.find(({ unpaid }) => unpaid > 0);
   if (owed) return onBatch('raters have finished and are not paid', 'hits:review', owed);
