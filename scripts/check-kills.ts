@@ -1,12 +1,21 @@
 // Kills each writing command with SIGKILL at seeded moments, runs it again, and compares the state
 // with that of an undisturbed run. On the embedded database, every other kill takes its process too.
 // Calls to paid platforms have a check of their own, in check-crashes.ts.
-// Usage: pnpm tsx scripts/check-kills.ts [--moments 20] [--only ssl:autolabel]
+// Usage: pnpm tsx scripts/check-kills.ts [--moments 20] [--only ssl:autolabel] [--server]
+// --server uses TEST_DATABASE_URL, and is several times as fast.
 
 import { spawn, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -14,15 +23,21 @@ import { seededRandom } from '@dialometer/core/random';
 import { openWorkspace } from '@dialometer/pipeline/workspace';
 import { builtCommand } from '../test/support/cli.ts';
 import { reportRows } from '../test/support/report-rows.ts';
-import { templateWorkspace } from '../test/support/template.ts';
+import { administer, urlOfDatabase } from '../test/support/workspace.ts';
 import { writeVariedCorpus } from './support/varied-corpus.ts';
 
 const { values: flags } = parseArgs({
-  options: { moments: { type: 'string', default: '20' }, only: { type: 'string' } },
+  options: {
+    moments: { type: 'string', default: '20' },
+    only: { type: 'string' },
+    server: { type: 'boolean' },
+  },
 });
 
 const scratch = mkdtempSync(join(tmpdir(), 'dialometer-kills-'));
-const [before, trial] = [join(scratch, 'before'), join(scratch, 'trial')];
+const trial = join(scratch, 'trial');
+const databaseOf = (copy: string) => `dialometer_kills_${process.pid}_${copy}`;
+const databaseUrl = flags.server ? urlOfDatabase(databaseOf('trial')) : undefined;
 const files = await writeVariedCorpus(scratch, 400);
 const scores = join(scratch, 'scores.csv');
 const newDialogs = join(scratch, 'new.jsonl');
@@ -49,6 +64,7 @@ const steps = [
   ['report', '--out', join(scratch, 'report.html')],
   ['labels:export', '--out', exported],
   ['db:backup', '--out', backup],
+  ['ratings:remove', '--yes'],
   ['corpus:remove', 'default', '--yes'],
   ['db:restore', backup],
 ];
@@ -58,7 +74,7 @@ const INCIDENTAL = /_at$|^(run|batch|assignment)$/;
 
 async function run(args: string[], kill?: { afterMs: number; databaseToo: boolean }) {
   const child = spawn(process.execPath, [builtCommand, ...args, '--workspace', trial], {
-    env: { ...process.env, DATABASE_URL: '' },
+    env: { ...process.env, DATABASE_URL: databaseUrl ?? '' },
     stdio: 'ignore',
   });
   const timer =
@@ -73,7 +89,7 @@ async function run(args: string[], kill?: { afterMs: number; databaseToo: boolea
 }
 
 async function stateOfTrial(): Promise<string> {
-  const workspace = await openWorkspace({ directory: trial });
+  const workspace = await openWorkspace({ directory: trial, databaseUrl });
   const rows = await reportRows(workspace, INCIDENTAL).finally(workspace.close);
   const output = existsSync(exported) && readFileSync(exported, 'utf8');
   return createHash('sha256')
@@ -81,37 +97,47 @@ async function stateOfTrial(): Promise<string> {
     .digest('hex');
 }
 
-function copy(from: string, to: string): void {
-  rmSync(to, { recursive: true, force: true });
-  cpSync(from, to, { recursive: true });
+async function remove(copy: string): Promise<void> {
+  rmSync(join(scratch, copy), { recursive: true, force: true });
+  if (flags.server) await administer(`drop database if exists ${databaseOf(copy)} with (force)`);
+}
+
+async function copy(from: string, to: string): Promise<void> {
+  await remove(to);
+  cpSync(join(scratch, from), join(scratch, to), { recursive: true });
+  if (flags.server)
+    await administer(`create database ${databaseOf(to)} template ${databaseOf(from)}`);
 }
 
 const random = seededRandom(1);
-const after = join(scratch, 'after');
-copy(await templateWorkspace(), before);
+mkdirSync(trial);
+if (flags.server) await administer(`create database ${databaseOf('trial')}`);
+await run(['status']);
+await copy('trial', 'empty');
+await copy('trial', 'before');
 for (const args of steps) {
   const [name] = args;
   // A restore wants a workspace that has never held data.
-  if (name === 'db:restore') copy(await templateWorkspace(), before);
-  copy(before, trial);
+  if (name === 'db:restore') await copy('empty', 'before');
+  await copy('before', 'trial');
   const start = performance.now();
   if ((await run(args)).failed) throw new Error(`${args.join(' ')} fails even undisturbed`);
   const duration = performance.now() - start;
   const expected = await stateOfTrial();
-  copy(trial, after);
+  await copy('trial', 'after');
 
   const moments = (flags.only ?? name) === name ? Number(flags.moments) : 0;
   let [kills, different] = [0, 0];
   while (kills < moments) {
-    copy(before, trial);
+    await copy('before', 'trial');
     const afterMs = (duration * (kills + random.uniform())) / moments;
     // A run that ends before its moment is tried again, a little earlier.
     for (
       let ms = afterMs;
-      !(await run(args, { afterMs: ms, databaseToo: kills % 2 === 1 })).killed;
+      !(await run(args, { afterMs: ms, databaseToo: !flags.server && kills % 2 === 1 })).killed;
       ms *= 0.9
     ) {
-      copy(before, trial);
+      await copy('before', 'trial');
     }
     kills++;
     await run(args);
@@ -119,6 +145,7 @@ for (const args of steps) {
   }
   if (moments > 0) console.log(`${name}: ${kills} kills, ${different} ended in another state`);
   if (different > 0) process.exitCode = 1;
-  copy(after, before);
+  await copy('after', 'before');
 }
+for (const name of ['empty', 'before', 'trial', 'after']) await remove(name);
 rmSync(scratch, { recursive: true });

@@ -45,12 +45,16 @@ export async function testWorkspace(kind: DatabaseKind = 'embedded'): Promise<Te
 async function scratchDatabase() {
   const name = `dialometer_test_${randomUUID().replaceAll('-', '')}`;
   await administer(`create database ${name}`);
-  const url = new URL(serverUrl!);
-  url.pathname = name;
-  return { url: url.href, drop: () => administer(`drop database ${name} with (force)`) };
+  return { url: urlOfDatabase(name), drop: () => administer(`drop database ${name} with (force)`) };
 }
 
-async function administer(statement: string): Promise<void> {
+export function urlOfDatabase(name: string): string {
+  const url = new URL(serverUrl!);
+  url.pathname = name;
+  return url.href;
+}
+
+export async function administer(statement: string): Promise<void> {
   const client = new pg.Client(serverUrl);
   await client.connect();
   await client.query(statement).finally(() => client.end());

@@ -73,6 +73,11 @@ export {
 } from './import/import-scores.ts';
 export type { InputReport } from './import/input.ts';
 export { type DialogPreview, previewDialogs } from './import/preview.ts';
+export {
+  type RatingsRemoval,
+  type RemoveRatingsOptions,
+  removeRatings,
+} from './import/remove-ratings.ts';
 export { initWorkspace } from './init-workspace.ts';
 export {
   type AutolabelOptions,
