@@ -85,6 +85,8 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .lead .chart tbody:not(:has(tr:nth-child(5))){--row:3rem;font-size:1.1rem}
 .lead .chart tbody:not(:has(tr:nth-child(5))) [stroke-opacity]{stroke-width:calc(var(--row) / 2.6)}
 .lead .chart tbody th{font-weight:600}
+.lead :is(.medium,.wordy) thead th:first-child{width:12rem}
+@media screen and (max-width:60rem){.lead .more~.more{display:none}}
 .compact .chart{--row:1.9rem;font-size:.875rem}
 .compact .chart thead th:first-child{width:9.5rem}
 .compact .chart .strip{padding-right:1.4rem}
