@@ -64,7 +64,7 @@ const steps = [
   ['report', '--out', join(scratch, 'report.html')],
   ['labels:export', '--out', exported],
   ['db:backup', '--out', backup],
-  ['ratings:remove', '--yes'],
+  ['ratings:remove', '2', '--yes'],
   ['corpus:remove', 'default', '--yes'],
   ['db:restore', backup],
 ];
