@@ -65,6 +65,8 @@ describe('publishing', () => {
     const error = await collectHits(workspace, { ...step, environment }).catch((thrown) => thrown);
     expect(error.message).toContain('[secret]');
     expect(`${error.stack} ${error.cause}`).not.toContain('hunter');
+    const unknown = { ...step, environment: { PROLIFIC_API_TOKEN: 'expired' } };
+    await expect(collectHits(workspace, unknown)).rejects.toThrow('PROLIFIC_API_TOKEN');
 
     await work();
     await reviewHits(workspace, step);

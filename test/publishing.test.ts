@@ -1,14 +1,17 @@
+import { cpSync } from 'node:fs';
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { planBatch } from '@dialometer/pipeline/batches/plan';
 import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { markGold } from '@dialometer/pipeline/validation/decisions';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import * as workspaces from '@dialometer/pipeline/workspace';
 import { rehearse } from '@dialometer/sandbox/rehearsal';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { cliJson, runCli } from './support/cli.ts';
 import { numberedDialogs } from './support/direct-batch.ts';
 import { sharedCampaigns } from './support/shared-campaigns.ts';
+import { templateWorkspace } from './support/template.ts';
 
 const shared = sharedCampaigns('embedded');
 
@@ -116,6 +119,13 @@ it.each([
 it('rehearses on the user’s dialogs, and leaves nothing in their workspace', async () => {
   const { corpus, status } = await shared.on('direct', { dialogs: numberedDialogs(9) });
   const { directory } = shared.workspace;
+  // Creating the scratch database would take longer than all of the rehearsal.
+  const { openWorkspace } = workspaces;
+  const opening = vi.spyOn(workspaces, 'openWorkspace').mockImplementationOnce(async (scratch) => {
+    cpSync(await templateWorkspace(), scratch!.directory!, { recursive: true });
+    return openWorkspace(scratch);
+  });
+  onTestFinished(() => opening.mockRestore());
   const rehearsal = await rehearse({ directory, corpus, sample: 8, rewardCents: 70, checks: 1 });
   expect(rehearsal).toMatchObject({ publication: { dialogs: 8, cost: { totalCents: 600 } } });
   expect(rehearsal.placesAdded).toBeGreaterThan(0);

@@ -84,6 +84,7 @@ async function newPage(test: TestContext, settings: BrowserContextOptions): Prom
 
 async function expectSound(page: Page, heading: string) {
   await page.getByRole('heading', { level: 1, name: heading }).waitFor();
+  await page.waitForLoadState();
   expect(await accessibilityViolations(page)).toEqual([]);
   expect(await scrollsSideways(page)).toBe(false);
 }
@@ -113,6 +114,7 @@ it.for([
   await page.getByRole('button', { name: 'Next' }).click();
 
   await page.getByText('Conversation 2 of 2').waitFor();
+  await page.waitForLoadState();
   await page.evaluate(() => document.forms[0]?.submit());
   await page.getByRole('alert').waitFor();
   await page.getByText('1 tool step').click();

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { resolveCorpus } from '@dialometer/pipeline/choose';
+import { openBatches } from '@dialometer/pipeline/rating/open-batches';
 import { previewHit } from '@dialometer/pipeline/rating/preview-hit';
 import { previewMasking } from '@dialometer/pipeline/rating/preview-masking';
 import { listBatches } from '@dialometer/store/batches/batches';
@@ -120,6 +121,13 @@ describe('the server', () => {
     expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/ratings$/);
     const port = Number(new URL(server.url).port);
     await expect(startServer(workspace, { port })).rejects.toThrow(/another program/);
+  });
+
+  it('names its own address for a batch that was published without one', async () => {
+    const plain = await directBatch(workspace, 'plain', numberedDialogs(1));
+    const served = plain.link.replace('http://127.0.0.1:8080', 'http://127.0.0.1:9000');
+    const links = (await openBatches(workspace, 'http://127.0.0.1:9000')).map(({ link }) => link);
+    expect(links).toEqual([link, served]);
   });
 
   it('works behind an HTTPS proxy that strips a prefix', async () => {

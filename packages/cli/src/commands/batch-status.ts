@@ -72,7 +72,7 @@ function showSpending(spending: Spending): Lines {
     `  Review   ${spending.paid} paid, ${spending.rejected} rejected, ${spending.unpaid.length} unpaid (as last collected)`,
     hourlyCents !== null && `  Pay      ${amount(hourlyCents)} an hour at the median time`,
     shortfallCents > 0 &&
-      `           That is under the platform’s minimum: make it up with hits:bonus --amount ${decimalAmount(shortfallCents)}`,
+      `           That is under the platform’s minimum: make it up with hits:bonus --amount ${decimalAmount(shortfallCents)} --reason "It took longer"`,
   ];
 }
 

@@ -78,6 +78,9 @@ function describe(error: unknown): Failure {
     const retryAfterMs = Number(response.headers.get('retry-after')) * 1000 || 0;
     return { outcome: 'throttled', message, retryAfterMs };
   }
+  if (response.status === 401) {
+    return { outcome: 'refused', message: 'it does not know the token in PROLIFIC_API_TOKEN' };
+  }
   const refused = response.status < 500 && response.status !== 408;
   return { outcome: refused ? 'refused' : 'unknown', message, reason: `${response.status}` };
 }
