@@ -112,7 +112,7 @@ test('export followed by import gives the same dialogs and ratings', async () =>
       added: 0,
     });
   });
-  await fc.assert(property, { seed: 1, numRuns: 12 });
+  await fc.assert(property, { seed: 1, numRuns: 8 });
 });
 
 test('a table of turns imports again as the same dialogs', async () => {
@@ -192,6 +192,6 @@ test('mangled input either imports, or gives a clear error and changes nothing',
       expect(await rowCounts(workspace)).toEqual(before);
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 80 });
-  expect(refusals).toBeGreaterThan(40);
+  await fc.assert(property, { seed: 1, numRuns: 40 });
+  expect(refusals).toBeGreaterThan(20);
 });

@@ -117,6 +117,14 @@ describe('an error names the real line', () => {
   });
 });
 
+test('the dialogs that one import puts together are limited', async ({ onTestFinished }) => {
+  const { groupedDialogs } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { groupedDialogs }));
+  LIMITS.groupedDialogs = 1;
+  const read = readDialogFiles({ 'a.csv': 'dialog_id,speaker,text\na,user,hi\nb,user,hi\n' });
+  await expect(read).rejects.toThrow('line 3: one import puts together at most 1 dialog');
+});
+
 test.each([
   ['longer than', () => `{"id": "${'a'.repeat(LIMITS.recordLength)}"}`],
   ['nested more than', () => `{"turns": [], "meta": {"a": ${'['.repeat(100_000)}}}`],

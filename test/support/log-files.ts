@@ -9,10 +9,7 @@ import { silentReporter } from '@dialometer/core/reporter';
 import type { Reading } from '@dialometer/formats/input/read-files';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
 import { readRatings } from '@dialometer/formats/ratings/read-ratings';
-import {
-  checkedDialogs,
-  type ImportDialogsOptions,
-} from '@dialometer/pipeline/import/import-dialogs';
+import { checkedDialogs, type DialogInput } from '@dialometer/pipeline/import/checked-dialogs';
 import { type InputOptions, reportOn, startReading } from '@dialometer/pipeline/import/input';
 
 export type Files = Record<string, string | Uint8Array>;
@@ -40,7 +37,7 @@ export function jsonLines(...values: unknown[]): string {
   return values.map((value) => `${JSON.stringify(value)}\n`).join('');
 }
 
-export function readDialogFiles(files: Files, options: ImportDialogsOptions = {}) {
+export function readDialogFiles(files: Files, options: DialogInput = {}) {
   return withFiles(files, options, async (reading) => {
     const dialogs: Dialog[] = [];
     for await (const { item } of checkedDialogs(reading)) {

@@ -109,6 +109,9 @@ const ratingsImport = command({
       (handPicked
         ? `Recorded ${counted(result.newlyRated, 'dialog')} as hand-picked: such labels train the model, and scores do not rest on them.`
         : `Recorded ${counted(result.newlyRated, 'dialog')} as a random sample within each system. Ratings of dialogs that someone chose need --hand-picked.`),
+    handPicked &&
+      result.alreadyHad > 0 &&
+      'Ratings that it already had stay as they were recorded. To change that, take their import back with ratings:remove.',
     ...showFindings(result),
     result.importId !== null &&
       `To take this back: ${commandLine(['ratings:remove', `${result.importId}`, '--corpus', result.corpus])}`,

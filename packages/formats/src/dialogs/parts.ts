@@ -3,7 +3,9 @@
 import { hash } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
+import { counted } from '@dialometer/core/phrases';
 import { type Findings, invalid, quoted } from '../input/findings.ts';
+import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
 import { toMilliseconds } from '../input/times.ts';
 import { refuseManyTurns } from './canonical.ts';
@@ -26,6 +28,10 @@ export class Parts {
     this.#firstFile ||= found.place.file;
     const key = JSON.stringify(found.item.draft.id ?? [found.place.file]);
     const dialog = this.#dialogs.get(key) ?? this.#dialogs.size;
+    if (dialog === LIMITS.groupedDialogs) {
+      const cause = `one import puts together at most ${counted(dialog, 'dialog')} from rows`;
+      throw invalid(cause, 'Split the input between dialogs, and import each part.', found.place);
+    }
     this.#dialogs.set(key, dialog);
     this.#partCounts[dialog] = (this.#partCounts[dialog] ?? 0) + 1;
     refuseManyTurns(this.#partCounts[dialog], found.place);

@@ -8,7 +8,7 @@ export type Vocabulary<Role extends string = string> = Readonly<Record<Role, rea
 /** The user's column for a role, as in `{dialog_id: 'Call'}`. */
 export type Mapping = Readonly<Record<string, string>>;
 
-export interface Match<Role extends string> {
+interface Match<Role extends string> {
   /** The column that plays each role. */
   readonly names: Partial<Record<Role, string>>;
   readonly others: readonly string[];

@@ -6,6 +6,8 @@ export const LIMITS = {
   recordLength: 32_000_000,
   nesting: 200,
   turns: 100_000,
+  /** Dialogs that one import puts together from rows or spans. Their ids are kept in memory. */
+  groupedDialogs: 2_000_000,
   /** Characters in the id of a dialog, system, user or rater. */
   idLength: 500,
   /** A workbook is the one kind of file that is read whole. */

@@ -2,7 +2,7 @@ import iconv from 'iconv-lite';
 import { detect } from 'jschardet';
 import { invalid } from './findings.ts';
 
-export interface TextOptions {
+interface TextOptions {
   /** Recognised if left out. */
   readonly encoding?: string | undefined;
   readonly note?: (note: string) => void;

@@ -3,7 +3,7 @@ import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 
 type Chunk = string | Uint8Array;
-export type FileContent = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
+type FileContent = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
 
 /** These may lead to a plain file, which a shell has opened and goes on using. */
 const OPEN_DESCRIPTOR = /^\/dev\/(stdout|stderr|fd\/)/;

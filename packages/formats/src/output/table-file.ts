@@ -2,7 +2,7 @@ import { writeFileAtomically } from './atomic-file.ts';
 import { csvLine } from './csv.ts';
 
 export type TableFormat = 'csv' | 'jsonl';
-export type Pages<Row> = AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
+type Pages<Row> = AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 
 /** The format that a file's name asks for. */
 export function formatOfName(path: string): TableFormat | undefined {

@@ -1,10 +1,7 @@
-import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
-import { type CanonicalDialog, canonicalDialog } from '@dialometer/formats/dialogs/canonical';
-import type { Draft } from '@dialometer/formats/dialogs/piece';
-import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
+import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import { type Findings, invalid, quoted } from '@dialometer/formats/input/findings';
-import type { Found, Reading } from '@dialometer/formats/input/read-files';
+import type { Found } from '@dialometer/formats/input/read-files';
 import { idOf } from '@dialometer/formats/input/values';
 import { vacuum } from '@dialometer/store/bulk';
 import { claimCorpus, listCorpora } from '@dialometer/store/corpora';
@@ -17,21 +14,11 @@ import {
   stageDialogs,
 } from '@dialometer/store/import/staged-dialogs';
 import type { Workspace } from '../workspace.ts';
-import {
-  type InputOptions,
-  type InputReport,
-  type Items,
-  nothingFound,
-  numbered,
-  pagesOf,
-  reportOn,
-  startReading,
-} from './input.ts';
+import { checkedDialogs, type DialogInput } from './checked-dialogs.ts';
+import { type InputReport, nothingFound, pagesOf, reportOn, startReading } from './input.ts';
 import { type Staging, withStaging, writeOverlapped } from './staging.ts';
 
-export interface ImportDialogsOptions extends InputOptions, DialogOptions {
-  /** In place of `files`. */
-  readonly dialogs?: Items<Draft>;
+export interface ImportDialogsOptions extends DialogInput {
   /** Made if it is new. */
   readonly corpus?: string;
 }
@@ -93,24 +80,6 @@ export async function importDialogs(
   });
   if (counts.added > 0) await vacuum(db, 'stagedDialogs', 'dialogs');
   return { corpus: name, ...counts, ...reportOn(reading) };
-}
-
-export async function* checkedDialogs(
-  reading: ImportDialogsOptions & Reading,
-): AsyncGenerator<Found<CanonicalDialog>> {
-  const { files = [], dialogs, findings } = reading;
-  const system = idOf(reading.system, 'The name of the system');
-  for await (const { item: draft, place } of dialogs
-    ? numbered('dialogs', dialogs)
-    : readDialogs(files, reading)) {
-    const item = findings.attempt(place, () =>
-      canonicalDialog(draft, system ?? DEFAULT_SYSTEM, findings.note),
-    );
-    if (!item) continue;
-    if (system && item.dialog.system !== system)
-      findings.note('Dialogs that name their own system kept it, in spite of --system');
-    yield { item, place };
-  }
 }
 
 /** Spares the database the transcripts that it has. The last transaction checks the rest again. */

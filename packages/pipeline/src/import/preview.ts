@@ -1,7 +1,7 @@
 import type { Dialog } from '@dialometer/core/dialog';
 import { type Reporter, silentReporter } from '@dialometer/core/reporter';
 import { liFeatures } from '@dialometer/ssl/li/features';
-import { checkedDialogs, type ImportDialogsOptions } from './import-dialogs.ts';
+import { checkedDialogs, type DialogInput } from './checked-dialogs.ts';
 import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
 
 export interface DialogPreview extends InputReport {
@@ -16,7 +16,7 @@ export interface DialogPreview extends InputReport {
 
 /** Reads and checks logs as `importDialogs` does, without a database. */
 export async function previewDialogs(
-  options: ImportDialogsOptions,
+  options: DialogInput,
   reporter: Reporter = silentReporter,
 ): Promise<DialogPreview> {
   const reading = startReading(options, reporter);

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
-export interface DialogKey {
+interface DialogKey {
   readonly rowId: number;
   readonly digest: Buffer;
 }

@@ -6,7 +6,7 @@ import { PSEUDONYM } from '../export/ratings.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
 import type { Origin } from './imports.ts';
 
-export interface StagedRating extends Origin {
+interface StagedRating extends Origin {
   readonly importId: number;
   /** Of two ratings in conflict, the one with the lower position stays. */
   readonly position: number;

@@ -1,0 +1,31 @@
+import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
+import { type CanonicalDialog, canonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import type { Draft } from '@dialometer/formats/dialogs/piece';
+import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
+import type { Found, Reading } from '@dialometer/formats/input/read-files';
+import { idOf } from '@dialometer/formats/input/values';
+import { type InputOptions, type Items, numbered } from './input.ts';
+
+export interface DialogInput extends InputOptions, DialogOptions {
+  /** In place of `files`. */
+  readonly dialogs?: Items<Draft>;
+}
+
+/** The dialogs of an import or a dry run, as they would be stored. */
+export async function* checkedDialogs(
+  reading: DialogInput & Reading,
+): AsyncGenerator<Found<CanonicalDialog>> {
+  const { files = [], dialogs, findings } = reading;
+  const system = idOf(reading.system, 'The name of the system');
+  for await (const { item: draft, place } of dialogs
+    ? numbered('dialogs', dialogs)
+    : readDialogs(files, reading)) {
+    const item = findings.attempt(place, () =>
+      canonicalDialog(draft, system ?? DEFAULT_SYSTEM, findings.note),
+    );
+    if (!item) continue;
+    if (system && item.dialog.system !== system)
+      findings.note('Dialogs that name their own system kept it, in spite of --system');
+    yield { item, place };
+  }
+}
