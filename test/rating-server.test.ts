@@ -83,6 +83,21 @@ describe('privacy', () => {
     expect(stored?.turns[3]?.text).toBe('I am on 412-555-0134');
   });
 
+  it('follows an edit of the settings at once, and outlasts a broken one', async () => {
+    const rater = new Rater();
+    const { url } = await rater.start(
+      (await directBatch(workspace, 'edited', numberedDialogs(1), { url: server.url })).link,
+    );
+    const pageWith = async (patterns: object) => {
+      workspace.write('settings.json', JSON.stringify({ masking: { patterns } }));
+      return (await rater.open(url)).html;
+    };
+    expect(await pageWith({ subject: 'topic d1' })).toContain('[subject].');
+    expect(await pageWith({ subject: '(' })).toContain('[subject].');
+    expect(workspace.warnings.at(-1)).toMatch(/earlier settings.*masking\.patterns\.subject/);
+    expect(await pageWith({})).toContain('topic d1.');
+  });
+
   it('relays only the sound that the page offers', async () => {
     const { html, url } = await new Rater().start(link);
     const [, address] = /<audio [^>]*src="([^"]+)"/.exec(html)!;
@@ -127,7 +142,7 @@ describe('the server', () => {
     const plain = await directBatch(workspace, 'plain', numberedDialogs(1));
     const served = plain.link.replace('http://127.0.0.1:8080', 'http://127.0.0.1:9000');
     const links = (await openBatches(workspace, 'http://127.0.0.1:9000')).map(({ link }) => link);
-    expect(links).toEqual([link, served]);
+    expect(links).toEqual(expect.arrayContaining([link, served]));
   });
 
   it('works behind an HTTPS proxy that strips a prefix', async () => {

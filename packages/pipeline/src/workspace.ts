@@ -55,7 +55,7 @@ async function upgrade(workspace: Workspace): Promise<void> {
   await migrate(workspace.db);
 }
 
-async function readSettings(file: string): Promise<Settings> {
+export async function readSettings(file: string): Promise<Settings> {
   if (!existsSync(file)) return {};
   const { readJsonFile } = await import('@dialometer/formats/json-file');
   const { checkSettings } = await import('@dialometer/core/settings');

@@ -116,7 +116,7 @@ const previewMasking = command({
     ]),
     '',
     'Names and street addresses are not masked. docs/privacy.md shows how to add patterns.',
-    'Next: hits:preview. A running serve reads new patterns when you restart it.',
+    'Next: hits:preview.',
   ],
 });
 

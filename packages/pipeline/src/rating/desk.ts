@@ -1,13 +1,13 @@
 import type { Item } from '@dialometer/crowd/form/fields';
-import type { Masker } from '@dialometer/crowd/masking/masker';
+import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
 import type { Reception } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import { questionnaireByRowId, type StoredQuestionnaire } from '@dialometer/store/questionnaires';
 import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import { leaseByToken } from '@dialometer/store/rating/leases';
+import { systemNames } from '@dialometer/store/rating/system-names';
 import { type PlatformOptions, receptionOf } from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace.ts';
-import { raterMasker } from './hit-forms.ts';
 
 export interface DeskOptions extends PlatformOptions {
   /** The clock for deadlines and work times. */
@@ -17,7 +17,8 @@ export interface DeskOptions extends PlatformOptions {
 /** What a batch shows. It never changes. */
 interface Setup {
   readonly questionnaire: StoredQuestionnaire;
-  readonly mask: Masker;
+  /** The names that masking hides. */
+  readonly systems: readonly string[];
 }
 
 /** What a lease asks for. It never changes. */
@@ -56,8 +57,13 @@ export class Desk {
   setupOf({ token, questionnaireId, corpusId }: Batch): Promise<Setup> {
     return once(this.#setups, token, async () => ({
       questionnaire: await questionnaireByRowId(this.workspace.db, questionnaireId),
-      mask: await raterMasker(this.workspace, corpusId),
+      systems: await systemNames(this.workspace.db, corpusId),
     }));
+  }
+
+  /** Made afresh each time, since the user can add a pattern while raters are at work. */
+  maskerOf({ systems }: Setup): Masker {
+    return createMasker(this.workspace.settings.masking, systems);
   }
 
   /** Whether this process has already found the token to be that of a lease. */

@@ -47,7 +47,7 @@ export async function currentWork(
   const task = await desk.taskOf(token);
   const lease = task && (await leaseByToken(db, token));
   if (!task || !lease) return undefined;
-  const { questionnaire, items, mask } = task;
+  const { questionnaire, items } = task;
   const step = lease.answered;
   const item = items[step];
   if (!item || lease.place === null) return endingOf(desk, lease);
@@ -60,7 +60,7 @@ export async function currentWork(
     return currentWork(desk, token, relay);
   }
   const sheet = {
-    turns: shownTurns(turns, mask, (turn) => relay(step, turn)),
+    turns: shownTurns(turns, desk.maskerOf(task), (turn) => relay(step, turn)),
     fields: fieldsOf(questionnaire.questions, item),
   };
   const secondsLeft = (lease.expiresAt.getTime() - desk.now().getTime()) / 1000;
@@ -110,7 +110,9 @@ export async function relayedRecording(
   const item = task?.items[step];
   const turns = item && (await turnsOf(desk, item));
   if (!task || !turns) return undefined;
-  const relayed = shownTurns(turns, task.mask, String).some(({ audio }) => audio === `${turn}`);
+  const relayed = shownTurns(turns, desk.maskerOf(task), String).some(
+    ({ audio }) => audio === `${turn}`,
+  );
   return relayed ? turns[turn]?.audio : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { DialometerError } from '@dialometer/core/error';
+import { followSettings } from '@dialometer/pipeline/follow-settings';
 import { Desk, type DeskOptions } from '@dialometer/pipeline/rating/desk';
 import type { Workspace } from '@dialometer/pipeline/workspace';
 import { Hono } from 'hono';
@@ -14,8 +15,10 @@ export interface AppOptions extends DeskOptions {
   readonly secret?: string;
 }
 
-export function createApp(workspace: Workspace, options: AppOptions = {}): Hono {
+export function createApp(opened: Workspace, options: AppOptions = {}): Hono {
+  const { workspace, refresh } = followSettings(opened);
   const app = new Hono().basePath(options.pathPrefix ?? '/');
+  app.use((_, next) => refresh().then(next));
   app.route('/', ratingRoutes(new Desk(workspace, options)));
   if (options.secret) app.route('/', dashboardRoutes(workspace, options.secret));
 
