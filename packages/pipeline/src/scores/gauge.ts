@@ -1,6 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
 import { isGood, type Scale } from '@dialometer/core/scale';
-import { clamp, type Measurement } from '@dialometer/stats/estimates/measurement';
+import { clamp } from '@dialometer/stats/arithmetic';
+import type { Measurement } from '@dialometer/stats/estimates/measurement';
 import type { Cell } from '@dialometer/stats/estimates/sample';
 import { measure, surveyOf } from '@dialometer/stats/estimates/survey';
 import type { DialogGroup, KnownDialog } from '@dialometer/store/scores/dialog-groups';

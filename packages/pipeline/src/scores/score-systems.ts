@@ -36,7 +36,9 @@ export async function scoreSystems(
   const scores = await currentScores(workspace, scope, options);
   await storeScores(workspace.db, scope, inputs, scores);
   if (inputs.ratings > 0 && (await storedValidation(workspace, scope))?.stale !== false) {
-    workspace.reporter.warn('The labels are older than the ratings. Run labels:validate first.');
+    workspace.reporter.warn(
+      'Ratings, rules or decisions are newer than the labels. Run labels:validate first.',
+    );
   }
   return scores;
 }

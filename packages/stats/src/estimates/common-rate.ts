@@ -16,12 +16,13 @@ const LABELS_OF_TRUST = 10;
 
 /**
  * The rate of a sample that could be a simple random one of all these strata together. Undefined
- * where its split among them says otherwise.
+ * where its split among them says otherwise, and where no stratum is thin enough to need it.
  */
 export function commonRateOf(strata: readonly Stratum[]): number | undefined {
   const size = sumOf(strata, ({ sampled }) => sampled);
   const total = sumOf(strata, ({ dialogs }) => dialogs);
-  if (size === 0 || strata.length < 2) return undefined;
+  const hasThin = strata.some(({ sampled }) => sampled < LABELS_OF_TRUST);
+  if (size === 0 || strata.length < 2 || !hasThin) return undefined;
   const rate = size / total;
   const pearson = sumOf(
     strata,

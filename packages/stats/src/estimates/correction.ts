@@ -1,5 +1,5 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
-import { clamp } from './measurement.ts';
+import { clamp } from '../arithmetic.ts';
 import type { CellSample } from './sample.ts';
 import { kishSize, totalOf } from './tally.ts';
 

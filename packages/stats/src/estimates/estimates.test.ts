@@ -176,10 +176,14 @@ describe('one rate for all strata', () => {
 
   test('is accepted only where chance explains the split', () => {
     expect(rateOf(3, 0, 5, 2, 4, 1)).toBe(15 / 6000);
-    // Pearson's statistic is 5.76 and 6.76. The tabulated limit is 6.63, less 5% for the rate.
-    expect([rateOf(62, 38), rateOf(63, 37)]).toEqual([0.05, undefined]);
+    // Pearson's statistic is 6.00 and 7.35, and the tabulated limit is 6.63.
+    expect([rateOf(18, 6), rateOf(18, 5)]).toEqual([0.012, undefined]);
     expect(rateOf(0, ...Array(10).fill(15))).toBeUndefined();
     expect(rateOf(2, 0)).toBeUndefined();
+  });
+
+  test('is left aside where every stratum has labels enough for its own', () => {
+    expect(rateOf(20, 10)).toBeUndefined();
   });
 
   test('30 labels among 11 strata that differ give intervals that hold, as narrow as Wilson’s', () => {

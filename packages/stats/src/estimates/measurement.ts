@@ -1,5 +1,6 @@
 import type { Estimate } from '@dialometer/core/statistic';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import { clamp } from '../arithmetic.ts';
 
 /** What a random sample says about a mean that lies between 0 and 1. */
 export interface Measurement {
@@ -74,8 +75,4 @@ function boundsOf(measurement: Measurement, z: number) {
  */
 function shiftedLow(low: number, shift: number): number {
   return clamp(low + shift, 0, Math.min(2 * low, (1 + low) / 2));
-}
-
-export function clamp(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
 }

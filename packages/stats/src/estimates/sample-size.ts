@@ -1,5 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
-import { clamp, type Measurement, wilson } from './measurement.ts';
+import { clamp } from '../arithmetic.ts';
+import { type Measurement, wilson } from './measurement.ts';
 
 /** A stratum as a further draw finds it. */
 export interface Stock {

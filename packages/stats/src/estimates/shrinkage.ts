@@ -1,5 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
-import { clamp, type Measurement, wilson } from './measurement.ts';
+import { clamp } from '../arithmetic.ts';
+import { type Measurement, wilson } from './measurement.ts';
 
 /** Standard deviations of the parts' true errors that are tried, in shares of the scale. */
 const SPREADS = Array.from({ length: 50 }, (_, step) => 0.005 + 0.01 * step);

@@ -1,6 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
+import { clamp } from '../arithmetic.ts';
 import { type Correction, leftByStrata, ownCorrection, pooledCorrection } from './correction.ts';
-import { clamp, type Measurement } from './measurement.ts';
+import type { Measurement } from './measurement.ts';
 import { type Cell, type CellSample, type Sample, sampleOf } from './sample.ts';
 import { addDialog, emptyTally, kishSize, type Tally, totalOf } from './tally.ts';
 
