@@ -28,6 +28,8 @@ export async function execute(command: Command, args: string[], given: CommonOpt
   }
 
   try {
+    if (!command.standalone)
+      (await import('@dialometer/pipeline/warm-up')).warmUp(workspaceOptions);
     const keepRunning = (onStop: typeof stop) => {
       stop = onStop;
     };

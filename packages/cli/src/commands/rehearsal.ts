@@ -12,6 +12,7 @@ export const rehearseCommand = command({
     'hits:rehearse dialogs.jsonl --questionnaire questionnaire.json --platform direct',
   ],
   options: [...compositionOptions, ...termsOptions('prolific')],
+  standalone: true,
   async run(
     { args, workspaceOptions: { directory }, reporter },
     options: RehearsalOptions & Flags,

@@ -9,11 +9,8 @@ const statusCommand = command({
   summary: 'Show where the workspace stands, and the next command to run',
   examples: ['status'],
   async run(context) {
-    const [{ workspaceStatus }, workspace] = await Promise.all([
-      import('@dialometer/pipeline/status/status'),
-      context.workspace(),
-    ]);
-    return workspaceStatus(workspace);
+    const { workspaceStatus } = await import('@dialometer/pipeline/status/status');
+    return workspaceStatus(await context.workspace());
   },
   show: ({ workspace, database, corpora }) => [
     `Workspace ${workspace}, on ${database === 'server' ? 'a PostgreSQL server' : 'the embedded database'}`,
@@ -26,6 +23,7 @@ const initCommand = command({
   usage: 'workspace:init',
   summary: 'Write commented starting points for the settings and a questionnaire',
   examples: ['workspace:init'],
+  standalone: true,
   async run({ workspaceOptions }) {
     const { initWorkspace } = await import('@dialometer/pipeline/init-workspace');
     return initWorkspace(workspaceOptions.directory);

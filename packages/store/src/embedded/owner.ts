@@ -13,9 +13,6 @@ import { createRelay } from './relay.ts';
 export type OwnerReport =
   { listening: true } | { listening: false; cause: string; remedy: string | undefined };
 
-/** How long to wait for the command that started this process, which may have been killed. */
-const FIRST_CLIENT_MS = 5000;
-
 async function own(folder: string): Promise<void> {
   const sockets = socketFolder(folder);
   const backend = await openPGlite(join(folder, 'data'));
@@ -44,7 +41,9 @@ async function own(folder: string): Promise<void> {
   mkdirSync(sockets, { mode: 0o700 });
   writeFileSync(join(sockets, PID_NAME), `${process.pid}`);
   await once(server.listen(join(sockets, SOCKET_NAME)), 'listening');
-  setTimeout(stopIfUnused, FIRST_CLIENT_MS);
+  // The command that started this process may end without ever connecting.
+  if (process.connected) process.once('disconnect', stopIfUnused);
+  else await stopIfUnused();
 }
 
 function report(message: OwnerReport): Promise<unknown> {

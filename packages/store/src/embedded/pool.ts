@@ -1,18 +1,15 @@
-import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DialometerError } from '@dialometer/core/error';
-import { builtProgram, packageRoot } from '@dialometer/core/installation';
-import { tryLock } from 'fs-native-extensions';
 import { createPool, type Pool } from '../pool.ts';
-import { openLockFile, PID_NAME, prepareFolder, socketFolder } from './folder.ts';
-import type { OwnerReport } from './owner.ts';
+import { PID_NAME, prepareFolder, socketFolder } from './folder.ts';
+import { startOwner } from './start-owner.ts';
 
 /** Long enough for another process to create the database or to recover it after a crash. */
 const PATIENCE_MS = 120_000;
-const RETRY_MS = 25;
+const RETRY_MS = 15;
 
 /** Connects to the process that owns the database in `path`, and starts one if there is none. */
 export function embeddedPool(path: string): Pool {
@@ -42,7 +39,7 @@ export function embeddedPool(path: string): Pool {
           starting ??= startOwner(folder).finally(() => {
             starting = undefined;
           });
-          await starting;
+          await Promise.all([starting, sleep(RETRY_MS)]);
         }
       }
       throw new DialometerError('storage', `Another process holds ${folder} and does not answer`, {
@@ -66,36 +63,4 @@ export function embeddedPool(path: string): Pool {
       clearInterval(keepAlive);
     },
   };
-}
-
-/** Resolves once a new owner listens, or after a pause if another process holds the lock. */
-async function startOwner(folder: string): Promise<void> {
-  const lock = openLockFile(folder);
-  try {
-    if (!tryLock(lock)) return await sleep(RETRY_MS);
-    // The owner inherits the lock, and the kernel frees it however that process ends. It is
-    // detached because other commands may still need it when this one is interrupted.
-    const owner = fork(builtProgram('database-owner'), [folder], {
-      execArgv: [],
-      cwd: packageRoot,
-      detached: true,
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc', lock],
-    });
-    const [report] = (await Promise.race([once(owner, 'message'), once(owner, 'disconnect')])) as [
-      OwnerReport?,
-    ];
-    owner.unref();
-    owner.channel?.unref();
-    if (report?.listening) return;
-    throw new DialometerError(
-      'storage',
-      `The embedded database in ${folder} did not start: ${report?.cause ?? 'its process ended'}`,
-      {
-        remedy:
-          report?.remedy ?? 'Check that the disk has room and that you may write to the folder.',
-      },
-    );
-  } finally {
-    closeSync(lock);
-  }
 }
