@@ -7,6 +7,7 @@ import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
 import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { expect, onTestFinished, test } from 'vitest';
+import { browserFor, closeBrowser, hasBrowser } from './support/browser.ts';
 import { runCli, startCli } from './support/cli.ts';
 import { documentedCommands } from './support/documented-commands.ts';
 import { Rater } from './support/rater.ts';
@@ -24,6 +25,25 @@ function expectHonest({ system, goodShare: { low, high } }) {
   expect(low).toBeLessThan(truth);
   expect(high).toBeGreaterThan(truth);
   expect(high - low).toBeLessThan(0.35);
+}
+
+async function rateOverHttp(link: string, hits: number) {
+  const colleague = new Rater();
+  for (let hit = 0; hit < hits; hit++) await colleague.finish(await colleague.start(link));
+}
+
+async function rateInBrowser(link: string, hits: number) {
+  const page = await (await browserFor({})).newPage();
+  onTestFinished(closeBrowser);
+  const press = (button) => Promise.all([page.waitForEvent('load'), button.click()]);
+  for (let hit = 0; hit < hits; hit++) {
+    await page.goto(link);
+    await press(page.locator('form button'));
+    for (const mostly = page.getByLabel('Mostly'); await mostly.count(); ) {
+      await mostly.check();
+      await press(page.locator('form button'));
+    }
+  }
 }
 
 test.each(databaseKinds)(
@@ -84,11 +104,9 @@ test.each(databaseKinds)(
     );
     onTestFinished(() => void server.kill());
     origin = new URL(JSON.parse((await once(server.stdout, 'data'))[0]).url).origin;
-    for (const colleague of [new Rater(), new Rater()]) {
-      for (let hit = 0; hit < pilot.hits; hit++) {
-        await colleague.finish(await colleague.start(origin + new URL(pilot.link).pathname));
-      }
-    }
+    const link = origin + new URL(pilot.link).pathname;
+    await (hasBrowser ? rateInBrowser : rateOverHttp)(link, pilot.hits);
+    await rateOverHttp(link, pilot.hits);
     await run('hits:close');
     // These colleagues took no time at all to read.
     expect((await run('labels:validate', '--json')).ratings).toEqual({

@@ -13,6 +13,8 @@ const executablePath =
     .flatMap((folder) => NAMES.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
 
+export const hasBrowser = executablePath !== undefined;
+
 export const viewports = {
   phone: { width: 360, height: 740 },
   desktop: { width: 1280, height: 860 },
