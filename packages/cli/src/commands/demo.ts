@@ -25,6 +25,8 @@ export const demoCommand = command({
     '',
     `The report: ${demo.report}`,
     `Look around: ${commandLine(['serve', '--workspace', demo.workspace])}`,
+    process.env.npm_lifecycle_event === 'demo' &&
+      'In this clone, type "npx pnpm@12" in place of "dialometer".',
   ],
 });
 

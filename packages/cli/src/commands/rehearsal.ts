@@ -14,9 +14,14 @@ export const rehearseCommand = command({
   options: [...compositionOptions, ...termsOptions('prolific')],
   standalone: true,
   async run(
-    { args, workspaceOptions: { directory }, reporter },
+    { args, workspaceOptions: { directory, databaseUrl }, reporter },
     options: RehearsalOptions & Flags,
   ) {
+    if (databaseUrl && args.length === 0) {
+      reporter.warn(
+        'A rehearsal ignores DATABASE_URL. To rehearse those dialogs, give it their files.',
+      );
+    }
     const { rehearse } = await import('@dialometer/sandbox/rehearsal');
     return rehearse({
       ...stepOptions(options),
