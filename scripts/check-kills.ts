@@ -1,151 +1,117 @@
 // Kills each writing command with SIGKILL at seeded moments, runs it again, and compares the state
 // with that of an undisturbed run. On the embedded database, every other kill takes its process too.
-// Calls to paid platforms have a check of their own, in check-crashes.ts.
-// Usage: pnpm tsx scripts/check-kills.ts [--moments 20] [--only ssl:autolabel] [--server]
+// check-crashes.ts aims at the calls to paid platforms, and check-workers.ts kills `worker`.
+//
+//   pnpm tsx scripts/check-kills.ts [--moments 20] [--only PATTERN] [--server]
+//
 // --server uses TEST_DATABASE_URL, and is several times as fast.
 
-import { spawn, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { seededRandom } from '@dialometer/core/random';
-import { openWorkspace } from '@dialometer/pipeline/workspace';
-import { builtCommand } from '../test/support/cli.ts';
-import { reportRows } from '../test/support/report-rows.ts';
-import { administer, urlOfDatabase } from '../test/support/workspace.ts';
-import { writeVariedCorpus } from './support/varied-corpus.ts';
+import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
+import { startCli } from '../test/support/cli.ts';
+import { Trial } from './support/kill-trial.ts';
+import { type Step, writingCommands } from './support/writing-commands.ts';
 
 const { values: flags } = parseArgs({
   options: {
     moments: { type: 'string', default: '20' },
-    only: { type: 'string' },
-    server: { type: 'boolean' },
+    only: { type: 'string', default: '' },
+    server: { type: 'boolean', default: false },
   },
 });
+const moments = Number(flags.moments);
+
+interface Kill {
+  readonly afterMs: number;
+  readonly databaseToo: boolean;
+}
+
+async function run({ args, drive }: Step, kill?: Kill) {
+  const child = startCli(trial, args, trial.standIn.environment);
+  const ended = Promise.all([text(child.stderr), once(child, 'exit')]);
+  const strike = () => {
+    child.kill('SIGKILL');
+    if (kill?.databaseToo) spawnSync('pkill', ['-9', '-f', `database-owner.* ${trial.directory}`]);
+  };
+  const timer = kill && setTimeout(strike, kill.afterMs);
+  const stop = () => child.kill('SIGTERM');
+  await drive?.(child).then(stop, stop);
+  child.stdout.resume();
+  const [stderr, [code, signal]] = await ended;
+  clearTimeout(timer);
+  return { killed: signal === 'SIGKILL', failure: code === 0 ? undefined : stderr };
+}
+
+/** A run that ends before its moment is tried again, a little earlier. */
+async function runKilled(step: Step, kill: Kill): Promise<void> {
+  await trial.putBack('before');
+  const { killed } = await run(step, kill);
+  if (!killed) await runKilled(step, { ...kill, afterMs: 0.9 * kill.afterMs });
+}
+
+/** Nobody can know at once whether Prolific got a bonus, so the command asks for this. */
+async function resendAnHourLater({ args }: Step) {
+  await trial.inWorkspace(({ db }) =>
+    db
+      .updateTable('bonuses')
+      .set({ sentAt: new Date(0) })
+      .execute(),
+  );
+  await run({ args: [...args, '--resend'] });
+}
+
+async function killRepeatedly(step: Step, durationMs: number): Promise<string> {
+  const expected = await trial.state();
+  const random = seededRandom(1);
+  const outcomes = new Map<string, number>();
+  for (let moment = 0; moment < moments; moment++) {
+    const afterMs = (durationMs * (moment + random.uniform())) / moments;
+    await runKilled(step, { afterMs, databaseToo: !flags.server && moment % 2 === 1 });
+    const { failure } = await run(step);
+    let outcome = failure ? `the same, saying "${failure.split('\n')[0]}"` : 'the same';
+    if (failure !== undefined && step.args[0] === 'hits:bonus') {
+      await resendAnHourLater(step);
+      outcome = 'the same after --resend';
+    }
+    const state = await trial.state();
+    const parts = Object.keys({ ...state, ...expected });
+    const different = parts.filter((part) => state[part] !== expected[part]);
+    if (different.length > 0) {
+      outcome = `DIFFERENT in ${different.join(', ')} ${failure ?? ''}`;
+      process.exitCode = 1;
+    }
+    outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
+  }
+  return Array.from(outcomes, ([outcome, count]) => `${count} ${outcome}`).join('; ');
+}
 
 const scratch = mkdtempSync(join(tmpdir(), 'dialometer-kills-'));
-const trial = join(scratch, 'trial');
-const databaseOf = (copy: string) => `dialometer_kills_${process.pid}_${copy}`;
-const databaseUrl = flags.server ? urlOfDatabase(databaseOf('trial')) : undefined;
-const files = await writeVariedCorpus(scratch, 400);
-const scores = join(scratch, 'scores.csv');
-const newDialogs = join(scratch, 'new.jsonl');
-const backup = join(scratch, 'backup.jsonl.gz');
-const exported = join(trial, 'out.csv');
-writeFileSync(scores, 'dialog_id,judge\ncall-1,0.5\ncall-2,0.9\n');
-writeFileSync(newDialogs, readFileSync(files.dialogs, 'utf8').replaceAll('"call-', '"new-'));
-
-/** Each starts from what the ones before it have left. */
-const steps = [
-  ['corpus:import', files.dialogs],
-  ['ratings:import', files.ratings, '--questionnaire', 'task-success'],
-  ['scores:import', scores],
-  ['labels:validate'],
-  ['labels:override', 'exclude', '--rater', 'rater-1'],
-  ['labels:settle', 'call-1', '2'],
-  ['labels:gold', 'call-2', '5'],
-  ['ssl:autolabel'],
-  ['corpus:import', newDialogs],
-  ['ssl:predict'],
-  ['hits:publish', '--sample', '50'],
-  ['hits:close'],
-  ['systems:score'],
-  ['report', '--out', join(scratch, 'report.html')],
-  ['labels:export', '--out', exported],
-  ['db:backup', '--out', backup],
-  ['ratings:remove', '2', '--yes'],
-  ['corpus:remove', 'default', '--yes'],
-  ['db:restore', backup],
-];
-
-/** A rolled-back transaction uses up serial numbers, and the clock goes on. */
-const INCIDENTAL = /_at$|^(run|batch|assignment)$/;
-
-async function run(args: string[], kill?: { afterMs: number; databaseToo: boolean }) {
-  const child = spawn(process.execPath, [builtCommand, ...args, '--workspace', trial], {
-    env: { ...process.env, DATABASE_URL: databaseUrl ?? '' },
-    stdio: 'ignore',
-  });
-  const timer =
-    kill &&
-    setTimeout(() => {
-      child.kill('SIGKILL');
-      if (kill.databaseToo) spawnSync('pkill', ['-9', '-f', `database-owner.* ${trial}`]);
-    }, kill.afterMs);
-  const [code, signal] = await once(child, 'exit');
-  clearTimeout(timer);
-  return { failed: code !== 0, killed: signal !== null };
-}
-
-async function stateOfTrial(): Promise<string> {
-  const workspace = await openWorkspace({ directory: trial, databaseUrl });
-  const rows = await reportRows(workspace, INCIDENTAL).finally(workspace.close);
-  const output = existsSync(exported) && readFileSync(exported, 'utf8');
-  return createHash('sha256')
-    .update(JSON.stringify([rows, output]))
-    .digest('hex');
-}
-
-async function remove(copy: string): Promise<void> {
-  rmSync(join(scratch, copy), { recursive: true, force: true });
-  if (flags.server) await administer(`drop database if exists ${databaseOf(copy)} with (force)`);
-}
-
-async function copy(from: string, to: string): Promise<void> {
-  await remove(to);
-  cpSync(join(scratch, from), join(scratch, to), { recursive: true });
-  if (flags.server)
-    await administer(`create database ${databaseOf(to)} template ${databaseOf(from)}`);
-}
-
-const random = seededRandom(1);
-mkdirSync(trial);
-if (flags.server) await administer(`create database ${databaseOf('trial')}`);
-await run(['status']);
-await copy('trial', 'empty');
-await copy('trial', 'before');
-for (const args of steps) {
-  const [name] = args;
-  // A restore wants a workspace that has never held data.
-  if (name === 'db:restore') await copy('empty', 'before');
-  await copy('before', 'trial');
-  const start = performance.now();
-  if ((await run(args)).failed) throw new Error(`${args.join(' ')} fails even undisturbed`);
-  const duration = performance.now() - start;
-  const expected = await stateOfTrial();
-  await copy('trial', 'after');
-
-  const moments = (flags.only ?? name) === name ? Number(flags.moments) : 0;
-  let [kills, different] = [0, 0];
-  while (kills < moments) {
-    await copy('before', 'trial');
-    const afterMs = (duration * (kills + random.uniform())) / moments;
-    // A run that ends before its moment is tried again, a little earlier.
-    for (
-      let ms = afterMs;
-      !(await run(args, { afterMs: ms, databaseToo: !flags.server && kills % 2 === 1 })).killed;
-      ms *= 0.9
-    ) {
-      await copy('before', 'trial');
-    }
-    kills++;
-    await run(args);
-    if ((await stateOfTrial()) !== expected) different++;
+const trial = new Trial(scratch, await startProlific(), flags.server);
+try {
+  await trial.create();
+  await trial.save('empty');
+  for (const step of await writingCommands(trial, scratch)) {
+    const name = step.args[0]!;
+    await step.prepare?.();
+    await trial.save('before');
+    const start = performance.now();
+    const { failure } = await run(step);
+    const durationMs = performance.now() - start;
+    if (failure !== undefined) throw new Error(`${name} fails even undisturbed: ${failure}`);
+    if (!name.match(flags.only)) continue;
+    await trial.save('after');
+    console.log(`${name}: ${await killRepeatedly(step, durationMs)}`);
+    await trial.putBack('after');
   }
-  if (moments > 0) console.log(`${name}: ${kills} kills, ${different} ended in another state`);
-  if (different > 0) process.exitCode = 1;
-  await copy('after', 'before');
+} finally {
+  await trial.discard();
+  await trial.standIn.close();
+  rmSync(scratch, { recursive: true });
 }
-for (const name of ['empty', 'before', 'trial', 'after']) await remove(name);
-rmSync(scratch, { recursive: true });
