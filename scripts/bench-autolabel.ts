@@ -6,17 +6,17 @@
 // for a language that the word lists do not know.
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/table';
+import { table } from '@dialometer/cli/output/table';
 import type { Dialog } from '@dialometer/core/dialog';
 import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import { valueOrNull } from '@dialometer/core/statistic';
-import { abstentionRule, keeps } from '@dialometer/ssl/abstention';
-import { calibrationBins, calibrationError } from '@dialometer/ssl/calibration';
-import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/cross-validation';
 import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
-import { drawLabels } from '@dialometer/ssl/label-draw';
-import { metricsOf } from '@dialometer/ssl/metrics';
+import { abstentionRule, keeps } from '@dialometer/ssl/evaluation/abstention';
+import { calibrationBins, calibrationError } from '@dialometer/ssl/evaluation/calibration';
+import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
+import { drawLabels } from '@dialometer/ssl/evaluation/label-draw';
+import { metricsOf } from '@dialometer/ssl/evaluation/metrics';
 import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
 import { type CorpusFolder, examplesOf, loadCorpora } from './support/rated-corpus.ts';

@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/table';
+import { table } from '@dialometer/cli/output/table';
 import { packageRoot } from '@dialometer/core/installation';
 import { counted } from '@dialometer/core/phrases';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';

@@ -3,22 +3,22 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expertsTables } from '@dialometer/cli/experiment-tables';
-import { table } from '@dialometer/cli/table';
+import { expertsTables } from '@dialometer/cli/output/experiment-tables';
+import { table } from '@dialometer/cli/output/table';
 import { percent } from '@dialometer/core/phrases';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { type ComparisonRow, compare } from '@dialometer/ssl/comparison/compare';
 import { DEFAULT_LABEL_COUNTS } from '@dialometer/ssl/comparison/label-counts';
-import { holdOut } from '@dialometer/ssl/cross-validation';
 import { defaultLearner, defaultLearnerWithout } from '@dialometer/ssl/default-learner';
 import { expertsExperiment } from '@dialometer/ssl/engelbrecht/experiment';
 import { interactionFeatures } from '@dialometer/ssl/engelbrecht/features';
 import { caseOf } from '@dialometer/ssl/engelbrecht/hold-out';
 import { defaultCuts } from '@dialometer/ssl/engelbrecht/levels';
 import { fitParadise } from '@dialometer/ssl/engelbrecht/paradise';
+import { holdOut } from '@dialometer/ssl/evaluation/cross-validation';
+import { metricsOf } from '@dialometer/ssl/evaluation/metrics';
 import type { FeatureSet, RatedCorpus } from '@dialometer/ssl/learner';
 import { baseOf, learnerNamed, METHODS } from '@dialometer/ssl/learners';
-import { metricsOf } from '@dialometer/ssl/metrics';
 import { mean } from '@dialometer/stats/mean';
 import { examplesOf, loadCorpora } from './support/rated-corpus.ts';
 

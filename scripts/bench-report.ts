@@ -5,12 +5,12 @@
 import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
-import { settleLabel } from '@dialometer/pipeline/validation/decisions';
+import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { settleLabel } from '@dialometer/pipeline/validation/vouch';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { startServer } from '@dialometer/web/server/start-server';

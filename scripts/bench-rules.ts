@@ -1,7 +1,7 @@
 // What the default rules catch in simulated crowds, from the answers alone, and what they cost.
 // Usage: pnpm tsx scripts/bench-rules.ts
 
-import { table } from '@dialometer/cli/table';
+import { table } from '@dialometer/cli/output/table';
 import { percent } from '@dialometer/core/phrases';
 import type { CrowdOptions } from './support/simulated-ratings.ts';
 import { spamTrials } from './support/spam-trials.ts';

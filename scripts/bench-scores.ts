@@ -7,7 +7,7 @@
 // quick enough for thousands of draws.
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/table';
+import { table } from '@dialometer/cli/output/table';
 import { loadCorpora } from './support/rated-corpus.ts';
 import { qualityOf } from './support/score-quality.ts';
 import { designs, populationOf, trainedOnce, trial } from './support/score-trials.ts';

@@ -6,7 +6,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describeCorpora } from '@dialometer/pipeline/import/corpora';
+
+import { describeCorpora } from '@dialometer/pipeline/import/describe-corpora';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { cliJson, startCli } from '../test/support/cli.ts';
 import { databaseKinds, testWorkspace } from '../test/support/workspace.ts';

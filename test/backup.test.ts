@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { backUp } from '@dialometer/pipeline/backup/back-up';
-import { restore } from '@dialometer/pipeline/backup/restore';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { query } from '@dialometer/pipeline/query';
-import { openWorkspace } from '@dialometer/pipeline/workspace';
+import { backUp } from '@dialometer/pipeline/workspace/back-up';
+import { restore } from '@dialometer/pipeline/workspace/restore';
+import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { listCorpora } from '@dialometer/store/corpora';
 import { applyMigrations, migrationsAfter } from '@dialometer/store/migrate';
 import { sql } from 'kysely';

@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { query } from '@dialometer/pipeline/query';
 import { findDialogs } from '@dialometer/pipeline/report/find-dialogs';
-import { reportScope } from '@dialometer/pipeline/report/scopes';
-import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
+import { reportScope } from '@dialometer/pipeline/scope/report-scopes';
+
+import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
 import type { DialogFilter } from '@dialometer/store/report/dialog-search';
 import { type RunningServer, startServer } from '@dialometer/web/server/start-server';
 import type { Page } from 'playwright-core';

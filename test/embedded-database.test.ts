@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
-import { openWorkspace } from '@dialometer/pipeline/workspace';
+import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { PID_NAME, SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
 import { openPGlite } from '@dialometer/store/embedded/pglite';
 import { createRelay } from '@dialometer/store/embedded/relay';

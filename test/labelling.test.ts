@@ -4,7 +4,7 @@ import { autolabel, labelNewDialogs } from '@dialometer/pipeline/labelling/autol
 import { explainDialogs } from '@dialometer/pipeline/labelling/explain';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
-import { auc } from '@dialometer/ssl/metrics';
+import { auc } from '@dialometer/ssl/evaluation/metrics';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { importRatedCalls, rateTruly } from './support/rated-calls.ts';

@@ -1,6 +1,6 @@
 import { closeHits } from '@dialometer/pipeline/batches/close';
-import { publishHits } from '@dialometer/pipeline/batches/publish';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { inviteRaters } from '@dialometer/pipeline/rating/invite';
 import { leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { createApp } from '@dialometer/web/server/app';

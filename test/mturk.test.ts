@@ -1,8 +1,8 @@
-import { payBonuses } from '@dialometer/pipeline/batches/bonus';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
+import { payBonuses } from '@dialometer/pipeline/paying/bonus';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { describe, expect, it } from 'vitest';
 import { booksOf } from './support/campaign.ts';

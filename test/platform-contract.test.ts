@@ -1,10 +1,10 @@
 // What every platform must do. "Case N" is a failure that users of other tools have reported.
 
-import { payBonuses } from '@dialometer/pipeline/batches/bonus';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
+import { payBonuses } from '@dialometer/pipeline/paying/bonus';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import type { Fault } from '@dialometer/sandbox/stand-in';
 import { describe, expect, it } from 'vitest';

@@ -1,9 +1,9 @@
-import { payBonuses } from '@dialometer/pipeline/batches/bonus';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { receptionOf } from '@dialometer/pipeline/batches/platform-of';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
+import { payBonuses } from '@dialometer/pipeline/paying/bonus';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { batchById } from '@dialometer/store/batches/batches';
 import { describe, expect, it } from 'vitest';
 import { booksOf, type CampaignOptions } from './support/campaign.ts';

@@ -1,11 +1,11 @@
 import { cpSync } from 'node:fs';
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { closeHits } from '@dialometer/pipeline/batches/close';
-import { planBatch } from '@dialometer/pipeline/batches/plan';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
-import { markGold } from '@dialometer/pipeline/validation/decisions';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
+import { planBatch } from '@dialometer/pipeline/publishing/plan';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import * as workspaces from '@dialometer/pipeline/workspace';
+import { markGold } from '@dialometer/pipeline/validation/vouch';
+import * as workspaces from '@dialometer/pipeline/workspace/workspace';
 import { rehearse } from '@dialometer/sandbox/rehearsal';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { cliJson, runCli } from './support/cli.ts';

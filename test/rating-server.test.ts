@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { resolveCorpus } from '@dialometer/pipeline/choose';
 import { openBatches } from '@dialometer/pipeline/rating/open-batches';
 import { previewHit } from '@dialometer/pipeline/rating/preview-hit';
 import { previewMasking } from '@dialometer/pipeline/rating/preview-masking';
+import { resolveCorpus } from '@dialometer/pipeline/scope/choose';
 import { listBatches } from '@dialometer/store/batches/batches';
 import { dialogRowIds, dialogsByRowId } from '@dialometer/store/dialogs';
 import {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { query } from '@dialometer/pipeline/query';
-import { openWorkspace } from '@dialometer/pipeline/workspace';
+import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { given } from '@dialometer/store/bulk';
 import { claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';

@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
-import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import type { ProlificStandIn } from '@dialometer/sandbox/prolific/stand-in';
 import { booksOf } from '../../test/support/campaign.ts';
 import { reportRows } from '../../test/support/report-rows.ts';

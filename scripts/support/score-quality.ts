@@ -1,7 +1,7 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { isGood } from '@dialometer/core/scale';
 import { differencesOf } from '@dialometer/pipeline/scores/differences';
-import type { Part } from '@dialometer/pipeline/scores/gauge';
+import type { CorpusPart } from '@dialometer/pipeline/scores/gauge';
 import { scorerOf } from '@dialometer/pipeline/scores/scorer';
 import { scoredBy } from '@dialometer/pipeline/scores/slices';
 import type { Figure, Score } from '@dialometer/pipeline/scores/system-scores';
@@ -13,7 +13,11 @@ type Label = Pick<LabelledExample, 'system' | 'good' | 'rating'>;
 type Truth = ReturnType<typeof truthOf>;
 
 /** How the scores of many trials compare with the truth. Scores without an interval do not count. */
-export function qualityOf(trials: readonly Part[], labels: readonly Label[], scale: TargetScale) {
+export function qualityOf(
+  trials: readonly CorpusPart[],
+  labels: readonly Label[],
+  scale: TargetScale,
+) {
   const whole = truthOf(labels);
   const bySystem = groupBy(labels, ({ system }) => system);
   const truths = new Map([...bySystem].map(([system, own]) => [system, truthOf(own)]));
@@ -55,7 +59,7 @@ function covers({ low, high }: Figure, truth: number): boolean {
   return low! - 1e-9 <= truth && truth <= high! + 1e-9;
 }
 
-function outcomeOf(score: Score, part: Part, truth: Truth, { threshold }: TargetScale) {
+function outcomeOf(score: Score, part: CorpusPart, truth: Truth, { threshold }: TargetScale) {
   const { goodShare, meanRating, humanOnly } = score;
   if (goodShare.low === null) return [];
   const sampled = part.flatMap(({ known }) =>

@@ -1,10 +1,10 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { type Random, seededRandom } from '@dialometer/core/random';
-import type { Part } from '@dialometer/pipeline/scores/gauge';
+import type { CorpusPart } from '@dialometer/pipeline/scores/gauge';
 import { stratified } from '@dialometer/pipeline/scores/strata';
-import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/cross-validation';
 import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
-import { withoutLabel } from '@dialometer/ssl/label-draw';
+import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
+import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
 import type { LabelledExample, Predictions } from '@dialometer/ssl/learner';
 import { stratifiedSample } from '@dialometer/stats/estimates/allocation';
 import type { DialogGroup, KnownDialog } from '@dialometer/store/scores/dialog-groups';
@@ -116,7 +116,12 @@ export function trainedOnce(population: Population, labels: number): Population 
 }
 
 /** One campaign, as the scores would read it from the database. */
-export function trial(population: Population, design: Design, labels: number, seed: number): Part {
+export function trial(
+  population: Population,
+  design: Design,
+  labels: number,
+  seed: number,
+): CorpusPart {
   const { examples } = population;
   const { batches, rated, late, assumed = false } = design(population, labels, seededRandom(seed));
   const { pGood, rating } = population.predict(rated);

@@ -1,7 +1,7 @@
 import type { Dialog } from '@dialometer/core/dialog';
-import { type PublishOptions, publishHits } from '@dialometer/pipeline/batches/publish';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import { type PublishOptions, publishHits } from '@dialometer/pipeline/publishing/publish';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { sql } from 'kysely';
 
 /** Dialogs that a test can recognise on a page: dialog "d3" says "topic d3.". */

@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import type { PaidPlatformName } from '@dialometer/core/platform-names';
-import { payBonuses } from '@dialometer/pipeline/batches/bonus';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { hitStatus } from '@dialometer/pipeline/batches/status';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
-import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import { payBonuses } from '@dialometer/pipeline/paying/bonus';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
+
+import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { booksOf, type Campaign, PLACE_CENTS } from './campaign.ts';
 import { ratingCounts } from './direct-batch.ts';
 

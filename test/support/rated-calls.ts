@@ -1,7 +1,7 @@
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { type SimulatedDialog, simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 
 /** Imports simulated calls, and the true ratings of the first few as validated human labels. */

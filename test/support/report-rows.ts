@@ -1,5 +1,5 @@
 import { query } from '@dialometer/pipeline/query';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 
 /** The rows of every view in the reports schema, as sorted JSON, without the columns that `skip` matches. */
 export async function reportRows(

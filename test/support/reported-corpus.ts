@@ -4,7 +4,7 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 
 /** It would show as an element in HTML, in SVG, in a title and in an attribute. */

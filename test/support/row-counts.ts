@@ -1,4 +1,4 @@
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { sql } from 'kysely';
 
 /** The number of rows in every table. */

@@ -1,8 +1,8 @@
 import type { Questionnaire, ScaledQuestion } from '@dialometer/core/questionnaire';
-import { drawOwner, drawTargetOf } from '@dialometer/pipeline/draws/draw-target';
 import { chooseRandomDraw, recordRandomDraw } from '@dialometer/pipeline/draws/random-draw';
-import type { Scope } from '@dialometer/pipeline/scope';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Scope } from '@dialometer/pipeline/scope/scope';
+import { scopeKeyOf, targetKeyOf } from '@dialometer/pipeline/scope/scope';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { arrayOf } from '@dialometer/store/bulk';
 import { claimCorpus } from '@dialometer/store/corpora';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
@@ -27,9 +27,9 @@ export async function scoredCorpus({ db }: Workspace, name: string, definition =
     corpus,
     questionnaire: await adoptQuestionnaire(db, corpus.id, definition),
   };
-  const { questionId } = drawTargetOf(scope);
+  const { questionId } = targetKeyOf(scope);
   const newRun = (kind: RunKind) =>
-    insertRun(db, { kind, ...drawOwner(scope), settings: {}, inputs: {}, result: {} });
+    insertRun(db, { kind, ...scopeKeyOf(scope), settings: {}, inputs: {}, result: {} });
   const { goodFrom = null } = targetOf(scope.questionnaire) as ScaledQuestion;
   const rating = sql`(meta ->> 'rating')::float8`;
 

@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '@dialometer/core/installation';
-import { openWorkspace } from '@dialometer/pipeline/workspace';
+import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 
 /** A migrated, empty workspace. It is kept between runs until what makes it changes. */
 export async function templateWorkspace(): Promise<string> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import pg from 'pg';
 import { templateWorkspace } from './template.ts';
 

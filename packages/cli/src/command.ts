@@ -1,6 +1,7 @@
 import type { Reporter } from '@dialometer/core/reporter';
-import type { Workspace, WorkspaceOptions } from '@dialometer/pipeline/workspace';
+import type { Workspace, WorkspaceOptions } from '@dialometer/pipeline/workspace/workspace';
 import type { Option } from 'commander';
+import type { Line } from './output/lines.ts';
 
 export interface Context {
   /** The words after the command's name. */
@@ -32,8 +33,8 @@ export interface Command<Options = never, Result = unknown> {
   run(context: Context, options: Options): Promise<Result>;
   /** What `--json` prints, if not the result itself. */
   json?(result: Result): unknown;
-  /** The result for a person to read. Falsy lines are left out; an empty string is a blank line. */
-  show(result: Result, options: Options): readonly (string | false | undefined)[];
+  /** The result for a person to read. */
+  show(result: Result, options: Options): readonly Line[];
   exitCode?(result: Result, options: Options): number;
 }
 

@@ -1,15 +1,17 @@
 import { once } from 'node:events';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import type { Command } from './command.ts';
-import { confirm, print, printJson, terminalReporter } from './terminal.ts';
+import { textOfLines } from './output/lines.ts';
+import { confirm, print, printJson, terminalReporter } from './output/terminal.ts';
 
-export interface CommonOptions {
-  readonly workspace: string;
-  readonly json?: boolean;
+interface Invocation {
+  readonly args: string[];
+  readonly given: { readonly workspace: string; readonly json?: boolean };
+  carriedOver(suggested: readonly string[]): string[];
 }
 
 /** Runs one command and prints its result. */
-export async function execute(command: Command, args: string[], given: CommonOptions) {
+export async function execute(command: Command, { args, given, carriedOver }: Invocation) {
   const { workspace: directory, json, ...rest } = given;
   const options = rest as never;
   const reporter = terminalReporter();
@@ -22,14 +24,14 @@ export async function execute(command: Command, args: string[], given: CommonOpt
   let stop: (() => Promise<void>) | undefined;
 
   async function workspace() {
-    const { openWorkspace } = await import('@dialometer/pipeline/workspace');
+    const { openWorkspace } = await import('@dialometer/pipeline/workspace/workspace');
     opened ??= await openWorkspace(workspaceOptions);
     return opened;
   }
 
   try {
     if (!command.standalone)
-      (await import('@dialometer/pipeline/warm-up')).warmUp(workspaceOptions);
+      (await import('@dialometer/pipeline/workspace/warm-up')).warmUp(workspaceOptions);
     const keepRunning = (onStop: typeof stop) => {
       stop = onStop;
     };
@@ -43,13 +45,7 @@ export async function execute(command: Command, args: string[], given: CommonOpt
     };
     const result = await command.run(context, options);
     if (json) printJson(command.json?.(result) ?? result);
-    else
-      print(
-        command
-          .show(result, options)
-          .filter((line) => typeof line === 'string')
-          .join('\n'),
-      );
+    else print(textOfLines(command.show(result, options), carriedOver));
     process.exitCode = command.exitCode?.(result, options);
     if (!stop) return;
     await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { describeFailure } from './failure.ts';
+import { describeFailure } from './output/failure.ts';
+import { printAside } from './output/terminal.ts';
 import { createProgram } from './program.ts';
-import { printAside } from './terminal.ts';
 
 function fail(error: unknown): void {
   printAside(describeFailure(error));

@@ -1,5 +1,5 @@
 import { release } from '@dialometer/core/installation';
-import { DEFAULT_WORKSPACE } from '@dialometer/pipeline/layout';
+import { DEFAULT_WORKSPACE } from '@dialometer/pipeline/workspace/layout';
 import { Command as Program } from 'commander';
 import type { Command } from './command.ts';
 import { backupCommands } from './commands/backups.ts';
@@ -50,5 +50,22 @@ function register(program: Program, command: Command): void {
     .option('--workspace <dir>', 'the folder with the settings and the database', DEFAULT_WORKSPACE)
     .option('--json', 'print one JSON value and nothing else')
     .addHelpText('after', ['', 'Examples:', ...examples].join('\n'))
-    .action(() => execute(command, subcommand.args, subcommand.opts()));
+    .action(() =>
+      execute(command, {
+        args: subcommand.args,
+        given: subcommand.opts(),
+        carriedOver: (suggested) => scopeCarriedOver(program, subcommand, suggested),
+      }),
+    );
+}
+
+/** The workspace and corpus that the user named, where a suggested command takes and lacks them. */
+function scopeCarriedOver(program: Program, current: Program, suggested: readonly string[]) {
+  const target = program.commands.find((command) => command.name() === suggested[0]);
+  return ['workspace', 'corpus'].flatMap((name) => {
+    const flag = `--${name}`;
+    const isNeeded = target?.options.some(({ long }) => long === flag) && !suggested.includes(flag);
+    const isGiven = current.getOptionValueSource(name) === 'cli';
+    return isNeeded && isGiven ? [flag, current.getOptionValue(name)] : [];
+  });
 }

@@ -1,5 +1,6 @@
 import schema from '../../../schemas/questionnaire.schema.json' with { type: 'json' };
-import { DialometerError, type Place } from './error.ts';
+import type { Place } from './error.ts';
+import { invalid } from './error.ts';
 import { isValidAnswer, type Question, type Questionnaire } from './questionnaire.ts';
 import { scaleOf } from './scale.ts';
 import { schemaCheck } from './schema.ts';
@@ -11,7 +12,7 @@ const checkShape = schemaCheck<Questionnaire & { $schema?: string }>(schema, rem
 export function checkQuestionnaire(value: unknown, place?: Place): Questionnaire {
   const { $schema: _, ...questionnaire } = checkShape(value, place);
   const [problem] = problemsOf(questionnaire);
-  if (problem) throw new DialometerError('invalid-input', problem, { remedy, place });
+  if (problem) throw invalid(problem, remedy, place);
   const questions = questionnaire.questions.map((question) =>
     question.type === 'ordinal'
       ? { ...question, options: question.options.toSorted((a, b) => a.value - b.value) }

@@ -40,3 +40,8 @@ export class DialometerError extends Error {
 function describePlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}, line ${line}`;
 }
+
+/** The commonest failure: a file, option or answer that the user can correct. */
+export function invalid(cause: string, remedy: string, place?: Place): DialometerError {
+  return new DialometerError('invalid-input', cause, { remedy, place });
+}

@@ -1,13 +1,28 @@
 // How figures are written wherever a person reads them.
 
+/** "4,907". */
+export function numeral(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
 /** "1 dialog", "4,907 dialogs". */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  return `${numeral(count)} ${count === 1 ? noun : plural}`;
 }
 
 /** A share from 0 to 1, as "65%". */
 export function percent(share: number, digits = 0): string {
   return `${(share * 100).toFixed(digits)}%`;
+}
+
+/** With a true minus sign, and none before a zero. */
+export function withMinus(figure: string): string {
+  return figure.replace(/^-(?=[0.]+$)/, '').replace('-', '−');
+}
+
+/** A figure such as alpha or AUC, as "0.72". */
+export function coefficient(value: number): string {
+  return withMinus(value.toFixed(2));
 }
 
 /** "a, b and c". */
@@ -16,6 +31,26 @@ export function listed(items: readonly string[], type: 'and' | 'or' = 'and'): st
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${type} ${last}` : last;
 }
 
+/** Names to choose among, as in `"a" or "b"`. */
+export function choiceOf(names: readonly string[]): string {
+  return listed(names.map(quoted), 'or');
+}
+
 export function money(cents: number, currency: string): string {
   return (cents / 100).toLocaleString('en-US', { style: 'currency', currency });
+}
+
+/** A piece of the user's text for a message: quoted, on one line, and short. */
+export function quoted(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > 80 ? `${text.slice(0, 78)}…"` : text;
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** Cents as dollars or pounds, the way that platforms and our own options take them: "1.50". */
+export function decimalAmount(cents: number): string {
+  return (cents / 100).toFixed(2);
 }

@@ -15,6 +15,8 @@ export interface Random {
   shuffle<Item>(items: readonly Item[]): Item[];
 }
 
+export const DEFAULT_SEED = 1;
+
 export function seededRandom(seed: number): Random {
   const generator = xoroshiro128plus(seed);
   // Neighbouring seeds start out with similar outputs; a jump separates them.
@@ -41,4 +43,11 @@ export function seededRandom(seed: number): Random {
     sample,
     shuffle: (items) => sample(items, items.length),
   };
+}
+
+/** At most `limit` of the items, the same ones for the same seed, and in their own order. */
+export function boundedSample<Item>(items: readonly Item[], limit: number, seed: number): Item[] {
+  if (items.length <= limit) return [...items];
+  const chosen = new Set(seededRandom(seed).sample(items, limit));
+  return items.filter((item) => chosen.has(item));
 }

@@ -1,5 +1,6 @@
 import { Ajv, type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
-import { DialometerError, type Place } from './error.ts';
+import type { Place } from './error.ts';
+import { invalid } from './error.ts';
 
 /**
  * Returns a function that passes a valid value through and otherwise names the field at fault.
@@ -15,7 +16,7 @@ export function schemaCheck<Value>(
     validate ??= compile<Value>(schema, referenced);
     if (validate(value)) return value;
     const [first] = validate.errors as [ErrorObject];
-    throw new DialometerError('invalid-input', describe(first), { remedy, place });
+    throw invalid(describe(first), remedy, place);
   };
 }
 

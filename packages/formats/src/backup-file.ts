@@ -6,7 +6,8 @@ import { createInterface } from 'node:readline';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import type { Dump, TablePage } from '@dialometer/core/dump';
-import { DialometerError } from '@dialometer/core/error';
+import type { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { writeFileAtomically } from './output/atomic-file.ts';
 
 export interface Backup extends Dump {
@@ -41,9 +42,8 @@ export async function readBackup(file: string): Promise<Backup> {
   const { format, version, ...header } = ((await records.next()).value ?? {}) as Header;
   if (format !== FORMAT) throw damaged(file, 'it does not start as a backup does');
   if (version > VERSION) {
-    throw new DialometerError('invalid-input', `backup format ${version} is from a newer release`, {
-      remedy: 'Upgrade Dialometer.',
-      place: { file },
+    throw invalid(`backup format ${version} is from a newer release`, 'Upgrade Dialometer.', {
+      file,
     });
   }
   async function* pages() {
@@ -69,8 +69,9 @@ async function* recordsOf(file: string): AsyncGenerator<object, void> {
 }
 
 function damaged(file: string, cause: string): DialometerError {
-  return new DialometerError('invalid-input', `not a whole backup: ${cause}`, {
-    remedy: 'Give the file just as db:backup wrote it. Nothing was restored.',
-    place: { file },
-  });
+  return invalid(
+    `not a whole backup: ${cause}`,
+    'Give the file just as db:backup wrote it. Nothing was restored.',
+    { file },
+  );
 }

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { text as joined } from 'node:stream/consumers';
+import { invalid } from '@dialometer/core/error';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { invalid } from './input/findings.ts';
 import { refuseDeepNesting } from './input/json-values.ts';
 import { countOf, textOf } from './input/text.ts';
 

@@ -29,19 +29,8 @@ export type { DialogReader, Draft, Part, Piece } from '@dialometer/formats/dialo
 export type { ReadContext, Reader } from '@dialometer/formats/input/read-files';
 export type { RatingReader, RatingRow } from '@dialometer/formats/ratings/rating-row';
 export type { Learner } from '@dialometer/ssl/learner';
-export { type BackupSummary, backUp } from './backup/back-up.ts';
-export { restore } from './backup/restore.ts';
-export { type BonusOptions, type BonusRun, payBonuses } from './batches/bonus.ts';
 export { closeHits } from './batches/close.ts';
 export { type Collection, collectHits } from './batches/collect.ts';
-export type { Publication } from './batches/publication.ts';
-export { type PublishOptions, publishHits } from './batches/publish.ts';
-export {
-  type Review,
-  type ReviewedWork,
-  type ReviewOptions,
-  reviewHits,
-} from './batches/review.ts';
 export { type BatchStatus, hitStatus, type RaterWork } from './batches/status.ts';
 export { type TopUp, type TopUpOptions, topUpHits } from './batches/top-up.ts';
 export { type CompareOptions, type Comparison, compareMethods } from './experiments/compare.ts';
@@ -50,12 +39,7 @@ export { type ParadiseResult, paradise } from './experiments/paradise.ts';
 export { exportDialogs } from './export/export-dialogs.ts';
 export { exportLabels } from './export/export-labels.ts';
 export { exportRatings } from './export/export-ratings.ts';
-export {
-  describeCorpora,
-  type Removal,
-  type RemoveOptions,
-  removeDialogs,
-} from './import/corpora.ts';
+export { describeCorpora } from './import/describe-corpora.ts';
 export {
   type ImportDialogsOptions,
   type ImportedDialogs,
@@ -73,12 +57,12 @@ export {
 } from './import/import-scores.ts';
 export type { InputReport } from './import/input.ts';
 export { type DialogPreview, previewDialogs } from './import/preview.ts';
+export { type Removal, type RemoveOptions, removeDialogs } from './import/remove-dialogs.ts';
 export {
   type RatingsRemoval,
   type RemoveRatingsOptions,
   removeRatings,
 } from './import/remove-ratings.ts';
-export { initWorkspace } from './init-workspace.ts';
 export {
   type AutolabelOptions,
   type AutolabelResult,
@@ -86,6 +70,15 @@ export {
   labelNewDialogs,
 } from './labelling/autolabel.ts';
 export { type Explanation, explainDialogs } from './labelling/explain.ts';
+export { type BonusOptions, type BonusRun, payBonuses } from './paying/bonus.ts';
+export {
+  type Review,
+  type ReviewedWork,
+  type ReviewOptions,
+  reviewHits,
+} from './paying/review.ts';
+export type { Publication } from './publishing/publication.ts';
+export { type PublishOptions, publishHits } from './publishing/publish.ts';
 export { query } from './query.ts';
 export { type Invitations, type InviteOptions, inviteRaters } from './rating/invite.ts';
 export { type HitPreview, type HitPreviewOptions, previewHit } from './rating/preview-hit.ts';
@@ -121,20 +114,18 @@ export type {
 } from './scores/system-scores.ts';
 export { startWorker, type Worker } from './shards/worker.ts';
 export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';
-export {
-  markGold,
-  type OverrideOptions,
-  overrideVerdicts,
-  settleLabel,
-  type Vouched,
-  type VouchOptions,
-} from './validation/decisions.ts';
-export { findVerdicts, rankRaters } from './validation/findings.ts';
+export { findVerdicts, rankRaters } from './validation/details.ts';
 export { importAnswers } from './validation/import-answers.ts';
+export type { OverrideOptions } from './validation/override.ts';
+export { overrideVerdicts } from './validation/override.ts';
 export { storedValidation } from './validation/stored-validation.ts';
 export {
   type ValidateOptions,
   type Validation,
   validateLabels,
 } from './validation/validate-labels.ts';
-export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.ts';
+export { markGold, settleLabel, type Vouched, type VouchOptions } from './validation/vouch.ts';
+export { type BackupSummary, backUp } from './workspace/back-up.ts';
+export { initWorkspace } from './workspace/init.ts';
+export { restore } from './workspace/restore.ts';
+export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace/workspace.ts';

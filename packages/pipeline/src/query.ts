@@ -1,6 +1,6 @@
 import { type QueryResult, readOnlyQuery } from '@dialometer/store/read-only-query';
-import { locationOf } from './layout.ts';
-import type { Workspace } from './workspace.ts';
+import { locationOf } from './workspace/layout.ts';
+import type { Workspace } from './workspace/workspace.ts';
 
 /** Runs one SELECT. Nothing that it does is kept. `signal` frees the embedded database of it. */
 export async function query(

@@ -1,18 +1,19 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
+import { DEFAULT_SEED } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
-import type { Publication } from '@dialometer/pipeline/batches/publication';
-import { publishHits } from '@dialometer/pipeline/batches/publish';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { type AutolabelResult, autolabel } from '@dialometer/pipeline/labelling/autolabel';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
+import type { Publication } from '@dialometer/pipeline/publishing/publication';
+import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import type { SystemScore } from '@dialometer/pipeline/scores/system-scores';
 import type { ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { writeReport } from '@dialometer/web/report/write-report';
 import { startMTurk } from './mturk/stand-in.ts';
 import { simulateCrowd } from './simulated-crowd.ts';
@@ -42,7 +43,11 @@ const SAMPLE = 200;
 const GOOD_FROM = 4;
 
 /** The whole job on simulated calls, with simulated raters on the MTurk stand-in. */
-export async function runDemo({ directory, seed = 1, reporter }: DemoOptions): Promise<Demo> {
+export async function runDemo({
+  directory,
+  seed = DEFAULT_SEED,
+  reporter,
+}: DemoOptions): Promise<Demo> {
   claimFolder(directory);
   const workspace = await openWorkspace({ directory, reporter });
   try {

@@ -3,27 +3,27 @@ import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PlatformName } from '@dialometer/core/platform-names';
-import { seededRandom } from '@dialometer/core/random';
+import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import { scaleOf } from '@dialometer/core/scale';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { MOST_CENTS } from '@dialometer/pipeline/batches/limits';
-import { type PlanOptions, planBatch } from '@dialometer/pipeline/batches/plan';
-import type { PriceOptions } from '@dialometer/pipeline/batches/pricing';
-import type { Publication } from '@dialometer/pipeline/batches/publication';
-import { publishHits } from '@dialometer/pipeline/batches/publish';
-import { reviewHits } from '@dialometer/pipeline/batches/review';
-import { withSample } from '@dialometer/pipeline/batches/selection';
-import type { TimingOptions } from '@dialometer/pipeline/batches/timing';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
-import { resolveCorpus } from '@dialometer/pipeline/choose';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
-import { settingsFile } from '@dialometer/pipeline/layout';
+import type { PriceOptions } from '@dialometer/pipeline/paying/pricing';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
+import { type PlanOptions, planBatch } from '@dialometer/pipeline/publishing/plan';
+import type { Publication } from '@dialometer/pipeline/publishing/publication';
+import { publishHits } from '@dialometer/pipeline/publishing/publish';
+import { withSample } from '@dialometer/pipeline/publishing/selection';
+import type { TimingOptions } from '@dialometer/pipeline/publishing/timing';
+import { resolveCorpus } from '@dialometer/pipeline/scope/choose';
 import { type Validation, validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace';
+import { settingsFile } from '@dialometer/pipeline/workspace/layout';
+import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
+import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
-import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
 import { vouchFor } from '@dialometer/store/validation/vouched-answers';
 import { simulateCrowd } from './simulated-crowd.ts';
@@ -109,7 +109,14 @@ async function inventTruth({ db }: Workspace, staged: Stage, corpusId: number, s
 
 async function perform(scratch: Workspace, staged: Stage, options: RehearsalOptions) {
   const { corpus, questionnaire, dialogs } = staged;
-  const { platform = 'prolific', seed = 1, raters, dialogsPerHit, gold, checks } = options;
+  const {
+    platform = 'prolific',
+    seed = DEFAULT_SEED,
+    raters,
+    dialogsPerHit,
+    gold,
+    checks,
+  } = options;
   const { minutes, timeLimit, rewardCents, currency } = options;
   const { id: corpusId } = await resolveCorpus(scratch, corpus);
   const trueRating = await inventTruth(scratch, staged, corpusId, seed);

@@ -48,7 +48,7 @@ export interface Reply {
 }
 
 /** Thrown by an operation to answer with an error. */
-export class Refusal extends Error {
+export class ErrorReply extends Error {
   constructor(readonly reply: Reply) {
     super(JSON.stringify(reply.body));
   }
@@ -105,7 +105,7 @@ function answer(protocol: Protocol, request: Request): Reply {
   try {
     return protocol.answer(request);
   } catch (error) {
-    return error instanceof Refusal ? error.reply : protocol.broken;
+    return error instanceof ErrorReply ? error.reply : protocol.broken;
   }
 }
 

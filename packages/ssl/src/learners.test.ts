@@ -3,10 +3,10 @@ import { valueOrNull } from '@dialometer/core/statistic';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { mean } from '@dialometer/stats/mean';
 import { describe, expect, it } from 'vitest';
-import { withoutLabel } from './label-draw.ts';
+import { withoutLabel } from './evaluation/label-draw.ts';
+import { auc } from './evaluation/metrics.ts';
 import type { Learner } from './learner.ts';
 import { learnerNamed, METHODS } from './learners.ts';
-import { auc } from './metrics.ts';
 
 const scale = { min: 1, max: 5, levels: [1, 2, 3, 4, 5], threshold: 3.5 };
 const calls = [...simulatedDialogs({ count: 400, seed: 1 })];

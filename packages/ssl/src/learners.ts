@@ -1,4 +1,4 @@
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { defaultLearner } from './default-learner.ts';
 import { mixtureOfExperts } from './engelbrecht/mixture-of-experts.ts';
@@ -79,9 +79,7 @@ export function methodNamed(name: string): Method {
   const method = METHODS.find((candidate) => candidate.name === name);
   if (method) return method;
   const names = METHODS.map((known) => known.name);
-  throw new DialometerError('invalid-input', `There is no method "${name}"`, {
-    remedy: `Choose ${listed(names, 'or')}.`,
-  });
+  throw invalid(`There is no method "${name}"`, `Choose ${listed(names, 'or')}.`);
 }
 
 /** The supervised method that the named one has to beat. */
@@ -102,12 +100,9 @@ export function learnersNamed(names: readonly string[], settings: MethodSettings
     const reads = (method: Method) => method.settings.some((known) => known === setting);
     if (methods.some(reads)) continue;
     const readers = METHODS.filter(reads).map(({ name }) => name);
-    throw new DialometerError(
-      'invalid-input',
+    throw invalid(
       `${setting} is no setting of ${listed(names, 'or')}`,
-      {
-        remedy: `Leave it out, or choose ${listed(readers, 'or')}.`,
-      },
+      `Leave it out, or choose ${listed(readers, 'or')}.`,
     );
   }
   return methods.map((method) => method.create(settings));

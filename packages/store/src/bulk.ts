@@ -4,7 +4,7 @@ import { type ArrayType, binaryArray } from './binary-array.ts';
 import type { Database, Tables } from './database.ts';
 
 /** The fields of a row to send, each with its SQL type. `json` and `jsonb` values are JSON text. */
-export type Columns<Row> = { readonly [Field in keyof Row]?: ArrayType };
+export type ColumnTypes<Row> = { readonly [Field in keyof Row]?: ArrayType };
 
 const ROWS_PER_STATEMENT = 20_000;
 
@@ -12,7 +12,7 @@ const ROWS_PER_STATEMENT = 20_000;
  * Rows as a table named `given`, for a `from` or `join`, with one parameter for each column.
  * This is the fast way in: COPY FROM STDIN would hang the embedded database.
  */
-export function given<Row>(rows: readonly Row[], columns: Columns<Row>): RawBuilder<Row> {
+export function given<Row>(rows: readonly Row[], columns: ColumnTypes<Row>): RawBuilder<Row> {
   const arrays = (Object.entries(columns) as [keyof Row, ArrayType][]).map(([field, type]) =>
     arrayOf(
       type,
@@ -27,11 +27,18 @@ export function arrayOf<Value>(type: ArrayType, values: readonly Value[]): RawBu
   return sql`${binaryArray(type, values)}::${sql.raw(type)}[]`;
 }
 
+/** The column `id` of a query, rising. One JSON array comes several times as fast as rows do. */
+export async function idsFrom(db: Database, query: RawBuilder<unknown>): Promise<number[]> {
+  const { rows } = await sql<{ ids: number[] | null }>`
+    select json_agg(id order by id) as ids from (${query}) as found`.execute(db);
+  return rows[0]?.ids ?? [];
+}
+
 /** Several statements for many rows: pass a transaction if they must land together. */
 export async function insertRows<Row>(
   db: Database,
   table: keyof Tables,
-  columns: Columns<NoInfer<Row>>,
+  columns: ColumnTypes<NoInfer<Row>>,
   rows: readonly Row[],
   onConflict: RawBuilder<unknown> = sql``,
 ): Promise<void> {

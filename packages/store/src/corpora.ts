@@ -1,5 +1,5 @@
-import { sql } from 'kysely';
 import type { Database } from './database.ts';
+import { lock } from './database.ts';
 
 export interface Corpus {
   readonly id: number;
@@ -12,7 +12,7 @@ export function listCorpora(db: Database): Promise<Corpus[]> {
 
 /** Finds or creates the corpus. In a transaction, others who do the same wait for its end. */
 export async function claimCorpus(db: Database, name: string): Promise<Corpus> {
-  await sql`select pg_advisory_xact_lock(hashtext(${`corpus ${name}`}))`.execute(db);
+  await lock(db, `corpus ${name}`);
   const found = (await listCorpora(db)).find((corpus) => corpus.name === name);
   return (
     found ??

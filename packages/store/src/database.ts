@@ -1,4 +1,5 @@
 import type { Kysely } from 'kysely';
+import { sql } from 'kysely';
 import type { BatchTables } from './tables/batches.ts';
 import type { DialogTables } from './tables/dialogs.ts';
 import type { DrawTables } from './tables/draws.ts';
@@ -32,4 +33,9 @@ export function atomically<Result>(
   work: (db: Database) => Promise<Result>,
 ): Promise<Result> {
   return db.isTransaction ? work(db) : db.transaction().execute(work);
+}
+
+/** Until the transaction ends, whoever asks for a lock of this name waits, in any process. */
+export async function lock(db: Database, name: string): Promise<void> {
+  await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(db);
 }

@@ -1,6 +1,6 @@
 import type { Dialog } from '@dialometer/core/dialog';
 import { sql } from 'kysely';
-import { arrayOf } from './bulk.ts';
+import { arrayOf, idsFrom } from './bulk.ts';
 import type { Database } from './database.ts';
 
 export interface StoredDialog extends Dialog {
@@ -33,8 +33,16 @@ export async function dialogsByRowId(
 }
 
 /** In order of import. */
-export async function dialogRowIds(db: Database, corpusId: number): Promise<number[]> {
-  const { rows } = await sql<{ ids: number[] | null }>`
-    select json_agg(id order by id) as ids from dialogs where corpus_id = ${corpusId}`.execute(db);
-  return rows[0]?.ids ?? [];
+export function dialogRowIds(db: Database, corpusId: number): Promise<number[]> {
+  return idsFrom(db, sql`select id from dialogs where corpus_id = ${corpusId}`);
+}
+
+export async function systemNames(db: Database, corpusId: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('dialogs')
+    .select('system')
+    .distinct()
+    .where('corpusId', '=', corpusId)
+    .execute();
+  return rows.map(({ system }) => system);
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
 import { packageRoot } from '@dialometer/core/installation';
 import { sql } from 'kysely';
-import { atomically, type Database } from './database.ts';
+import { atomically, type Database, lock } from './database.ts';
 
 const MIGRATIONS = join(packageRoot, 'db', 'migrations');
 const VIEWS = join(packageRoot, 'db', 'views');
@@ -48,7 +48,7 @@ export function migrate(db: Database): Promise<void> {
 
 /** Until the transaction ends, nobody else migrates or restores. */
 export async function lockSchema(db: Database): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtext('dialometer migrations'))`.execute(db);
+  await lock(db, 'dialometer migrations');
 }
 
 export async function applyMigrations(db: Database, names: readonly string[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { isScaled, type Question, type Questionnaire } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
-import { atomically, type Database } from './database.ts';
+import { atomically, type Database, lock } from './database.ts';
 
 /** `rowId` is the key that ratings and labels refer to. */
 export type StoredQuestion = Question & { readonly rowId: number };
@@ -71,7 +71,7 @@ export function adoptQuestionnaire(
   definition: Questionnaire,
 ): Promise<StoredQuestionnaire> {
   return atomically(db, async (db) => {
-    await sql`select pg_advisory_xact_lock(hashtext('questionnaires'))`.execute(db);
+    await lock(db, 'questionnaires');
     const same = await db
       .selectFrom('questionnaires')
       .select('id')

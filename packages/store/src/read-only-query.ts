@@ -1,4 +1,5 @@
-import { DialometerError } from '@dialometer/core/error';
+import type { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import pg from 'pg';
 import { type DatabaseLocation, poolFor } from './connect.ts';
 
@@ -57,10 +58,10 @@ function plainTypes(client: pg.PoolClient): pg.CustomTypesConfig {
 
 function refusal({ message, hint, position }: pg.DatabaseError, query: string): DialometerError {
   const line = query.slice(0, Number(position) - DECLARE.length).split('\n').length;
-  return new DialometerError('invalid-input', message, {
-    remedy:
-      hint ??
+  return invalid(
+    message,
+    hint ??
       'sql runs one SELECT and cannot write. docs/sql.md lists the views in the reports schema.',
-    place: position && query.includes('\n') ? { file: 'query', line } : undefined,
-  });
+    position && query.includes('\n') ? { file: 'query', line } : undefined,
+  );
 }

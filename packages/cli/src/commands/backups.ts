@@ -1,7 +1,8 @@
 import { counted } from '@dialometer/core/phrases';
-import type { BackupSummary } from '@dialometer/pipeline/backup/back-up';
+import type { BackupSummary } from '@dialometer/pipeline/workspace/back-up';
 import { type Command, command } from '../command.ts';
-import { option } from '../options.ts';
+import { option } from '../options/common.ts';
+import { next } from '../output/lines.ts';
 
 const backupCommand = command({
   usage: 'db:backup',
@@ -9,7 +10,7 @@ const backupCommand = command({
   examples: ['db:backup', 'db:backup --out friday.jsonl.gz'],
   options: [option('--out <file>', "default: a dated file in the workspace's backups folder")],
   async run(context, options: { out?: string }) {
-    const { backUp } = await import('@dialometer/pipeline/backup/back-up');
+    const { backUp } = await import('@dialometer/pipeline/workspace/back-up');
     return backUp(await context.workspace(), options);
   },
   show: (summary) => [`Saved ${contentsOf(summary)} to ${summary.file}.`],
@@ -20,10 +21,10 @@ const restoreCommand = command({
   summary: 'Load a backup into a new workspace, or into the empty database in DATABASE_URL',
   examples: ['db:restore friday.jsonl.gz --workspace restored'],
   async run({ args: [file], workspaceOptions }) {
-    const { restore } = await import('@dialometer/pipeline/backup/restore');
+    const { restore } = await import('@dialometer/pipeline/workspace/restore');
     return restore(file as string, workspaceOptions);
   },
-  show: (summary) => [`Restored ${contentsOf(summary)}.`, 'Next: dialometer status'],
+  show: (summary) => [`Restored ${contentsOf(summary)}.`, next('status')],
 });
 
 function contentsOf({ rows: { dialogs = 0, ratings = 0 } }: BackupSummary): string {

@@ -1,8 +1,8 @@
 import { counted } from '@dialometer/core/phrases';
 import type { BatchOptions } from '@dialometer/pipeline/batches/choose-batch';
 import { type Command, command } from '../command.ts';
-import { batchOptions } from './batch-options.ts';
-import { showBatches } from './batch-status.ts';
+import { batchOptions } from '../options/batches.ts';
+import { showBatches } from '../output/batch-summary.ts';
 import { bonusCommand, reviewCommand } from './paying.ts';
 import { publishCommand, topUpCommand } from './publishing.ts';
 import { rehearseCommand } from './rehearsal.ts';

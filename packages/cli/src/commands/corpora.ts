@@ -1,31 +1,34 @@
+import { numeral } from '@dialometer/core/phrases';
 import { type Command, command } from '../command.ts';
-import { corpusOption, option, yesOption } from '../options.ts';
-import { table } from '../table.ts';
-import { showSystems } from './input-options.ts';
+import { corpusOption, option, yesOption } from '../options/common.ts';
+import { showSystems } from '../output/import-summary.ts';
+import { afterwards, next } from '../output/lines.ts';
+import { NO_DIALOGS } from '../output/status-summary.ts';
+import { table } from '../output/table.ts';
 
 const UNASKED = 'Add --yes to delete without being asked.';
-const RECOMPUTE =
-  'Next: dialometer labels:validate, then dialometer ssl:autolabel, so that no result rests on them';
+const RECOMPUTE = [
+  next('labels:validate'),
+  afterwards('ssl:autolabel', 'so that no result rests on them'),
+];
 
 const corpusList = command({
   usage: 'corpus:list',
   summary: 'Show the corpora, with their systems and ratings',
   examples: ['corpus:list'],
   async run({ workspace }) {
-    const { describeCorpora } = await import('@dialometer/pipeline/import/corpora');
+    const { describeCorpora } = await import('@dialometer/pipeline/import/describe-corpora');
     return describeCorpora(await workspace());
   },
   show: ({ corpora }) =>
     corpora.length === 0
-      ? ['This workspace has no dialogs yet.', 'Next: dialometer corpus:import FILE']
+      ? NO_DIALOGS
       : table(
           ['Corpus', 'Dialogs', 'Turns', 'Rated', 'Ratings', 'Questionnaires', 'Systems'],
           corpora.map(
             ({ name, dialogs, turns, ratedDialogs, ratings, questionnaires, systems }) => [
               name,
-              ...[dialogs, turns, ratedDialogs, ratings].map((count) =>
-                count.toLocaleString('en-US'),
-              ),
+              ...[dialogs, turns, ratedDialogs, ratings].map((count) => numeral(count)),
               questionnaires.join(', '),
               showSystems(systems),
             ],
@@ -42,7 +45,7 @@ const corpusRemove = command({
     { args: [name], workspace, confirm },
     options: { corpus?: string; user?: string; yes?: boolean },
   ) {
-    const { removeDialogs } = await import('@dialometer/pipeline/import/corpora');
+    const { removeDialogs } = await import('@dialometer/pipeline/import/remove-dialogs');
     return removeDialogs(await workspace(), {
       corpus: name ?? options.corpus,
       user: options.user,
@@ -51,7 +54,7 @@ const corpusRemove = command({
   },
   show: (removal, { user }) => [
     showRemoval(removal),
-    removal.removed && user !== undefined && RECOMPUTE,
+    ...(removal.removed && user !== undefined ? RECOMPUTE : []),
   ],
 });
 
@@ -68,7 +71,7 @@ const ratingsRemove = command({
       confirm: (question) => options.yes || confirm(question, UNASKED),
     });
   },
-  show: (removal) => [showRemoval(removal), removal.removed && RECOMPUTE],
+  show: (removal) => [showRemoval(removal), ...(removal.removed ? RECOMPUTE : [])],
 });
 
 function showRemoval({ removed, description }: { removed: boolean; description: string }): string {

@@ -1,10 +1,8 @@
 import { join } from 'node:path';
-import { counted, money, percent } from '@dialometer/core/phrases';
-import type { Demo } from '@dialometer/sandbox/demo';
 import { command } from '../command.ts';
-import { seedOption } from '../options.ts';
-import { commandLine } from '../shell.ts';
-import { table } from '../table.ts';
+import { seedOption } from '../options/common.ts';
+import { describeScores, describeSteps } from '../output/demo-summary.ts';
+import { suggest } from '../output/lines.ts';
 
 export const demoCommand = command({
   usage: 'demo',
@@ -24,38 +22,8 @@ export const demoCommand = command({
     ...describeScores(demo),
     '',
     `The report: ${demo.report}`,
-    `Look around: ${commandLine(['serve', '--workspace', demo.workspace])}`,
+    suggest('Look around', ['serve', '--workspace', demo.workspace]),
     process.env.npm_lifecycle_event === 'demo' &&
       'In this clone, type "npx pnpm@12" in place of "dialometer".',
   ],
 });
-
-function describeSteps({ publication, validation, labelling }: Demo): string[] {
-  const { dialogs, raters, cost } = publication;
-  const { total, excluded } = validation.ratings;
-  const price = cost ? `, for ${money(cost.totalCents, cost.currency)}` : '';
-  return [
-    `Imported ${counted(labelling.dialogs, 'call')} to the two versions.`,
-    `Published ${dialogs} of them, drawn at random, to ${raters} raters each${price}.`,
-    `Collected ${counted(total, 'rating')} and excluded ${excluded} as careless. Everyone was paid.`,
-    `Learned from the rest to label the other ${counted(labelling.labels.model, 'call')}.\n   ${labelling.quality.summary}`,
-  ];
-}
-
-function describeScores({ systems, conclusion }: Demo): string[] {
-  const share = (value: number | null) => (value === null ? '-' : percent(value));
-  const rows = systems.map(({ system, dialogs, rated, goodShare, trueShare }) => [
-    system,
-    dialogs,
-    rated,
-    share(goodShare.estimate),
-    `${share(goodShare.low)} to ${share(goodShare.high)}`,
-    percent(trueShare),
-  ]);
-  return [
-    ...table(['System', 'Calls', 'Rated', 'Good calls', '95% interval', 'Simulated truth'], rows),
-    '',
-    conclusion.headline,
-    conclusion.detail,
-  ];
-}

@@ -3,13 +3,26 @@ import { groupBy } from '@dialometer/core/collections';
 import { counted, listed, percent } from '@dialometer/core/phrases';
 import type { CompareOptions, Comparison } from '@dialometer/pipeline/experiments/compare';
 import type { ExpertsOptions } from '@dialometer/pipeline/experiments/experts';
-import type { ScopeOptions } from '@dialometer/pipeline/scope';
+import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import { InvalidArgumentError } from 'commander';
 import { type Command, command } from '../command.ts';
-import { comparisonTable, expertsTables, figure, paradiseTable } from '../experiment-tables.ts';
-import { type MethodOptions, methodOptions, methodSettingsOf } from '../method-options.ts';
-import { commaSeparated, decimal, integer, option, scopeOptions, seedOption } from '../options.ts';
-import { table } from '../table.ts';
+import {
+  commaSeparated,
+  decimal,
+  integer,
+  option,
+  scopeOptions,
+  seedOption,
+} from '../options/common.ts';
+import { type MethodOptions, methodOptions, methodSettingsOf } from '../options/methods.ts';
+import {
+  comparisonTable,
+  expertsTables,
+  figure,
+  paradiseTable,
+} from '../output/experiment-tables.ts';
+import { next } from '../output/lines.ts';
+import { table } from '../output/table.ts';
 
 const compareCommand = command({
   usage: 'ssl:compare',
@@ -54,7 +67,7 @@ const compareCommand = command({
     ]),
     '',
     figures.length > 0 && `Wrote ${listed(figures)}.`,
-    'Next: ssl:autolabel, with --method if another one did clearly better than the default.',
+    next('ssl:autolabel', 'with --method if another did clearly better than the default'),
   ],
 });
 
@@ -82,7 +95,8 @@ const expertsCommand = command({
     ),
     ...expertsTables(result, result.by),
     '',
-    'MAE is the mean absolute error, in levels. Next: ssl:autolabel --method mixture-of-experts.',
+    'MAE is the mean absolute error, in levels.',
+    next('ssl:autolabel --method mixture-of-experts'),
   ],
 });
 

@@ -3,7 +3,8 @@ import type { ExportDialogsOptions } from '@dialometer/pipeline/export/export-di
 import type { ExportLabelsOptions } from '@dialometer/pipeline/export/export-labels';
 import type { ExportRatingsOptions } from '@dialometer/pipeline/export/export-ratings';
 import { type Command, command } from '../command.ts';
-import { corpusOption, option, scopeOptions } from '../options.ts';
+import { corpusOption, option, scopeOptions } from '../options/common.ts';
+import { next } from '../output/lines.ts';
 
 const destinationOptions = [
   option('--out <file>', 'the file to write: .csv or .jsonl').makeOptionMandatory(),
@@ -28,7 +29,7 @@ const labelsExport = command({
     unlabelled > 0 && `Left out ${counted(unlabelled, 'dialog')} without a label.`,
     model > 0 &&
       'Counting model labels misstates the share of good dialogs: report corrects for that.',
-    unlabelled > 0 && model === 0 && 'Next: dialometer ssl:autolabel, to label the rest',
+    unlabelled > 0 && model === 0 && next('ssl:autolabel', 'to label the rest'),
   ],
 });
 

@@ -1,20 +1,13 @@
-import { counted, listed, percent } from '@dialometer/core/phrases';
+import { counted, listed } from '@dialometer/core/phrases';
 import type { ImportDialogsOptions } from '@dialometer/pipeline/import/import-dialogs';
 import type { ImportRatingsOptions } from '@dialometer/pipeline/import/import-ratings';
 import type { ImportScoresOptions } from '@dialometer/pipeline/import/import-scores';
-import type { DialogPreview } from '@dialometer/pipeline/import/preview';
 import { type Command, command } from '../command.ts';
-import { corpusOption, option, scopeOptions } from '../options.ts';
-import { commandLine } from '../shell.ts';
-import { table } from '../table.ts';
+import { corpusOption, option, scopeOptions } from '../options/common.ts';
+import { inputOptions, pairsOption } from '../options/input.ts';
+import { DRY_RUN, showAdded, showInputReport, showPreview } from '../output/import-summary.ts';
+import { FIRST_BATCH, next, orElse, suggest } from '../output/lines.ts';
 import { corpusCommands } from './corpora.ts';
-import {
-  inputOptions,
-  pairsOption,
-  showAdded,
-  showFindings,
-  showSystems,
-} from './input-options.ts';
 
 const corpusImport = command({
   usage: 'corpus:import <files...>',
@@ -48,40 +41,11 @@ const corpusImport = command({
       ? showPreview(result)
       : [
           showAdded(result, 'dialog'),
-          ...showFindings(result),
-          'Next: dialometer hits:publish, or dialometer ratings:import FILE for ratings that you have',
+          ...showInputReport(result),
+          next(FIRST_BATCH),
+          orElse('ratings:import FILE', 'for ratings that you have'),
         ],
 });
-
-const SHOWN_TURNS = 8;
-const SHOWN_CHARACTERS = 90;
-
-function showPreview(preview: DialogPreview) {
-  const { formats, dialogs, turns, systems, sample, features } = preview;
-  const shortened = (text: string) =>
-    text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text;
-  return [
-    `Format: ${listed(formats)}`,
-    `Found ${counted(dialogs, 'dialog')} with ${counted(turns, 'turn')}. Systems: ${showSystems(systems)}.`,
-    '',
-    `The first, "${sample.id}", has ${counted(sample.turns.length, 'turn')}:`,
-    ...table(
-      ['Speaker', 'Text'],
-      sample.turns.slice(0, SHOWN_TURNS).map(({ speaker, text }) => [speaker, shortened(text)]),
-    ),
-    sample.meta && `Metadata: ${shortened(JSON.stringify(sample.meta))}`,
-    '',
-    ...table(
-      ['Feature', 'Dialogs that supply it'],
-      features.map(({ feature, share }) => [feature.replaceAll('_', ' '), percent(share)]),
-    ),
-    '',
-    ...showFindings(preview),
-    'Nothing was written.',
-    'Next: dialometer corpus:import again, without --dry-run',
-  ];
-}
-
 const ratingsImport = command({
   usage: 'ratings:import <files...>',
   summary: 'Load ratings that you already have',
@@ -112,11 +76,15 @@ const ratingsImport = command({
     handPicked &&
       result.alreadyHad > 0 &&
       'Ratings that it already had stay as they were recorded. To change that, take their import back with ratings:remove.',
-    ...showFindings(result),
+    ...showInputReport(result),
     result.importId !== null &&
-      `To take this back: ${commandLine(['ratings:remove', `${result.importId}`, '--corpus', result.corpus])}`,
-    dryRun && 'Nothing was written.',
-    `Next: dialometer ${dryRun ? 'ratings:import again, without --dry-run' : 'labels:validate'}`,
+      suggest('To take this back', [
+        'ratings:remove',
+        `${result.importId}`,
+        '--corpus',
+        result.corpus,
+      ]),
+    dryRun ? DRY_RUN : next('labels:validate'),
   ],
 });
 
@@ -137,8 +105,8 @@ const scoresImport = command({
     showAdded(result, 'score'),
     result.replaced > 0 && `Replaced ${counted(result.replaced, 'score')}.`,
     `Names: ${listed(result.names)}. They are features for the model, and never count as ratings.`,
-    ...showFindings(result),
-    'Next: dialometer ssl:autolabel',
+    ...showInputReport(result),
+    next('ssl:autolabel'),
   ],
 });
 

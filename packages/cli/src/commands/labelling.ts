@@ -1,11 +1,12 @@
 import { counted, percent } from '@dialometer/core/phrases';
-import type { AutolabelOptions, AutolabelResult } from '@dialometer/pipeline/labelling/autolabel';
-import type { ScopeOptions } from '@dialometer/pipeline/scope';
+import type { AutolabelOptions } from '@dialometer/pipeline/labelling/autolabel';
+import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import type { ShardOptions } from '@dialometer/pipeline/shards/runner';
 import { type Command, command } from '../command.ts';
-import { type MethodOptions, methodOptions, methodSettingsOf } from '../method-options.ts';
-import { decimal, integer, option, scopeOptions, seedOption } from '../options.ts';
-import { table } from '../table.ts';
+import { decimal, integer, option, scopeOptions, seedOption } from '../options/common.ts';
+import { type MethodOptions, methodOptions, methodSettingsOf } from '../options/methods.ts';
+import { describeLabels, describeQuality } from '../output/labelling-summary.ts';
+import { next, orElse } from '../output/lines.ts';
 
 const threadsOption = option(
   '--threads <n>',
@@ -44,7 +45,8 @@ const autolabelCommand = command({
     '',
     ...describeQuality(result),
     '',
-    'Next: dialometer report --out report.html, or labels:export --out labels.csv',
+    next('report --out report.html'),
+    orElse('labels:export --out labels.csv'),
   ],
 });
 
@@ -92,30 +94,6 @@ const workerCommand = command({
   },
   show: ({ threads }) => [`Waiting for work with ${counted(threads, 'thread')}. Ctrl-C stops.`],
 });
-
-function describeLabels({ corpus, question, method, dialogs, labels }: AutolabelResult) {
-  return [
-    `Of ${counted(dialogs, 'dialog')} in "${corpus}", people labelled ${labels.human.toLocaleString('en-US')} and ${method} labelled ${labels.model.toLocaleString('en-US')} for "${question}".`,
-    labels.abstained > 0 &&
-      `It left ${counted(labels.abstained, 'dialog')} for people: see hits:publish --abstained.`,
-  ];
-}
-
-function describeQuality({ method, quality }: AutolabelResult): string[] {
-  if (quality.verdict === 'too-few-labels') return [quality.summary];
-  const rivals = {
-    [method]: quality.model,
-    'supervised baseline': quality.baseline,
-    'majority guess': quality.majority,
-  };
-  const rows = Object.entries(rivals).map(([name, { auc, accuracy }]) => [
-    name,
-    auc?.toFixed(2) ?? '-',
-    accuracy === null ? '-' : percent(accuracy),
-  ]);
-  return [...table(['On held-out labels', 'AUC', 'Accuracy'], rows), '', quality.summary];
-}
-
 export const labellingCommands: Command[] = [
   autolabelCommand,
   predictCommand,

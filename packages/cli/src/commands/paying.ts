@@ -1,10 +1,9 @@
-import { counted, listed, money } from '@dialometer/core/phrases';
-import { type Ground, grounds } from '@dialometer/core/submission';
-import type { BonusOptions, BonusRun } from '@dialometer/pipeline/batches/bonus';
-import type { Review, ReviewOptions } from '@dialometer/pipeline/batches/review';
+import { listed } from '@dialometer/core/phrases';
+import { GROUNDS, type Ground } from '@dialometer/core/submission';
+import type { BonusOptions } from '@dialometer/pipeline/paying/bonus';
+import type { Review, ReviewOptions } from '@dialometer/pipeline/paying/review';
 import { InvalidArgumentError } from 'commander';
 import { command } from '../command.ts';
-import { commaSeparated, option } from '../options.ts';
 import {
   asking,
   batchOptions,
@@ -13,14 +12,15 @@ import {
   listOption,
   spendingOptions,
   stepOptions,
-} from './batch-options.ts';
-import { section } from './batch-status.ts';
-import { describeCharge } from './publishing.ts';
+} from '../options/batches.ts';
+import { commaSeparated, option } from '../options/common.ts';
+import { next } from '../output/lines.ts';
+import { describeBonuses, describeReview } from '../output/payment-summary.ts';
 
 function ground(text: string): Ground {
-  const known = grounds.find((name) => name === text);
+  const known = GROUNDS.find((name) => name === text);
   if (known) return known;
-  throw new InvalidArgumentError(`Pay can be withheld only for ${listed(grounds, 'or')}.`);
+  throw new InvalidArgumentError(`Pay can be withheld only for ${listed(GROUNDS, 'or')}.`);
 }
 
 export const reviewCommand = command({
@@ -35,7 +35,7 @@ export const reviewCommand = command({
     ...batchOptions,
     option(
       '--withhold <grounds>',
-      `withhold pay where one of these holds: ${grounds.join(', ')}`,
+      `withhold pay where one of these holds: ${GROUNDS.join(', ')}`,
       commaSeparated(ground),
     ),
     option('--ask-return', 'prolific: ask them to return the work, in place of a rejection'),
@@ -44,7 +44,7 @@ export const reviewCommand = command({
     ...spendingOptions,
   ],
   async run(context, options: ReviewOptions & Flags) {
-    const { reviewHits } = await import('@dialometer/pipeline/batches/review');
+    const { reviewHits } = await import('@dialometer/pipeline/paying/review');
     const confirm = asking(context, describeReview);
     return reviewHits(await context.workspace(), { ...stepOptions(options), confirm });
   },
@@ -53,39 +53,15 @@ export const reviewCommand = command({
     '',
     dryRun
       ? 'Dry run, as of the last hits:collect: nothing was sent.'
-      : `Next: dialometer ${hasFailures(review) ? 'hits:review again, later' : 'hits:status'}`,
+      : hasFailures(review)
+        ? next(`hits:review --batch ${review.batch}`, 'later')
+        : next('hits:status'),
   ],
   exitCode: (review) => Number(hasFailures(review)),
 });
 
 function hasFailures({ decisions }: Review): boolean {
   return decisions.some(({ outcome }) => outcome === 'failed');
-}
-
-function describeReview({ batch, currency, rewardCents, placeCents, decisions, waiting }: Review) {
-  const planned = decisions.some(({ outcome }) => outcome === 'planned');
-  const failed = decisions.filter(({ outcome }) => outcome === 'failed');
-  const good = decisions.filter(({ outcome }) => outcome !== 'failed');
-  const paid = good.filter(({ action }) => action === 'pay').length;
-  const withheld = good.flatMap((work) =>
-    work.action === 'pay' ? [] : [[work.rater, work.action, work.message]],
-  );
-  return [
-    decisions.length === 0
-      ? `Batch ${batch} has nothing to review.`
-      : `Batch ${batch}: ${planned ? 'this pays' : 'paid'} ${money(rewardCents, currency)} each for ${counted(paid, 'assignment')}, ${money(paid * placeCents, currency)} with fees.`,
-    ...section('Pay withheld:', ['rater', 'action', 'they are told'], withheld),
-    ...section(
-      'Failed:',
-      ['rater', 'action', 'why'],
-      failed.map(({ rater, action, problem = '' }) => [rater, action, problem]),
-    ),
-    ...section(
-      'Finished, and still not paid (see docs/paying.md):',
-      ['rater', 'why'],
-      waiting.map(({ rater, why }) => [rater, why]),
-    ),
-  ];
 }
 
 export const bonusCommand = command({
@@ -107,7 +83,7 @@ export const bonusCommand = command({
     context,
     { amount, ...options }: Omit<BonusOptions, 'cents'> & Flags & { amount: number },
   ) {
-    const { payBonuses } = await import('@dialometer/pipeline/batches/bonus');
+    const { payBonuses } = await import('@dialometer/pipeline/paying/bonus');
     const confirm = asking(context, describeBonuses);
     return payBonuses(await context.workspace(), {
       ...stepOptions(options),
@@ -121,19 +97,3 @@ export const bonusCommand = command({
   ],
   exitCode: ({ bonuses }) => Number(bonuses.some(({ outcome }) => /failed|unknown/.test(outcome))),
 });
-
-function describeBonuses({ batch, cents, charge, bonuses }: BonusRun) {
-  if (bonuses.length === 0) return [`Batch ${batch} has no approved work yet: see hits:review.`];
-  const count = (wanted: string) => bonuses.filter(({ outcome }) => outcome === wanted).length;
-  const first = count('planned') > 0 ? `${count('planned')} to pay` : `${count('paid')} paid`;
-  const others = ['skipped', 'failed', 'unknown'].map((outcome) => `${count(outcome)} ${outcome}`);
-  return [
-    `Bonuses of ${money(cents, charge.currency)} in batch ${batch}: ${[first, ...others].join(', ')}.`,
-    count('planned') > 0 && describeCharge(charge),
-    ...section(
-      'Not paid now:',
-      ['rater', 'outcome', 'why'],
-      bonuses.flatMap(({ rater, outcome, note }) => (note ? [[rater, outcome, note]] : [])),
-    ),
-  ];
-}

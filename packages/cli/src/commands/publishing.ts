@@ -1,11 +1,7 @@
-import { counted, money } from '@dialometer/core/phrases';
-import { usesOurPage } from '@dialometer/crowd/platforms/paid-platforms';
-import type { Charge } from '@dialometer/pipeline/batches/budget';
-import type { Publication } from '@dialometer/pipeline/batches/publication';
-import type { PublishOptions } from '@dialometer/pipeline/batches/publish';
-import type { TopUp, TopUpOptions } from '@dialometer/pipeline/batches/top-up';
+import type { TopUpOptions } from '@dialometer/pipeline/batches/top-up';
+import type { Publication } from '@dialometer/pipeline/publishing/publication';
+import type { PublishOptions } from '@dialometer/pipeline/publishing/publish';
 import { command } from '../command.ts';
-import { option } from '../options.ts';
 import {
   asking,
   batchOptions,
@@ -14,7 +10,15 @@ import {
   spendingOptions,
   stepOptions,
   termsOptions,
-} from './batch-options.ts';
+} from '../options/batches.ts';
+import { option } from '../options/common.ts';
+import { next } from '../output/lines.ts';
+import {
+  describePublication,
+  describeTopUp,
+  needsServer,
+  showOutcome,
+} from '../output/publication-summary.ts';
 
 export const publishCommand = command({
   usage: 'hits:publish',
@@ -37,7 +41,7 @@ export const publishCommand = command({
     ...spendingOptions,
   ],
   async run(context, options: PublishOptions & Flags) {
-    const { publishHits } = await import('@dialometer/pipeline/batches/publish');
+    const { publishHits } = await import('@dialometer/pipeline/publishing/publish');
     const remedy = 'Add --yes and --budget to go ahead, or --dry-run to look only.';
     const confirm = asking(
       context,
@@ -48,56 +52,6 @@ export const publishCommand = command({
   },
   show: (publication) => [...describePublication(publication), '', ...showOutcome(publication)],
 });
-
-export function describePublication(publication: Publication) {
-  const { platform, dialogs, hits, raters, minutes, cost } = publication;
-  const size = `${counted(dialogs, 'dialog')} in ${counted(hits, 'HIT')} on ${platform}, ${counted(raters, 'rater')} each. A HIT takes about ${counted(minutes, 'minute')}.`;
-  if (!cost) return [size];
-  const amount = (cents: number) => money(cents, cost.currency);
-  return [
-    size,
-    `  Reward  ${amount(cost.rewardCents)} a HIT, which is ${amount(cost.hourlyCents)} an hour`,
-    `  Cost    ${amount(cost.totalCents)}, of which ${amount(cost.feesCents)} is fees`,
-    `  Budget  ${amount(cost.budgetCents)}`,
-  ];
-}
-
-function needsServer({ platform, publicUrl }: Publication) {
-  return (
-    platform !== 'direct' &&
-    usesOurPage(platform) &&
-    `Raters come at once, so serve must be running at ${publicUrl}.`
-  );
-}
-
-function showOutcome(publication: Publication) {
-  const { outcome, batch, platform, link, invitedOnly } = publication;
-  if (outcome === 'planned') {
-    return [
-      batch !== null && `This would finish publishing batch ${batch}.`,
-      'Dry run: nothing was sent or stored.',
-      platform !== 'direct' && batch === null && 'Fees are the list price, without VAT.',
-    ];
-  }
-  if (outcome === 'published-before') {
-    return [
-      `This was published before, as batch ${batch}, so nothing was ${platform === 'direct' ? 'added' : 'spent'} now.`,
-      platform === 'direct' && `  ${link}`,
-      'To publish another batch like it, add a new --name.',
-    ];
-  }
-  if (platform !== 'direct') {
-    return [
-      `Published batch ${batch}.`,
-      needsServer(publication),
-      'Next: dialometer hits:collect, once raters have worked',
-    ];
-  }
-  return invitedOnly
-    ? [`Published batch ${batch}.`, 'Next: dialometer hits:invite, then dialometer serve']
-    : [`Published batch ${batch}. Give raters this link:`, `  ${link}`, 'Next: dialometer serve'];
-}
-
 export const topUpCommand = command({
   usage: 'hits:topup',
   summary: 'Add the places that bring each dialog back to its number of used ratings',
@@ -110,23 +64,6 @@ export const topUpCommand = command({
   },
   show: (topUp) => [
     ...describeTopUp(topUp),
-    topUp.outcome === 'planned' ? 'Dry run: nothing was changed.' : 'Next: dialometer hits:status',
+    topUp.outcome === 'planned' ? 'Dry run: nothing was changed.' : next('hits:status'),
   ],
 });
-
-function describeTopUp({ batch, outcome, places, beyondLimit, charge }: TopUp) {
-  const verb = outcome === 'done' ? 'Added' : 'This adds';
-  return [
-    places > 0
-      ? `${verb} ${counted(places, 'place')} to batch ${batch}.`
-      : `Batch ${batch} gets no more places. labels:validate decides which ratings are used.`,
-    places > 0 && charge !== null && describeCharge(charge),
-    beyondLimit > 0 &&
-      `${counted(beyondLimit, 'more place')} would pass the platform’s limit for a HIT. Use hits:publish --unsure.`,
-  ];
-}
-
-export function describeCharge({ currency, costCents, committedCents, budgetCents }: Charge) {
-  const amount = (cents: number) => money(cents, currency);
-  return `That is ${amount(costCents)} with fees, and brings the batch to ${amount(committedCents)} of its budget of ${amount(budgetCents)}.`;
-}

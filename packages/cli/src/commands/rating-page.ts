@@ -1,4 +1,4 @@
-import { counted } from '@dialometer/core/phrases';
+import { counted, numeral } from '@dialometer/core/phrases';
 import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
 import type { InviteOptions } from '@dialometer/pipeline/rating/invite';
 import type { HitPreviewOptions } from '@dialometer/pipeline/rating/preview-hit';
@@ -6,9 +6,10 @@ import type { MaskingPreviewOptions } from '@dialometer/pipeline/rating/preview-
 import type { ServerOptions } from '@dialometer/web/server/start-server';
 import { InvalidArgumentError } from 'commander';
 import { type Command, command } from '../command.ts';
-import { corpusOption, integer, option } from '../options.ts';
-import { table } from '../table.ts';
-import { batchOptions, compositionOptions, type Flags, stepOptions } from './batch-options.ts';
+import { batchOptions, compositionOptions, type Flags, stepOptions } from '../options/batches.ts';
+import { corpusOption, integer, option } from '../options/common.ts';
+import { FIRST_BATCH, next } from '../output/lines.ts';
+import { table } from '../output/table.ts';
 
 function pathPrefix(text: string): string {
   if (/^(\/[\w~-][\w.~-]*)*\/?$/.test(text)) return text.replace(/\/$/, '');
@@ -36,7 +37,7 @@ const serve = command({
     `Listening on ${url}. Stop with Ctrl-C: raters lose nothing.`,
     `Dashboard, for you alone: ${dashboard}`,
     ...batches.map(({ batch, link }) => `Batch ${batch}: ${link}`),
-    batches.length === 0 ? 'Next: hits:publish gives a link for raters.' : 'Next: hits:status.',
+    batches.length === 0 ? next(FIRST_BATCH, 'gives a link for raters') : next('hits:status'),
   ],
 });
 
@@ -66,7 +67,7 @@ const previewHit = command({
       ]),
     ),
     '',
-    'Next: open the file in a browser, then hits:publish.',
+    next(FIRST_BATCH, 'once the file looks right in a browser'),
   ],
 });
 
@@ -85,7 +86,8 @@ const invite = command({
       invitations.map(({ name, link }) => [name, link]),
     ),
     '',
-    'Whoever has a link rates under that name. Next: send each rater their own, and run serve.',
+    'Whoever has a link rates under that name, so send each rater only their own.',
+    next('serve'),
   ],
 });
 
@@ -103,7 +105,7 @@ const previewMasking = command({
     return previewMasking(await context.workspace(), options);
   },
   show: ({ dialogs, kinds }) => [
-    `Read ${dialogs.read.toLocaleString('en-US')} of ${counted(dialogs.total, 'dialog')}. Masking changes ${counted(dialogs.masked, 'dialog')}.`,
+    `Read ${numeral(dialogs.read)} of ${counted(dialogs.total, 'dialog')}. Masking changes ${counted(dialogs.masked, 'dialog')}.`,
     ...kinds.flatMap(({ name, count, examples }) => [
       '',
       `[${name}], ${counted(count, 'time')}`,
@@ -116,7 +118,7 @@ const previewMasking = command({
     ]),
     '',
     'Names and street addresses are not masked. docs/privacy.md shows how to add patterns.',
-    'Next: hits:preview.',
+    next('hits:preview'),
   ],
 });
 

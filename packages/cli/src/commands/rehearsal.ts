@@ -1,8 +1,10 @@
 import { counted, money } from '@dialometer/core/phrases';
 import type { RehearsalOptions } from '@dialometer/sandbox/rehearsal';
 import { command } from '../command.ts';
-import { compositionOptions, type Flags, stepOptions, termsOptions } from './batch-options.ts';
-import { describePublication } from './publishing.ts';
+import { compositionOptions, type Flags, stepOptions, termsOptions } from '../options/batches.ts';
+import { next } from '../output/lines.ts';
+
+import { describePublication } from '../output/publication-summary.ts';
 
 export const rehearseCommand = command({
   usage: 'hits:rehearse [files...]',
@@ -47,6 +49,6 @@ export const rehearseCommand = command({
     publication.cost !== null &&
       `Paying everyone came to ${money(spentCents ?? 0, publication.cost.currency)} with fees. Leave room for top-ups in --budget.`,
     '',
-    'Next: dialometer hits:preview, then dialometer hits:publish with the same options',
+    next('hits:preview', 'then hits:publish, with the same options'),
   ],
 });

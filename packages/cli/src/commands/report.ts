@@ -1,7 +1,7 @@
 import type { ReportOptions } from '@dialometer/web/report/write-report';
 import { type Command, command } from '../command.ts';
-import { option, scopeOptions } from '../options.ts';
-import { listOption } from './batch-options.ts';
+import { listOption } from '../options/batches.ts';
+import { option, scopeOptions } from '../options/common.ts';
 
 const report = command({
   usage: 'report',

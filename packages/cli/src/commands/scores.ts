@@ -1,18 +1,18 @@
-import type { ScopeOptions } from '@dialometer/pipeline/scope';
+import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import type { RatingPlanOptions } from '@dialometer/pipeline/scores/plan-ratings';
 import type { ScoreOptions } from '@dialometer/pipeline/scores/score-systems';
 import { InvalidArgumentError } from 'commander';
 import { type Command, command } from '../command.ts';
-import { commaSeparated, decimal, option, scopeOptions } from '../options.ts';
-import { planSummary } from '../plan-summary.ts';
-import { scoreSummary } from '../score-summary.ts';
 import {
   compositionOptions,
   type Flags,
   listOption,
   stepOptions,
   termsOptions,
-} from './batch-options.ts';
+} from '../options/batches.ts';
+import { commaSeparated, decimal, option, scopeOptions } from '../options/common.ts';
+import { planSummary } from '../output/plan-summary.ts';
+import { scoreSummary } from '../output/score-summary.ts';
 
 /** 1 is taken: it means that the command itself failed. */
 const EXIT_CODES = { pass: 0, fail: 2, undecided: 3 };

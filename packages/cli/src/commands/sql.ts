@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers';
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { csvLine } from '@dialometer/formats/output/csv';
 import { command } from '../command.ts';
-import { option } from '../options.ts';
-import { table } from '../table.ts';
+import { option } from '../options/common.ts';
+import { table } from '../output/table.ts';
 
 interface SqlOptions {
   readonly file?: string;
@@ -21,9 +21,7 @@ export const sqlCommand = command({
   ],
   async run({ args: [given], workspace }, { file }: SqlOptions) {
     if ((given === undefined) === (file === undefined)) {
-      throw new DialometerError('invalid-input', 'sql takes one query', {
-        remedy: 'Give it in quotes, or with --file.',
-      });
+      throw invalid('sql takes one query', 'Give it in quotes, or with --file.');
     }
     const { query } = await import('@dialometer/pipeline/query');
     return query(await workspace(), given ?? (await readQuery(file as string)), interruption());

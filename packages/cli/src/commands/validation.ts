@@ -1,15 +1,16 @@
 import { AGGREGATOR_NAMES } from '@dialometer/core/aggregator-names';
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
-import type { ScopeOptions } from '@dialometer/pipeline/scope';
-import type { OverrideOptions } from '@dialometer/pipeline/validation/decisions';
+import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
+
+import type { OverrideOptions } from '@dialometer/pipeline/validation/override';
 import type { ValidateOptions } from '@dialometer/pipeline/validation/validate-labels';
 import type { ResponseFilter } from '@dialometer/store/validation/verdicts';
 import { type Command, command } from '../command.ts';
-import { integer, option, scopeOptions } from '../options.ts';
-import { table } from '../table.ts';
-import { ratingCounts, validationSummary } from '../validation-summary.ts';
-import { questionOption, vouchingCommands } from './vouching.ts';
+import { integer, option, questionOption, scopeOptions } from '../options/common.ts';
+import { table } from '../output/table.ts';
+import { ratingCounts, validationSummary } from '../output/validation-summary.ts';
+import { vouchingCommands } from './vouching.ts';
 
 const ROWS_SHOWN = 50;
 
@@ -49,7 +50,7 @@ const verdicts = command({
   examples: ['labels:verdicts', 'labels:verdicts --rule workTime'],
   options: [...scopeOptions, ...filterOptions],
   async run({ workspace }, options: ScopeOptions & ResponseFilter) {
-    const { findVerdicts } = await import('@dialometer/pipeline/validation/findings');
+    const { findVerdicts } = await import('@dialometer/pipeline/validation/details');
     return findVerdicts(await workspace(), options);
   },
   show(found) {
@@ -75,7 +76,7 @@ const raters = command({
   examples: ['labels:raters'],
   options: [...scopeOptions, questionOption],
   async run({ workspace }, options: ScopeOptions & { question?: string }) {
-    const { rankRaters } = await import('@dialometer/pipeline/validation/findings');
+    const { rankRaters } = await import('@dialometer/pipeline/validation/details');
     return rankRaters(await workspace(), options);
   },
   show(ranked) {
@@ -111,9 +112,9 @@ const override = command({
     const decision = (['use', 'exclude', 'clear'] as const).find((known) => known === word);
     if (!decision) {
       const remedy = 'Give use, exclude or clear.';
-      throw new DialometerError('invalid-input', `"${word}" is not a decision`, { remedy });
+      throw invalid(`"${word}" is not a decision`, remedy);
     }
-    const { overrideVerdicts } = await import('@dialometer/pipeline/validation/decisions');
+    const { overrideVerdicts } = await import('@dialometer/pipeline/validation/override');
     return overrideVerdicts(await workspace(), { ...options, decision });
   },
   show: ({ responses, validation }) => [

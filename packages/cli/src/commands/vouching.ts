@@ -1,16 +1,15 @@
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { InputOptions } from '@dialometer/pipeline/import/input';
-import type { ScopeOptions } from '@dialometer/pipeline/scope';
-import type { Vouched } from '@dialometer/pipeline/validation/decisions';
+import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import type { ImportedAnswers } from '@dialometer/pipeline/validation/import-answers';
+import type { Vouched } from '@dialometer/pipeline/validation/vouch';
 import type { Vouching } from '@dialometer/store/validation/vouched-answers';
 import { type Command, type Context, command } from '../command.ts';
-import { option, scopeOptions } from '../options.ts';
-import { ratingCounts } from '../validation-summary.ts';
-import { inputOptions, showFindings } from './input-options.ts';
-
-export const questionOption = option('--question <id>', 'the question, if not the target');
+import { option, questionOption, scopeOptions } from '../options/common.ts';
+import { inputOptions } from '../options/input.ts';
+import { showInputReport } from '../output/import-summary.ts';
+import { ratingCounts } from '../output/validation-summary.ts';
 
 interface Options extends ScopeOptions, InputOptions {
   readonly question?: string;
@@ -30,11 +29,12 @@ async function vouch(
     return importAnswers(await workspace(), { ...options, kind, files: [from] });
   }
   if (from !== undefined || dialog === undefined || (answer === null) !== clear) {
-    throw new DialometerError('invalid-input', 'It is not clear which answer to store', {
-      remedy: 'Give a dialog and its answer, a dialog and --clear, or only --from FILE.',
-    });
+    throw invalid(
+      'It is not clear which answer to store',
+      'Give a dialog and its answer, a dialog and --clear, or only --from FILE.',
+    );
   }
-  const { markGold, settleLabel } = await import('@dialometer/pipeline/validation/decisions');
+  const { markGold, settleLabel } = await import('@dialometer/pipeline/validation/vouch');
   const step = kind === 'gold' ? markGold : settleLabel;
   return step(await workspace(), { ...options, dialog, answer });
 }
@@ -60,7 +60,7 @@ function vouching(name: string, kind: Vouching, summary: string): Command {
     run: (context, options: Options) => vouch(kind, context, options),
     show: (result) => [
       ...('answers' in result
-        ? [`Stored ${counted(result.answers, `${kind} answer`)}.`, ...showFindings(result)]
+        ? [`Stored ${counted(result.answers, `${kind} answer`)}.`, ...showInputReport(result)]
         : [describe(result)]),
       ratingCounts(result.validation),
     ],

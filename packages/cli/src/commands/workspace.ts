@@ -1,7 +1,6 @@
-import { counted, listed } from '@dialometer/core/phrases';
-import type { WorkspaceStatus } from '@dialometer/pipeline/status/status';
 import { type Command, command } from '../command.ts';
-import { commandLine } from '../shell.ts';
+import { next } from '../output/lines.ts';
+import { describeCorpus, NO_DIALOGS } from '../output/status-summary.ts';
 import { demoCommand } from './demo.ts';
 
 const statusCommand = command({
@@ -15,7 +14,7 @@ const statusCommand = command({
   show: ({ workspace, database, corpora }) => [
     `Workspace ${workspace}, on ${database === 'server' ? 'a PostgreSQL server' : 'the embedded database'}`,
     ...corpora.flatMap(describeCorpus),
-    corpora.length === 0 && '\nIt has no dialogs yet.\nNext: dialometer corpus:import FILE',
+    ...(corpora.length === 0 ? ['', ...NO_DIALOGS] : []),
   ],
 });
 
@@ -25,43 +24,17 @@ const initCommand = command({
   examples: ['workspace:init'],
   standalone: true,
   async run({ workspaceOptions }) {
-    const { initWorkspace } = await import('@dialometer/pipeline/init-workspace');
+    const { initWorkspace } = await import('@dialometer/pipeline/workspace/init');
     return initWorkspace(workspaceOptions.directory);
   },
   show: (files) => [
     ...Object.values(files).map(
       ({ file, created }) => `${created ? 'Wrote' : 'Kept your'} ${file}`,
     ),
-    `Next: edit the questionnaire, and see it as raters will with ${commandLine(['hits:preview', '--questionnaire', files.questionnaire.file])}`,
+    next(
+      ['hits:preview', '--questionnaire', files.questionnaire.file],
+      'after editing it, to see it as raters will',
+    ),
   ],
 });
-
-const SYSTEMS_NAMED = 8;
-
-function describeCorpus(standing: WorkspaceStatus['corpora'][number]) {
-  const { corpus, dialogs, systems, questionnaire, ratings, batches, validation, model, next } =
-    standing;
-  const names =
-    systems.length > SYSTEMS_NAMED
-      ? counted(systems.length, 'system')
-      : listed(systems.map(({ system, rated }) => `${system} (${rated} rated)`));
-  const outdated = (stale: boolean) => (stale ? ', now out of date' : '');
-  return [
-    '',
-    `Corpus "${corpus}"`,
-    `  Dialogs        ${dialogs.toLocaleString('en-US')}, from ${names}`,
-    !!questionnaire &&
-      `  Questionnaire  ${questionnaire.id}, version ${questionnaire.version}, with the target "${questionnaire.target}"`,
-    ...batches.map(
-      ({ batch, platform, state, finished, places, unpaid }) =>
-        `  ${`Batch ${batch}`.padEnd(15)}${state} on ${platform}, ${finished} of ${counted(places, 'place')} finished${unpaid > 0 ? `, ${unpaid} unpaid` : ''}`,
-    ),
-    `  Ratings        ${ratings.toLocaleString('en-US')}`,
-    !!validation &&
-      `  Validation     ${validation.used.toLocaleString('en-US')} used, ${validation.excluded.toLocaleString('en-US')} excluded${outdated(validation.stale)}`,
-    !!model && `  Model          ${model.method}${outdated(model.stale)}`,
-    `Next: ${commandLine(next.command)} (${next.why})`,
-  ];
-}
-
 export const workspaceCommands: Command[] = [demoCommand, initCommand, statusCommand];

@@ -6,7 +6,7 @@ export type Posted = Readonly<Record<string, string | undefined>>;
 
 export const MAX_TEXT_LENGTH = 2000;
 
-export interface Reading<Asked extends Question = Question> {
+export interface FormAnswers<Asked extends Question = Question> {
   /** The valid answers to the questionnaire's own questions. */
   readonly answers: { readonly question: Asked; readonly answer: Answer }[];
   /** By field name. A text question may be left empty. */
@@ -17,10 +17,10 @@ export interface Reading<Asked extends Question = Question> {
 export function readAnswers<Asked extends Question>(
   fields: readonly Field<Asked>[],
   posted: Posted,
-): Reading<Asked> {
-  const answers: Reading<Asked>['answers'] = [];
-  const problems: Reading['problems'] = new Map();
-  let check: Reading['check'];
+): FormAnswers<Asked> {
+  const answers: FormAnswers<Asked>['answers'] = [];
+  const problems: FormAnswers['problems'] = new Map();
+  let check: FormAnswers['check'];
   for (const field of fields) {
     const text = normalised(posted[field.name] ?? '');
     const answer = text === '' ? undefined : parseAnswer(field.question, text);

@@ -1,13 +1,13 @@
 import type { IntervalQuestion, Option } from '@dialometer/core/questionnaire';
 import { html } from 'hono/html';
-import { MAX_TEXT_LENGTH, type Posted, type Reading } from './answers.ts';
+import { type FormAnswers, MAX_TEXT_LENGTH, type Posted } from './answers.ts';
 import type { Field } from './fields.ts';
 import type { Markup } from './markup.ts';
 
 /** A form that came back incomplete is shown again as the rater left it. */
 export interface FaultyForm {
   readonly posted: Posted;
-  readonly problems: Reading['problems'];
+  readonly problems: FormAnswers['problems'];
 }
 
 const MOST_BUTTONS = 11;

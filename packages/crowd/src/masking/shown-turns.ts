@@ -1,5 +1,5 @@
 import type { Speaker, Turn } from '@dialometer/core/dialog';
-import { printable } from '../form/printable.ts';
+import { markupSafe } from '../form/markup-safe.ts';
 import type { Masker } from './masker.ts';
 
 /** The only parts of a turn that leave the workspace. */
@@ -34,10 +34,10 @@ export function shownTurns(
     if (speaker === 'instruction') return [];
     return {
       speaker,
-      text: printable(texts[index] ?? ''),
+      text: markupSafe(texts[index] ?? ''),
       audio: playable(audio, index),
       tool: tool && {
-        name: tool.name && printable(mask(tool.name)),
+        name: tool.name && markupSafe(mask(tool.name)),
         phase: tool.phase,
         failed: tool.failed,
       },

@@ -1,4 +1,4 @@
-import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
+import type { PayDecision, SubmissionStatus } from '@dialometer/core/submission';
 import type { HitForm } from '../form/hit-form.ts';
 
 /**
@@ -22,7 +22,7 @@ export interface Market {
   stop(remoteId: string): Promise<number>;
   submissions(remoteId: string): Promise<Submission[]>;
   /** Whether it took effect shows in `submissions`, and only there. */
-  decide(submission: Pick<Submission, 'id' | 'status'>, decision: Decision): Promise<void>;
+  decide(submission: Pick<Submission, 'id' | 'status'>, decision: PayDecision): Promise<void>;
   /** Pays nothing yet. The function that it returns does. */
   prepareBonus(bonus: Bonus): Promise<() => Promise<void>>;
   /** The amounts of the bonuses that show as paid. */

@@ -1,6 +1,6 @@
 import type { Turn } from '@dialometer/core/dialog';
+import { invalid } from '@dialometer/core/error';
 import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
-import { invalid } from '../input/findings.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { readingsOfTime, timeOf } from '../input/times.ts';

@@ -1,6 +1,7 @@
 import type { Turn } from '@dialometer/core/dialog';
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { readingsOfTime } from '../input/times.ts';

@@ -2,8 +2,9 @@
 // and Anthropic's API.
 
 import type { Speaker, Turn } from '@dialometer/core/dialog';
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { textFrom } from '../input/values.ts';
 import type { Speakers } from './speakers.ts';
 

@@ -1,5 +1,5 @@
+import { invalid } from '@dialometer/core/error';
 import { type Fields, isFields, valueAt } from '../input/fields.ts';
-import { invalid } from '../input/findings.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { idOf, textFrom } from '../input/values.ts';

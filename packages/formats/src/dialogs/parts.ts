@@ -3,8 +3,9 @@
 import { hash } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
-import { counted } from '@dialometer/core/phrases';
-import { type Findings, invalid, quoted } from '../input/findings.ts';
+import { invalid } from '@dialometer/core/error';
+import { counted, quoted } from '@dialometer/core/phrases';
+import type { ImportLog } from '../input/import-log.ts';
 import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
 import { toMilliseconds } from '../input/times.ts';
@@ -40,7 +41,7 @@ export class Parts {
   }
 
   /** In the order of their first parts. */
-  *dialogs(speakers: Speakers, findings: Findings): Generator<Found<Draft>> {
+  *dialogs(speakers: Speakers, log: ImportLog): Generator<Found<Draft>> {
     if (this.#idsMayNumberRows && this.#dialogs.size > 1) {
       throw invalid(
         'no two rows have the same "id", so it seems to name turns and not dialogs',
@@ -51,9 +52,7 @@ export class Parts {
     for (let shelf = 0; shelf < this.#spool.shelves; shelf++) {
       for (const group of groupBy(this.#spool.items(shelf), ({ dialog }) => dialog).values()) {
         const { place } = group[0] as Found<Part>;
-        const item = findings.attempt(place, () =>
-          joined(withoutCopies(group, findings), speakers, findings),
-        );
+        const item = log.attempt(place, () => joined(withoutCopies(group, log), speakers, log));
         if (item) yield { item, place };
       }
     }
@@ -65,7 +64,7 @@ export class Parts {
 }
 
 /** Overlapping exports hold some records twice. */
-function withoutCopies(group: readonly Found<Part>[], { note }: Findings): Part[] {
+function withoutCopies(group: readonly Found<Part>[], { note }: ImportLog): Part[] {
   const byFile = [...groupBy(group, ({ place }) => place.file).values()];
   const parts = new Map<unknown, Part>();
   for (const run of byFile.map((found) => found.map(({ item }) => item))) {
@@ -93,7 +92,7 @@ function contentKeys(run: readonly Part[]): string[] {
   });
 }
 
-function joined(parts: readonly Part[], speakers: Speakers, { note }: Findings): Draft {
+function joined(parts: readonly Part[], speakers: Speakers, { note }: ImportLog): Draft {
   const ordered = inOrder(parts);
   const turns: Turn[] = [];
   for (const { part, offset } of ordered) {

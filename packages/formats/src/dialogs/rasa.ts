@@ -1,6 +1,7 @@
 import type { Turn } from '@dialometer/core/dialog';
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { type Fields, objectsAt, valueAt } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { timeOf, toMilliseconds } from '../input/times.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';

@@ -1,4 +1,4 @@
-import { type Content, type Found, type Reading, readFiles } from '../input/read-files.ts';
+import { type ContentKind, type Found, type Reading, readFiles } from '../input/read-files.ts';
 import { dialometerReader } from './dialometer.ts';
 import { dstcReader } from './dstc.ts';
 import { Histories } from './histories.ts';
@@ -34,15 +34,15 @@ export async function* readDialogs(
       else if (item.kind === 'history') histories.add({ item: item.draft, place });
       else parts.add({ item, place });
     }
-    yield* histories.longest(reading.findings.note);
-    yield* parts.dialogs(speakers, reading.findings);
+    yield* histories.longest(reading.log.note);
+    yield* parts.dialogs(speakers, reading.log);
   } finally {
     histories.close();
     parts.close();
   }
 }
 
-function dialogContent(settings: ReaderSettings, own: readonly DialogReader[]): Content<Piece> {
+function dialogContent(settings: ReaderSettings, own: readonly DialogReader[]): ContentKind<Piece> {
   return {
     noun: 'dialogs',
     // The more particular a format's signs, the earlier it is tried.

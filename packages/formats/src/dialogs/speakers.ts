@@ -1,8 +1,8 @@
 import type { Speaker } from '@dialometer/core/dialog';
 import type { DialometerError } from '@dialometer/core/error';
-import { listed } from '@dialometer/core/phrases';
+import { invalid } from '@dialometer/core/error';
+import { listed, quoted } from '@dialometer/core/phrases';
 import { plainName } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { textFrom } from '../input/values.ts';
 
 const USUAL_NAMES: Record<Speaker, readonly string[]> = {

@@ -1,9 +1,9 @@
 // Tables with one turn in each row, or with a user's and a system's column.
 
 import type { Turn } from '@dialometer/core/dialog';
+import { invalid } from '@dialometer/core/error';
 import { namesOf } from '../input/columns.ts';
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
-import { invalid } from '../input/findings.ts';
 import { dialogIdIn } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';

@@ -1,7 +1,9 @@
 // Plain text with "System:" and "User:" in front of each turn.
 
 import type { Turn } from '@dialometer/core/dialog';
-import { invalid, quoted } from '../input/findings.ts';
+
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
 import { refuseLongRecord } from '../input/limits.ts';
 import { linesOf } from '../input/lines.ts';

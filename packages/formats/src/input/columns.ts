@@ -1,6 +1,6 @@
-import { listed } from '@dialometer/core/phrases';
+import { invalid } from '@dialometer/core/error';
+import { listed, quoted } from '@dialometer/core/phrases';
 import { type Fields, plainName } from './fields.ts';
-import { invalid, quoted } from './findings.ts';
 
 /** For each role, the usual column names after its own, most telling first. */
 export type Vocabulary<Role extends string = string> = Readonly<Record<Role, readonly string[]>>;

@@ -1,5 +1,5 @@
+import { invalid } from '@dialometer/core/error';
 import Papa from 'papaparse';
-import { invalid } from './findings.ts';
 import { refuseLongRecord } from './limits.ts';
 import { countOf } from './text.ts';
 
@@ -17,7 +17,7 @@ export function possibleDelimiters(head: string): string[] {
   return named ? [named] : DELIMITERS;
 }
 
-export function firstRows(head: string, delimiter: string, count: number): string[][] {
+export function rowsOfHead(head: string, delimiter: string, count: number): string[][] {
   return Papa.parse<string[]>(head, { delimiter, newline: '\n', preview: count }).data;
 }
 

@@ -1,4 +1,4 @@
-import { invalid } from './findings.ts';
+import { invalid } from '@dialometer/core/error';
 import { idOf } from './values.ts';
 
 /** What files of every kind call the id of a dialog, besides "dialog_id". */

@@ -1,7 +1,6 @@
 // Cuts a stream of text into JSON values, so that no file has to fit in memory.
 
-import { DialometerError, type Place } from '@dialometer/core/error';
-import { invalid } from './findings.ts';
+import { DialometerError, invalid, type Place } from '@dialometer/core/error';
 import { LIMITS, refuseLongRecord } from './limits.ts';
 import { linesOf, type Passage } from './lines.ts';
 import { countOf } from './text.ts';

@@ -1,4 +1,5 @@
 import { DialometerError, type Place } from '@dialometer/core/error';
+import { numeral } from '@dialometer/core/phrases';
 
 /** Set well above real logs. docs/importing.md states them. */
 export const LIMITS = {
@@ -16,7 +17,7 @@ export const LIMITS = {
 
 export function refuseLongRecord(length: number, place: Place, remedy: string): void {
   if (length <= LIMITS.recordLength) return;
-  const limit = LIMITS.recordLength.toLocaleString('en-US');
+  const limit = numeral(LIMITS.recordLength);
   throw new DialometerError('refused', `this record is longer than ${limit} characters`, {
     remedy,
     place,

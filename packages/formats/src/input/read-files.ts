@@ -1,9 +1,9 @@
 import { sumOf } from '@dialometer/core/collections';
-import { DialometerError, type Place } from '@dialometer/core/error';
-import { listed } from '@dialometer/core/phrases';
+import { DialometerError, invalid, type Place } from '@dialometer/core/error';
+import { listed, quoted } from '@dialometer/core/phrases';
 import { Columns, type Mapping, namesOf, type Vocabulary } from './columns.ts';
 import type { Fields } from './fields.ts';
-import { type Findings, invalid, quoted } from './findings.ts';
+import type { ImportLog } from './import-log.ts';
 import { type InputRecord, type RecordOptions, recordsOf } from './records.ts';
 import { listSources, type Source } from './sources.ts';
 
@@ -34,14 +34,14 @@ export interface FileOptions {
 }
 
 export interface Reading extends FileOptions {
-  readonly findings: Findings;
+  readonly log: ImportLog;
   /** Receives the name of each format that was read. */
   readonly formats: Set<string>;
   progress?(bytes: number, total: number): void;
 }
 
 /** The readers for one kind of content, and what to tell a user whose file fits none of them. */
-export interface Content<Item> extends Pick<RecordOptions, 'plainText'> {
+export interface ContentKind<Item> extends Pick<RecordOptions, 'plainText'> {
   readonly noun: string;
   readonly readers: readonly Reader<Item>[];
   readonly remedy: string;
@@ -57,23 +57,23 @@ const TRIES = 10;
 
 export async function* readFiles<Item>(
   paths: readonly string[],
-  content: Content<Item>,
+  content: ContentKind<Item>,
   reading: Reading,
 ): AsyncGenerator<Found<Item>> {
-  const { findings, encoding } = reading;
+  const { log, encoding } = reading;
   const named = readerNamed(reading.format, content.readers);
   const columns = new Columns(reading.map);
   const isColumn = columns.recogniser(
     content.readers.flatMap(({ vocabularies = [] }) => vocabularies),
   );
-  const sources = await listSources(paths, findings);
+  const sources = await listSources(paths, log);
   const total = sumOf(sources, ({ size }) => size);
   let done = 0;
   const onRead = (bytes: number) => {
     done += bytes;
     reading.progress?.(done, total);
   };
-  const options = { findings, encoding, isColumn, onRead, plainText: content.plainText };
+  const options = { log, encoding, isColumn, onRead, plainText: content.plainText };
   const job = { content, reading, columns, named };
   for (const source of sources) yield* readSource(source, recordsOf(source, options), job);
 }
@@ -81,15 +81,15 @@ export async function* readFiles<Item>(
 async function* readSource<Item>(
   { file, inFolder }: Source,
   records: AsyncIterable<InputRecord>,
-  job: { content: Content<Item>; reading: Reading; columns: Columns; named?: Reader<Item> },
+  job: { content: ContentKind<Item>; reading: Reading; columns: Columns; named?: Reader<Item> },
 ): AsyncGenerator<Found<Item>> {
   const { content, reading, columns, named } = job;
-  const { findings } = reading;
+  const { log } = reading;
   const unknown: InputRecord[] = [];
   let reader = inFolder ? undefined : named;
   for await (const record of records) {
     const { fields, place, isRow, decimalComma } = record;
-    const context = { place, isRow, decimalComma, columns, note: findings.note };
+    const context = { place, isRow, decimalComma, columns, note: log.note };
     const found = reader ?? recognise(named ? [named] : content.readers, fields, context);
     if (!found) {
       if (unknown.push(record) === TRIES || isRow) break;
@@ -97,13 +97,13 @@ async function* readSource<Item>(
     }
     reader = found;
     reading.formats.add(found.name);
-    for (const bad of unknown.splice(0)) findings.reject(unrecognised(bad, content), bad.place);
-    const items = findings.attempt(place, () => [...found.read(fields, context)]);
+    for (const bad of unknown.splice(0)) log.reject(unrecognised(bad, content), bad.place);
+    const items = log.attempt(place, () => [...found.read(fields, context)]);
     for (const item of items ?? []) yield { item, place };
   }
   const [first] = unknown;
   if (first && !inFolder) throw unrecognised(first, content, first.isRow ? { file } : first.place);
-  if (!reader) findings.note(`${file} holds no ${content.noun}, and was left out`);
+  if (!reader) log.note(`${file} holds no ${content.noun}, and was left out`);
 }
 
 function readerNamed<Item>(format: string | undefined, readers: readonly Reader<Item>[]) {
@@ -127,7 +127,7 @@ function recognise<Item>(readers: readonly Reader<Item>[], fields: Fields, conte
 
 function unrecognised(
   { fields, isRow }: InputRecord,
-  { noun, remedy }: Content<unknown>,
+  { noun, remedy }: ContentKind<unknown>,
   place?: Place,
 ) {
   const names = `${isRow ? 'columns' : 'fields'} ${namesOf(Object.keys(fields))}`;

@@ -1,9 +1,11 @@
 // Whatever its syntax, a file is a series of records: JSON objects, or table rows by column name.
 
 import type { Place } from '@dialometer/core/error';
-import { csvRows, firstRows, possibleDelimiters } from './csv-rows.ts';
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
+import { csvRows, possibleDelimiters, rowsOfHead } from './csv-rows.ts';
 import { type Fields, isFields } from './fields.ts';
-import { type Findings, invalid, quoted } from './findings.ts';
+import type { ImportLog } from './import-log.ts';
 import { jsonPassages, looksLikeJson, parseJson } from './json-values.ts';
 import { blocksOf, type Source } from './sources.ts';
 import { findHeader, HEADER_WITHIN, tableRecords } from './table.ts';
@@ -19,7 +21,7 @@ export interface InputRecord extends NumberStyle {
 }
 
 export interface RecordOptions {
-  readonly findings: Findings;
+  readonly log: ImportLog;
   readonly encoding?: string | undefined;
   isColumn(name: string): boolean;
   onRead(bytes: number): void;
@@ -54,15 +56,15 @@ async function* textRecords(
   blocks: AsyncIterable<Buffer>,
   options: RecordOptions,
 ): AsyncGenerator<InputRecord> {
-  const { findings, encoding } = options;
-  const { head, all: text } = await peeked(textOf(file, blocks, { encoding, note: findings.note }));
+  const { log, encoding } = options;
+  const { head, all: text } = await peeked(textOf(file, blocks, { encoding, note: log.note }));
   if (looksLikeJson(head) || /^(jsonl?|ndjson)$/.test(extension)) {
-    return yield* jsonRecords(file, head, text, findings);
+    return yield* jsonRecords(file, head, text, log);
   }
   const { delimiter, header } = possibleDelimiters(head)
     .map((delimiter) => ({
       delimiter,
-      header: findHeader(firstRows(head, delimiter, HEADER_WITHIN), options.isColumn),
+      header: findHeader(rowsOfHead(head, delimiter, HEADER_WITHIN), options.isColumn),
     }))
     .reduce((best, next) => {
       const lead = next.header.known - best.header.known || next.header.width - best.header.width;
@@ -71,7 +73,7 @@ async function* textRecords(
   const plain = header.known < 2 && options.plainText?.(file, head, text);
   if (plain) return yield* plain;
   const rows = csvRows(file, text, delimiter);
-  for await (const { fields, line } of tableRecords(file, rows, header, findings)) {
+  for await (const { fields, line } of tableRecords(file, rows, header, log)) {
     yield { fields, place: { file, line }, isRow: true, decimalComma: delimiter === ';' };
   }
 }
@@ -90,16 +92,16 @@ async function* jsonRecords(
   file: string,
   head: string,
   text: AsyncIterable<string>,
-  findings: Findings,
+  log: ImportLog,
 ) {
   for await (const passage of jsonPassages(file, head, text)) {
     const place = { file, line: passage.line };
-    const objects = findings.attempt(place, () => objectsIn(parseJson(passage.text), findings));
+    const objects = log.attempt(place, () => objectsIn(parseJson(passage.text), log));
     for (const fields of objects ?? []) yield { fields, place };
   }
 }
 
-function objectsIn(value: unknown, { note }: Findings): Fields[] {
+function objectsIn(value: unknown, { note }: ImportLog): Fields[] {
   if (!isFields(value))
     throw invalid(`${quoted(value)} is not a JSON object`, 'Correct or remove it.');
   const isRecord = 'id' in value || 'turns' in value || 'messages' in value;
@@ -118,19 +120,19 @@ async function* workbookRecords(
   blocks: AsyncIterable<Buffer>,
   options: RecordOptions,
 ) {
-  const { findings, isColumn } = options;
+  const { log, isColumn } = options;
   const sheets = (await sheetsOf(file, blocks))
     .map((sheet) => ({ ...sheet, header: findHeader(sheet.rows, isColumn) }))
     .filter(({ header }) => header.width > 0);
   const most = Math.max(...sheets.map(({ header }) => header.known));
   for (const { name, rows, header } of sheets) {
     if (header.known < most) {
-      findings.note(`The sheet ${quoted(name)} lacks the columns, and was not read`);
+      log.note(`The sheet ${quoted(name)} lacks the columns, and was not read`);
       continue;
     }
     const where = sheets.length > 1 ? `${file}, sheet ${quoted(name)}` : file;
     const numbered = rows.map((cells, index) => ({ cells, line: index + 1 }));
-    for await (const { fields, line } of tableRecords(where, numbered, header, findings)) {
+    for await (const { fields, line } of tableRecords(where, numbered, header, log)) {
       yield { fields, place: { file: where, line }, isRow: true };
     }
   }

@@ -3,8 +3,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { extname, join, normalize } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { DialometerError } from '@dialometer/core/error';
-import { type Findings, invalid } from './findings.ts';
+import { DialometerError, invalid } from '@dialometer/core/error';
+import type { ImportLog } from './import-log.ts';
 
 /** One file to read. */
 export interface Source {
@@ -22,7 +22,7 @@ const DATA_EXTENSION = /^(jsonl?|ndjson|csv|tsv|xlsx|txt|log|\d*)$/;
 const BLOCK_BYTES = 1 << 18;
 
 /** The files that paths stand for: a folder for all the data in it, and "-" for standard input. */
-export async function listSources(paths: readonly string[], findings: Findings): Promise<Source[]> {
+export async function listSources(paths: readonly string[], log: ImportLog): Promise<Source[]> {
   const sources = new Map<string, Source>();
   async function visit(path: string, inFolder: boolean) {
     const stats = await stat(path).catch(() => refuseMissing(path));
@@ -32,7 +32,7 @@ export async function listSources(paths: readonly string[], findings: Findings):
       const names = (await readdir(path)).filter((name) => !/^(\.|~\$)/.test(name));
       for (const name of names.sort()) await visit(join(path, name), true);
     } else if (inFolder && !DATA_EXTENSION.test(extension)) {
-      findings.note(`Files that end in .${extension} were not read`);
+      log.note(`Files that end in .${extension} were not read`);
     } else sources.set(normalize(path), { file: path, extension, size: stats.size, inFolder });
   }
   for (const path of paths) {

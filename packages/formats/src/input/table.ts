@@ -1,7 +1,9 @@
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { withoutFormulaGuard } from '../output/csv.ts';
 import type { Row } from './csv-rows.ts';
 import { type Fields, isBlank } from './fields.ts';
-import { type Findings, invalid, quoted } from './findings.ts';
+import type { ImportLog } from './import-log.ts';
 
 /** A title and notes above the header take at most this many rows. */
 export const HEADER_WITHIN = 30;
@@ -33,7 +35,7 @@ export async function* tableRecords(
   file: string,
   rows: AsyncIterable<Row> | Iterable<Row>,
   header: Header,
-  findings: Findings,
+  log: ImportLog,
 ): AsyncGenerator<{ fields: Fields; line: number }> {
   let above = header.index;
   let names: (string | undefined)[] | undefined;
@@ -42,13 +44,13 @@ export async function* tableRecords(
     const isEmpty = cells.every(isBlank);
     if (above-- > 0) {
       if (!isEmpty && !/^sep=/i.test(cells[0] ?? ''))
-        findings.note('Rows above the header were ignored');
-    } else if (!names) [names, titles] = [columnNames(cells, { file, line }, findings), cells];
+        log.note('Rows above the header were ignored');
+    } else if (!names) [names, titles] = [columnNames(cells, { file, line }, log), cells];
     else if (cells.length === titles.length && cells.every((cell, at) => cell === titles[at])) {
-      findings.note('A repeated header was ignored');
+      log.note('A repeated header was ignored');
     } else if (!cells.slice(names.length).every(isBlank)) {
       const cause = `this row has ${cells.length} cells and the header has ${names.length}`;
-      findings.reject(invalid(cause, 'Put quotes around a cell that holds the delimiter.'), {
+      log.reject(invalid(cause, 'Put quotes around a cell that holds the delimiter.'), {
         file,
         line,
       });
@@ -65,14 +67,14 @@ export async function* tableRecords(
 function columnNames(
   cells: readonly string[],
   place: { file: string; line: number },
-  findings: Findings,
+  log: ImportLog,
 ) {
   const seen = new Set<string>();
   const width = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
   return cells.slice(0, width).map((cell) => {
     const name = cell.trim();
     if (/^(Unnamed: \d+|\.{3}\d+|__proto__|)$/.test(name)) {
-      findings.note('A column without a name was ignored');
+      log.note('A column without a name was ignored');
       return undefined;
     }
     if (seen.has(name))

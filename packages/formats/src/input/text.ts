@@ -1,6 +1,6 @@
+import { invalid } from '@dialometer/core/error';
 import iconv from 'iconv-lite';
 import { detect } from 'jschardet';
-import { invalid } from './findings.ts';
 
 interface TextOptions {
   /** Recognised if left out. */

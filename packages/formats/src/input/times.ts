@@ -1,4 +1,5 @@
-import { invalid, quoted } from './findings.ts';
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { isMissing, type NumberStyle, numberIn, textFrom } from './values.ts';
 
 const CLOCK = /^(?:(\d{1,3}):)?(\d\d?):(\d\d(?:[.,]\d+)?)$/;

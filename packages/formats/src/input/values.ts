@@ -1,7 +1,8 @@
 // Cells and JSON values, as people and spreadsheets write them. A blank is always undefined.
 
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { isBlank } from './fields.ts';
-import { invalid, quoted } from './findings.ts';
 import { LIMITS } from './limits.ts';
 
 /** An id stays as written: "007" is not "7". */

@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
-import { DialometerError } from '@dialometer/core/error';
-import { invalid } from './findings.ts';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { LIMITS } from './limits.ts';
 
-export interface Sheet {
+export interface Worksheet {
   readonly name: string;
   readonly rows: string[][];
 }
@@ -12,7 +11,7 @@ export function isWorkbook(head: Buffer): boolean {
   return head.toString('latin1', 0, 4) === 'PK\x03\x04';
 }
 
-export async function sheetsOf(file: string, blocks: AsyncIterable<Buffer>): Promise<Sheet[]> {
+export async function sheetsOf(file: string, blocks: AsyncIterable<Buffer>): Promise<Worksheet[]> {
   const { default: readWorkbook } = await import('read-excel-file/node');
   const bytes = await buffer(limited(file, blocks));
   // Numbers stay as the file spells them, so that a long id loses no digits.

@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { mkdir, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
 
 type Chunk = string | Uint8Array;
 type FileContent = Chunk | Iterable<Chunk> | AsyncIterable<Chunk>;
 
 /** These may lead to a plain file, which a shell has opened and goes on using. */
 const OPEN_DESCRIPTOR = /^\/dev\/(stdout|stderr|fd\/)/;
+
+/** A process id means something only on its own machine, and folders can be shared. */
+const DRAFT_PREFIX = `.dialometer-${encodeURIComponent(hostname())}_`;
 
 /** The file appears whole or not at all, and an older one stays until then. Folders are made. */
 export async function writeFileAtomically(
@@ -20,12 +24,34 @@ export async function writeFileAtomically(
     return writeFile(path, content, { flag: 'a' });
   }
   const target = existing ? await realpath(path) : path;
-  const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${randomUUID()}.tmp`);
-  await mkdir(dirname(target), { recursive: true });
+  const folder = dirname(target);
+  await mkdir(folder, { recursive: true });
+  await removeAbandonedDrafts(folder);
+  const draft = join(folder, `${DRAFT_PREFIX}${process.pid}-${randomUUID()}.tmp`);
   try {
     await writeFile(draft, content, { mode: options.mode ?? existing?.mode, flush: true });
     await rename(draft, target);
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+/** A killed command leaves its draft, which may be a large and hidden copy of transcripts. */
+async function removeAbandonedDrafts(folder: string): Promise<void> {
+  // A folder that cannot be listed, or another user's draft, is no reason to write nothing.
+  const names = await readdir(folder).catch(() => []);
+  const abandoned = names.filter(
+    (name) =>
+      name.startsWith(DRAFT_PREFIX) &&
+      hasEnded(Number.parseInt(name.slice(DRAFT_PREFIX.length), 10)),
+  );
+  await Promise.allSettled(abandoned.map((name) => rm(join(folder, name))));
+}
+
+function hasEnded(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
   }
 }

@@ -1,4 +1,5 @@
-import { listed } from '@dialometer/core/phrases';
+import { invalid } from '@dialometer/core/error';
+import { listed, quoted } from '@dialometer/core/phrases';
 import {
   type Answer,
   isValidAnswer,
@@ -6,7 +7,6 @@ import {
   type Questionnaire,
 } from '@dialometer/core/questionnaire';
 import { isBlank, plainName } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { isMissing, type NumberStyle, numberIn, storable, textFrom } from '../input/values.ts';
 
 /** By its id or, as survey tools name their columns, by its prompt. */

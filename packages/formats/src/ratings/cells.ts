@@ -1,9 +1,9 @@
 // What the cells of a row say, in whatever layout.
 
-import { listed } from '@dialometer/core/phrases';
+import { invalid } from '@dialometer/core/error';
+import { listed, quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, plainName } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';

@@ -1,5 +1,6 @@
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { invalid, quoted } from '../input/findings.ts';
 import { dialogIdIn } from '../input/id-columns.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { answerTo, questionNamed } from './answers.ts';

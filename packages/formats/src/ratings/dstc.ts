@@ -1,7 +1,7 @@
+import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { isDstcCall } from '../dialogs/dstc.ts';
 import { isBlank, valueAt } from '../input/fields.ts';
-import { quoted } from '../input/findings.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { findQuestion } from './answers.ts';
 import { ratingIn } from './cells.ts';

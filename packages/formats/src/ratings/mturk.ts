@@ -1,8 +1,9 @@
 // Results files of Mechanical Turk and Turkle: one assignment in each row.
 
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, isBlank, isFields, plainName } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';

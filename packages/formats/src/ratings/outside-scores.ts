@@ -1,6 +1,7 @@
 // Scores from elsewhere, such as an LLM judge: one in each row, or a column for each.
 
-import { invalid, quoted } from '../input/findings.ts';
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
 import {
   type Found,
@@ -11,7 +12,7 @@ import {
 } from '../input/read-files.ts';
 import { idOf, isMissing, numberIn, numberOf, textFrom } from '../input/values.ts';
 
-export interface ScoreRow {
+export interface OutsideScoreRow {
   readonly dialogId: string;
   readonly name: string;
   readonly value: number;
@@ -24,14 +25,14 @@ const LONG = { trace_id: [], ...WIDE, name: ['score_name', 'metric'], value: ['s
 export function readScores(
   paths: readonly string[],
   reading: Reading,
-): AsyncGenerator<Found<ScoreRow>> {
+): AsyncGenerator<Found<OutsideScoreRow>> {
   const remedy =
     'Scores need the columns dialog_id, name and value, or dialog_id and a column for each score. ' +
     'Name other columns with --map.';
   return readFiles(paths, { noun: 'scores', readers: [long, wide], remedy }, reading);
 }
 
-const long: Reader<ScoreRow> = {
+const long: Reader<OutsideScoreRow> = {
   name: 'long',
   vocabularies: [LONG],
   recognises(record, { columns }) {
@@ -47,7 +48,7 @@ const long: Reader<ScoreRow> = {
   },
 };
 
-const wide: Reader<ScoreRow> = {
+const wide: Reader<OutsideScoreRow> = {
   name: 'wide',
   vocabularies: [WIDE],
   recognises: (record, { columns }) => 'dialog_id' in columns.match(record, WIDE).names,
@@ -63,7 +64,12 @@ const wide: Reader<ScoreRow> = {
   },
 };
 
-function scoreIn(cell: unknown, dialogId: string, name: string, context: ReadContext): ScoreRow[] {
+function scoreIn(
+  cell: unknown,
+  dialogId: string,
+  name: string,
+  context: ReadContext,
+): OutsideScoreRow[] {
   const value = numberOf(asNumber(cell), name, context);
   if (value !== undefined) return [{ dialogId, name, value }];
   context.note('Empty scores were left out');

@@ -1,9 +1,10 @@
 // Ratings in a table: one in each row, or a column for each question or rater.
 
+import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { namesOf, type Vocabulary } from '../input/columns.ts';
 import { type Fields, plainName } from '../input/fields.ts';
-import { invalid, quoted } from '../input/findings.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
 import { ABOUT, aboutRow, ratingIn } from './cells.ts';

@@ -1,8 +1,8 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { type Batch, isPaid, listBatches, type PaidBatch } from '@dialometer/store/batches/batches';
-import { resolveCorpus } from '../choose.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface BatchOptions {
   /** The batch's number. */
@@ -39,9 +39,10 @@ export async function chooseBatch(
     });
   }
   const numbers = candidates.map(({ id }) => `${id}`);
-  throw new DialometerError('invalid-input', 'There are several batches', {
-    remedy: `Add --batch with ${listed(numbers, 'or')}. hits:status describes them.`,
-  });
+  throw invalid(
+    'There are several batches',
+    `Add --batch with ${listed(numbers, 'or')}. hits:status describes them.`,
+  );
 }
 
 export async function choosePaidBatch(

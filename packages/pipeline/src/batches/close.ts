@@ -1,7 +1,8 @@
 import { isPaid, setState, withdrawDraw } from '@dialometer/store/batches/batches';
 import { hasVisitors } from '@dialometer/store/batches/hits';
 import { isCreated, markEnded } from '@dialometer/store/batches/listings';
-import type { Workspace } from '../workspace.ts';
+import { atomically } from '@dialometer/store/database';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatch, chooseBatches } from './choose-batch.ts';
 import { collect } from './collect.ts';
 import { eachAtOnce } from './each-at-once.ts';
@@ -22,18 +23,23 @@ export async function closeHits(
   const chosen = await chooseBatch(workspace, options, ({ id }) => !over.has(id));
   const closed = { ...chosen, state: 'closed' as const };
   const connected = isPaid(closed) && (await connectBatch(workspace, closed, options));
-  await setState(db, chosen.id, 'closed');
-  if (connected) await stopListings(connected);
-  const status = await batchStatus(workspace, chosen.id);
-  // A batch that was published by mistake must not use up the dialogs that can be sampled.
-  if (status.state === 'closed' && !(await hasVisitors(db, chosen.id))) {
-    await withdrawDraw(db, chosen);
-  }
-  return status;
+  const idle = connected ? await stopListings(connected) : [];
+  await atomically(db, async (db) => {
+    await setState(db, closed.id, 'closed');
+    await markEnded(db, idle);
+    // A batch that was published by mistake must not use up the dialogs that can be sampled.
+    const isUnused =
+      (await stateOf(db, closed)) === 'closed' && !(await hasVisitors(db, closed.id));
+    if (isUnused) await withdrawDraw(db, closed);
+  });
+  return batchStatus(workspace, closed.id);
 }
 
-async function stopListings(connected: ConnectedBatch): Promise<void> {
-  const { workspace, market } = connected;
+/** Returns the keys of the listings on which nobody is working any more. */
+async function stopListings(connected: ConnectedBatch): Promise<string[]> {
+  const { workspace, batch, market } = connected;
+  // First, so that no other command offers a listing that this one has stopped.
+  await setState(workspace.db, batch.id, 'closed');
   const listings = await recoverListings(connected);
   const busy = new Set<string>();
   const stoppable = listings.filter(isCreated).filter(({ live }) => live);
@@ -42,6 +48,5 @@ async function stopListings(connected: ConnectedBatch): Promise<void> {
   });
   // Only now is it known what is owed, so only now may the rest of the budget be freed.
   await collect(connected, ({ live }) => live);
-  const idle = listings.map(({ key }) => key).filter((key) => !busy.has(key));
-  await markEnded(workspace.db, idle);
+  return listings.map(({ key }) => key).filter((key) => !busy.has(key));
 }

@@ -4,9 +4,9 @@ import { addPlaces, growPlacesTo, progressOfHits } from '@dialometer/store/batch
 import { type CreatedListing, isCreated, listingsOf } from '@dialometer/store/batches/listings';
 import { atomically, type Database } from '@dialometer/store/database';
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
+import { confirmBonuses } from '../paying/bonus-payment.ts';
 import { recordPostedWork } from '../rating/posted-work.ts';
-import type { Workspace } from '../workspace.ts';
-import { confirmBonuses } from './bonus-payment.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
 import { eachAtOnce } from './each-at-once.ts';
 import { recoverListings } from './listings.ts';

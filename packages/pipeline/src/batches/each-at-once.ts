@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** Works on a few items at a time. After a failure it lets those finish, and starts no more. */
 export async function eachAtOnce<Item>(

@@ -1,4 +1,4 @@
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 
 export const DEFAULT_DIALOGS_PER_HIT = 5;
 export const DEFAULT_RATERS = 3;
@@ -28,8 +28,6 @@ export function checkRanges(options: { readonly [Name in keyof typeof ranges]?: 
     const value = options[name as keyof typeof ranges];
     if (value === undefined || (Number.isInteger(value) && value >= least && value <= most))
       continue;
-    throw new DialometerError('invalid-input', `${name} cannot be ${value}`, {
-      remedy: `Give a whole number from ${least} to ${most}.`,
-    });
+    throw invalid(`${name} cannot be ${value}`, `Give a whole number from ${least} to ${most}.`);
   }
 }

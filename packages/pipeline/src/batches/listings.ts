@@ -5,6 +5,7 @@ import { counted } from '@dialometer/core/phrases';
 import { titleOf } from '@dialometer/crowd/form/hit-form';
 import type { Listing } from '@dialometer/crowd/platforms/market';
 import { batchById, setState } from '@dialometer/store/batches/batches';
+import { itemsOfHit } from '@dialometer/store/batches/hits';
 import {
   extraPlacesOf,
   isCreated,
@@ -16,7 +17,6 @@ import {
   type StoredListing,
 } from '@dialometer/store/batches/listings';
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
-import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import { hitForms } from '../rating/hit-forms.ts';
 import { eachAtOnce } from './each-at-once.ts';
 import { linkOf } from './link.ts';

@@ -6,7 +6,7 @@ import type { Environment } from '@dialometer/crowd/platforms/secret';
 import { type Batch, isPaid, type PaidBatch } from '@dialometer/store/batches/batches';
 import { listingsOf } from '@dialometer/store/batches/listings';
 import type { Database } from '@dialometer/store/database';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface PlatformOptions {
   /** Holds the platforms' secrets. The default is the environment of the process. */

@@ -7,11 +7,11 @@ import { listingsOf } from '@dialometer/store/batches/listings';
 import { listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { type DisplacedWork, leaseOverview } from '@dialometer/store/rating/lease-overview';
-import type { Workspace } from '../workspace.ts';
+import { type Spending, spendingOf } from '../paying/spending.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
 import { linkIfServed } from './link.ts';
 import { shortfallOf } from './places.ts';
-import { type Spending, spendingOf } from './spending.ts';
 
 export interface BatchStatus {
   readonly batch: number;

@@ -6,8 +6,14 @@ import { type Batch, isPaid, lockBatch } from '@dialometer/store/batches/batches
 import { addPlaces, progressOfHits } from '@dialometer/store/batches/hits';
 import { listingsOf, orderPlaces } from '@dialometer/store/batches/listings';
 import { atomically, type Database } from '@dialometer/store/database';
-import type { Workspace } from '../workspace.ts';
-import { type BudgetOptions, type Charge, chargeOf, commitFunds, requireBudget } from './budget.ts';
+import {
+  type BudgetOptions,
+  type Charge,
+  chargeOf,
+  commitFunds,
+  requireBudget,
+} from '../paying/budget.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatch } from './choose-batch.ts';
 import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';

@@ -1,7 +1,8 @@
 import type { Database } from '@dialometer/store/database';
 import { insertDraw } from '@dialometer/store/draws/draws';
-import type { Scope } from '../scope.ts';
-import { drawOwner } from './draw-target.ts';
+import type { Scope } from '../scope/scope.ts';
+
+import { scopeKeyOf } from '../scope/scope.ts';
 
 /** Records dialogs that were not taken at random: their labels only train. Returns the draw's id. */
 export function recordChosenDraw(
@@ -11,5 +12,5 @@ export function recordChosenDraw(
   dialogIds: Iterable<number>,
 ): Promise<number> {
   const dialogs = Array.from(new Set(dialogIds), (dialogId) => ({ dialogId }));
-  return insertDraw(db, { ...drawOwner(scope), purpose }, dialogs);
+  return insertDraw(db, { ...scopeKeyOf(scope), purpose }, dialogs);
 }

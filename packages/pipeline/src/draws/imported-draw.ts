@@ -1,9 +1,9 @@
 import type { Database } from '@dialometer/store/database';
 import { insertRandomDraw, lockDraws } from '@dialometer/store/draws/draws';
 import { currentFrame, importedWithoutDraw, undrawnDialogs } from '@dialometer/store/draws/frame';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
+import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
 import { recordChosenDraw } from './chosen-draw.ts';
-import { drawOwner, drawTargetOf } from './draw-target.ts';
 
 /**
  * Records the dialogs that an import has just rated as a random sample within each system, or as
@@ -15,7 +15,7 @@ export async function recordImportedDraw(
   scope: Scope,
   { handPicked = false }: { readonly handPicked?: boolean } = {},
 ): Promise<number> {
-  const target = drawTargetOf(scope);
+  const target = targetKeyOf(scope);
   await lockDraws(db, target);
   const rated = await importedWithoutDraw(db, target);
   if (rated.size === 0) return 0;
@@ -31,6 +31,6 @@ export async function recordImportedDraw(
       dialogIds: dialogIds.filter((id) => rated.has(id)),
     }))
     .filter(({ dialogIds }) => dialogIds.length > 0);
-  await insertRandomDraw(db, { ...drawOwner(scope), frame }, strata);
+  await insertRandomDraw(db, { ...scopeKeyOf(scope), frame }, strata);
   return rated.size;
 }

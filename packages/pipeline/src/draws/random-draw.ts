@@ -1,5 +1,5 @@
 import { DialometerError } from '@dialometer/core/error';
-import { listed } from '@dialometer/core/phrases';
+import { choiceOf } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import { stratifiedSample } from '@dialometer/stats/estimates/allocation';
 import type { Database } from '@dialometer/store/database';
@@ -10,8 +10,8 @@ import {
   lockDraws,
 } from '@dialometer/store/draws/draws';
 import { currentFrame, undrawnDialogs } from '@dialometer/store/draws/frame';
-import type { Scope } from '../scope.ts';
-import { drawOwner, drawTargetOf } from './draw-target.ts';
+import type { Scope } from '../scope/scope.ts';
+import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
 
 export interface RandomDrawOptions {
   readonly size: number;
@@ -39,7 +39,7 @@ export async function chooseRandomDraw(
 ): Promise<RandomDraw> {
   // In this order, dialogs that an import adds meanwhile count as out of reach, which is safe.
   const frame = await currentFrame(db, scope.corpus.id);
-  const undrawn = await undrawnDialogs(db, drawTargetOf(scope));
+  const undrawn = await undrawnDialogs(db, targetKeyOf(scope));
   const pools = onlySystems(undrawn, systems);
   const random = seededRandom(seed);
   const taken = stratifiedSample(
@@ -64,14 +64,14 @@ export async function recordRandomDraw(
   scope: Scope,
   { dialogIds, strata, seed, frame }: RandomDraw,
 ): Promise<number> {
-  const target = drawTargetOf(scope);
+  const target = targetKeyOf(scope);
   await lockDraws(db, target);
   if (await anyRandomlyDrawn(db, target, dialogIds)) {
     throw new DialometerError('conflict', 'Another command has just drawn some of these dialogs', {
       remedy: 'Nothing was published. Run the command again if you want a further batch.',
     });
   }
-  return insertRandomDraw(db, { ...drawOwner(scope), seed, frame }, strata);
+  return insertRandomDraw(db, { ...scopeKeyOf(scope), seed, frame }, strata);
 }
 
 /** The entries of the named systems, or all where none is named. An unknown name is an error. */
@@ -82,9 +82,8 @@ export function onlySystems<Entry extends { readonly system: string }>(
   const known = [...new Set(entries.map(({ system }) => system))];
   const unknown = names?.find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    const choice = known.map((name) => `"${name}"`);
     throw new DialometerError('not-found', `The corpus has no system "${unknown}"`, {
-      remedy: `Name ${listed(choice, 'or')}.`,
+      remedy: `Name ${choiceOf(known)}.`,
     });
   }
   return names?.length ? entries.filter(({ system }) => names.includes(system)) : entries;

@@ -1,10 +1,11 @@
 import { groupBy } from '@dialometer/core/collections';
+import { DEFAULT_SEED } from '@dialometer/core/random';
 import { isGood } from '@dialometer/core/scale';
 import {
+  type ComparisonProtocol,
   type ComparisonRow,
   type Contender,
   compare,
-  type Protocol,
 } from '@dialometer/ssl/comparison/compare';
 import { scoreLearner } from '@dialometer/ssl/comparison/score-learner';
 import {
@@ -16,18 +17,15 @@ import {
 } from '@dialometer/ssl/learners';
 import { goodShare } from '@dialometer/ssl/li/classifier';
 import type { MethodSettings } from '@dialometer/ssl/method-settings';
-import { outsideScoreNames } from '@dialometer/store/labelling/examples';
+import { outsideScoreNames } from '@dialometer/store/outside-scores';
 import { targetOf } from '@dialometer/store/questionnaires';
-import {
-  type HumanLabels,
-  labelledExamples,
-  otherRatedCorpora,
-} from '../labelling/human-labels.ts';
-import { resolveScope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
-import { DEFAULT_SEED, experimentLabels } from './experiment-labels.ts';
+import { type HumanLabels, labelledExamples } from '../labelling/human-labels.ts';
+import { otherRatedCorpora } from '../labelling/other-corpora.ts';
+import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { experimentLabels } from './experiment-labels.ts';
 
-export interface CompareOptions extends ScopeOptions, Partial<Protocol> {
+export interface CompareOptions extends ScopeOptions, Partial<ComparisonProtocol> {
   /** Every method by default. Each one's supervised base runs as well. */
   readonly methods?: readonly string[];
   readonly settings?: MethodSettings;

@@ -1,12 +1,11 @@
 import { DialometerError } from '@dialometer/core/error';
-import { counted } from '@dialometer/core/phrases';
+import { counted, numeral } from '@dialometer/core/phrases';
+import { boundedSample } from '@dialometer/core/random';
 import { scaleOf } from '@dialometer/core/scale';
 import { targetOf } from '@dialometer/store/questionnaires';
-import { boundedSample, type HumanLabels, latestHumanLabels } from '../labelling/human-labels.ts';
-import type { Scope } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
-
-export const DEFAULT_SEED = 1;
+import { type HumanLabels, latestHumanLabels } from '../labelling/human-labels.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** An experiment holds its dialogs in memory, and fits on them many times. */
 const MOST_LABELS = 20_000;
@@ -31,7 +30,7 @@ export async function experimentLabels(
   }
   if (labels.length > MOST_LABELS) {
     workspace.reporter.warn(
-      `Using a random ${counted(MOST_LABELS, 'label')} of ${labels.length.toLocaleString('en-US')}.`,
+      `Using a random ${counted(MOST_LABELS, 'label')} of ${numeral(labels.length)}.`,
     );
   }
   return { labels: boundedSample(labels, MOST_LABELS, seed), scale };

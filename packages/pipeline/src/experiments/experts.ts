@@ -1,16 +1,18 @@
 import { groupBy } from '@dialometer/core/collections';
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
+import { DEFAULT_SEED } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import { type ExpertsExperiment, expertsExperiment } from '@dialometer/ssl/engelbrecht/experiment';
 import { interactionFeatures } from '@dialometer/ssl/engelbrecht/features';
 import { caseOf } from '@dialometer/ssl/engelbrecht/hold-out';
 import { type Cuts, defaultCuts, LEVELS } from '@dialometer/ssl/engelbrecht/levels';
 import type { RatedCorpus } from '@dialometer/ssl/learner';
-import { labelledExamples, otherRatedCorpora } from '../labelling/human-labels.ts';
-import { resolveScope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
-import { DEFAULT_SEED, experimentLabels } from './experiment-labels.ts';
+import { labelledExamples } from '../labelling/human-labels.ts';
+import { otherRatedCorpora } from '../labelling/other-corpora.ts';
+import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { experimentLabels } from './experiment-labels.ts';
 
 export interface ExpertsOptions extends ScopeOptions {
   /** By corpus name: the ratings from which a dialog has level 2 and level 3. */
@@ -98,12 +100,9 @@ function checkCuts(cuts: Readonly<Record<string, Cuts>>, corpora: readonly Rated
     const scale = corpora.find((corpus) => corpus.name === name)?.scale;
     if (scale && scale.min < fair && fair < good && good <= scale.max) continue;
     const scales = corpora.map(({ name, scale }) => `"${name}" (${scale.min} to ${scale.max})`);
-    throw new DialometerError(
-      'invalid-input',
+    throw invalid(
       `${fair} and ${good} are no cut points for "${name}"`,
-      {
-        remedy: `Give two rising points inside the scale of ${listed(scales, 'or')}.`,
-      },
+      `Give two rising points inside the scale of ${listed(scales, 'or')}.`,
     );
   }
   return new Map(Object.entries(cuts));

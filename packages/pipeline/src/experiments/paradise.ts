@@ -1,10 +1,11 @@
+import { DEFAULT_SEED } from '@dialometer/core/random';
 import { interactionFeatures } from '@dialometer/ssl/engelbrecht/features';
 import { fitParadise, type Paradise } from '@dialometer/ssl/engelbrecht/paradise';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { labelledExamples } from '../labelling/human-labels.ts';
-import { resolveScope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
-import { DEFAULT_SEED, experimentLabels } from './experiment-labels.ts';
+import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { experimentLabels } from './experiment-labels.ts';
 
 export interface ParadiseResult extends Paradise {
   readonly corpus: string;

@@ -1,8 +1,9 @@
 import { sumOf } from '@dialometer/core/collections';
-import { invalid } from '@dialometer/formats/input/findings';
+
+import { invalid } from '@dialometer/core/error';
 import { formatOfName, type TableFormat } from '@dialometer/formats/output/table-file';
 import type { DialogRange } from '@dialometer/store/export/dialog-ranges';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface Destination {
   /** The file to write. An older one is replaced only when the new one is whole. */

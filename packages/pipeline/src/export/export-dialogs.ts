@@ -3,8 +3,8 @@ import { TURN_COLUMNS, turnRows } from '@dialometer/formats/output/dialog-rows';
 import { writeTable } from '@dialometer/formats/output/table-file';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { type DialogRange, dialogRanges } from '@dialometer/store/export/dialog-ranges';
-import { resolveCorpus } from '../choose.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
 export interface ExportDialogsOptions extends Destination {

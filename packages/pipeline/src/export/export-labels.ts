@@ -3,10 +3,10 @@ import { DialometerError } from '@dialometer/core/error';
 import { writeTable } from '@dialometer/formats/output/table-file';
 import { questionNamed } from '@dialometer/formats/ratings/answers';
 import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
-import { type LabelledDialog, labelsIn } from '@dialometer/store/export/labels';
+import { type ExportedLabel, labelsIn } from '@dialometer/store/export/labels';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
-import { resolveScope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
 export interface ExportLabelsOptions extends ScopeOptions, Destination {
@@ -59,7 +59,7 @@ export async function exportLabels(
   return { out: options.out, question: question.id, ...counts, unlabelled };
 }
 
-function rowOf({ dialogId, system, source, value, text, good, pGood }: LabelledDialog) {
+function rowOf({ dialogId, system, source, value, text, good, pGood }: ExportedLabel) {
   const label = good === null ? null : good ? 'good' : 'bad';
   return { dialog_id: dialogId, system, source, value: value ?? text, label, p_good: pGood };
 }

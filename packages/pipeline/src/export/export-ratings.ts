@@ -1,13 +1,10 @@
 import { writeTable } from '@dialometer/formats/output/table-file';
 import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
-import {
-  countSupersededRatings,
-  type ExportedRating,
-  ratingsIn,
-} from '@dialometer/store/export/ratings';
+import { type ExportedRating, ratingsIn } from '@dialometer/store/export/ratings';
+import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
 import { DERIVED_KEY } from '../import/assignment-keys.ts';
-import { resolveScope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
 export interface ExportRatingsOptions extends ScopeOptions, Destination {

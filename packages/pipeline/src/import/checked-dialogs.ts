@@ -15,17 +15,17 @@ export interface DialogInput extends InputOptions, DialogOptions {
 export async function* checkedDialogs(
   reading: DialogInput & Reading,
 ): AsyncGenerator<Found<CanonicalDialog>> {
-  const { files = [], dialogs, findings } = reading;
+  const { files = [], dialogs, log } = reading;
   const system = idOf(reading.system, 'The name of the system');
   for await (const { item: draft, place } of dialogs
     ? numbered('dialogs', dialogs)
     : readDialogs(files, reading)) {
-    const item = findings.attempt(place, () =>
-      canonicalDialog(draft, system ?? DEFAULT_SYSTEM, findings.note),
+    const item = log.attempt(place, () =>
+      canonicalDialog(draft, system ?? DEFAULT_SYSTEM, log.note),
     );
     if (!item) continue;
     if (system && item.dialog.system !== system)
-      findings.note('Dialogs that name their own system kept it, in spite of --system');
+      log.note('Dialogs that name their own system kept it, in spite of --system');
     yield { item, place };
   }
 }

@@ -1,22 +1,24 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
-import { type Findings, invalid, quoted } from '@dialometer/formats/input/findings';
+import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found } from '@dialometer/formats/input/read-files';
 import { idOf } from '@dialometer/formats/input/values';
 import { vacuum } from '@dialometer/store/bulk';
 import { claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
-import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
+import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import {
   dropUnpublishedDialogs,
   publishDialogs,
   type StagedDialog,
   stageDialogs,
 } from '@dialometer/store/import/staged-dialogs';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { checkedDialogs, type DialogInput } from './checked-dialogs.ts';
-import { type InputReport, nothingFound, pagesOf, reportOn, startReading } from './input.ts';
-import { type Staging, withStaging, writeOverlapped } from './staging.ts';
+import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
+import { pagesOf, writeOverlapped } from './pages.ts';
+import { type Staging, withStaging } from './staging.ts';
 
 export interface ImportDialogsOptions extends DialogInput {
   /** Made if it is new. */
@@ -45,7 +47,7 @@ export async function importDialogs(
   if (!name)
     throw invalid('The name of the corpus is empty', 'Give a name, or leave --corpus out.');
   const reading = startReading(options, workspace.reporter);
-  const { findings } = reading;
+  const { log } = reading;
   const existing = (await listCorpora(db)).find((corpus) => corpus.name === name);
 
   const counts = await withStaging(db, async (staging) => {
@@ -57,7 +59,7 @@ export async function importDialogs(
     );
     await writeOverlapped(pages, async (page) => {
       const { fresh, same } = existing
-        ? await sortOut(db, existing.id, page, findings)
+        ? await sortOut(db, existing.id, page, log)
         : { fresh: page, same: 0 };
       await stageDialogs(
         db,
@@ -74,7 +76,7 @@ export async function importDialogs(
       const added = await publishDialogs(db, staging.importId, corpus.id);
       const conflicts =
         added < staged ? await dropUnpublishedDialogs(db, staging.importId, corpus.id) : [];
-      for (const row of conflicts) findings.reject(conflict(row.externalId), staging.placeOf(row));
+      for (const row of conflicts) log.reject(conflict(row.externalId), staging.placeOf(row));
       return { added, alreadyHad: alreadyHad + staged - added - conflicts.length };
     });
   });
@@ -87,7 +89,7 @@ async function sortOut(
   db: Database,
   corpusId: number,
   page: Found<CanonicalDialog>[],
-  findings: Findings,
+  log: ImportLog,
 ) {
   const stored = await findDialogKeys(
     db,
@@ -98,7 +100,7 @@ async function sortOut(
   const fresh = page.filter(({ item: { dialog, digest }, place }) => {
     const known = stored.get(dialog.id);
     if (known?.digest.equals(digest)) same++;
-    else if (known) findings.reject(conflict(dialog.id), place);
+    else if (known) log.reject(conflict(dialog.id), place);
     return !known;
   });
   return { fresh, same };

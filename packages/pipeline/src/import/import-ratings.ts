@@ -1,10 +1,8 @@
 import { DialometerError } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { quoted } from '@dialometer/formats/input/findings';
 import type { Reading } from '@dialometer/formats/input/read-files';
-import { checkRating } from '@dialometer/formats/ratings/check-rating';
-import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
-import { type RatingOptions, readRatings } from '@dialometer/formats/ratings/read-ratings';
+import { answerColumns } from '@dialometer/store/answer-columns';
 import { analyze, vacuum } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
@@ -16,29 +14,20 @@ import {
   updateDecisions,
 } from '@dialometer/store/import/staged-ratings';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
-import { answerColumns } from '@dialometer/store/validation/answer-columns';
-import { resolveCorpus } from '../choose.ts';
 import { recordImportedDraw } from '../draws/imported-draw.ts';
-import { loadQuestionnaire } from '../load-questionnaire.ts';
-import type { ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import type { ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { assignmentKeys } from './assignment-keys.ts';
-import {
-  type InputOptions,
-  type InputReport,
-  type Items,
-  nothingFound,
-  numbered,
-  pagesOf,
-  reportOn,
-  startReading,
-} from './input.ts';
+import type { RatingInput } from './checked-ratings.ts';
+import { checkedRatings } from './checked-ratings.ts';
+import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
 import { withKnownDialogs } from './known-dialogs.ts';
-import { type Staging, withStaging, writeOverlapped } from './staging.ts';
+import { PAGE_ROWS, pagesOf, writeOverlapped } from './pages.ts';
+import { type Staging, withStaging } from './staging.ts';
 
-export interface ImportRatingsOptions extends InputOptions, RatingOptions, ScopeOptions {
-  /** In place of `files`. */
-  readonly ratings?: Items<RatingRow>;
+export interface ImportRatingsOptions extends RatingInput, ScopeOptions {
   /** The rated dialogs are no random sample within each system, so their labels only train. */
   readonly handPicked?: boolean;
   /** Check and count everything, and keep nothing. */
@@ -59,16 +48,12 @@ export interface ImportedRatings extends InputReport {
   readonly newlyRated: number;
 }
 
-type RatingReading = ImportRatingsOptions & Reading;
-
 interface Job {
   readonly staging: Staging;
   readonly corpus: Corpus;
   readonly definition: Questionnaire;
-  readonly reading: RatingReading;
+  readonly reading: ImportRatingsOptions & Reading;
 }
-
-const PAGE_ROWS = 10_000;
 
 /** Adds ratings to a corpus: all of them or, after any failure, none. */
 export async function importRatings(
@@ -103,7 +88,7 @@ async function publish(
   const added = await publishRatings(db, rows);
   await analyze(db, 'assignments', 'ratings');
   const conflicts = added < staged ? await conflictingRatings(db, rows) : [];
-  for (const row of conflicts) reading.findings.reject(conflict(row), staging.placeOf(row));
+  for (const row of conflicts) reading.log.reject(conflict(row), staging.placeOf(row));
   return {
     added,
     importId: added > 0 && !reading.dryRun ? staging.importId : null,
@@ -118,7 +103,7 @@ async function stage(db: Database, { staging, corpus, definition, reading }: Job
   const keyOf = assignmentKeys(definition.id);
   let position = 0;
   await writeOverlapped(pagesOf(checkedRatings(definition, reading), PAGE_ROWS), async (page) => {
-    const known = await withKnownDialogs(db, corpus, page, reading.findings);
+    const known = await withKnownDialogs(db, corpus, page, reading.log);
     const rows = known.map(({ item, place, rowId }) => {
       const { assignment = {}, value, workSeconds } = item;
       const { file, line } = staging.originOf(place);
@@ -144,15 +129,6 @@ async function stage(db: Database, { staging, corpus, definition, reading }: Job
     await stageRatings(db, rows);
   });
   return position;
-}
-
-export async function* checkedRatings(questionnaire: Questionnaire, reading: RatingReading) {
-  const { files = [], ratings, findings } = reading;
-  const rows = ratings ? numbered('ratings', ratings) : readRatings(files, questionnaire, reading);
-  for await (const { item: row, place } of rows) {
-    const item = findings.attempt(place, () => checkRating(row, questionnaire));
-    if (item) yield { item, place };
-  }
 }
 
 function conflict({ rater, dialog, question, stored, given }: RatingConflict): DialometerError {

@@ -1,33 +1,30 @@
 import { chunks } from '@dialometer/core/collections';
-import { DialometerError, type Place } from '@dialometer/core/error';
-import { type Findings, invalid, quoted } from '@dialometer/formats/input/findings';
+import { DialometerError, invalid, type Place } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
+import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found } from '@dialometer/formats/input/read-files';
-import { readScores, type ScoreRow } from '@dialometer/formats/ratings/outside-scores';
+import { type OutsideScoreRow, readScores } from '@dialometer/formats/ratings/outside-scores';
 import { analyze } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
-import {
-  type OutsideScore,
-  putScores,
-  storedValues,
-} from '@dialometer/store/import/outside-scores';
-import { resolveCorpus } from '../choose.ts';
-import type { Workspace } from '../workspace.ts';
+import { type OutsideScore, putScores, storedValues } from '@dialometer/store/outside-scores';
+import { resolveCorpus } from '../scope/choose.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import {
   type InputOptions,
   type InputReport,
   type Items,
   nothingFound,
   numbered,
-  pagesOf,
   reportOn,
   startReading,
 } from './input.ts';
 import { withKnownDialogs } from './known-dialogs.ts';
+import { PAGE_ROWS, pagesOf } from './pages.ts';
 
 export interface ImportScoresOptions extends InputOptions {
   /** In place of `files`. */
-  readonly scores?: Items<ScoreRow>;
+  readonly scores?: Items<OutsideScoreRow>;
   readonly corpus?: string;
   /** Let a new value take the place of a stored one, where the default is a conflict. */
   readonly replace?: boolean;
@@ -43,8 +40,6 @@ export interface ImportedScores extends InputReport {
 
 type PlacedScore = OutsideScore & { readonly place: Place };
 
-const PAGE_ROWS = 10_000;
-
 /** Stores scores from elsewhere, such as an LLM judge's, as features. They are never ratings. */
 export async function importScores(
   workspace: Workspace,
@@ -56,7 +51,7 @@ export async function importScores(
   const rows = options.scores
     ? numbered('scores', options.scores)
     : readScores(options.files ?? [], reading);
-  const scores = await distinctScores(db, corpus, rows, reading.findings);
+  const scores = await distinctScores(db, corpus, rows, reading.log);
   if (scores.length === 0) throw nothingFound('scores', reading);
 
   const counts = { added: 0, replaced: 0, alreadyHad: 0 };
@@ -68,7 +63,7 @@ export async function importScores(
         const old = stored[index] ?? undefined;
         const outcome = old === undefined ? 'added' : old === value ? 'alreadyHad' : 'replaced';
         if (outcome === 'replaced' && !options.replace) {
-          reading.findings.reject(conflict(name, 'Add --replace to overwrite it.'), place);
+          reading.log.reject(conflict(name, 'Add --replace to overwrite it.'), place);
           return false;
         }
         counts[outcome]++;
@@ -85,20 +80,20 @@ export async function importScores(
 async function distinctScores(
   db: Database,
   corpus: Corpus,
-  rows: AsyncIterable<Found<ScoreRow>>,
-  findings: Findings,
+  rows: AsyncIterable<Found<OutsideScoreRow>>,
+  log: ImportLog,
 ): Promise<PlacedScore[]> {
   const scores = new Map<string, PlacedScore>();
   for await (const page of pagesOf(rows, PAGE_ROWS)) {
-    for (const { item, place, rowId } of await withKnownDialogs(db, corpus, page, findings)) {
+    for (const { item, place, rowId } of await withKnownDialogs(db, corpus, page, log)) {
       const { name, value } = item;
       const key = `${rowId} ${name}`;
       const earlier = scores.get(key);
       if (!Number.isFinite(value))
-        findings.reject(invalid(`${quoted(name)} is not a number`, 'Correct it.'), place);
+        log.reject(invalid(`${quoted(name)} is not a number`, 'Correct it.'), place);
       else if (!earlier) scores.set(key, { dialogId: rowId, name, value, place });
-      else if (earlier.value === value) findings.note('Scores that came twice were read once');
-      else findings.reject(conflict(name, 'Give one value for each dialog and name.'), place);
+      else if (earlier.value === value) log.note('Scores that came twice were read once');
+      else log.reject(conflict(name, 'Give one value for each dialog and name.'), place);
     }
   }
   return [...scores.values()];

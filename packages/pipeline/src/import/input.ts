@@ -1,6 +1,7 @@
-import { DialometerError } from '@dialometer/core/error';
+import type { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import type { Reporter } from '@dialometer/core/reporter';
-import { Findings } from '@dialometer/formats/input/findings';
+import { ImportLog } from '@dialometer/formats/input/import-log';
 import type { FileOptions, Found, Reading } from '@dialometer/formats/input/read-files';
 
 export interface InputOptions extends FileOptions {
@@ -28,7 +29,7 @@ export function startReading<Options extends InputOptions>(
 ): Options & Reading {
   return {
     ...options,
-    findings: new Findings(options),
+    log: new ImportLog(options),
     formats: new Set(),
     progress: (bytes, total) =>
       reporter.progress('Importing', bytes, total >= bytes ? total : undefined),
@@ -44,40 +45,19 @@ export async function* numbered<Item>(
   for await (const item of items) yield { item, place: { file: name, line: line++ } };
 }
 
-export function reportOn({ findings, formats }: Reading): InputReport {
-  const { skipped, skips, notes } = findings;
+export function reportOn({ log, formats }: Reading): InputReport {
+  const { skipped, skips, notes } = log;
   return { formats: [...formats], skipped, skips, notes };
 }
 
 export function nothingFound(
   noun: string,
-  { findings, files = [] }: Reading & InputOptions,
+  { log, files = [] }: Reading & InputOptions,
 ): DialometerError {
-  const reasons = [...findings.skips, ...findings.notes.map(({ note }) => note)].slice(0, 3);
+  const reasons = [...log.skips, ...log.notes.map(({ note }) => note)].slice(0, 3);
   const where = files.length === 1 ? files[0] : 'the input';
-  return new DialometerError(
-    'invalid-input',
+  return invalid(
     [`No ${noun} could be read from ${where}`, ...reasons].join('\n  '),
-    {
-      remedy: 'Check that it is the right file. docs/importing.md describes each format.',
-    },
+    'Check that it is the right file. docs/importing.md describes each format.',
   );
-}
-
-/** Gathers items until their sizes add up to `limit`. */
-export async function* pagesOf<Item>(
-  items: AsyncIterable<Item>,
-  limit: number,
-  sizeOf: (item: Item) => number = () => 1,
-): AsyncGenerator<Item[]> {
-  let page: Item[] = [];
-  let size = 0;
-  for await (const item of items) {
-    page.push(item);
-    size += sizeOf(item);
-    if (size < limit) continue;
-    yield page;
-    [page, size] = [[], 0];
-  }
-  if (page.length > 0) yield page;
 }

@@ -1,16 +1,17 @@
 import { DialometerError } from '@dialometer/core/error';
-import { type Findings, quoted } from '@dialometer/formats/input/findings';
+import { quoted } from '@dialometer/core/phrases';
+import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found } from '@dialometer/formats/input/read-files';
 import type { Corpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
-import { findDialogKeys } from '@dialometer/store/import/dialog-keys';
+import { findDialogKeys } from '@dialometer/store/dialog-keys';
 
 /** The rows whose dialog the corpus has, each with that dialog's key. The others are rejected. */
 export async function withKnownDialogs<Row extends { readonly dialogId: string }>(
   db: Database,
   corpus: Corpus,
   page: readonly Found<Row>[],
-  findings: Findings,
+  log: ImportLog,
 ): Promise<(Found<Row> & { rowId: number })[]> {
   const stored = await findDialogKeys(
     db,
@@ -20,7 +21,7 @@ export async function withKnownDialogs<Row extends { readonly dialogId: string }
   return page.flatMap(({ item, place }) => {
     const rowId = stored.get(item.dialogId)?.rowId;
     if (rowId !== undefined) return { item, place, rowId };
-    findings.reject(unknownDialog(corpus, item.dialogId), place);
+    log.reject(unknownDialog(corpus, item.dialogId), place);
     return [];
   });
 }

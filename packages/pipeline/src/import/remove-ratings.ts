@@ -9,9 +9,9 @@ import {
   latestRatingsImport,
   type RatingsImport,
 } from '@dialometer/store/import/imported-ratings';
-import { resolveCorpus } from '../choose.ts';
-import type { Workspace } from '../workspace.ts';
-import type { Removal, RemoveOptions } from './corpora.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Removal, RemoveOptions } from './remove-dialogs.ts';
 
 export interface RemoveRatingsOptions extends Omit<RemoveOptions, 'user'> {
   /** As `importRatings` returned it. Naming it keeps a repeated call from taking a second import. */

@@ -62,21 +62,3 @@ export async function withStaging<Result>(
     await discardImport(db, importId).catch(ignore);
   }
 }
-
-/** Writes each page while the next one is being read. */
-export async function writeOverlapped<Page>(
-  pages: AsyncIterable<Page>,
-  write: (page: Page) => Promise<void>,
-): Promise<void> {
-  let writing = Promise.resolve();
-  try {
-    for await (const page of pages) {
-      await writing;
-      writing = write(page);
-      // It is awaited later, and must not count as unhandled until then.
-      writing.catch(ignore);
-    }
-  } finally {
-    await writing;
-  }
-}

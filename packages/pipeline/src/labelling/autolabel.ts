@@ -1,23 +1,20 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
+import { DEFAULT_SEED } from '@dialometer/core/random';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
+import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import type { Learner } from '@dialometer/ssl/learner';
 import type { MethodSettings } from '@dialometer/ssl/method-settings';
-import type { RunQuality } from '@dialometer/ssl/run-quality';
 import { vacuum } from '@dialometer/store/bulk';
-import { labelledQuestionnaireNames } from '@dialometer/store/labelling/examples';
-import {
-  countLabels,
-  finishModel,
-  type ModelTarget,
-  withoutPrediction,
-} from '@dialometer/store/labelling/models';
+import { countLabels, finishModel, withoutPrediction } from '@dialometer/store/labelling/models';
+import { labelledQuestionnaireNames } from '@dialometer/store/labelling/training-labels';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
-import { resolveCorpus } from '../choose.ts';
-import { loadQuestionnaire } from '../load-questionnaire.ts';
-import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
+import type { TargetKey } from '@dialometer/store/target-key';
+import { resolveCorpus } from '../scope/choose.ts';
+import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import { resolveScope, type Scope, type ScopeOptions, targetKeyOf } from '../scope/scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
-import type { Workspace } from '../workspace.ts';
-import { modelTarget, requireModel, usableLearner } from './current-model.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { requireModel, usableLearner } from './current-model.ts';
 import { builtInMethodOf, learnerOf } from './labeller.ts';
 import { train } from './train.ts';
 import { loadTrainingSet, needsNoOwnLabels } from './training-set.ts';
@@ -47,7 +44,12 @@ export async function autolabel(
   workspace: Workspace,
   options: AutolabelOptions = {},
 ): Promise<AutolabelResult> {
-  const { method = defaultLearner.name, settings = {}, seed = 1, targetAccuracy } = options;
+  const {
+    method = defaultLearner.name,
+    settings = {},
+    seed = DEFAULT_SEED,
+    targetAccuracy,
+  } = options;
   const choice = {
     method: typeof method === 'string' ? method : method.name,
     settings,
@@ -55,7 +57,7 @@ export async function autolabel(
   const learner = typeof method === 'string' ? learnerOf(choice) : ownLearner(method);
   if (needsNoOwnLabels(learner)) await borrowQuestionnaire(workspace, options);
   const scope = await resolveScope(workspace, options);
-  const target = modelTarget(scope);
+  const target = targetKeyOf(scope);
 
   const { dialogs } = await countLabels(workspace.db, target);
   await withShardRunner(
@@ -90,9 +92,10 @@ export async function labelNewDialogs(
 /** Threads and later runs make a learner from its name, so the names of ours are taken. */
 function ownLearner(learner: Learner): Learner {
   if (!builtInMethodOf(learner)) return learner;
-  throw new DialometerError('invalid-input', `"${learner.name}" is the name of a built-in method`, {
-    remedy: 'Pass that name as the method, with its settings, or give your learner another name.',
-  });
+  throw invalid(
+    `"${learner.name}" is the name of a built-in method`,
+    'Pass that name as the method, with its settings, or give your learner another name.',
+  );
 }
 
 /**
@@ -109,7 +112,7 @@ async function borrowQuestionnaire(workspace: Workspace, options: ScopeOptions):
   }
 }
 
-async function finish({ db }: Workspace, target: ModelTarget, runId: number): Promise<void> {
+async function finish({ db }: Workspace, target: TargetKey, runId: number): Promise<void> {
   if (!(await finishModel(db, target, runId))) {
     throw new DialometerError(
       'conflict',
@@ -124,7 +127,7 @@ async function finish({ db }: Workspace, target: ModelTarget, runId: number): Pr
 
 async function summarise(workspace: Workspace, scope: Scope): Promise<AutolabelResult> {
   const { runId, labeller, quality } = await requireModel(workspace, scope);
-  const { dialogs, human, model } = await countLabels(workspace.db, modelTarget(scope));
+  const { dialogs, human, model } = await countLabels(workspace.db, targetKeyOf(scope));
   return {
     corpus: scope.corpus.name,
     question: scope.questionnaire.target,

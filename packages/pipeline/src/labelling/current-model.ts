@@ -1,9 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
-import { currentModel, type ModelTarget } from '@dialometer/store/labelling/models';
-import { targetOf } from '@dialometer/store/questionnaires';
-import type { Scope } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { currentModel } from '@dialometer/store/labelling/models';
+import type { Scope } from '../scope/scope.ts';
+import { targetKeyOf } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type Labeller, learnerOf } from './labeller.ts';
 import { featureKey } from './stored-features.ts';
 import type { TrainingInputs, TrainingResult } from './train.ts';
@@ -15,15 +15,11 @@ export interface CurrentModel extends TrainingResult {
   readonly trainedAt: Date;
 }
 
-export function modelTarget({ corpus, questionnaire }: Scope): ModelTarget {
-  return { corpusId: corpus.id, questionId: targetOf(questionnaire).rowId };
-}
-
 export async function findModel(
   { db }: Workspace,
   scope: Scope,
 ): Promise<CurrentModel | undefined> {
-  const stored = await currentModel(db, modelTarget(scope));
+  const stored = await currentModel(db, targetKeyOf(scope));
   return (
     stored && {
       runId: stored.runId,

@@ -1,8 +1,8 @@
 import { chunks, groupBy } from '@dialometer/core/collections';
 import type { Example, FeatureSet } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
-import { outsideScores } from '@dialometer/store/labelling/examples';
 import { readFeatures } from '@dialometer/store/labelling/features';
+import { outsideScores } from '@dialometer/store/outside-scores';
 import { computeFeatures, decodeRow, featureKey } from './stored-features.ts';
 
 /** What goes into an example. */

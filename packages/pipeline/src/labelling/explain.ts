@@ -1,8 +1,8 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Reason } from '@dialometer/ssl/learner';
 import { predictionsByExternalId } from '@dialometer/store/labelling/models';
-import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { findModel, requireModel } from './current-model.ts';
 import { loadExamples } from './examples.ts';
 import { builtInMethodOf, learnerOf, recipeOf } from './labeller.ts';

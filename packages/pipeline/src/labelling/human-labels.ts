@@ -1,14 +1,12 @@
-import { DialometerError } from '@dialometer/core/error';
-import { seededRandom } from '@dialometer/core/random';
+import { invalid } from '@dialometer/core/error';
 import { isGood, scaleOf } from '@dialometer/core/scale';
-import type { LabelledExample, RatedCorpus, TargetScale } from '@dialometer/ssl/learner';
-import { listCorpora } from '@dialometer/store/corpora';
+import type { LabelledExample, TargetScale } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
-import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/examples';
-import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
-import type { Scope } from '../scope.ts';
+import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/training-labels';
+import { targetOf } from '@dialometer/store/questionnaires';
+import type { Scope } from '../scope/scope.ts';
 import { storedValidation } from '../validation/stored-validation.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 
 /** The human labels of a scope's target question. */
@@ -23,9 +21,7 @@ export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabe
   // Numeric codes for unordered options make a scale only where goodFrom divides them.
   if (!scale || (target.type === 'nominal' && scale.threshold === undefined)) {
     const message = `The options of the target question "${target.id}" have no order, so there is no scale to learn`;
-    throw new DialometerError('invalid-input', message, {
-      remedy: 'Make an ordinal or interval question the target of the questionnaire.',
-    });
+    throw invalid(message, 'Make an ordinal or interval question the target of the questionnaire.');
   }
   const labels = await trainingLabels(db, scope.corpus.id, target.rowId);
   // Learners need two classes. Without goodFrom they get the upper and the lower half of the scale.
@@ -60,38 +56,4 @@ export async function labelledExamples(
     // Spread last: spread first, each object gets a hidden class of its own, and reads are slow.
     return { good, rating, ratings, rater: raterId?.toString(), ...example };
   });
-}
-
-/** At most `limit` of the items, the same ones for the same seed, and in their own order. */
-export function boundedSample<Item>(items: readonly Item[], limit: number, seed: number): Item[] {
-  if (items.length <= limit) return [...items];
-  const chosen = new Set(seededRandom(seed).sample(items, limit));
-  return items.filter((item) => chosen.has(item));
-}
-
-const LABELS_PER_EXPERT = 5000;
-
-/** The workspace's other corpora that have labels of good and bad, to fit experts on. */
-export async function otherRatedCorpora(
-  db: Database,
-  scope: Scope | undefined,
-  { features }: Recipe,
-): Promise<RatedCorpus[]> {
-  const rated: RatedCorpus[] = [];
-  for (const corpus of await listCorpora(db)) {
-    if (corpus.id === scope?.corpus.id) continue;
-    for (const questionnaire of await questionnairesOf(db, corpus.id)) {
-      if (scaleOf(targetOf(questionnaire))?.threshold === undefined) continue;
-      const { labels, scale } = await humanLabels(db, { corpus, questionnaire });
-      if (labels.length === 0) continue;
-      const sample = { labels: boundedSample(labels, LABELS_PER_EXPERT, 0), scale };
-      rated.push({
-        name: corpus.name,
-        scale,
-        examples: await labelledExamples(db, { features }, sample),
-      });
-      break;
-    }
-  }
-  return rated;
 }

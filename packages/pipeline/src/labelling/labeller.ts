@@ -1,4 +1,4 @@
-import { type AbstentionRule, keeps } from '@dialometer/ssl/abstention';
+import { type AbstentionRule, keeps } from '@dialometer/ssl/evaluation/abstention';
 import type { Learner, Predictions } from '@dialometer/ssl/learner';
 import { learnerNamed, METHODS, type Method } from '@dialometer/ssl/learners';
 import type { MethodSettings } from '@dialometer/ssl/method-settings';

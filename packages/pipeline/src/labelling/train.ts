@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { release } from '@dialometer/core/installation';
 import { isScaled } from '@dialometer/core/questionnaire';
+import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
+import { supervisedBaseline, trainRun } from '@dialometer/ssl/evaluation/train-run';
 import type { Learner } from '@dialometer/ssl/learner';
 import { valueRule } from '@dialometer/ssl/predicted-value';
-import type { RunQuality } from '@dialometer/ssl/run-quality';
-import { supervisedBaseline, trainRun } from '@dialometer/ssl/train-run';
 import type { Database } from '@dialometer/store/database';
 import { insertModel, newestModel } from '@dialometer/store/labelling/models';
 import { targetOf } from '@dialometer/store/questionnaires';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import { loadExamples } from './examples.ts';
 import { builtInMethodOf, type Labeller, type MethodChoice, predictionRows } from './labeller.ts';
 import { featureKey } from './stored-features.ts';

@@ -1,22 +1,18 @@
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
+import { boundedSample } from '@dialometer/core/random';
 import { isGood } from '@dialometer/core/scale';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import type { LabelledExample, Learner, TrainingSet } from '@dialometer/ssl/learner';
 import { dialogRowIds } from '@dialometer/store/dialogs';
-import { outsideScoreNames } from '@dialometer/store/labelling/examples';
-import type { Scope } from '../scope.ts';
+import { outsideScoreNames } from '@dialometer/store/outside-scores';
+import type { Scope } from '../scope/scope.ts';
 import type { ShardRunner } from '../shards/runner.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { loadExamples, type StoredExample } from './examples.ts';
-import {
-  boundedSample,
-  type HumanLabels,
-  labelledExamples,
-  latestHumanLabels,
-  otherRatedCorpora,
-} from './human-labels.ts';
+import { type HumanLabels, labelledExamples, latestHumanLabels } from './human-labels.ts';
 import { builtInMethodOf } from './labeller.ts';
+import { otherRatedCorpora } from './other-corpora.ts';
 
 export interface StoredTrainingSet extends Required<TrainingSet> {
   readonly labelled: readonly (LabelledExample & StoredExample)[];

@@ -2,12 +2,12 @@ import type { Item } from '@dialometer/crowd/form/fields';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
 import type { Reception } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
+import { itemsOfHit } from '@dialometer/store/batches/hits';
+import { systemNames } from '@dialometer/store/dialogs';
 import { questionnaireByRowId, type StoredQuestionnaire } from '@dialometer/store/questionnaires';
-import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import { leaseByToken } from '@dialometer/store/rating/leases';
-import { systemNames } from '@dialometer/store/rating/system-names';
 import { type PlatformOptions, receptionOf } from '../batches/platform-of.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export interface DeskOptions extends PlatformOptions {
   /** The clock for deadlines and work times. */

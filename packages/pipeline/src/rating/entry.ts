@@ -8,7 +8,7 @@ import { type Applicant, handOut, prospectOf, type Refusal } from './hand-out.ts
 import { digestOf } from './secrets.ts';
 
 /** A request to a batch's link or to an invitation. */
-export interface Visit {
+export interface LinkVisit {
   readonly token: string;
   readonly query: URLSearchParams;
   /** The browser's own secret. It tells raters apart where nothing else does. */
@@ -32,7 +32,7 @@ export type TurnedAway =
 export type Start = { readonly kind: 'own'; readonly token: string } | TurnedAway;
 
 /** Takes no place: mail scanners and link previews come here too. */
-export async function welcome(desk: Desk, visit: Visit): Promise<Welcome | TurnedAway> {
+export async function welcome(desk: Desk, visit: LinkVisit): Promise<Welcome | TurnedAway> {
   const arrival = await admit(desk, visit);
   if (arrival.kind !== 'arrival') return arrival;
   const { batch, applicant } = arrival;
@@ -46,7 +46,7 @@ export async function welcome(desk: Desk, visit: Visit): Promise<Welcome | Turne
 }
 
 /** Gives the rater a HIT, or the one that they have already begun. */
-export async function start(desk: Desk, visit: Visit): Promise<Start> {
+export async function start(desk: Desk, visit: LinkVisit): Promise<Start> {
   const arrival = await admit(desk, visit);
   if (arrival.kind !== 'arrival') return arrival;
   const { db } = desk.workspace;
@@ -67,7 +67,7 @@ interface Arrival {
   readonly applicant: Applicant;
 }
 
-async function admit(desk: Desk, { token, query, key }: Visit): Promise<Arrival | TurnedAway> {
+async function admit(desk: Desk, { token, query, key }: LinkVisit): Promise<Arrival | TurnedAway> {
   const { db } = desk.workspace;
   const invitation = await invitationByToken(db, token);
   const batch = await batchByToken(db, invitation?.batchToken ?? token);

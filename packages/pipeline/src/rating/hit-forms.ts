@@ -3,9 +3,8 @@ import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
 import { shownTurns } from '@dialometer/crowd/masking/shown-turns';
-import { dialogsByRowId } from '@dialometer/store/dialogs';
-import { systemNames } from '@dialometer/store/rating/system-names';
-import type { Workspace } from '../workspace.ts';
+import { dialogsByRowId, systemNames } from '@dialometer/store/dialogs';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** Every system's name is hidden in every dialog, so that the masking itself tells nothing. */
 export async function raterMasker({ db, settings }: Workspace, corpusId: number): Promise<Masker> {

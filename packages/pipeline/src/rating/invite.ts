@@ -1,9 +1,9 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import type { Batch } from '@dialometer/store/batches/batches';
 import { addInvitations } from '@dialometer/store/rating/invitations';
 import { type BatchOptions, chooseBatch } from '../batches/choose-batch.ts';
 import { linkOf } from '../batches/link.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { newSecret } from './secrets.ts';
 
 export interface InviteOptions extends BatchOptions {
@@ -26,12 +26,9 @@ export async function inviteRaters(
   const names = options.names.map((name) => name.trim());
   const unfit = names.find((name) => !NAME.test(name));
   if (unfit !== undefined) {
-    throw new DialometerError(
-      'invalid-input',
+    throw invalid(
       `${JSON.stringify(unfit)} cannot be a rater’s name`,
-      {
-        remedy: 'Use 1 to 128 characters on one line.',
-      },
+      'Use 1 to 128 characters on one line.',
     );
   }
   const takesGuests = ({ platform, state }: Batch) => platform === 'direct' && state === 'open';

@@ -1,6 +1,6 @@
 import { listBatches } from '@dialometer/store/batches/batches';
 import { DEFAULT_URL, linkOf } from '../batches/link.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** The batches that anyone with the link can join. One published without --url is at `servedAt`. */
 export async function openBatches({ db }: Workspace, servedAt: string) {

@@ -1,11 +1,11 @@
-import { type Posted, type Reading, readAnswers } from '@dialometer/crowd/form/answers';
+import { type FormAnswers, type Posted, readAnswers } from '@dialometer/crowd/form/answers';
 import { fieldsOf } from '@dialometer/crowd/form/fields';
+import { answerColumns } from '@dialometer/store/answer-columns';
+import { itemsOfHit } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
 import type { StoredQuestion, StoredQuestionnaire } from '@dialometer/store/questionnaires';
 import { type FinishedWork, recordWork } from '@dialometer/store/rating/finished-work';
-import { itemsOfHit } from '@dialometer/store/rating/hit-items';
 import type { AnsweredDialog } from '@dialometer/store/tables/leases';
-import { answerColumns } from '@dialometer/store/validation/answer-columns';
 
 interface PostedWork extends Omit<FinishedWork, 'answered'> {
   /** The version that the HIT was published with. */
@@ -24,7 +24,10 @@ export async function recordPostedWork(db: Database, work: PostedWork): Promise<
   return recordWork(db, { ...work, answered });
 }
 
-export function answeredDialog(dialogId: number, reading: Reading<StoredQuestion>): AnsweredDialog {
+export function answeredDialog(
+  dialogId: number,
+  reading: FormAnswers<StoredQuestion>,
+): AnsweredDialog {
   return {
     dialogId,
     ratings: reading.answers.map(({ question, answer }) => ({

@@ -5,9 +5,9 @@ import { hitDocument } from '@dialometer/crowd/form/hit-form';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { DEFAULT_DIALOGS_PER_HIT } from '../batches/limits.ts';
-import { type PlanOptions, planBatch } from '../batches/plan.ts';
-import { withSample } from '../batches/selection.ts';
-import type { Workspace } from '../workspace.ts';
+import { type PlanOptions, planBatch } from '../publishing/plan.ts';
+import { withSample } from '../publishing/selection.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { hitForms } from './hit-forms.ts';
 
 export interface HitPreviewOptions extends PlanOptions {

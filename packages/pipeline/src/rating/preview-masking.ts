@@ -2,8 +2,8 @@ import { chunks } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
 import type { Masker } from '@dialometer/crowd/masking/masker';
 import { dialogRowIds, dialogsByRowId, type StoredDialog } from '@dialometer/store/dialogs';
-import { resolveCorpus } from '../choose.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { raterMasker } from './hit-forms.ts';
 
 export interface MaskingPreviewOptions {

@@ -2,7 +2,7 @@ import { DialometerError } from '@dialometer/core/error';
 import { createMasker } from '@dialometer/crowd/masking/masker';
 import { listBatches } from '@dialometer/store/batches/batches';
 import { type PlatformOptions, receptionOf } from '../batches/platform-of.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** Tells the user of a broken pattern or a missing API token before the first rater meets it. */
 export async function checkReadiness(

@@ -1,5 +1,5 @@
-import { counted } from '@dialometer/core/phrases';
-import type { Verdict } from '@dialometer/ssl/run-quality';
+import { coefficient, counted, numeral } from '@dialometer/core/phrases';
+import type { ModelVerdict } from '@dialometer/ssl/evaluation/run-quality';
 import type { SystemScores } from '../scores/system-scores.ts';
 import { type Evidence, targetSummary } from './evidence.ts';
 
@@ -13,7 +13,7 @@ export interface Check {
   readonly next?: string;
 }
 
-type Finding = Omit<Check, 'topic'>;
+type Judgement = Omit<Check, 'topic'>;
 
 export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
   return [
@@ -24,10 +24,9 @@ export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
   ];
 }
 
-function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evidence): Finding {
+function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evidence): Judgement {
   const { rated, sampled, dialogs } = overall;
-  const share = (count: number) =>
-    `${count.toLocaleString('en-US')} of ${counted(dialogs, 'dialog')}`;
+  const share = (count: number) => `${numeral(count)} of ${counted(dialogs, 'dialog')}`;
   if (rated === 0) {
     const next = evidence.validationStale ? 'labels:validate' : 'hits:publish';
     return {
@@ -41,7 +40,7 @@ function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evi
     return {
       state: 'sound',
       title: 'Every dialog is rated',
-      detail: `All ${dialogs.toLocaleString('en-US')} have a human label, so no sampling is involved.`,
+      detail: `All ${numeral(dialogs)} have a human label, so no sampling is involved.`,
     };
   }
   if (sampled === 0) {
@@ -82,7 +81,7 @@ const AGREEMENT = {
   unknown: { state: 'unknown', title: 'Agreement is unknown' },
 } as const;
 
-function raters(evidence: Evidence): Finding {
+function raters(evidence: Evidence): Judgement {
   const summary = targetSummary(evidence);
   if (!summary) {
     return {
@@ -98,12 +97,12 @@ function raters(evidence: Evidence): Finding {
       : 'No dialog has two used ratings, so each label is one person’s view.';
     return { ...AGREEMENT.unknown, detail };
   }
-  const figure = `Alpha is ${alpha.value.estimate.toFixed(2).replace('-', '−')}, where 0 is chance and 1 is perfect.`;
+  const figure = `Alpha is ${coefficient(alpha.value.estimate)}, where 0 is chance and 1 is perfect.`;
   const advice = ` Single labels ${learnable === 'no' ? 'are' : 'may be'} largely noise.`;
   return { ...AGREEMENT[learnable], detail: learnable === 'yes' ? figure : figure + advice };
 }
 
-const MODEL_TITLES: Record<Verdict, string> = {
+const MODEL_TITLES: Record<ModelVerdict, string> = {
   'beats-both': 'Model beats its baselines',
   'no-better-than-baseline': 'Model no better than a baseline',
   'no-better-than-majority': 'Model no better than the majority guess',
@@ -111,7 +110,7 @@ const MODEL_TITLES: Record<Verdict, string> = {
   'too-few-labels': 'Too few labels to test the model',
 };
 
-function model({ overall }: SystemScores, { model }: Evidence): Finding {
+function model({ overall }: SystemScores, { model }: Evidence): Judgement {
   if (!model) {
     return overall.basis === 'census'
       ? { state: 'sound', title: 'No model is needed', detail: 'Every label comes from people.' }
@@ -132,12 +131,12 @@ function model({ overall }: SystemScores, { model }: Evidence): Finding {
   return { state: verdict === 'too-few-labels' ? 'unknown' : 'doubtful', title, detail };
 }
 
-function freshness({ validation, validationStale, modelStale }: Evidence): Finding {
+function freshness({ validation, validationStale, modelStale }: Evidence): Judgement {
   if (validationStale) {
     return {
       state: 'doubtful',
       title: 'Older than the ratings',
-      detail: 'Some ratings or changes are not in these figures yet.',
+      detail: 'Some ratings, rules or decisions are not in these figures yet.',
       next: 'labels:validate',
     };
   }
@@ -157,6 +156,6 @@ function freshness({ validation, validationStale, modelStale }: Evidence): Findi
       next: 'ratings:import',
     };
   const { total, excluded } = validation.ratings;
-  const detail = `${counted(total, 'rating')} checked, and ${excluded === 0 ? 'none' : excluded.toLocaleString('en-US')} excluded.`;
+  const detail = `${counted(total, 'rating')} checked, and ${excluded === 0 ? 'none' : numeral(excluded)} excluded.`;
   return { state: 'sound', title: 'Up to date', detail };
 }

@@ -1,9 +1,9 @@
 import { groupBy } from '@dialometer/core/collections';
 import { counted, percent } from '@dialometer/core/phrases';
 import type { Estimate } from '@dialometer/core/statistic';
+import { type Measure, measureOf } from '../scores/measure.ts';
 import type { SliceScore, SystemScore, SystemScores } from '../scores/system-scores.ts';
-import { type Measure, measureOf } from './measure.ts';
-import { type Comparison, comparisonsOf, hasInterval, ranked } from './ranking.ts';
+import { hasInterval, leadsOf, ranked, type SystemLead } from './ranking.ts';
 
 /** What the scores come to, in words. It claims no more than the intervals allow. */
 export interface Conclusion {
@@ -91,7 +91,7 @@ function alone(scores: SystemScores, score: Measured, measure: Measure): Conclus
 
 function compared(scores: SystemScores, measured: Measured[], measure: Measure): Conclusion {
   const [leader, second] = measured as [Measured, Measured];
-  const leads = comparisonsOf(scores).filter(({ ahead }) => ahead === leader.system);
+  const leads = leadsOf(scores).filter(({ ahead }) => ahead === leader.system);
   const closest = leads.find(({ behind }) => behind === second.system);
   const exact = leader.basis === 'census' && second.basis === 'census';
   const about = leader.basis === 'census' ? '' : 'about ';
@@ -112,7 +112,7 @@ function compared(scores: SystemScores, measured: Measured[], measure: Measure):
   };
 }
 
-function standing(measured: Measured[], leads: Comparison[]): string {
+function standing(measured: Measured[], leads: SystemLead[]): string {
   const exact = measured.every(({ basis }) => basis === 'census');
   const [first, second] = measured.map(({ system }) => system);
   const others = measured.length - 1;
@@ -139,7 +139,7 @@ function standing(measured: Measured[], leads: Comparison[]): string {
 }
 
 function margin(
-  { lead, clear, ahead, behind }: Comparison,
+  { lead, clear, ahead, behind }: SystemLead,
   confidence: number,
   measure: Measure,
 ): string {

@@ -1,14 +1,10 @@
-import { sumOf } from '@dialometer/core/collections';
-import { isScaled, type ScaledQuestion } from '@dialometer/core/questionnaire';
-import { isGood, scaleOf } from '@dialometer/core/scale';
-import type { RunQuality } from '@dialometer/ssl/run-quality';
-import { type AnswerCount, answerCounts } from '@dialometer/store/report/answer-counts';
+import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import { type Freshness, freshnessOf } from '@dialometer/store/report/freshness';
 import { findModel } from '../labelling/current-model.ts';
-import type { Scope } from '../scope.ts';
-import { storedValidation } from '../validation/stored-validation.ts';
+import type { Scope } from '../scope/scope.ts';
+import { rulesHaveChanged, storedValidation } from '../validation/stored-validation.ts';
 import type { ValidationSummary } from '../validation/summary.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 /** What says how far the scores can be trusted. */
 export interface Evidence extends Freshness {
@@ -26,58 +22,12 @@ export async function evidenceFor(workspace: Workspace, scope: Scope): Promise<E
   };
 }
 
-export function freshnessFor({ db }: Workspace, { corpus, questionnaire }: Scope) {
-  return freshnessOf(db, corpus.id, questionnaire.rowId);
+export async function freshnessFor(workspace: Workspace, scope: Scope): Promise<Freshness> {
+  const stored = await freshnessOf(workspace.db, scope.corpus.id, scope.questionnaire.rowId);
+  const validationStale = stored.validationStale || (await rulesHaveChanged(workspace, scope));
+  return { ...stored, validationStale };
 }
 
 export function targetSummary({ validation }: Evidence) {
   return validation?.questions.find(({ id }) => id === validation.target);
 }
-
-export interface Distribution {
-  readonly question: ScaledQuestion;
-  readonly ratings: number;
-  /** The options, or equal stretches of the scale. `good` is null where it does not apply. */
-  readonly bins: readonly { label: string; ratings: number; good: boolean | null }[];
-}
-
-/** Of the used ratings, for the questions that have any. The target question comes first. */
-export async function distributionsOf({ db }: Workspace, scope: Scope): Promise<Distribution[]> {
-  const { target, questions } = scope.questionnaire;
-  const scaled = questions
-    .filter(isScaled)
-    .sort((a, b) => Number(b.id === target) - Number(a.id === target));
-  const counts = await answerCounts(
-    db,
-    scope.corpus.id,
-    scaled.map(({ rowId }) => rowId),
-  );
-  return scaled.flatMap((question) => {
-    const own = counts.filter(({ questionId }) => questionId === question.rowId);
-    return own.length === 0 ? [] : { question, ratings: total(own), bins: binsOf(question, own) };
-  });
-}
-
-const STRETCHES = 5;
-
-function binsOf(question: ScaledQuestion, counts: readonly AnswerCount[]): Distribution['bins'] {
-  if (question.type !== 'interval') {
-    const threshold = scaleOf(question)?.threshold;
-    return question.options.map(({ value, label }) => ({
-      label,
-      ratings: total(counts.filter(({ answer }) => answer === value)),
-      good: threshold === undefined ? null : isGood(Number(value), threshold),
-    }));
-  }
-  const { min, max } = question;
-  const edge = (bin: number) => Number((min + ((max - min) * bin) / STRETCHES).toPrecision(4));
-  const binOf = (value: number) =>
-    Math.min(STRETCHES - 1, Math.floor(((value - min) * STRETCHES) / (max - min)));
-  return Array.from({ length: STRETCHES }, (_, bin) => ({
-    label: `${edge(bin)} to ${edge(bin + 1)}`,
-    ratings: total(counts.filter(({ answer }) => binOf(Number(answer)) === bin)),
-    good: null,
-  }));
-}
-
-const total = (counts: readonly AnswerCount[]) => sumOf(counts, ({ ratings }) => ratings);

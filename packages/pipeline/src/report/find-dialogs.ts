@@ -1,5 +1,6 @@
 import type { Turn } from '@dialometer/core/dialog';
 import { createMasker } from '@dialometer/crowd/masking/masker';
+import { rowIdOf } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import {
   type DialogFilter,
@@ -7,10 +8,10 @@ import {
   matchingDialogs,
 } from '@dialometer/store/report/dialog-search';
 import { type LabelledDialog, labelledDialogs } from '@dialometer/store/report/labelled-dialogs';
-import { drawTargetOf } from '../draws/draw-target.ts';
-import type { Scope } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
-import { PAGE_SIZE, type Page, rowIdOf } from './browse.ts';
+import type { Scope } from '../scope/scope.ts';
+import { targetKeyOf } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { PAGE_SIZE, type ResultPage } from './browse.ts';
 
 export interface FoundDialog extends LabelledDialog {
   /** The first turn with the text that was searched for, or else the user's first. Masked. */
@@ -23,10 +24,10 @@ export async function findDialogs(
   scope: Scope,
   filter: DialogFilter,
   after = 0,
-): Promise<Page<FoundDialog>> {
+): Promise<ResultPage<FoundDialog>> {
   const { db } = workspace;
   const { text, system, kind } = filter;
-  const named = text && !system && !kind ? await rowIdOf(workspace, scope, text) : undefined;
+  const named = text && !system && !kind ? await rowIdOf(db, scope.corpus.id, text) : undefined;
   const { items, next } = await search(workspace, scope, filter, after);
   const others = items.filter((rowId) => rowId !== named);
   const rowIds = named && after === 0 ? [named, ...others] : others;
@@ -37,7 +38,7 @@ export async function findDialogs(
       mask(sampleOf(turns, text)),
     ]),
   );
-  const found = await labelledDialogs(db, drawTargetOf(scope).questionId, rowIds);
+  const found = await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds);
   return {
     items: found.map((dialog) => ({ ...dialog, sample: samples.get(dialog.rowId) ?? '' })),
     next,
@@ -63,8 +64,8 @@ async function search(
   scope: Scope,
   filter: DialogFilter,
   start: number,
-): Promise<Page<number>> {
-  const target = drawTargetOf(scope);
+): Promise<ResultPage<number>> {
+  const target = targetKeyOf(scope);
   if (filter.text === undefined) {
     const found = await matchingDialogs(db, target, filter, { after: start, count: PAGE_SIZE + 1 });
     return {

@@ -1,13 +1,16 @@
-import { createMasker } from '@dialometer/crowd/masking/masker';
+import { idMasker } from '@dialometer/crowd/masking/id-masker';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
-import type { Scope, ScopeOptions } from '../scope.ts';
+import { isAsked, reportScope } from '../scope/report-scopes.ts';
+import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import { currentScores, scoreSystems } from '../scores/score-systems.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
-import type { Workspace } from '../workspace.ts';
-import { type Distribution, distributionsOf, type Evidence, evidenceFor } from './evidence.ts';
-import { isAsked, reportScope } from './scopes.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { AnswerDistribution } from './distributions.ts';
+import { distributionsOf } from './distributions.ts';
+import { type Evidence, evidenceFor } from './evidence.ts';
+import type { ShownDialog } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
-import { type Driver, driversOf, type ShownDialog, worstDialogs } from './weak-spots.ts';
+import { type Driver, driversOf, worstDialogs } from './weak-spots.ts';
 
 export interface FindingsOptions extends ScopeOptions {
   /** Keys of the dialogs' `meta` to slice by. By default, up to three that have few values. */
@@ -19,7 +22,7 @@ export interface Findings {
   readonly scope: Scope;
   readonly scores: SystemScores;
   readonly evidence: Evidence;
-  readonly distributions: readonly Distribution[];
+  readonly distributions: readonly AnswerDistribution[];
   readonly drivers: readonly Driver[];
   readonly worst: readonly ShownDialog[];
   readonly batches: readonly BatchFigures[];
@@ -31,7 +34,7 @@ export async function gatherFindings(
   options: FindingsOptions = {},
 ): Promise<Findings> {
   const scope = await reportScope(workspace, options);
-  const mask = createMasker(workspace.settings.masking);
+  const mask = idMasker(workspace.settings.masking);
   const score = (by: readonly string[]) =>
     isAsked(scope)
       ? scoreSystems(workspace, { ...options, by })
@@ -42,7 +45,6 @@ export async function gatherFindings(
     evidence: await evidenceFor(workspace, scope),
     distributions: await distributionsOf(workspace, scope),
     drivers: await driversOf(workspace, scope),
-    // Some logs name a call after the caller's number.
     worst: (await worstDialogs(workspace, scope)).map((dialog) => ({
       ...dialog,
       id: mask(dialog.id),

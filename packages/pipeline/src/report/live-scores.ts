@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type ScoringInputs, scoringInputs } from '@dialometer/store/scores/scorings';
-import { drawTargetOf } from '../draws/draw-target.ts';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
+import { targetKeyOf } from '../scope/scope.ts';
 import { currentScores } from '../scores/score-systems.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { slicedScores } from './slice-fields.ts';
 
 /** Scoring reads the whole corpus, so this repeats it only when its inputs have changed. */
@@ -12,7 +12,7 @@ export function liveScores(workspace: Workspace): (scope: Scope) => Promise<Syst
   const known = new Map<string, { inputs: ScoringInputs; scores: SystemScores }>();
   return async (scope) => {
     const key = `${scope.corpus.id} ${scope.questionnaire.rowId}`;
-    const inputs = await scoringInputs(workspace.db, drawTargetOf(scope));
+    const inputs = await scoringInputs(workspace.db, targetKeyOf(scope));
     const last = known.get(key);
     if (last && isDeepStrictEqual(last.inputs, inputs)) return last.scores;
     known.delete(key);

@@ -1,10 +1,10 @@
-import { counted, listed, money, percent } from '@dialometer/core/phrases';
+import { counted, listed, money, numeral, percent } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
 import type { SystemScores } from '../scores/system-scores.ts';
+import { goodMeans } from './answer-text.ts';
 import { type Evidence, targetSummary } from './evidence.ts';
-import { goodMeans } from './measure.ts';
 
 /** A paragraph for a paper, with only what was done. Undefined before the first validation. */
 export function methodsOf(
@@ -27,9 +27,9 @@ export function methodsOf(
 function* collection(question: Question, { overall, systems, assumedRandom, scale }: SystemScores) {
   const { dialogs, rated, sampled } = overall;
   yield `We evaluated ${counted(dialogs, 'dialog')} from ${counted(systems.length, 'system')} with Dialometer.`;
-  yield `People rated ${rated === dialogs ? 'all' : rated.toLocaleString('en-US')} of them on “${question.prompt}”${/[.?!]$/.test(question.prompt) ? '' : '.'}`;
+  yield `People rated ${rated === dialogs ? 'all' : numeral(rated)} of them on “${question.prompt}”${/[.?!]$/.test(question.prompt) ? '' : '.'}`;
   if (sampled > 0 && rated < dialogs) {
-    const which = sampled === rated ? 'These' : `Of these, ${sampled.toLocaleString('en-US')}`;
+    const which = sampled === rated ? 'These' : `Of these, ${numeral(sampled)}`;
     yield `${which} ${assumedRandom ? 'are assumed to be' : 'were'} a random sample within each system.`;
   }
   if (scale?.threshold !== undefined) {
@@ -51,7 +51,7 @@ function* validation(evidence: Evidence) {
   const summary = targetSummary(evidence);
   if (!evidence.validation || !summary) return;
   const { total, excluded } = evidence.validation.ratings;
-  yield `Quality checks excluded ${excluded === 0 ? 'none' : excluded.toLocaleString('en-US')} of ${counted(total, 'rating')}.`;
+  yield `Quality checks excluded ${excluded === 0 ? 'none' : numeral(excluded)} of ${counted(total, 'rating')}.`;
   const { alpha, ratingsPerDialog } = summary.agreement;
   if (!alpha.defined) {
     yield 'Agreement between raters could not be measured.';

@@ -1,14 +1,14 @@
 import type { Estimate } from '@dialometer/core/statistic';
+import { measureOf } from '../scores/measure.ts';
 import {
   type Figure,
   ROUNDING,
   type SystemScore,
   type SystemScores,
 } from '../scores/system-scores.ts';
-import { measureOf } from './measure.ts';
 
 /** How far `ahead` leads `behind`. */
-export interface Comparison {
+export interface SystemLead {
   readonly ahead: string;
   readonly behind: string;
   readonly lead: Estimate;
@@ -29,7 +29,7 @@ export function ranked(scores: SystemScores): SystemScore[] {
 }
 
 /** The differences, each with the better system first, in the order of the ranking. */
-export function comparisonsOf(scores: SystemScores): Comparison[] {
+export function leadsOf(scores: SystemScores): SystemLead[] {
   const { of } = measureOf(scores);
   const ranks = new Map(ranked(scores).map(({ system }, rank) => [system, rank]));
   const rankOf = (system: string) => ranks.get(system) as number;

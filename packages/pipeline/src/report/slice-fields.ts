@@ -1,9 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
 import { createMasker } from '@dialometer/crowd/masking/masker';
 import { metaFields } from '@dialometer/store/report/samples';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 const SAMPLE = 1000;
 const MOST_FIELDS = 3;

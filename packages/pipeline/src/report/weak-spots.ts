@@ -1,26 +1,15 @@
 import { groupBy } from '@dialometer/core/collections';
-import { createMasker } from '@dialometer/crowd/masking/masker';
-import { type ShownTurn, shownTurns } from '@dialometer/crowd/masking/shown-turns';
 import type { Reason } from '@dialometer/ssl/learner';
 import { WORDING } from '@dialometer/ssl/prior-informed/reasons';
-import { dialogsByRowId } from '@dialometer/store/dialogs';
-import {
-  type LabelledDialog,
-  labelledDialogs,
-  worstLabelled,
-} from '@dialometer/store/report/labelled-dialogs';
+import { worstLabelled } from '@dialometer/store/report/labelled-dialogs';
 import { labelledSample } from '@dialometer/store/report/samples';
-import { drawTargetOf } from '../draws/draw-target.ts';
 import { reasonsFor } from '../labelling/explain.ts';
-import type { Scope } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Scope } from '../scope/scope.ts';
 
-export interface ShownDialog extends LabelledDialog {
-  /** Masked, and without recordings. */
-  readonly turns: readonly ShownTurn[];
-  /** What moved the model most, strongest first. */
-  readonly reasons: readonly Reason[];
-}
+import { targetKeyOf } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { ShownDialog } from './shown-dialogs.ts';
+import { shownDialogs } from './shown-dialogs.ts';
 
 /** The shares of bad and of good dialogs in which a feature is among the model's main complaints. */
 export interface Driver {
@@ -36,34 +25,16 @@ const DRIVERS = 6;
 
 /** Half by people's ratings and half by the model's, as far as each has enough. */
 export async function worstDialogs(workspace: Workspace, scope: Scope): Promise<ShownDialog[]> {
-  const target = drawTargetOf(scope);
+  const target = targetKeyOf(scope);
   const human = await worstLabelled(workspace.db, target, 'human', WORST);
   const model = await worstLabelled(workspace.db, target, 'model', WORST);
   const fromPeople = human.slice(0, Math.max(WORST / 2, WORST - model.length));
   return shownDialogs(workspace, scope, [...fromPeople, ...model].slice(0, WORST));
 }
 
-export async function shownDialogs(
-  workspace: Workspace,
-  scope: Scope,
-  rowIds: readonly number[],
-): Promise<ShownDialog[]> {
-  const { db, settings } = workspace;
-  const mask = createMasker(settings.masking);
-  const reasons = await reasonsFor(workspace, scope, rowIds);
-  const turns = new Map(
-    (await dialogsByRowId(db, rowIds)).map(({ rowId, turns }) => [rowId, turns]),
-  );
-  return (await labelledDialogs(db, drawTargetOf(scope).questionId, rowIds)).map((dialog) => ({
-    ...dialog,
-    turns: shownTurns(turns.get(dialog.rowId) ?? [], mask).map(({ audio: _, ...turn }) => turn),
-    reasons: reasons.get(dialog.rowId) ?? [],
-  }));
-}
-
 /** What sets bad dialogs apart most, in a sample of each kind. Empty unless the model explains. */
 export async function driversOf(workspace: Workspace, scope: Scope): Promise<Driver[]> {
-  const sample = await labelledSample(workspace.db, drawTargetOf(scope), SAMPLE);
+  const sample = await labelledSample(workspace.db, targetKeyOf(scope), SAMPLE);
   const ofKind = (kind: boolean) =>
     sample
       .filter(({ good }) => good === kind)

@@ -8,7 +8,7 @@ import type { DialogGroup, KnownDialog } from '@dialometer/store/scores/dialog-g
 import type { StratifiedGroup } from './strata.ts';
 
 /** A set of dialogs that gets a score: a system, a slice, or the whole corpus. */
-export type Part = readonly StratifiedGroup[];
+export type CorpusPart = readonly StratifiedGroup[];
 
 /** Something to average over dialogs, between `min` and `max`. */
 export interface Quantity {
@@ -40,9 +40,9 @@ export function meanRatingOn({ min, max }: Scale): Quantity {
 }
 
 /** Measures one quantity in any part of a corpus, from 0 at its `min` to 1 at its `max`. */
-export type Gauge = (part: Part) => Measurement | undefined;
+export type Gauge = (part: CorpusPart) => Measurement | undefined;
 
-export function gaugeOf(corpus: Part, quantity: Quantity): Gauge {
+export function gaugeOf(corpus: CorpusPart, quantity: Quantity): Gauge {
   // Any constant keeps the estimate unbiased for dialogs that are newer than the model.
   const fallback = modelsGuess(corpus, quantity) ?? quantity.min;
   const cells = new Map(corpus.map((group) => [group, cellOf(group, quantity, fallback)]));
@@ -63,7 +63,10 @@ export function withoutModel(quantity: Quantity): Quantity {
 }
 
 /** The mean prediction, uncorrected. */
-export function modelsGuess(part: Part, { predictionSumOf, min, max }: Quantity): number | null {
+export function modelsGuess(
+  part: CorpusPart,
+  { predictionSumOf, min, max }: Quantity,
+): number | null {
   const weight = sumOf(part, ({ predictedWeight }) => predictedWeight);
   return weight > 0 ? clamp(sumOf(part, predictionSumOf) / weight, min, max) : null;
 }

@@ -1,4 +1,4 @@
-import { counted, listed } from '@dialometer/core/phrases';
+import { counted, listed, quoted } from '@dialometer/core/phrases';
 import type { Basis, SystemScore, SystemScores } from './system-scores.ts';
 
 const MOST_NAMES = 5;
@@ -46,7 +46,7 @@ function remedyFor(systems: readonly SystemScore[]): string {
 }
 
 function some(systems: readonly SystemScore[]): string {
-  const shown = systems.slice(0, MOST_NAMES).map(({ system }) => `"${system}"`);
+  const shown = systems.slice(0, MOST_NAMES).map(({ system }) => quoted(system));
   const rest = systems.length - shown.length;
   return listed(rest > 0 ? [...shown, counted(rest, 'other system')] : shown);
 }

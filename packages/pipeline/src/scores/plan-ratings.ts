@@ -1,22 +1,22 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import type { PlatformName } from '@dialometer/core/platform-names';
 import { furtherSample } from '@dialometer/stats/estimates/sample-size';
 import { onTrial } from '@dialometer/store/on-trial';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, DEFAULT_RATERS } from '../batches/limits.ts';
-import { planBatch } from '../batches/plan.ts';
-import { type PriceOptions, priceHit } from '../batches/pricing.ts';
-import { type TimingOptions, timeHits } from '../batches/timing.ts';
-import { resolveCorpus } from '../choose.ts';
 import { onlySystems } from '../draws/random-draw.ts';
-import { loadQuestionnaire } from '../load-questionnaire.ts';
-import type { ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { type PriceOptions, priceHit } from '../paying/pricing.ts';
+import { planBatch } from '../publishing/plan.ts';
+import { type TimingOptions, timeHits } from '../publishing/timing.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import type { ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { countsOf } from './counts.ts';
-import type { Part } from './gauge.ts';
+import type { CorpusPart } from './gauge.ts';
 import { readSampledCorpus } from './sampled-corpus.ts';
-import { type Reading, scorerOf } from './scorer.ts';
+import { type Gauged, scorerOf } from './scorer.ts';
 import { scoredBy } from './slices.ts';
 
 export interface RatingPlanOptions extends ScopeOptions, TimingOptions, PriceOptions {
@@ -70,9 +70,10 @@ export async function planRatings(
   const { dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
   checkRanges(options);
   if (!(width > 0 && width < 1)) {
-    throw new DialometerError('invalid-input', `An interval cannot be ${width} wide`, {
-      remedy: 'Give a share between 0 and 1: 0.1 is an interval such as 60% to 70%.',
-    });
+    throw invalid(
+      `An interval cannot be ${width} wide`,
+      'Give a share between 0 and 1: 0.1 is an interval such as 60% to 70%.',
+    );
   }
   const systems = await planSystems(workspace, options, width);
   const sample = sumOf(systems, (system) => system.sample);
@@ -105,20 +106,21 @@ async function planSystems(workspace: Workspace, options: RatingPlanOptions, wid
     );
   });
   if (!scale) {
-    throw new DialometerError('invalid-input', `Question "${definition.target}" has no scores`, {
-      remedy: 'Give a questionnaire whose target question has numbers as its values.',
-    });
+    throw invalid(
+      `Question "${definition.target}" has no scores`,
+      'Give a questionnaire whose target question has numbers as its values.',
+    );
   }
   const parts = groupBy(groups, ({ system }) => system);
   const scored = scoredBy(scorerOf(groups, scale), groups, ({ system }) => system);
   const plans = Array.from(scored, ([system, { readings }]) => {
     const reading = scale.threshold === undefined ? readings.meanRating : readings.goodShare;
-    return { system, ...planSystem(parts.get(system) as Part, reading, width) };
+    return { system, ...planSystem(parts.get(system) as CorpusPart, reading, width) };
   });
   return onlySystems(plans, options.systems);
 }
 
-function planSystem(part: Part, { figure, measurement, range }: Reading, width: number) {
+function planSystem(part: CorpusPart, { figure, measurement, range }: Gauged, width: number) {
   const { dialogs, sampled, waiting, undrawn } = countsOf(part);
   const { low, high } = figure;
   const widthNow = low === null || high === null ? null : (high - low) / range;

@@ -1,5 +1,5 @@
-import { DialometerError } from '@dialometer/core/error';
-import { measureOf } from '../report/measure.ts';
+import { invalid } from '@dialometer/core/error';
+import { measureOf } from './measure.ts';
 import { type Figure, NO_FIGURE, ROUNDING, type SystemScores } from './system-scores.ts';
 
 /** Amounts are shares of good dialogs or, on a question without `goodFrom`, points of its scale. */
@@ -68,22 +68,19 @@ function judged(figure: Figure, limit: number) {
 /** A check that was meant but is not made would let every release through. */
 function checkOptions(options: ReleaseOptions, { min, max }: { min: number; max: number }): void {
   const { candidate, baseline, margin, atLeast } = options;
-  const refuse = (cause: string, remedy: string) => {
-    throw new DialometerError('invalid-input', cause, { remedy });
-  };
   if (candidate !== undefined && baseline === undefined && atLeast === undefined) {
-    refuse('The candidate has nothing to meet', 'Add --baseline or --at-least.');
+    throw invalid('The candidate has nothing to meet', 'Add --baseline or --at-least.');
   }
   if (candidate !== undefined && candidate === baseline) {
-    refuse('The candidate is its own baseline', 'Name two different systems.');
+    throw invalid('The candidate is its own baseline', 'Name two different systems.');
   }
   if (margin !== undefined && (candidate === undefined || baseline === undefined)) {
-    refuse('A margin needs two systems', 'Add --candidate and --baseline.');
+    throw invalid('A margin needs two systems', 'Add --candidate and --baseline.');
   }
   if (margin !== undefined && !(margin >= 0 && margin < max - min)) {
-    refuse(`The margin cannot be ${margin}`, `Give 0 or more, and less than ${max - min}.`);
+    throw invalid(`The margin cannot be ${margin}`, `Give 0 or more, and less than ${max - min}.`);
   }
   if (atLeast !== undefined && !(atLeast >= min && atLeast <= max)) {
-    refuse(`No score can be at least ${atLeast}`, `Give a number from ${min} to ${max}.`);
+    throw invalid(`No score can be at least ${atLeast}`, `Give a number from ${min} to ${max}.`);
   }
 }

@@ -3,14 +3,14 @@ import type { Database } from '@dialometer/store/database';
 import { cohortsOf, randomDraws } from '@dialometer/store/draws/reach';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { dialogGroups, type Grouping } from '@dialometer/store/scores/dialog-groups';
-import { drawTargetOf } from '../draws/draw-target.ts';
-import type { Scope } from '../scope.ts';
-import type { Part } from './gauge.ts';
+import type { Scope } from '../scope/scope.ts';
+import { targetKeyOf } from '../scope/scope.ts';
+import type { CorpusPart } from './gauge.ts';
 import { stratified } from './strata.ts';
 
 /** All that scores are computed from. */
 export interface SampledCorpus {
-  readonly groups: Part;
+  readonly groups: CorpusPart;
   readonly scale: Scale | undefined;
   readonly assumedRandom: boolean;
 }
@@ -20,7 +20,7 @@ export async function readSampledCorpus(
   scope: Scope,
   grouping: Omit<Grouping, 'cohorts'>,
 ): Promise<SampledCorpus> {
-  const target = drawTargetOf(scope);
+  const target = targetKeyOf(scope);
   const cohorts = await cohortsOf(db, target);
   const draws = await randomDraws(db, target);
   const groups = await dialogGroups(db, target, { ...grouping, cohorts });

@@ -1,10 +1,9 @@
 import { CONFIDENCE } from '@dialometer/stats/estimates/measurement';
 import { scoringInputs } from '@dialometer/store/scores/scorings';
-import { drawTargetOf } from '../draws/draw-target.ts';
 import { onlySystems } from '../draws/random-draw.ts';
-import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
+import { resolveScope, type Scope, type ScopeOptions, targetKeyOf } from '../scope/scope.ts';
 import { storedValidation } from '../validation/stored-validation.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { differencesOf } from './differences.ts';
 import { notesOn } from './notes.ts';
 import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
@@ -32,7 +31,7 @@ export async function scoreSystems(
 ): Promise<CheckedScores> {
   const scope = await resolveScope(workspace, options);
   // Read first, so that whatever arrives meanwhile makes the stored scores stale.
-  const inputs = await scoringInputs(workspace.db, drawTargetOf(scope));
+  const inputs = await scoringInputs(workspace.db, targetKeyOf(scope));
   const scores = await currentScores(workspace, scope, options);
   await storeScores(workspace.db, scope, inputs, scores);
   if (inputs.ratings > 0 && (await storedValidation(workspace, scope))?.stale !== false) {

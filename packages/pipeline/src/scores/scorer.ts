@@ -10,11 +10,11 @@ import {
 import { borrowStrength } from '@dialometer/stats/estimates/shrinkage';
 import { countsOf } from './counts.ts';
 import {
+  type CorpusPart,
   gaugeOf,
   goodShareOn,
   meanRatingOn,
   modelsGuess,
-  type Part,
   type Quantity,
   withoutModel,
 } from './gauge.ts';
@@ -23,10 +23,10 @@ import { type Basis, type Figure, type Figures, NO_FIGURE, type Score } from './
 /** A part's score, with the measurements that comparisons and plans need. */
 export interface Scored {
   readonly score: Score;
-  readonly readings: Record<keyof Figures, Reading>;
+  readonly readings: Record<keyof Figures, Gauged>;
 }
 
-export interface Reading {
+export interface Gauged {
   readonly figure: Figure;
   readonly humanOnly: Figure;
   /** From 0 to 1, where the figures span `range`. */
@@ -35,11 +35,11 @@ export interface Reading {
 }
 
 /** Scores parts of one kind, such as all systems, which share no dialog. */
-export type Scorer = (parts: readonly Part[]) => Scored[];
+export type Scorer = (parts: readonly CorpusPart[]) => Scored[];
 
-const NO_READING: Reading = { figure: NO_FIGURE, humanOnly: NO_FIGURE, range: 1 };
+const NO_READING: Gauged = { figure: NO_FIGURE, humanOnly: NO_FIGURE, range: 1 };
 
-export function scorerOf(corpus: Part, scale: Scale | undefined): Scorer {
+export function scorerOf(corpus: CorpusPart, scale: Scale | undefined): Scorer {
   const goodShares =
     scale?.threshold === undefined ? undefined : readerOf(corpus, goodShareOn(scale.threshold));
   const meanRatings = scale && readerOf(corpus, meanRatingOn(scale));
@@ -76,7 +76,10 @@ export function differenceBetween(first: Scored, second: Scored, comparisons: nu
   return { goodShare: differenceIn('goodShare'), meanRating: differenceIn('meanRating') };
 }
 
-function readerOf(corpus: Part, quantity: Quantity): (parts: readonly Part[]) => Reading[] {
+function readerOf(
+  corpus: CorpusPart,
+  quantity: Quantity,
+): (parts: readonly CorpusPart[]) => Gauged[] {
   const range = quantity.max - quantity.min;
   const humans = gaugeOf(corpus, withoutModel(quantity));
   const hasModel = modelsGuess(corpus, quantity) !== null;
@@ -103,7 +106,7 @@ function stretched({ estimate, low, high }: Estimate, min: number, range: number
   return { estimate: min + range * estimate, low: min + range * low, high: min + range * high };
 }
 
-function basisOf(reading: Reading, isAllRated: boolean): Basis {
+function basisOf(reading: Gauged, isAllRated: boolean): Basis {
   if (reading.figure.low !== null) return isAllRated ? 'census' : 'sample';
   if (reading.measurement) return 'partial';
   return reading.figure.estimate === null ? 'none' : 'model';

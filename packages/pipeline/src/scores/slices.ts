@@ -1,7 +1,7 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { requireField } from './fields.ts';
-import type { Part } from './gauge.ts';
+import type { CorpusPart } from './gauge.ts';
 import type { Scored, Scorer } from './scorer.ts';
 import type { StratifiedGroup } from './strata.ts';
 import type { SliceScore } from './system-scores.ts';
@@ -13,7 +13,7 @@ const byName = new Intl.Collator('en', { numeric: true }).compare;
 /** Splits a part by a key and scores the pieces, in order of their keys and with null last. */
 export function scoredBy<Key extends string | null>(
   scorer: Scorer,
-  part: Part,
+  part: CorpusPart,
   keyOf: (group: StratifiedGroup) => Key,
 ): Map<Key, Scored> {
   const pieces = [...groupBy(part, keyOf)].sort(([a], [b]) =>
@@ -24,14 +24,18 @@ export function scoredBy<Key extends string | null>(
 }
 
 /** For each value of each field: all systems together and then, if there are several, each one. */
-export function slicesOf(scorer: Scorer, corpus: Part, fields: readonly string[]): SliceScore[] {
+export function slicesOf(
+  scorer: Scorer,
+  corpus: CorpusPart,
+  fields: readonly string[],
+): SliceScore[] {
   const severalSystems = corpus.some(({ system }) => system !== corpus[0]?.system);
   return fields.flatMap((field, index) => {
     const valueIn = ({ slices }: StratifiedGroup) => slices[index] ?? null;
     const groups = groupBy(corpus, valueIn);
     checkValues(field, [...groups.keys()]);
     return [...scoredBy(scorer, corpus, valueIn)].flatMap(([value, together]) => {
-      const part = severalSystems ? (groups.get(value) as Part) : [];
+      const part = severalSystems ? (groups.get(value) as CorpusPart) : [];
       const systems = [
         [null, together] as const,
         ...scoredBy(scorer, part, ({ system }) => system),

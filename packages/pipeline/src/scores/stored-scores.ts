@@ -1,8 +1,8 @@
 import type { Database } from '@dialometer/store/database';
 import { replaceScores, type ScoringInputs } from '@dialometer/store/scores/scorings';
 import type { FigureColumns } from '@dialometer/store/tables/scores';
-import { drawOwner, drawTargetOf } from '../draws/draw-target.ts';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
+import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
 import type { Figure, SystemScores } from './system-scores.ts';
 
 export function storeScores(
@@ -11,7 +11,7 @@ export function storeScores(
   inputs: ScoringInputs,
   { overall, systems, slices, differences, weighting, assumedRandom }: SystemScores,
 ): Promise<void> {
-  const scoring = { ...drawOwner(scope), ...drawTargetOf(scope), weighting, assumedRandom };
+  const scoring = { ...scopeKeyOf(scope), ...targetKeyOf(scope), weighting, assumedRandom };
   const scoreRows = [overall, ...systems, ...slices].map((score) => ({
     system: null,
     field: null,

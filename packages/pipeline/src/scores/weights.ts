@@ -1,4 +1,4 @@
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import type { Database } from '@dialometer/store/database';
 import type { DialogWeights, GivenWeight } from '@dialometer/store/scores/dialog-groups';
 import { fieldValues } from '@dialometer/store/scores/field-values';
@@ -23,7 +23,7 @@ export async function dialogWeights(
   { typical, weightBy, weights }: WeightOptions,
 ): Promise<DialogWeights> {
   if (weightBy === undefined ? weights : typical) {
-    refuse(
+    throw invalid(
       'It is not clear how to weight',
       'Give --typical, or --weight-by with or without --weights.',
     );
@@ -38,10 +38,10 @@ export async function dialogWeights(
   const odd = rows.find(({ weight }) => !(weight >= 0 && weight <= HEAVIEST));
   if (odd) {
     const remedy = 'A weight is a number of 0 or more. Give each value one with --weights.';
-    refuse(`The value "${odd.value}" of "${field}" has no usable weight`, remedy);
+    throw invalid(`The value "${odd.value}" of "${field}" has no usable weight`, remedy);
   }
   if (rows.length === values.length && rows.every(({ weight }) => weight === 0)) {
-    refuse('Every dialog has a weight of 0', 'Give some of them a larger one.');
+    throw invalid('Every dialog has a weight of 0', 'Give some of them a larger one.');
   }
   return { kind: 'given', field, rows };
 }
@@ -52,21 +52,16 @@ function listedWeights(
   weights: Readonly<Record<string, number>>,
 ): GivenWeight[] {
   const known = new Set(values);
-  return Object.entries(weights).map(([value, weight]) =>
-    known.has(value)
-      ? { value, weight }
-      : refuse(`No dialog has "${value}" as its "${field}"`, 'Correct it in --weights.'),
-  );
+  const unknown = Object.keys(weights).find((value) => !known.has(value));
+  if (unknown !== undefined) {
+    throw invalid(`No dialog has "${unknown}" as its "${field}"`, 'Correct it in --weights.');
+  }
+  return Object.entries(weights).map(([value, weight]) => ({ value, weight }));
 }
 
 function ownWeights(field: string, values: readonly (string | null)[]): GivenWeight[] {
-  return values.map((value) =>
-    value?.trim()
-      ? { value, weight: Number(value) }
-      : refuse(`Some dialogs have no "${field}"`, 'Weight by a field that every dialog has.'),
-  );
-}
-
-function refuse(cause: string, remedy: string): never {
-  throw new DialometerError('invalid-input', cause, { remedy });
+  return values.map((value) => {
+    if (value?.trim()) return { value, weight: Number(value) };
+    throw invalid(`Some dialogs have no "${field}"`, 'Weight by a field that every dialog has.');
+  });
 }

@@ -5,7 +5,7 @@ import { withoutFeatures } from '@dialometer/store/labelling/features';
 import PQueue from 'p-queue';
 import { builtInMethodOf, type MethodChoice } from '../labelling/labeller.ts';
 import { featureKey } from '../labelling/stored-features.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { runShard, type Shard } from './shard.ts';
 import type { Threads } from './threads.ts';
 

@@ -1,7 +1,7 @@
 import { builtProgram } from '@dialometer/core/installation';
 import { Tinypool } from 'tinypool';
-import { locationOf } from '../layout.ts';
-import type { Workspace } from '../workspace.ts';
+import { locationOf } from '../workspace/layout.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { Shard } from './shard.ts';
 import type { ThreadTask } from './thread.ts';
 

@@ -1,6 +1,6 @@
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { run as runJobs } from 'graphile-worker';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { runnerOptions } from './jobs.ts';
 import { defaultThreads, type ShardOptions } from './runner.ts';
 import type { Shard } from './shard.ts';
@@ -19,9 +19,10 @@ export async function startWorker(
 ): Promise<Worker> {
   const { databaseUrl, reporter } = workspace;
   if (!databaseUrl) {
-    throw new DialometerError('invalid-input', 'A worker needs a PostgreSQL server to share', {
-      remedy: 'Set DATABASE_URL. On one machine, ssl:autolabel uses every core without a worker.',
-    });
+    throw invalid(
+      'A worker needs a PostgreSQL server to share',
+      'Set DATABASE_URL. On one machine, ssl:autolabel uses every core without a worker.',
+    );
   }
   const { threads: count = defaultThreads() } = options;
   const threads = startThreads(workspace, count);

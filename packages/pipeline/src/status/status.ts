@@ -5,9 +5,9 @@ import { progressBySystem, progressOfModel } from '@dialometer/store/progress';
 import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
 import { validationInputs } from '@dialometer/store/validation/inputs';
 import { batchStatus } from '../batches/status.ts';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import { storedValidation } from '../validation/stored-validation.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type NextStep, nextStep, type Standing } from './next-step.ts';
 
 export interface WorkspaceStatus {

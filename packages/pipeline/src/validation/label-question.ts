@@ -6,9 +6,9 @@ import { aggregate } from '@dialometer/stats/aggregation/aggregate';
 import { raterQualities } from '@dialometer/stats/aggregation/rater-quality';
 import { type Agreement, agreementOf } from '@dialometer/stats/agreement/agreement';
 import { keepRatings } from '@dialometer/stats/agreement/rating-table';
+import { answerColumns } from '@dialometer/store/answer-columns';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
-import { answerColumns } from '@dialometer/store/validation/answer-columns';
-import type { Outcome } from '@dialometer/store/validation/outcome';
+import type { ValidationRows } from '@dialometer/store/validation/validations';
 
 export interface QuestionInput {
   readonly question: StoredQuestion & ScaledQuestion;
@@ -22,8 +22,8 @@ export interface QuestionInput {
 export interface LabelledQuestion {
   readonly question: ScaledQuestion;
   readonly agreement: Agreement<number, number>;
-  readonly labels: Outcome['humanLabels'];
-  readonly raters: Outcome['raterQualities'];
+  readonly labels: ValidationRows['humanLabels'];
+  readonly raters: ValidationRows['raterQualities'];
 }
 
 export function labelQuestion(input: QuestionInput): LabelledQuestion {

@@ -9,7 +9,7 @@ import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { overridesIn } from '@dialometer/store/validation/overrides';
 import { responsesTo } from '@dialometer/store/validation/responses';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
 
 const DIALOGS_PER_PAGE = 2000;
 

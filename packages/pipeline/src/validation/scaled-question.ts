@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { isScaled } from '@dialometer/core/questionnaire';
-import type { Scope } from '../scope.ts';
+import type { Scope } from '../scope/scope.ts';
 
 /** The named question or else the target, if it is one that gets labels. */
 export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.target) {

@@ -1,9 +1,10 @@
+import type { Settings } from '@dialometer/core/settings';
 import { ruleLimits } from '@dialometer/crowd/rules/judge';
 import { validationInputs } from '@dialometer/store/validation/inputs';
-import { latestValidation } from '@dialometer/store/validation/outcome';
+import { latestValidation } from '@dialometer/store/validation/validations';
 import type { ResponseScope } from '@dialometer/store/validation/verdicts';
-import type { Scope } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { type ValidationSummary, withExternalIds } from './summary.ts';
 
 export interface StoredValidation extends ValidationSummary {
@@ -20,7 +21,17 @@ export function responseScope({ corpus, questionnaire }: Scope): ResponseScope {
 /** Enough about what a validation would read now to tell when any of it has changed. */
 export async function currentInputs({ db, settings }: Workspace, scope: Scope) {
   const stored = await validationInputs(db, scope.corpus.id, scope.questionnaire.rowId);
-  return { ...stored, ruleSettings: JSON.stringify(ruleLimits(settings.rules)) };
+  return { ...stored, ruleSettings: ruleSettingsOf(settings) };
+}
+
+function ruleSettingsOf({ rules }: Settings): string {
+  return JSON.stringify(ruleLimits(rules));
+}
+
+/** The one cause of staleness that SQL cannot see, since the rules are in the settings file. */
+export async function rulesHaveChanged({ db, settings }: Workspace, scope: Scope) {
+  const latest = await latestValidation(db, responseScope(scope));
+  return latest !== undefined && latest.inputs.ruleSettings !== ruleSettingsOf(settings);
 }
 
 /** What the latest validation found, if there has been one. */

@@ -8,11 +8,15 @@ import { checkSettings } from '@dialometer/core/settings';
 import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
 import type { Rule } from '@dialometer/crowd/rules/rule';
 import { onTrial } from '@dialometer/store/on-trial';
-import { type Outcome, replaceValidation } from '@dialometer/store/validation/outcome';
-import { outdatedRatings } from '@dialometer/store/validation/responses';
+import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
+import {
+  replaceValidation,
+  tidyValidations,
+  type ValidationRows,
+} from '@dialometer/store/validation/validations';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
-import { resolveScope, type Scope, type ScopeOptions } from '../scope.ts';
-import type { Workspace } from '../workspace.ts';
+import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { labelQuestion } from './label-question.ts';
 import { loadOverrides, loadWork } from './load-work.ts';
 import { currentInputs, responseScope, storedValidation } from './stored-validation.ts';
@@ -34,8 +38,6 @@ export interface ValidateOptions extends ScopeOptions {
   readonly dryRun?: boolean;
 }
 
-export type RevalidateOptions = Omit<ValidateOptions, 'dryRun'>;
-
 export interface Validation extends ValidationSummary {
   /** Null in a dry run. */
   readonly run: number | null;
@@ -56,12 +58,7 @@ export async function validateLabels(
   );
   // First, so that a rating which arrives meanwhile makes the run count as stale.
   const inputs = await currentInputs(workspace, scope);
-  const { summary, outcome } = await examine(
-    workspace,
-    scope,
-    rulesFor(limits, ownRules),
-    aggregator,
-  );
+  const { summary, rows } = await examine(workspace, scope, rulesFor(limits, ownRules), aggregator);
   const found = await withExternalIds(db, summary);
   if (options.dryRun) {
     return { ...found, run: null, before: await storedValidation(workspace, scope) };
@@ -73,13 +70,9 @@ export async function validateLabels(
     inputs,
     result: summary,
   };
-  return { ...found, run: await replaceValidation(db, responseScope(scope), run, outcome) };
-}
-
-/** After a decision of the user's, with the aggregator that they chose last. */
-export async function revalidate(workspace: Workspace, scope: Scope, options: RevalidateOptions) {
-  const aggregator = options.aggregator ?? (await storedValidation(workspace, scope))?.aggregator;
-  return validateLabels(workspace, { ...options, aggregator });
+  const runId = await replaceValidation(db, responseScope(scope), run, rows);
+  if (!db.isTransaction) await tidyValidations(db, summary.ratings.total);
+  return { ...found, run: runId };
 }
 
 /** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */
@@ -125,20 +118,20 @@ async function examine(
     questions,
     mostAgreed: mostAgreed(questions),
   };
-  const outcome: Outcome = {
+  const rows: ValidationRows = {
     verdicts: verdictRows(verdicts),
     humanLabels: labelled.flatMap(({ labels }) => labels),
     raterQualities: labelled.flatMap(({ raters }) => raters),
   };
-  return { summary, outcome };
+  return { summary, rows };
 }
 
 async function checkThereAreRatings(workspace: Workspace, scope: Scope, found: number) {
   const { corpus, questionnaire } = scope;
-  const outdated = await outdatedRatings(workspace.db, corpus.id, questionnaire);
-  if (outdated > 0) {
+  const superseded = await countSupersededRatings(workspace.db, corpus.id, questionnaire);
+  if (superseded > 0) {
     workspace.reporter.warn(
-      `Left out ${counted(outdated, 'rating')} of questions that "${questionnaire.id}" has since changed or dropped.`,
+      `Left out ${counted(superseded, 'rating')} of questions that "${questionnaire.id}" has since changed or dropped.`,
     );
   }
   // With a stored validation, its labels have to go although nothing takes their place.
@@ -148,7 +141,9 @@ async function checkThereAreRatings(workspace: Workspace, scope: Scope, found: n
   });
 }
 
-function verdictRows(verdicts: ReadonlyMap<Response, readonly Verdict[]>): Outcome['verdicts'] {
+function verdictRows(
+  verdicts: ReadonlyMap<Response, readonly Verdict[]>,
+): ValidationRows['verdicts'] {
   return [...verdicts].flatMap(([{ assignment, dialog }, found]) =>
     found.map(({ rule, reason, evidence }) => ({
       assignmentId: assignment.id,

@@ -2,7 +2,7 @@
 
 import { Ajv, type SchemaObject } from 'ajv';
 import { XMLValidator } from 'fast-xml-parser';
-import { Refusal } from '../stand-in.ts';
+import { ErrorReply } from '../stand-in.ts';
 
 export interface HitRequest {
   Title: string;
@@ -118,12 +118,12 @@ function checkQuestion(xml: string): void {
   }
 }
 
-function invalid(Message: string): Refusal {
-  return new Refusal({ status: 400, body: { __type: 'ParameterValidationError', Message } });
+function invalid(Message: string): ErrorReply {
+  return new ErrorReply({ status: 400, body: { __type: 'ParameterValidationError', Message } });
 }
 
-export function requestError(code: string, message: string): Refusal {
+export function requestError(code: string, message: string): ErrorReply {
   const Message = `${message} (${Date.now()})`;
   const body = { __type: 'RequestError', Message, TurkErrorCode: `AWS.MechanicalTurk.${code}` };
-  return new Refusal({ status: 400, body });
+  return new ErrorReply({ status: 400, body });
 }

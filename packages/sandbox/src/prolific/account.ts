@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { Refusal } from '../stand-in.ts';
+import { ErrorReply } from '../stand-in.ts';
 
-export interface Draft {
+export interface StudyDraft {
   name: string;
   internal_name?: string;
   description: string;
@@ -14,7 +14,7 @@ export interface Draft {
   filters?: { filter_id: string; selected_values: string[] }[];
 }
 
-export interface Study extends Draft {
+export interface Study extends StudyDraft {
   readonly id: string;
   status: 'UNPUBLISHED' | 'ACTIVE' | 'PAUSED' | 'COMPLETED';
 }
@@ -37,9 +37,9 @@ export function newId(): string {
   return randomBytes(12).toString('hex');
 }
 
-export function refusal(detail: string, status = 400): Refusal {
+export function refusal(detail: string, status = 400): ErrorReply {
   const error = { status, error_code: 140_000 + status, title: 'The request failed.', detail };
-  return new Refusal({ status, body: { error } });
+  return new ErrorReply({ status, body: { error } });
 }
 
 /** The corporate fee, without tax. */

@@ -1,4 +1,4 @@
-import { type Draft, newId, refusal, type Study, withFee } from './account.ts';
+import { newId, refusal, type Study, type StudyDraft, withFee } from './account.ts';
 import { bodyWith, pageOf, positive, type Routes, text } from './wire.ts';
 
 const MINIMUM_HOURLY = { USD: 800, GBP: 600 };
@@ -11,10 +11,10 @@ const transitions: Record<string, { from: Study['status'][]; to: Study['status']
 };
 
 const places = { total_available_places: positive };
-const asPlaces = bodyWith<Pick<Draft, 'total_available_places'>>(places);
-const asOrder = bodyWith<Draft>({ ...places, reward: positive });
+const asPlaces = bodyWith<Pick<StudyDraft, 'total_available_places'>>(places);
+const asOrder = bodyWith<StudyDraft>({ ...places, reward: positive });
 const asAction = bodyWith<{ action: string }>({ action: text });
-const asDraft = bodyWith<Draft>({
+const asDraft = bodyWith<StudyDraft>({
   ...places,
   name: text,
   description: text,

@@ -3,10 +3,10 @@ import { type Reporter, silentReporter } from '@dialometer/core/reporter';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { mean, standardError } from '@dialometer/stats/mean';
 import { pairedTTest, type TTest } from '@dialometer/stats/t-test';
-import { holdOut } from '../cross-validation.ts';
-import { drawLabels } from '../label-draw.ts';
+import { holdOut } from '../evaluation/cross-validation.ts';
+import { drawLabels } from '../evaluation/label-draw.ts';
+import { METRIC_NAMES, type MetricName, type Metrics, metricsOf } from '../evaluation/metrics.ts';
 import type { Learner, TrainingSet } from '../learner.ts';
-import { METRIC_NAMES, type MetricName, type Metrics, metricsOf } from '../metrics.ts';
 import { labelCounts, type TrainingSizes } from './label-counts.ts';
 
 export interface Contender {
@@ -17,7 +17,7 @@ export interface Contender {
   readonly base?: string;
 }
 
-export interface Protocol extends TrainingSizes {
+export interface ComparisonProtocol extends TrainingSizes {
   readonly repeats: number;
   readonly seed: number;
 }
@@ -44,7 +44,7 @@ export interface ComparisonRow extends Figures {
  */
 export function compare(
   contenders: readonly Contender[],
-  protocol: Protocol,
+  protocol: ComparisonProtocol,
   reporter: Reporter = silentReporter,
 ): ComparisonRow[] {
   const good = contenders[0]!.set.labelled.map((example) => example.good);

@@ -1,4 +1,4 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
 import type { Reporter } from '@dialometer/core/reporter';
 
@@ -38,7 +38,7 @@ export function labelCounts(sizes: TrainingSizes, good: readonly boolean[], repo
   const problem = `Training on ${listed(tooMany, 'or')} of ${counted(good.length, 'label')} leaves too few to test on`;
   if (tooMany.length === wanted.length) {
     const remedy = `Give --labels of at most ${most}, or get more dialogs rated.`;
-    throw new DialometerError('invalid-input', problem, { remedy });
+    throw invalid(problem, remedy);
   }
   if (tooMany.length > 0) reporter.warn(`${problem}, so that is skipped. The most is ${most}.`);
   return wanted.filter((count) => count <= most);
@@ -48,7 +48,8 @@ function checkSizes(labels: readonly number[], rates: readonly number[]): void {
   const count = labels.find((value) => !Number.isInteger(value) || value < FEWEST_SHOWN);
   const rate = rates.find((value) => !(value > 0 && value < 1));
   if (count === undefined && rate === undefined) return;
-  throw new DialometerError('invalid-input', `${count ?? rate} is no size to train on`, {
-    remedy: `Give --labels as whole numbers from ${FEWEST_SHOWN}, and --rates as shares between 0 and 1.`,
-  });
+  throw invalid(
+    `${count ?? rate} is no size to train on`,
+    `Give --labels as whole numbers from ${FEWEST_SHOWN}, and --rates as shares between 0 and 1.`,
+  );
 }

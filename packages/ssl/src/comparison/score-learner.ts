@@ -2,8 +2,8 @@ import type { Example, FeatureSet, Learner } from '../learner.ts';
 import { goodShare } from '../li/classifier.ts';
 import { type LinearModel, linearScores } from '../li/linear-model.ts';
 import { fitLogistic } from '../li/logistic-regression.ts';
-import { logit, sigmoid } from '../log-odds.ts';
-import { applyScaling, fitScaling, type Scaling } from '../scaling.ts';
+import { logit, sigmoid } from '../numerics/log-odds.ts';
+import { applyScaling, fitScaling, type Scaling } from '../numerics/scaling.ts';
 
 /** Keeps the order of the scores, and little else. */
 const LEAST_SLOPE = 1e-3;

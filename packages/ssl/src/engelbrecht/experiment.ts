@@ -11,13 +11,13 @@ import {
   type Case,
   type Hearing,
   hearAll,
-  type Opinion,
+  type LevelOpinion,
   sourceFolds,
   userFolds,
 } from './hold-out.ts';
 
 /** The paper's Table 2, 3 or 4. */
-export type ExpertKinds = Opinion['kind'] | 'both';
+export type ExpertKinds = LevelOpinion['kind'] | 'both';
 
 /** Which experts a row consults. */
 type Panel =

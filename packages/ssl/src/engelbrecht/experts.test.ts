@@ -3,7 +3,7 @@ import { silentReporter } from '@dialometer/core/reporter';
 import { normalised } from '@dialometer/stats/arithmetic';
 import { describe, expect, it } from 'vitest';
 import { expertsExperiment } from './experiment.ts';
-import { consult, fitExpert } from './expert.ts';
+import { fitLevelExpert, predictLevels } from './expert.ts';
 import { fuse } from './fusion.ts';
 import { type Case, hearAll, sourceFolds, userFolds } from './hold-out.ts';
 import { defaultCuts } from './levels.ts';
@@ -35,21 +35,24 @@ describe('experts', () => {
       [9, 0],
     ];
     const levels = [1, 1, 2, 2, 3, 3, 3];
-    const expert = fitExpert(
+    const expert = fitLevelExpert(
       'naive-bayes',
       known.map((values, i) => ({ ...row(values), level: levels[i]! })),
     );
-    expect(consult(expert, [row([4, 6])])).toEqual([near([0.3618, 0.5261, 0.1121])]);
+    expect(predictLevels(expert, [row([4, 6])])).toEqual([near([0.3618, 0.5261, 0.1121])]);
   });
 
   it('multiplies the prior by the chance of each step of a Markov chain', () => {
     const walks = (count: number, level: number, tokens: number[]) =>
       Array.from({ length: count }, () => ({ ...row([], tokens), level }));
-    const expert = fitExpert('markov-chain', [...walks(30, 1, [0, 1, 1]), ...walks(10, 3, [0, 2])]);
+    const expert = fitLevelExpert('markov-chain', [
+      ...walks(30, 1, [0, 1, 1]),
+      ...walks(10, 3, [0, 2]),
+    ]);
     // Overall, three steps in four go from 0 to 1. Each level borrows ten such steps. From 1 to 1 is
     // all but certain at every level.
     const joint = [(31 * (30 + 7.5)) / 40, (1 * 7.5) / 10, (11 * 7.5) / 20];
-    expect(consult(expert, [row([], [0, 1, 1])])).toEqual([near(normalised(joint), 2)]);
+    expect(predictLevels(expert, [row([], [0, 1, 1])])).toEqual([near(normalised(joint), 2)]);
   });
 });
 

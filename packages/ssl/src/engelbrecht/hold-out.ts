@@ -3,7 +3,7 @@ import type { Random } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import type { LabelledExample } from '../learner.ts';
 import { EXPERT_KINDS } from '../method-settings.ts';
-import { consult, type Expert, fitExpert } from './expert.ts';
+import { fitLevelExpert, type LevelExpert, predictLevels } from './expert.ts';
 import { type Cuts, type Distribution, type LevelledRow, levelled } from './levels.ts';
 
 /** A dialog, with the corpus or system whose expert it trains. */
@@ -17,8 +17,8 @@ export function caseOf(example: LabelledExample, cuts: Cuts, source: string): Ca
 }
 
 /** What one expert says of a case. The pooled expert has no source. */
-export interface Opinion {
-  readonly kind: Expert['kind'];
+export interface LevelOpinion {
+  readonly kind: LevelExpert['kind'];
   readonly source: string | undefined;
   readonly distribution: Distribution;
 }
@@ -26,7 +26,7 @@ export interface Opinion {
 /** A case, judged by experts who never saw it. */
 export interface Hearing {
   readonly heard: Case;
-  readonly opinions: readonly Opinion[];
+  readonly opinions: readonly LevelOpinion[];
   /** The guess that needs no model: the median level of the cases that the experts saw. */
   readonly median: number;
 }
@@ -67,7 +67,7 @@ export function hearAll(folds: readonly Case[][], activity: string, reporter: Re
   return folds.flatMap((fold, index) => {
     const hidden = new Set(fold);
     const touched = new Set(fold.map(({ source }) => source));
-    const panel = new Map<string | undefined, Expert[]>();
+    const panel = new Map<string | undefined, LevelExpert[]>();
     let seen: Case[] = [];
     for (const [source, all] of bySource) {
       const cases = touched.has(source) ? all.filter((one) => !hidden.has(one)) : all;
@@ -78,7 +78,7 @@ export function hearAll(folds: readonly Case[][], activity: string, reporter: Re
     panel.set(undefined, fitBothKinds(seen));
 
     const said = [...panel].flatMap(([source, experts]) =>
-      experts.map((expert) => ({ kind: expert.kind, source, onFold: consult(expert, fold) })),
+      experts.map((expert) => ({ kind: expert.kind, source, onFold: predictLevels(expert, fold) })),
     );
     const median = new Uint8Array(seen.map(({ level }) => level)).sort()[seen.length >> 1]!;
     reporter.progress(activity, index + 1, folds.length);
@@ -94,6 +94,6 @@ export function hearAll(folds: readonly Case[][], activity: string, reporter: Re
   });
 }
 
-function fitBothKinds(cases: readonly Case[]): Expert[] {
-  return EXPERT_KINDS.map((kind) => fitExpert(kind, cases));
+function fitBothKinds(cases: readonly Case[]): LevelExpert[] {
+  return EXPERT_KINDS.map((kind) => fitLevelExpert(kind, cases));
 }

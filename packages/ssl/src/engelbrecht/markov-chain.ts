@@ -1,6 +1,6 @@
 import { normalised } from '@dialometer/stats/arithmetic';
 import type { FeatureRow } from '../learner.ts';
-import { sharesFromLogs } from '../log-odds.ts';
+import { sharesFromLogs } from '../numerics/log-odds.ts';
 import { EVENTS } from './features.ts';
 import { type Distribution, LEVELS, type LevelledRow } from './levels.ts';
 

@@ -1,15 +1,15 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { FeatureRow, LabelledExample, Learner } from '../learner.ts';
-import { logit, offsetFor, sigmoid, tempered } from '../log-odds.ts';
 import { EXPERT_KINDS, type MethodSettings } from '../method-settings.ts';
-import { consult, type Expert, fitExpert } from './expert.ts';
+import { logit, offsetFor, sigmoid, tempered } from '../numerics/log-odds.ts';
+import { fitLevelExpert, type LevelExpert, predictLevels } from './expert.ts';
 import { interactionFeatures } from './features.ts';
 import { type FusionRule, fuse } from './fusion.ts';
 import { defaultCuts, levelled } from './levels.ts';
 
 interface Panel {
   readonly fusion: FusionRule;
-  readonly experts: readonly Expert[];
+  readonly experts: readonly LevelExpert[];
 }
 
 export interface Mixture extends Panel {
@@ -40,7 +40,7 @@ export function mixtureOfExperts(name: string, settings: MethodSettings = {}): L
         });
       }
       const subjects = pooled && corpora.length > 1 ? [...corpora, corpora.flat()] : corpora;
-      const experts = kinds.flatMap((kind) => subjects.map((rows) => fitExpert(kind, rows)));
+      const experts = kinds.flatMap((kind) => subjects.map((rows) => fitLevelExpert(kind, rows)));
       return { fusion, experts, shift: shiftToLabels({ fusion, experts }, labelled) };
     },
     predict: (model, examples) => ({
@@ -50,7 +50,7 @@ export function mixtureOfExperts(name: string, settings: MethodSettings = {}): L
 }
 
 function logOddsOf({ experts, fusion }: Panel, rows: readonly FeatureRow[]): Float64Array {
-  const opinions = experts.map((expert) => consult(expert, rows));
+  const opinions = experts.map((expert) => predictLevels(expert, rows));
   return new Float64Array(rows.length).map((_, row) => {
     const onDialog = opinions.map((ofExpert) => ofExpert[row]!);
     return tempered(logit(fuse(onDialog, fusion).distribution.at(-1)!));

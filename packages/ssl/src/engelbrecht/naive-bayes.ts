@@ -1,7 +1,7 @@
-import { type Gaussian, gaussianFitter, logDensities } from '../gaussian.ts';
 import type { FeatureRow } from '../learner.ts';
-import { sharesFromLogs } from '../log-odds.ts';
-import { applyScaling, fitScaling, type Scaling } from '../scaling.ts';
+import { type Gaussian, gaussianFitter, logDensities } from '../numerics/gaussian.ts';
+import { sharesFromLogs } from '../numerics/log-odds.ts';
+import { applyScaling, fitScaling, type Scaling } from '../numerics/scaling.ts';
 import { type Distribution, LEVELS, type LevelledRow } from './levels.ts';
 
 /** A normal distribution of each interaction parameter, for each level. */

@@ -12,8 +12,8 @@ import {
   solveCholesky,
   solveLower,
   zeroMatrix,
-} from '../linear-algebra.ts';
-import { sigmoid, tempered } from '../log-odds.ts';
+} from '../numerics/linear-algebra.ts';
+import { sigmoid, tempered } from '../numerics/log-odds.ts';
 import { interactionFeatures } from './features.ts';
 
 /** How to turn a value into standard deviations from the mean. */

@@ -1,4 +1,4 @@
-import { logit } from '../log-odds.ts';
+import { logit } from '../numerics/log-odds.ts';
 import { type Classifier, goodShare } from './classifier.ts';
 
 /** Li's baseline. Its probability is the labelled share of good dialogs, but never under a half. */

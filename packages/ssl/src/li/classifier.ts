@@ -1,9 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
 import { seededRandom } from '@dialometer/core/random';
 import type { Learner } from '../learner.ts';
-import type { Matrix } from '../linear-algebra.ts';
-import { sigmoid } from '../log-odds.ts';
-import { applyScaling, fitScaling, type Scaling } from '../scaling.ts';
+import type { Matrix } from '../numerics/linear-algebra.ts';
+import { sigmoid } from '../numerics/log-odds.ts';
+import { applyScaling, fitScaling, type Scaling } from '../numerics/scaling.ts';
 import { liFeatures } from './features.ts';
 
 /** A training set as complete matrices of features in [0, 1]. */

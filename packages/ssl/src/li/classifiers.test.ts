@@ -2,8 +2,8 @@
 
 import { seededRandom } from '@dialometer/core/random';
 import { describe, expect, it } from 'vitest';
-import { zeroMatrix } from '../linear-algebra.ts';
-import { sigmoid, tempered } from '../log-odds.ts';
+import { zeroMatrix } from '../numerics/linear-algebra.ts';
+import { sigmoid, tempered } from '../numerics/log-odds.ts';
 import type { Classifier, Problem } from './classifier.ts';
 import { coTraining } from './co-training.ts';
 import { expectationMaximisation } from './expectation-maximisation.ts';

@@ -1,4 +1,4 @@
-import { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { clamp } from '@dialometer/stats/arithmetic';
 import type { MethodSettings } from '../method-settings.ts';
@@ -36,7 +36,8 @@ export function coTraining<Inner>(
 function checkViews(views: readonly (readonly string[])[]): void {
   const unknown = views.flat().find((name) => !liFeatures.columns.includes(name));
   if (unknown === undefined) return;
-  throw new DialometerError('invalid-input', `A view names "${unknown}", which is no feature`, {
-    remedy: `Choose among ${listed(liFeatures.columns)}.`,
-  });
+  throw invalid(
+    `A view names "${unknown}", which is no feature`,
+    `Choose among ${listed(liFeatures.columns)}.`,
+  );
 }

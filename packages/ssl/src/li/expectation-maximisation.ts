@@ -1,6 +1,6 @@
-import { type Gaussian, gaussianFitter, logDensities } from '../gaussian.ts';
-import { type Matrix, stackRows } from '../linear-algebra.ts';
-import { sigmoid, tempered } from '../log-odds.ts';
+import { type Gaussian, gaussianFitter, logDensities } from '../numerics/gaussian.ts';
+import { type Matrix, stackRows } from '../numerics/linear-algebra.ts';
+import { sigmoid, tempered } from '../numerics/log-odds.ts';
 import type { Classifier } from './classifier.ts';
 
 export interface MixtureModel {

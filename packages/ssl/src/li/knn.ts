@@ -1,5 +1,5 @@
-import type { Matrix } from '../linear-algebra.ts';
-import { logit } from '../log-odds.ts';
+import type { Matrix } from '../numerics/linear-algebra.ts';
+import { logit } from '../numerics/log-odds.ts';
 import type { Classifier, Problem } from './classifier.ts';
 import { nearestNeighbours, nearestOthers } from './nearest-neighbours.ts';
 

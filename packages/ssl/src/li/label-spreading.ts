@@ -1,4 +1,4 @@
-import { firstRows, type Matrix, stackRows } from '../linear-algebra.ts';
+import { firstRows, type Matrix, stackRows } from '../numerics/linear-algebra.ts';
 import { type Classifier, goodShare } from './classifier.ts';
 import { DEFAULT_K, type KnnModel, knnLogOdds, knnModel } from './knn.ts';
 import { nearestOthers } from './nearest-neighbours.ts';

@@ -1,5 +1,5 @@
 import { dot } from '@dialometer/stats/arithmetic';
-import { addScaled } from '../linear-algebra.ts';
+import { addScaled } from '../numerics/linear-algebra.ts';
 
 export type Objective = (point: Float64Array) => { cost: number; gradient: Float64Array };
 

@@ -7,7 +7,7 @@ import {
   multiply,
   multiplyTransposed,
   solveCholesky,
-} from '../linear-algebra.ts';
+} from '../numerics/linear-algebra.ts';
 
 export interface LinearModel {
   readonly weights: readonly number[];

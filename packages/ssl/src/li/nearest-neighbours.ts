@@ -1,4 +1,4 @@
-import { type Matrix, selectRows } from '../linear-algebra.ts';
+import { type Matrix, selectRows } from '../numerics/linear-algebra.ts';
 
 /** A node of a k-d tree over the points from `start` up to `end`, in the tree's own order. */
 interface Node {

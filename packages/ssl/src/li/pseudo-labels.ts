@@ -1,5 +1,11 @@
-import { firstRows, type Matrix, selectColumns, selectRows, stackRows } from '../linear-algebra.ts';
-import { logit } from '../log-odds.ts';
+import {
+  firstRows,
+  type Matrix,
+  selectColumns,
+  selectRows,
+  stackRows,
+} from '../numerics/linear-algebra.ts';
+import { logit } from '../numerics/log-odds.ts';
 import type { Classifier, Problem } from './classifier.ts';
 import { type LinearModel, linearScores } from './linear-model.ts';
 import { leastSquares } from './linear-regression.ts';

@@ -6,7 +6,7 @@ import {
   multiply,
   multiplyTransposed,
   stackRows,
-} from '../linear-algebra.ts';
+} from '../numerics/linear-algebra.ts';
 import { type Classifier, goodShare, type Problem } from './classifier.ts';
 import { minimise, type Objective } from './lbfgs.ts';
 import { fitLinear, type LinearModel } from './linear-model.ts';

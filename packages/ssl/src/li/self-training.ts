@@ -1,5 +1,5 @@
-import { firstRows } from '../linear-algebra.ts';
 import type { MethodSettings } from '../method-settings.ts';
+import { firstRows } from '../numerics/linear-algebra.ts';
 import type { Classifier } from './classifier.ts';
 import { type TaughtModel, taughtLogOdds, teach } from './pseudo-labels.ts';
 

@@ -1,4 +1,4 @@
-import type { Matrix } from '../linear-algebra.ts';
+import type { Matrix } from '../numerics/linear-algebra.ts';
 import type { Classifier } from './classifier.ts';
 import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-model.ts';
 

@@ -10,7 +10,7 @@ import {
   rowOf,
   solveCholesky,
   zeroMatrix,
-} from '../linear-algebra.ts';
+} from '../numerics/linear-algebra.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { type Moments, momentsOf, standardiser, systemProfiles } from './standardise.ts';
 

@@ -6,10 +6,10 @@ import type { TargetScale, TrainingSet } from '../learner.ts';
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { type Scorer, scoresOf } from './scorer.ts';
+import { type LinearScorer, scoresOf } from './scorer.ts';
 
 export interface PriorInformedModel {
-  readonly scorer: Scorer;
+  readonly scorer: LinearScorer;
   readonly link: Link;
   /** The expected rating is `offset + slope * score`, held within the scale. */
   readonly rating: { readonly offset: number; readonly slope: number };

@@ -1,7 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
 import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
-import { offsetFor, sharesFromLogs, sigmoid } from '../log-odds.ts';
+import { offsetFor, sharesFromLogs, sigmoid } from '../numerics/log-odds.ts';
 import { spreadOf } from './standardise.ts';
 
 /** From a score to the probability of good. */

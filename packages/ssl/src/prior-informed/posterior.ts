@@ -7,7 +7,7 @@ import { indicators, outsideRaters } from './indicators.ts';
 import type { Prior } from './prior.ts';
 import { groupedRegression } from './regression/grouped-regression.ts';
 import { denseRows, sparseRows } from './regression/sparse-rows.ts';
-import { type Scorer, scoresOf, userKey } from './scorer.ts';
+import { type LinearScorer, scoresOf, userKey } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { standardiser } from './standardise.ts';
 import { termEmphasis } from './telling-terms.ts';
@@ -16,7 +16,7 @@ import { termEmphasis } from './telling-terms.ts';
 const GUESS_WEIGHT = 0.35;
 
 export interface Posterior {
-  readonly scorer: Scorer;
+  readonly scorer: LinearScorer;
   /** For the first labels: the target that a model without that label predicts. */
   readonly leftOutScores: number[];
 }
@@ -54,7 +54,7 @@ export function posteriorOf(
 
   const trust = GUESS_WEIGHT + weights.guess[0]!;
   const changes = [...weights.signals, ...weights.imported];
-  const scorer: Scorer = {
+  const scorer: LinearScorer = {
     ...first,
     weights: first.weights.map((weight, column) => trust * weight + changes[column]!),
     termWeights: first.termWeights.map((weight, k) =>

@@ -6,14 +6,14 @@ import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
 import type { Example } from '../learner.ts';
 import { consult, type Expert } from './experts.ts';
-import { type Scorer, scoresOf } from './scorer.ts';
+import { type LinearScorer, scoresOf } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { type Moments, momentsOf, spreadOf, standardiser, systemProfiles } from './standardise.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 export interface Prior {
   /** The first guess. Its scores have a standard deviation of 1, unless all dialogs are alike. */
-  readonly scorer: Scorer;
+  readonly scorer: LinearScorer;
   readonly vocabulary: Vocabulary;
   readonly profiles: ReadonlyMap<string, Float64Array>;
   /** A few dialogs that stand for the whole corpus. */
@@ -69,7 +69,7 @@ function expertScorer(
   experts: readonly Expert[],
   moments: Moments,
   profiles: Prior['profiles'],
-): Scorer {
+): LinearScorer {
   const { within, between } = consult(experts, moments);
   // The dialog's own signals already carry its system's profile once, at the weights `within`.
   const extra = between.map((weight, column) => PROFILE_TRUST * weight - within[column]!);
@@ -113,7 +113,7 @@ function standardScores(raw: number[]) {
   return { scores: raw.map((score) => (score - centre) * factor), factor };
 }
 
-function scaled(scorer: Scorer, factor: number) {
+function scaled(scorer: LinearScorer, factor: number) {
   return {
     ...scorer,
     weights: scorer.weights.map((weight) => weight * factor),

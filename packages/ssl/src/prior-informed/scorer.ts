@@ -5,7 +5,7 @@ import { combine } from './signals/words.ts';
 import { type Moments, standardiser } from './standardise.ts';
 
 /** A linear score for a dialog: the higher, the better. Plain JSON. */
-export interface Scorer {
+export interface LinearScorer {
   readonly moments: Moments;
   /** For each standardised signal and imported score. */
   readonly weights: readonly number[];
@@ -29,7 +29,7 @@ export function termShare(example: Example): number {
 }
 
 /** The parts whose sum is an example's score, besides its weighted signals. */
-export function partsOf({ terms, termWeights, systems, users }: Scorer) {
+export function partsOf({ terms, termWeights, systems, users }: LinearScorer) {
   const weightOfTerm = new Float32Array(TERMS);
   for (let index = 0; index < terms.length; index++) {
     weightOfTerm[terms[index]!] = termWeights[index]!;
@@ -49,7 +49,7 @@ export function partsOf({ terms, termWeights, systems, users }: Scorer) {
   };
 }
 
-export function scoresOf(scorer: Scorer, examples: readonly Example[]): number[] {
+export function scoresOf(scorer: LinearScorer, examples: readonly Example[]): number[] {
   const standardise = standardiser(scorer.moments);
   const weights = Float64Array.from(scorer.weights);
   const { wording, system, user } = partsOf(scorer);

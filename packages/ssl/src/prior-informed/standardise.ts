@@ -2,7 +2,7 @@ import { groupBy } from '@dialometer/core/collections';
 import { clamp } from '@dialometer/stats/arithmetic';
 import { standardDeviation } from '@dialometer/stats/mean';
 import type { Example } from '../learner.ts';
-import { addScaled } from '../linear-algebra.ts';
+import { addScaled } from '../numerics/linear-algebra.ts';
 
 /** Of each signal, and then of each imported score, over a corpus. */
 export interface Moments {

@@ -1,5 +1,5 @@
 import type { Dump, TablePage } from '@dialometer/core/dump';
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
@@ -69,12 +69,9 @@ async function insertPage(db: Database, page: TablePage, tables: readonly Table[
   const types = tables.find(({ name }) => name === page.table)?.types ?? {};
   const unknown = page.columns.find((column) => !Object.hasOwn(types, column));
   if (unknown) {
-    throw new DialometerError(
-      'invalid-input',
+    throw invalid(
       `The backup has an unknown column ${page.table}.${unknown}`,
-      {
-        remedy: 'Use a backup just as db:backup wrote it.',
-      },
+      'Use a backup just as db:backup wrote it.',
     );
   }
   const names = sql.join(page.columns.map((column) => sql.id(column)));

@@ -1,4 +1,4 @@
-import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
+import type { PayDecision, SubmissionStatus } from '@dialometer/core/submission';
 import { type Selectable, sql } from 'kysely';
 import { given, insertRows } from '../bulk.ts';
 import type { Database, Tables } from '../database.ts';
@@ -7,7 +7,7 @@ import type { StoredListing } from './listings.ts';
 
 export type StoredSubmission = Omit<Selectable<Tables['submissions']>, 'batchId'>;
 
-export interface Work {
+export interface AttemptWork {
   /** False once the user has removed every dialog of its HIT, and the ratings with them. */
   readonly intact: boolean;
   /** The dialogs that it rates, and those of them whose ratings are used. */
@@ -21,7 +21,7 @@ export interface Work {
 export interface Attempt {
   readonly rater: string;
   readonly submission: StoredSubmission | null;
-  readonly work: Work | null;
+  readonly work: AttemptWork | null;
 }
 
 export async function attemptsOf(db: Database, { id, platform }: Batch): Promise<Attempt[]> {
@@ -101,7 +101,7 @@ export async function recordSubmissions(
 export async function recordDecisions(
   db: Database,
   batchId: number,
-  decisions: readonly { id: string; decision: Decision | null; extraPlace: boolean }[],
+  decisions: readonly { id: string; decision: PayDecision | null; extraPlace: boolean }[],
 ): Promise<void> {
   const rows = decisions.map((row) => ({
     ...row,

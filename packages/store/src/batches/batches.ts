@@ -1,6 +1,7 @@
 import type { PaidPlatformName } from '@dialometer/core/platform-names';
 import { type Insertable, type Selectable, sql } from 'kysely';
 import type { Database, Tables } from '../database.ts';
+import { lock } from '../database.ts';
 
 type BatchRow = Selectable<Tables['batches']>;
 type Pay = 'endpoint' | 'currency' | 'rewardCents' | 'placeCents' | 'budgetCents';
@@ -42,7 +43,7 @@ export function lockBatch(db: Database, id: number): Promise<Batch> {
 
 /** Until the transaction ends, no other command can create a batch. */
 export async function lockPublishing(db: Database): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtext('publishing'))`.execute(db);
+  await lock(db, 'publishing');
 }
 
 export function insertBatch(db: Database, batch: NewBatch): Promise<Batch> {

@@ -1,8 +1,10 @@
 import { sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import { lock } from '../database.ts';
 import type { DrawPurpose } from '../tables/draws.ts';
-import { type DrawTarget, randomlyDrawn, type SystemDialogs } from './frame.ts';
+import type { TargetKey } from '../target-key.ts';
+import { randomlyDrawn, type SystemDialogs } from './frame.ts';
 
 export interface NewDraw {
   readonly corpusId: number;
@@ -52,15 +54,13 @@ export async function insertRandomDraw(
 }
 
 /** Until the transaction ends, others who record a draw for this target wait. */
-export async function lockDraws(db: Database, { corpusId, questionId }: DrawTarget): Promise<void> {
-  await sql`select pg_advisory_xact_lock(hashtext(${`draws ${corpusId} ${questionId}`}))`.execute(
-    db,
-  );
+export async function lockDraws(db: Database, { corpusId, questionId }: TargetKey): Promise<void> {
+  await lock(db, `draws ${corpusId} ${questionId}`);
 }
 
 export async function anyRandomlyDrawn(
   db: Database,
-  target: DrawTarget,
+  target: TargetKey,
   dialogIds: readonly number[],
 ): Promise<boolean> {
   const { rows } = await sql`

@@ -1,11 +1,7 @@
 import { sql } from 'kysely';
+import { idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
-
-/** Whose draws are meant: those of one corpus for one target question. */
-export interface DrawTarget {
-  readonly corpusId: number;
-  readonly questionId: number;
-}
+import type { TargetKey } from '../target-key.ts';
 
 export interface SystemDialogs {
   readonly system: string;
@@ -14,14 +10,14 @@ export interface SystemDialogs {
 }
 
 /** The ids of the dialogs that random draws have taken, as a subquery. */
-export function randomlyDrawn({ corpusId, questionId }: DrawTarget) {
+export function randomlyDrawn({ corpusId, questionId }: TargetKey) {
   return sql`
     select dialog_id from drawn_dialogs join question_draws d on d.id = draw_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'`;
 }
 
 /** What a random draw can choose from. Every system is listed, also one with nothing left. */
-export async function undrawnDialogs(db: Database, target: DrawTarget): Promise<SystemDialogs[]> {
+export async function undrawnDialogs(db: Database, target: TargetKey): Promise<SystemDialogs[]> {
   const { rows } = await sql<SystemDialogs>`
     select system, coalesce(json_agg(id order by id) filter (where dialog_id is null), '[]') as dialog_ids
     from dialogs left join (${randomlyDrawn(target)}) drawn on dialog_id = id
@@ -45,18 +41,16 @@ export async function currentFrame(db: Database, corpusId: number): Promise<stri
 /** Dialogs with imported ratings for the question that no draw of any purpose accounts for. */
 export async function importedWithoutDraw(
   db: Database,
-  { corpusId, questionId }: DrawTarget,
+  { corpusId, questionId }: TargetKey,
 ): Promise<Set<number>> {
-  const { rows } = await sql<{ ids: number[] | null }>`
-    select json_agg(dialog_id) as ids from (
-      select dialog_id from ratings r
-      join assignments a on a.id = r.assignment_id
-      join questionnaire_questions q using (questionnaire_id, question_id)
-      where a.corpus_id = ${corpusId} and question_id = ${questionId}
-        and q.is_target and a.import_id is not null
-      except
-      select dialog_id from drawn_dialogs join question_draws d on d.id = draw_id
-      where corpus_id = ${corpusId} and question_id = ${questionId}
-    ) fresh`.execute(db);
-  return new Set(rows[0]?.ids);
+  const undrawn = sql`
+    select dialog_id as id from ratings r
+    join assignments a on a.id = r.assignment_id
+    join questionnaire_questions q using (questionnaire_id, question_id)
+    where a.corpus_id = ${corpusId} and question_id = ${questionId}
+      and q.is_target and a.import_id is not null
+    except
+    select dialog_id from drawn_dialogs join question_draws d on d.id = draw_id
+    where corpus_id = ${corpusId} and question_id = ${questionId}`;
+  return new Set(await idsFrom(db, undrawn));
 }

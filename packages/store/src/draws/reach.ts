@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
-import type { DrawTarget } from './frame.ts';
+
+import type { TargetKey } from '../target-key.ts';
 
 /** From each of the rising `starts` on, dialog ids were first within the frame of that draw. */
 export interface Cohorts {
@@ -17,7 +18,7 @@ export interface RandomDrawSummary {
 }
 
 /** Oldest first. */
-export async function randomDraws(db: Database, target: DrawTarget): Promise<RandomDrawSummary[]> {
+export async function randomDraws(db: Database, target: TargetKey): Promise<RandomDrawSummary[]> {
   const { rows } = await sql<RandomDrawSummary>`
     select id, seed is null as assumed,
       array(select system from draw_strata where draw_id = id) as systems
@@ -25,7 +26,7 @@ export async function randomDraws(db: Database, target: DrawTarget): Promise<Ran
   return rows;
 }
 
-export async function cohortsOf(db: Database, target: DrawTarget): Promise<Cohorts> {
+export async function cohortsOf(db: Database, target: TargetKey): Promise<Cohorts> {
   const { rows } = await sql<{ id: number; start: number; end: number }>`
     select id, lower(run) as start, upper(run) as end
     from (
@@ -40,7 +41,7 @@ export async function cohortsOf(db: Database, target: DrawTarget): Promise<Cohor
   };
 }
 
-function randomDrawsOf({ corpusId, questionId }: DrawTarget) {
+function randomDrawsOf({ corpusId, questionId }: TargetKey) {
   return sql`question_draws
     where corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'`;
 }

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { Database } from '../database.ts';
 import { type DialogRange, inRange } from './dialog-ranges.ts';
 
-export interface LabelledDialog {
+export interface ExportedLabel {
   readonly dialogId: string;
   readonly system: string;
   readonly source: 'human' | 'model';
@@ -18,8 +18,8 @@ export async function labelsIn(
   db: Database,
   range: DialogRange,
   questionId: number,
-): Promise<LabelledDialog[]> {
-  const { rows } = await sql<LabelledDialog>`
+): Promise<ExportedLabel[]> {
+  const { rows } = await sql<ExportedLabel>`
     select d.external_id as dialog_id, d.system, l.source, l.value, l.text, l.good, l.p_good
     from dialogs d
     join current_labels l on l.dialog_id = d.id and l.question_id = ${questionId}

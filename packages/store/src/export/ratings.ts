@@ -1,7 +1,6 @@
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
-import type { StoredQuestionnaire } from '../questionnaires.ts';
 import { type DialogRange, inRange } from './dialog-ranges.ts';
 
 /** Followed by the rater's row id, which says nothing about who they are. */
@@ -45,26 +44,4 @@ export async function ratingsIn(
       and ${inRange('d.id', range)} and ${inRange('r.dialog_id', range)}
     order by d.id, a.id, q.id`.execute(db);
   return rows;
-}
-
-/** The ratings of questions that only earlier versions of the questionnaire have. */
-export async function countSupersededRatings(
-  db: Database,
-  corpusId: number,
-  questionnaire: StoredQuestionnaire,
-): Promise<number> {
-  const { count } = await db
-    .selectFrom('ratings')
-    .innerJoin('questions', 'questions.id', 'questionId')
-    .innerJoin('dialogs', 'dialogs.id', 'dialogId')
-    .select(({ fn }) => fn.countAll<number>().as('count'))
-    .where('corpusId', '=', corpusId)
-    .where('questionnaireName', '=', questionnaire.id)
-    .where(
-      'questionId',
-      'not in',
-      questionnaire.questions.map(({ rowId }) => rowId),
-    )
-    .executeTakeFirstOrThrow();
-  return count;
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { arrayOf, insertRows } from '../bulk.ts';
+import { arrayOf, idsFrom, insertRows } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
 /** All that a learner knows of a dialog, but for imported scores. */
@@ -45,14 +45,13 @@ export async function insertFeatures(
   );
 }
 
-export async function withoutFeatures(
+export function withoutFeatures(
   db: Database,
   featureSet: string,
   dialogIds: readonly number[],
 ): Promise<number[]> {
-  const { rows } = await sql<{ ids: number[] | null }>`
-    select json_agg(id order by id) as ids from unnest(${arrayOf('integer', dialogIds)}) as id
-    where (select true from features where dialog_id = id and feature_set = ${featureSet}) is null
-  `.execute(db);
-  return rows[0]?.ids ?? [];
+  const lacking = sql`
+    select id from unnest(${arrayOf('integer', dialogIds)}) as id
+    where (select true from features where dialog_id = id and feature_set = ${featureSet}) is null`;
+  return idsFrom(db, lacking);
 }

@@ -1,12 +1,8 @@
 import { sql } from 'kysely';
-import { insertRows } from '../bulk.ts';
+import { idsFrom, insertRows } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
 import { insertRun, type NewRun } from '../runs.ts';
-
-export interface ModelTarget {
-  readonly corpusId: number;
-  readonly questionId: number;
-}
+import type { TargetKey } from '../target-key.ts';
 
 export interface StoredModel {
   readonly runId: number;
@@ -67,7 +63,7 @@ export function insertPredictions(
 }
 
 /** Makes the model current, and drops what it replaces. False if a newer run has dropped it. */
-export function finishModel(db: Database, target: ModelTarget, runId: number): Promise<boolean> {
+export function finishModel(db: Database, target: TargetKey, runId: number): Promise<boolean> {
   return atomically(db, async (db) => {
     const finished = await sql`
       update models set finished_at = coalesce(finished_at, now())
@@ -83,16 +79,16 @@ export function finishModel(db: Database, target: ModelTarget, runId: number): P
   });
 }
 
-export function currentModel(db: Database, target: ModelTarget): Promise<StoredModel | undefined> {
+export function currentModel(db: Database, target: TargetKey): Promise<StoredModel | undefined> {
   return modelsOf(db, 'currentModels', target).executeTakeFirst();
 }
 
 /** Finished or not. */
-export function newestModel(db: Database, target: ModelTarget): Promise<StoredModel | undefined> {
+export function newestModel(db: Database, target: TargetKey): Promise<StoredModel | undefined> {
   return modelsOf(db, 'models', target).executeTakeFirst();
 }
 
-function modelsOf(db: Database, table: 'models' | 'currentModels', target: ModelTarget) {
+function modelsOf(db: Database, table: 'models' | 'currentModels', target: TargetKey) {
   return db
     .selectFrom(`${table} as m`)
     .innerJoin('runs', 'runs.id', 'm.runId')
@@ -113,18 +109,16 @@ export async function wantedModel(db: Database, runId: number): Promise<unknown>
   return rows[0]?.model;
 }
 
-export async function withoutPrediction(
+export function withoutPrediction(
   db: Database,
   corpusId: number,
   runId: number,
 ): Promise<number[]> {
   // EXCEPT hashes both sides, whatever the planner believes of a table that is being filled.
-  const { rows } = await sql<{ ids: number[] | null }>`
-    select json_agg(id order by id) as ids from (
-      select id from dialogs where corpus_id = ${corpusId}
-      except select dialog_id from predictions where run_id = ${runId}
-    ) as unlabelled`.execute(db);
-  return rows[0]?.ids ?? [];
+  const unlabelled = sql`
+    select id from dialogs where corpus_id = ${corpusId}
+    except select dialog_id from predictions where run_id = ${runId}`;
+  return idsFrom(db, unlabelled);
 }
 
 export interface LabelCounts {
@@ -133,7 +127,7 @@ export interface LabelCounts {
   readonly model: number;
 }
 
-export async function countLabels(db: Database, target: ModelTarget): Promise<LabelCounts> {
+export async function countLabels(db: Database, target: TargetKey): Promise<LabelCounts> {
   const { corpusId, questionId } = target;
   const { rows } = await sql<LabelCounts>`
     select

@@ -3,7 +3,7 @@
 
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
-import { atomically, type Database } from '../database.ts';
+import { atomically, type Database, lock } from '../database.ts';
 
 /** Work is handed out to one rater at a time, across processes. Saving answers never waits. */
 export function whileHandingOut<Result>(
@@ -11,7 +11,7 @@ export function whileHandingOut<Result>(
   work: (db: Database) => Promise<Result>,
 ): Promise<Result> {
   return atomically(db, async (db) => {
-    await sql`select pg_advisory_xact_lock(hashtext('dialometer leases'))`.execute(db);
+    await lock(db, 'dialometer leases');
     return work(db);
   });
 }

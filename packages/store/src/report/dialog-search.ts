@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
-import type { DrawTarget } from '../draws/frame.ts';
+
+import type { TargetKey } from '../target-key.ts';
 
 const ratersDiffer = sql`(
   select count(distinct (r.value, r.text)) > 1 from used_ratings r
@@ -29,7 +30,7 @@ export interface DialogFilter {
 /** The first `count` row ids that match, above `after` and up to `until`. */
 export async function matchingDialogs(
   db: Database,
-  { corpusId, questionId }: DrawTarget,
+  { corpusId, questionId }: TargetKey,
   { text, system, kind }: DialogFilter,
   { after, until, count }: { after: number; until?: number; count: number },
 ): Promise<number[]> {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
-import type { Decision } from '../tables/validation.ts';
+import type { OverrideDecision } from '../tables/validation.ts';
 
 /** One rater's answers about one dialog, and what became of them. */
 export interface JudgedResponse {
@@ -14,7 +14,7 @@ export interface JudgedResponse {
   readonly answers: readonly { readonly questionId: number; readonly answer: Answer }[];
   /** Why they are excluded. Empty if they are used. */
   readonly reasons: readonly string[];
-  readonly override: Decision | null;
+  readonly override: OverrideDecision | null;
 }
 
 /** Of one dialog or of one rater, the excluded ones first. */

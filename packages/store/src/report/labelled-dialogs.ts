@@ -2,8 +2,8 @@ import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
-import type { DrawTarget } from '../draws/frame.ts';
 import type { LabelBasis } from '../tables/validation.ts';
+import type { TargetKey } from '../target-key.ts';
 
 export interface DialogLabel {
   /** "model", or what a human label rests on. */
@@ -46,7 +46,7 @@ export async function labelledDialogs(db: Database, questionId: number, rowIds: 
 /** The row ids of the dialogs that one source rates lowest. Good ones are never among them. */
 export async function worstLabelled(
   db: Database,
-  { corpusId, questionId }: DrawTarget,
+  { corpusId, questionId }: TargetKey,
   source: 'human' | 'model',
   count: number,
 ): Promise<number[]> {

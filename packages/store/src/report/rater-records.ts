@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
-import type { DrawTarget } from '../draws/frame.ts';
+
+import type { TargetKey } from '../target-key.ts';
 
 /** A rater's work on the target question, as of the latest validation. */
 export interface RaterRecord {
@@ -16,7 +17,7 @@ export interface RaterRecord {
 /** Of everyone or of the named rater, the lowest quality first. */
 export async function listRaterRecords(
   db: Database,
-  { corpusId, questionId }: DrawTarget,
+  { corpusId, questionId }: TargetKey,
   rater: string | undefined,
   { offset, count }: { offset: number; count: number },
 ): Promise<RaterRecord[]> {

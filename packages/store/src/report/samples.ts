@@ -2,7 +2,8 @@
 
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
-import type { DrawTarget } from '../draws/frame.ts';
+
+import type { TargetKey } from '../target-key.ts';
 
 /** Unlike every nth id, this does not fall into step with systems that take turns. */
 const scattered = (column: string) => sql`hashint4(${sql.ref(column)})`;
@@ -33,7 +34,7 @@ export async function metaFields(db: Database, corpusId: number, size: number) {
 /** Those of `size` dialogs that are labelled good or bad. */
 export async function labelledSample(
   db: Database,
-  { corpusId, questionId }: DrawTarget,
+  { corpusId, questionId }: TargetKey,
   size: number,
 ) {
   const { rows } = await sql<{ rowId: number; good: boolean }>`

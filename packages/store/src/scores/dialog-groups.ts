@@ -1,8 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
 import { arrayOf, given } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
-import type { DrawTarget } from '../draws/frame.ts';
 import type { Cohorts } from '../draws/reach.ts';
+import type { TargetKey } from '../target-key.ts';
 
 /** How much each dialog counts. */
 export type DialogWeights =
@@ -53,7 +53,7 @@ export interface Grouping {
 /** One pass over the corpus. Only rated and drawn dialogs leave the database one by one. */
 export async function dialogGroups(
   db: Database,
-  target: DrawTarget,
+  target: TargetKey,
   { cohorts, fields, weights }: Grouping,
 ): Promise<DialogGroup[]> {
   const { corpusId, questionId } = target;

@@ -1,7 +1,8 @@
 import { type Insertable, sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
-import { atomically, type Database, type Tables } from '../database.ts';
-import type { DrawTarget } from '../draws/frame.ts';
+import { atomically, type Database, lock, type Tables } from '../database.ts';
+
+import type { TargetKey } from '../target-key.ts';
 
 export interface ScoringInputs {
   readonly dialogs: number;
@@ -10,10 +11,10 @@ export interface ScoringInputs {
   readonly trainingRun: number | null;
 }
 
-export type ScoreRow = Omit<Tables['scores'], 'scoringId'>;
-export type DifferenceRow = Omit<Tables['scoreDifferences'], 'scoringId'>;
+export type StoredScore = Omit<Tables['scores'], 'scoringId'>;
+export type StoredDifference = Omit<Tables['scoreDifferences'], 'scoringId'>;
 
-export async function scoringInputs(db: Database, target: DrawTarget): Promise<ScoringInputs> {
+export async function scoringInputs(db: Database, target: TargetKey): Promise<ScoringInputs> {
   const { inputs } = await db
     .selectNoFrom(
       sql<ScoringInputs>`scoring_inputs(${target.corpusId}, ${target.questionId})`.as('inputs'),
@@ -26,8 +27,8 @@ export async function scoringInputs(db: Database, target: DrawTarget): Promise<S
 export function replaceScores(
   db: Database,
   scoring: Insertable<Tables['scorings']>,
-  scores: readonly ScoreRow[],
-  differences: readonly DifferenceRow[],
+  scores: readonly StoredScore[],
+  differences: readonly StoredDifference[],
 ): Promise<void> {
   const fields = [...new Set(scores.map(({ field }) => field))];
   const earlier = sql`
@@ -35,7 +36,7 @@ export function replaceScores(
     where corpus_id = ${scoring.corpusId} and weighting = ${scoring.weighting}
       and q.name = (select name from questionnaires where id = ${scoring.questionnaireId})`;
   return atomically(db, async (db) => {
-    await sql`select pg_advisory_xact_lock(hashtext('scores'))`.execute(db);
+    await lock(db, 'scores');
     await sql`delete from score_differences where scoring_id in (${earlier})`.execute(db);
     await sql`
       delete from scores where scoring_id in (${earlier})

@@ -1,5 +1,5 @@
 import type { PlatformName } from '@dialometer/core/platform-names';
-import type { Decision, SubmissionStatus } from '@dialometer/core/submission';
+import type { PayDecision, SubmissionStatus } from '@dialometer/core/submission';
 import type { Generated } from 'kysely';
 import type { Json } from './columns.ts';
 
@@ -58,7 +58,7 @@ export interface BatchTables {
     keepsPlace: Generated<boolean>;
     seconds: number | null;
     code: string | null;
-    decision: Json<Decision> | null;
+    decision: Json<PayDecision> | null;
     extraPlace: Generated<boolean>;
   };
   bonuses: {

@@ -10,7 +10,7 @@ interface AnswerTable {
 }
 
 export type LabelBasis = 'ratings' | 'gold' | 'settled';
-export type Decision = 'use' | 'exclude';
+export type OverrideDecision = 'use' | 'exclude';
 
 export interface ValidationTables {
   verdicts: {
@@ -26,16 +26,21 @@ export interface ValidationTables {
     corpusId: number;
     questionnaireName: string;
     raterId: number;
-    decision: Decision;
+    decision: OverrideDecision;
     note: string | null;
   };
   responseOverrides: {
     assignmentId: number;
     dialogId: number;
-    decision: Decision | null;
+    decision: OverrideDecision | null;
     note: string | null;
   };
-  overrides: { assignmentId: number; dialogId: number; decision: Decision; note: string | null };
+  overrides: {
+    assignmentId: number;
+    dialogId: number;
+    decision: OverrideDecision;
+    note: string | null;
+  };
   goldAnswers: AnswerTable;
   settledAnswers: AnswerTable;
   humanLabels: AnswerTable & {

@@ -1,11 +1,11 @@
 import { sql } from 'kysely';
 import { atomically, type Database } from '../database.ts';
-import type { Decision } from '../tables/validation.ts';
+import type { OverrideDecision } from '../tables/validation.ts';
 import { matching, type ResponseFilter, type ResponseScope } from './verdicts.ts';
 
 export interface Ruling {
   /** Null hands the responses back to the rules. */
-  readonly decision: Decision | null;
+  readonly decision: OverrideDecision | null;
   readonly note?: string | undefined;
 }
 

@@ -108,18 +108,3 @@ function recordOf(row: AssignmentRow): Partial<Assignment> {
     ...(failed !== null && { checks: { shown: row.checksShown ?? failed, failed } }),
   };
 }
-
-/** Ratings of questions that an earlier version of the questionnaire worded differently. */
-export async function outdatedRatings(
-  db: Database,
-  corpusId: number,
-  { id, questions }: StoredQuestionnaire,
-): Promise<number> {
-  const current = questions.map(({ rowId }) => rowId);
-  const { rows } = await sql<{ count: number }>`
-    select count(*)::integer from questions
-    join ratings on question_id = questions.id join dialogs on dialogs.id = dialog_id
-    where questionnaire_name = ${id} and questions.id <> all(${arrayOf('integer', current)})
-      and corpus_id = ${corpusId}`.execute(db);
-  return rows[0]?.count ?? 0;
-}

@@ -1,9 +1,9 @@
 import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
+import { answerColumns } from '../answer-columns.ts';
 import { given, insertRows } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
-import { answerColumns } from './answer-columns.ts';
 
 /** The two ways in which the user can vouch for an answer. */
 export type Vouching = 'gold' | 'settled';

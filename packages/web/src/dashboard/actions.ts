@@ -1,6 +1,8 @@
-import { DialometerError } from '@dialometer/core/error';
+import type { DialometerError } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import type { Markup } from '@dialometer/crowd/form/markup';
-import { markGold, overrideVerdicts, settleLabel } from '@dialometer/pipeline/validation/decisions';
+import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
+import { markGold, settleLabel } from '@dialometer/pipeline/validation/vouch';
 import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
 import { address, type Query, scopeQuery, type Visit } from './visit.ts';
@@ -42,9 +44,7 @@ const actionNamed = (name: unknown): Action | undefined =>
   Object.entries(ACTIONS).find(([known]) => known === name)?.[1];
 
 function malformed(): DialometerError {
-  return new DialometerError('invalid-input', 'The form is incomplete', {
-    remedy: 'Go back, reload the page and try again.',
-  });
+  return invalid('The form is incomplete', 'Go back, reload the page and try again.');
 }
 
 /** Returns the address to go back to. */

@@ -1,10 +1,10 @@
-import { counted, money } from '@dialometer/core/phrases';
-import type { Spending } from '@dialometer/pipeline/batches/spending';
+import { counted, money, numeral } from '@dialometer/core/phrases';
 import { type BatchStatus, batchStatus } from '@dialometer/pipeline/batches/status';
+import type { Spending } from '@dialometer/pipeline/paying/spending';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
 import { html } from 'hono/html';
 import { batchTitle, platformTitle } from '../report/costs.ts';
-import { type Content, facts, footnote, missing, number, tag } from '../report/parts.ts';
+import { type Content, facts, footnote, missing, tag } from '../report/parts.ts';
 import { heading } from './frame.ts';
 import type { View, Visit } from './visit.ts';
 
@@ -27,7 +27,7 @@ export async function batchesPage({ workspace, scope }: Visit): Promise<View> {
 
 function batchCard(status: BatchStatus): Content {
   const { platform, state, dialogs, places, raters, ratersPerDialog, spending } = status;
-  const outOf = (done: number, all: number) => `${number(done)} of ${number(all)}`;
+  const outOf = (done: number, all: number) => `${numeral(done)} of ${numeral(all)}`;
   return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
 <p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
 <div class="meters">${[
@@ -45,7 +45,7 @@ function batchCard(status: BatchStatus): Content {
     ),
     spending && budgetMeter(spending),
   ]}</div>
-${facts([['Raters', number(raters.length)], ['Working now', number(places.working)], ...(spending ? payFacts(spending) : [])])}
+${facts([['Raters', numeral(raters.length)], ['Working now', numeral(places.working)], ...(spending ? payFacts(spending) : [])])}
 ${nextStep(status)}</section>`;
 }
 
@@ -66,7 +66,7 @@ function payFacts({ committedCents, hourlyCents, unpaid, currency }: Spending) {
   return [
     ['Committed', money(committedCents, currency)],
     ['Hourly pay', hourlyCents === null ? '–' : money(hourlyCents, currency)],
-    ['Awaiting pay', number(unpaid.length)],
+    ['Awaiting pay', numeral(unpaid.length)],
   ] as const;
 }
 

@@ -2,12 +2,12 @@ import { counted } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { transcript } from '@dialometer/crowd/form/transcript';
 import { dialogNamed, responsesOf } from '@dialometer/pipeline/report/browse';
-import { isAsked } from '@dialometer/pipeline/report/scopes';
-import type { ShownDialog } from '@dialometer/pipeline/report/weak-spots';
+import type { ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';
+import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
 import { targetOf } from '@dialometer/store/questionnaires';
 import type { DialogLabel } from '@dialometer/store/report/labelled-dialogs';
 import { html } from 'hono/html';
-import { grounds, labelOf } from '../report/bad-dialogs.ts';
+import { labelOf, whyLabelled } from '../report/dialog-label.ts';
 import { type Content, missing } from '../report/parts.ts';
 import { actionButton, actionForm, doneNotice } from './actions.ts';
 import { heading, pager } from './frame.ts';
@@ -37,7 +37,7 @@ function labelCard(visit: Visit, dialog: ShownDialog): Content {
   const { label } = dialog;
   const form = (content: Content) => actionForm(visit, 'dialog', { dialog: dialog.id }, content);
   return html`<section class="card"><h2>Label</h2>
-<div class="why"><p>${labelOf(dialog, question)}</p>${grounds(dialog, question)}</div>
+<div class="why"><p>${labelOf(dialog, question)}</p>${whyLabelled(dialog, question)}</div>
 <div class="decide">${form(html`<label for="answer" dir="auto">${question.prompt}</label>
 <div class="buttons">${answerField(question, label)}${actionButton('settle', 'Settle label', true)}${actionButton('gold', 'Mark as gold')}</div>
 <p class="footnote">Either makes your answer the label. Raters are also tested on gold dialogs, so keep that for clear cases.</p>`)}

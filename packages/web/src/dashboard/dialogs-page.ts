@@ -1,12 +1,12 @@
-import { counted } from '@dialometer/core/phrases';
+import { counted, shortened } from '@dialometer/core/phrases';
+import { answerText } from '@dialometer/pipeline/report/answer-text';
 import { PAGE_SIZE } from '@dialometer/pipeline/report/browse';
 import { type FoundDialog, findDialogs } from '@dialometer/pipeline/report/find-dialogs';
-import { answerText } from '@dialometer/pipeline/report/measure';
 import { targetOf } from '@dialometer/store/questionnaires';
 import type { DialogFilter, DialogKind } from '@dialometer/store/report/dialog-search';
 import { html } from 'hono/html';
-import { labelOf } from '../report/bad-dialogs.ts';
-import { type Content, shortened, table } from '../report/parts.ts';
+import { labelOf } from '../report/dialog-label.ts';
+import { type Content, table } from '../report/parts.ts';
 import { heading, link, pager } from './frame.ts';
 import { address, scopeQuery, startOf, type View, type Visit } from './visit.ts';
 

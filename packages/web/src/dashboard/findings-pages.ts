@@ -1,12 +1,13 @@
 // The parts of the report, on three pages.
 
-import { distributionsOf, evidenceFor } from '@dialometer/pipeline/report/evidence';
+import { distributionsOf } from '@dialometer/pipeline/report/distributions';
+import { evidenceFor } from '@dialometer/pipeline/report/evidence';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
 import { driversOf, worstDialogs } from '@dialometer/pipeline/report/weak-spots';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { drivers, worstList } from '../report/bad-dialogs.ts';
-import { methods } from '../report/costs.ts';
 import { differences } from '../report/differences.ts';
+import { methods } from '../report/methods.ts';
 import { modelQuality } from '../report/model-quality.ts';
 import { ratingQuality } from '../report/rating-quality.ts';
 import { slices } from '../report/slices.ts';

@@ -1,6 +1,6 @@
 import { htmlPage } from '@dialometer/crowd/form/hit-form';
 import type { Markup } from '@dialometer/crowd/form/markup';
-import type { Scope } from '@dialometer/pipeline/scope';
+import type { Scope } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { brand, type Content } from '../report/parts.ts';
 import { dashboardStyles } from './styles.ts';

@@ -1,17 +1,9 @@
 import { DialometerError } from '@dialometer/core/error';
+import { coefficient, numeral } from '@dialometer/core/phrases';
 import { raterRecords, responsesOf } from '@dialometer/pipeline/report/browse';
 import type { RaterRecord } from '@dialometer/store/report/rater-records';
 import { html } from 'hono/html';
-import {
-  type Content,
-  decimal,
-  facts,
-  footnote,
-  missing,
-  number,
-  table,
-  tag,
-} from '../report/parts.ts';
+import { type Content, facts, footnote, missing, table, tag } from '../report/parts.ts';
 import { ruleTitle } from '../report/rating-quality.ts';
 import { actionButton, actionForm, doneNotice } from './actions.ts';
 import { heading, link, pager } from './frame.ts';
@@ -22,7 +14,7 @@ import { startOf, type View, type Visit } from './visit.ts';
 const QUALITY =
   'Quality is agreement with the other raters on the target question: 1 is perfect and 0 is chance. It needs enough shared dialogs.';
 
-const qualityOf = ({ quality }: RaterRecord) => (quality === null ? '–' : decimal(quality));
+const qualityOf = ({ quality }: RaterRecord) => (quality === null ? '–' : coefficient(quality));
 
 export async function ratersPage(visit: Visit): Promise<View> {
   const { items, next } = await raterRecords(
@@ -42,7 +34,7 @@ export async function ratersPage(visit: Visit): Promise<View> {
     {
       heading: 'Ratings used',
       numeric: true,
-      cell: ({ used, ratings }) => `${number(used)} of ${number(ratings)}`,
+      cell: ({ used, ratings }) => `${numeral(used)} of ${numeral(ratings)}`,
     },
     { heading: 'Quality', numeric: true, cell: qualityOf },
   ]);
@@ -75,7 +67,7 @@ export async function raterPage(visit: Visit): Promise<View> {
   const records = (await raterRecords(workspace, scope, id)).items.map((record) =>
     facts([
       ['Quality', qualityOf(record)],
-      ['Ratings used', `${number(record.used)} of ${number(record.ratings)}`],
+      ['Ratings used', `${numeral(record.used)} of ${numeral(record.ratings)}`],
       ['Platform', record.platform],
     ]),
   );

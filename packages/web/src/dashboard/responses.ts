@@ -1,5 +1,6 @@
 import type { Markup } from '@dialometer/crowd/form/markup';
-import { answerText } from '@dialometer/pipeline/report/measure';
+
+import { answerText } from '@dialometer/pipeline/report/answer-text';
 import type { JudgedResponse } from '@dialometer/store/report/judged-responses';
 import { html } from 'hono/html';
 import { type Content, tag } from '../report/parts.ts';

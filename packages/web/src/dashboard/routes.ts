@@ -1,7 +1,7 @@
 import { DialometerError, type ErrorCode } from '@dialometer/core/error';
 import { liveScores } from '@dialometer/pipeline/report/live-scores';
-import { listScopes } from '@dialometer/pipeline/report/scopes';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import { listScopes } from '@dialometer/pipeline/scope/report-scopes';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { html } from 'hono/html';

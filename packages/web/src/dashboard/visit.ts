@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
-import type { Scope } from '@dialometer/pipeline/scope';
+import type { Scope } from '@dialometer/pipeline/scope/scope';
 import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import type { Content } from '../report/parts.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;

@@ -2,7 +2,7 @@
 
 import type { Posted } from '@dialometer/crowd/form/answers';
 import type { Desk } from '@dialometer/pipeline/rating/desk';
-import { start, type Visit, welcome } from '@dialometer/pipeline/rating/entry';
+import { type LinkVisit, start, welcome } from '@dialometer/pipeline/rating/entry';
 import { isSecret, newSecret } from '@dialometer/pipeline/rating/secrets';
 import { currentWork, relayedRecording, startMore, submit } from '@dialometer/pipeline/rating/work';
 import { type Context, Hono } from 'hono';
@@ -78,7 +78,7 @@ async function postedTo(c: Context): Promise<Posted> {
   return Object.fromEntries(new URLSearchParams(await c.req.text()));
 }
 
-function visitOf(c: Context, token: string, postedKey?: string): Visit {
+function visitOf(c: Context, token: string, postedKey?: string): LinkVisit {
   const key = [getCookie(c, COOKIE), postedKey].find(isSecret) ?? newSecret();
   return { token, query: new URL(c.req.url).searchParams, key };
 }

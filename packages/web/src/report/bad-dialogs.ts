@@ -1,20 +1,14 @@
-import { counted, percent } from '@dialometer/core/phrases';
+import { counted, percent, shortened } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import { transcript } from '@dialometer/crowd/form/transcript';
 import type { ShownTurn } from '@dialometer/crowd/masking/shown-turns';
-import { answerText } from '@dialometer/pipeline/report/measure';
-import type { Driver, ShownDialog } from '@dialometer/pipeline/report/weak-spots';
-import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
+import type { ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';
+import type { Driver } from '@dialometer/pipeline/report/weak-spots';
 import { html } from 'hono/html';
 import { barMark, chartTable, shareAxis } from './charts.ts';
-import { type Content, card, footnote, missing, section, shortened, tag } from './parts.ts';
-
-/** Learners name a feature as in "user says no: more than usual". */
-function described(feature: string) {
-  const [name = '', ...rest] = feature.split(': ');
-  return { label: name.charAt(0).toUpperCase() + name.slice(1), note: rest.join(': ') };
-}
+import { described, labelOf, whyLabelled } from './dialog-label.ts';
+import { type Content, card, footnote, missing, section } from './parts.ts';
 
 export function drivers(found: readonly Driver[]): Markup {
   const rows = found.map(({ feature, inBad, inGood }) => ({
@@ -49,7 +43,7 @@ export function worstList(
   const items = dialogs.map(
     (dialog, index) => html`<details class="dialog"${index === 0 && ' open'}>
 <summary><span><bdi class="id">${dialog.id}</bdi> <small><bdi>${dialog.system}</bdi> · ${counted(dialog.turnCount, 'turn')}</small></span><span>${labelOf(dialog, question)}</span></summary>
-<div class="opened"><div class="why">${grounds(dialog, question)}${linkTo && html`<p><a href="${linkTo(dialog)}">Open this dialog</a></p>`}</div>
+<div class="opened"><div class="why">${whyLabelled(dialog, question)}${linkTo && html`<p><a href="${linkTo(dialog)}">Open this dialog</a></p>`}</div>
 <div>${excerpt(dialog.turns)}</div></div></details>`,
   );
   return section(
@@ -58,48 +52,6 @@ export function worstList(
       ? missing('No dialog is labelled bad so far. Are there newer ratings?', 'labels:validate')
       : html`<div class="card list">${items}</div>${footnote('The lowest by people’s ratings, then the lowest by the model’s. Transcripts are masked as they are for raters.')}`,
   );
-}
-
-const SOURCES = { ratings: 'by raters', gold: 'gold', settled: 'settled', model: 'by the model' };
-
-export function labelOf({ label }: LabelledDialog, question: Question): Content {
-  if (!label) return html`<small>no label</small>`;
-  const answer = answerText(question, label.answer);
-  const source = SOURCES[label.basis];
-  if (label.good === null) return html`${tag(answer)} <small>${source}</small>`;
-  const kind = label.good ? 'good' : 'bad';
-  return html`${tag(kind, kind)} <small>“${answer}”, ${source}</small>`;
-}
-
-const MOST_RATINGS = 12;
-
-/** Why a dialog has its label. */
-export function grounds({ label, ratings, reasons }: ShownDialog, question: Question): Content {
-  const answers = ratings
-    .slice(0, MOST_RATINGS)
-    .map((answer) => html`${tag(answerText(question, answer))} `);
-  const pGood = label?.basis === 'model' ? label.pGood : null;
-  return [
-    ratings.length > 0 &&
-      html`<p><b>Raters said</b>${answers}${ratings.length > MOST_RATINGS && `and ${ratings.length - MOST_RATINGS} more`}</p>`,
-    pGood !== null &&
-      html`<p><b>Chance that it is good</b>${pGood < 0.005 ? 'Under 1%' : percent(Math.min(pGood, 0.99))}, by the model’s estimate</p>`,
-    reasonList(
-      'The model holds against it',
-      reasons.filter(({ effect }) => effect < 0),
-    ),
-    reasonList(
-      'The model counts in its favour',
-      reasons.filter(({ effect }) => effect > 0),
-    ),
-  ];
-}
-
-function reasonList(title: string, reasons: ShownDialog['reasons']): Content {
-  const items = reasons
-    .map(({ feature }) => described(feature))
-    .map(({ label, note }) => html`<li>${label} <small>${note}</small></li>`);
-  return items.length > 0 && html`<p><b>${title}</b></p><ul class="reasons">${items}</ul>`;
 }
 
 const TURNS_AT_EACH_END = 15;

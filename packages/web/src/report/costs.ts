@@ -1,12 +1,9 @@
-import { money } from '@dialometer/core/phrases';
+import { money, numeral } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
-import type { Findings } from '@dialometer/pipeline/report/findings';
-import { methodsOf } from '@dialometer/pipeline/report/methods';
-import { targetOf } from '@dialometer/store/questionnaires';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
 import { html } from 'hono/html';
-import { footnote, missing, number, section, table } from './parts.ts';
+import { footnote, missing, section, table } from './parts.ts';
 
 type Paid = Extract<BatchFigures, { currency: string }>;
 
@@ -33,7 +30,7 @@ export function costs(batches: readonly BatchFigures[]): Markup {
     {
       heading: 'Dialogs complete',
       numeric: true,
-      cell: (batch) => `${number(batch.completeDialogs)} of ${number(batch.dialogs)}`,
+      cell: (batch) => `${numeral(batch.completeDialogs)} of ${numeral(batch.dialogs)}`,
     },
     amount('Spent', ({ spentCents }) => spentCents),
     amount('Committed', ({ committedCents }) => committedCents),
@@ -54,18 +51,5 @@ export function costs(batches: readonly BatchFigures[]): Markup {
           'hits:publish',
         )
       : html`<div class="card">${rows}${footnote(notes.filter(Boolean).join(' '))}</div>`,
-  );
-}
-
-export function methods(
-  findings: Pick<Findings, 'scope' | 'scores' | 'evidence' | 'batches'>,
-): Markup {
-  const { scope, scores, evidence, batches } = findings;
-  const paragraph = methodsOf(targetOf(scope.questionnaire), scores, evidence, batches);
-  return section(
-    'Methods',
-    paragraph
-      ? html`<div class="card"><p class="methods">${paragraph}</p></div>`
-      : missing('There is nothing to describe before ratings are validated.', 'labels:validate'),
   );
 }

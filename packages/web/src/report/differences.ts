@@ -1,6 +1,6 @@
 import { counted, percent } from '@dialometer/core/phrases';
-import { type Measure, measureOf } from '@dialometer/pipeline/report/measure';
-import { type Comparison, comparisonsOf } from '@dialometer/pipeline/report/ranking';
+import { leadsOf, type SystemLead } from '@dialometer/pipeline/report/ranking';
+import { type Measure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { type Axis, axisOver, type ChartRow, chartTable, intervalMarks } from './charts.ts';
@@ -12,7 +12,7 @@ const MOST_LISTED = 500;
 
 export function differences(scores: SystemScores): Content {
   if (scores.systems.length < 2 || !scores.scale) return undefined;
-  const all = comparisonsOf(scores);
+  const all = leadsOf(scores);
   if (all.length === 0) {
     const next = scores.overall.waiting > 0 ? 'labels:validate' : 'hits:publish';
     return section(
@@ -45,9 +45,9 @@ export function differences(scores: SystemScores): Content {
   );
 }
 
-const isExact = ({ lead }: Comparison) => lead.low === lead.high;
+const isExact = ({ lead }: SystemLead) => lead.low === lead.high;
 
-function leadRow(comparison: Comparison, { writeGap }: Measure): ChartRow {
+function leadRow(comparison: SystemLead, { writeGap }: Measure): ChartRow {
   const { ahead, behind, lead, clear } = comparison;
   const signed = (value: number) => (value > 0 ? '+' : '') + writeGap(value);
   return {
@@ -60,7 +60,7 @@ function leadRow(comparison: Comparison, { writeGap }: Measure): ChartRow {
 }
 
 /** Symmetric, and ending on a round number. */
-function axisAround(comparisons: readonly Comparison[], { min, max, isShare }: Measure): Axis {
+function axisAround(comparisons: readonly SystemLead[], { min, max, isShare }: Measure): Axis {
   const reach = Math.max(
     (max - min) / 100,
     ...comparisons.flatMap(({ lead }) => [lead.high, -lead.low]),
@@ -72,7 +72,7 @@ function axisAround(comparisons: readonly Comparison[], { min, max, isShare }: M
   return { ...axisOver(-end, end, write), reference: 0 };
 }
 
-function allPairs(comparisons: readonly Comparison[], measure: Measure): Content {
+function allPairs(comparisons: readonly SystemLead[], measure: Measure): Content {
   const rows = comparisons.slice(0, MOST_LISTED).map((comparison) => leadRow(comparison, measure));
   const clear = comparisons.filter(({ clear }) => clear).length;
   const verdict = !comparisons.every(isExact) && `, ${clear || 'none'} with a clear lead`;

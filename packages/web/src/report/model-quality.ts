@@ -1,11 +1,11 @@
-import { percent } from '@dialometer/core/phrases';
+import { coefficient, numeral, percent } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import type { Evidence } from '@dialometer/pipeline/report/evidence';
-import type { Performance, RunQuality } from '@dialometer/ssl/run-quality';
+import type { Performance, RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import * as Plot from '@observablehq/plot';
 import { html } from 'hono/html';
 import { axisOver, type ChartRow, chart, chartTable, colour, intervalMarks } from './charts.ts';
-import { card, columns, decimal, missing, number, section } from './parts.ts';
+import { card, columns, missing, section } from './parts.ts';
 
 export function modelQuality({ model }: Evidence): Markup {
   return section(
@@ -23,13 +23,13 @@ function baselines(method: string, quality: RunQuality): Markup {
   const row = (label: string, { auc, accuracy }: Performance): ChartRow => ({
     label,
     marks: intervalMarks({ estimate: auc, low: null, high: null }, 'muted'),
-    figure: auc === null ? '–' : decimal(auc),
+    figure: auc === null ? '–' : coefficient(auc),
     more: [accuracy === null ? '–' : percent(accuracy)],
   });
   const { aucInterval } = quality;
   const own = aucInterval && {
     marks: intervalMarks(aucInterval, 'accent'),
-    range: `${decimal(aucInterval.low)} to ${decimal(aucInterval.high)}`,
+    range: `${coefficient(aucInterval.low)} to ${coefficient(aucInterval.high)}`,
   };
   const rows = [
     { ...row('The model', quality.model), note: method, ...own },
@@ -104,7 +104,7 @@ function learningCurve({ learningCurve: points }: RunQuality): Markup {
   const about = 'While it still rises, more ratings should give a better model.';
   if (points.length < 2) return card(title, about, tooFew);
   const description = points
-    .map(({ labels, auc }) => `AUC ${decimal(auc)} with ${labels} labels`)
+    .map(({ labels, auc }) => `AUC ${coefficient(auc)} with ${labels} labels`)
     .join('; ');
   const lowest = Math.min(0.5, ...points.map(({ auc }) => Math.floor(auc * 10) / 10));
   const plain = { tickSize: 0, labelArrow: 'none' } as const;
@@ -116,7 +116,7 @@ function learningCurve({ learningCurve: points }: RunQuality): Markup {
         ...plain,
         type: 'point',
         padding: 0.25,
-        tickFormat: number,
+        tickFormat: numeral,
         label: 'Human labels trained on',
       },
       y: { ...plain, domain: [lowest, 1], ticks: 5, label: 'AUC' },
@@ -124,7 +124,7 @@ function learningCurve({ learningCurve: points }: RunQuality): Markup {
         Plot.gridY({ ...GRID, ticks: 5 }),
         Plot.ruleY([0.5], { stroke: colour('muted'), strokeDasharray: '4 4' }),
         curve(points.map(({ labels, auc }) => [labels, auc])),
-        Plot.text(points, { x: 'labels', y: 'auc', text: ({ auc }) => decimal(auc), dy: -14 }),
+        Plot.text(points, { x: 'labels', y: 'auc', text: ({ auc }) => coefficient(auc), dy: -14 }),
       ],
     },
   );

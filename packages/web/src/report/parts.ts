@@ -5,15 +5,6 @@ import { html } from 'hono/html';
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-export const number = (count: number) => count.toLocaleString('en-US');
-
-/** A coefficient, with a true minus sign. */
-export const decimal = (value: number) => value.toFixed(2).replace('-', '−');
-
-export function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
-
 export function section(title: string, content: Content): Markup {
   return html`<section><h2>${title}</h2>${content}</section>`;
 }

@@ -1,8 +1,10 @@
-import { counted, percent } from '@dialometer/core/phrases';
+import { coefficient, counted, numeral, percent } from '@dialometer/core/phrases';
 import type { RuleName } from '@dialometer/core/rule-settings';
 import type { Markup } from '@dialometer/crowd/form/markup';
-import type { Distribution, Evidence } from '@dialometer/pipeline/report/evidence';
-import { goodMeans } from '@dialometer/pipeline/report/measure';
+
+import { goodMeans } from '@dialometer/pipeline/report/answer-text';
+import type { AnswerDistribution } from '@dialometer/pipeline/report/distributions';
+import type { Evidence } from '@dialometer/pipeline/report/evidence';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { html } from 'hono/html';
 import {
@@ -14,21 +16,12 @@ import {
   intervalMarks,
   shareAxis,
 } from './charts.ts';
-import {
-  type Content,
-  card,
-  columns,
-  decimal,
-  footnote,
-  missing,
-  number,
-  section,
-} from './parts.ts';
+import { type Content, card, columns, footnote, missing, section } from './parts.ts';
 import { leftOut, MOST_ROWS } from './score-rows.ts';
 
 export function ratingQuality(
   { validation }: Evidence,
-  distributions: readonly Distribution[],
+  distributions: readonly AnswerDistribution[],
 ): Markup {
   const axis = shareAxis(
     distributions.flatMap(({ bins, ratings }) => bins.map((bin) => bin.ratings / ratings)),
@@ -43,7 +36,7 @@ export function ratingQuality(
   ]);
 }
 
-function distribution({ question, ratings, bins }: Distribution, axis: Axis): Markup {
+function distribution({ question, ratings, bins }: AnswerDistribution, axis: Axis): Markup {
   const rows = bins.slice(0, MOST_ROWS).map(({ label, ratings: count, good }) => ({
     label,
     marks: [barMark(count / ratings, good === false ? 'muted' : 'accent')],
@@ -96,7 +89,7 @@ function alphaRow({
 }: QuestionSummary): ChartRow {
   const more = [
     raw.defined ? percent(raw.value.estimate) : '–',
-    reliability.defined ? decimal(reliability.value.estimate) : '–',
+    reliability.defined ? coefficient(reliability.value.estimate) : '–',
   ];
   if (!alpha.defined) return { label: id, marks: [], figure: '–', range: 'undefined', more };
   const { estimate, low, high } = alpha.value;
@@ -104,8 +97,8 @@ function alphaRow({
     label: id,
     note: { yes: '', unknown: '', doubtful: 'may be too low', no: 'too low' }[learnable],
     marks: intervalMarks(alpha.value, learnable === 'yes' ? 'accent' : 'bad'),
-    figure: decimal(estimate),
-    range: `${decimal(low)} to ${decimal(high)}`,
+    figure: coefficient(estimate),
+    range: `${coefficient(low)} to ${coefficient(high)}`,
     more,
   };
 }
@@ -137,10 +130,10 @@ function exclusions({ ratings: { total, excluded }, rules }: ValidationSummary):
     label: ruleTitle(rule),
     marks: [barMark(ratings / total, 'bad')],
     figure: percent(ratings / total, 1),
-    more: [number(ratings), number(raters)],
+    more: [numeral(ratings), numeral(raters)],
   }));
   const axis = shareAxis(rules.map(({ ratings }) => ratings / total));
-  const about = `${number(excluded)} of ${counted(total, 'rating')} (${percent(excluded / total)}) are not used. A rating can fall under several rules.`;
+  const about = `${numeral(excluded)} of ${counted(total, 'rating')} (${percent(excluded / total)}) are not used. A rating can fall under several rules.`;
   return card(
     title,
     about,

@@ -1,6 +1,6 @@
 import { counted } from '@dialometer/core/phrases';
-import type { Measure } from '@dialometer/pipeline/report/measure';
 import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
+import type { Measure } from '@dialometer/pipeline/scores/measure';
 import type {
   Basis,
   Figures,

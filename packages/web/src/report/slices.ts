@@ -1,10 +1,11 @@
 import { groupBy } from '@dialometer/core/collections';
-import { measureOf } from '@dialometer/pipeline/report/measure';
+import { numeral } from '@dialometer/core/phrases';
 import { ranked } from '@dialometer/pipeline/report/ranking';
+import { measureOf } from '@dialometer/pipeline/scores/measure';
 import type { SliceScore, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
-import { type Content, card, missing, number, section, table } from './parts.ts';
+import { type Content, card, missing, section, table } from './parts.ts';
 import { areFew, axisOf, leftOut, scoreRow, tonesOf } from './score-rows.ts';
 
 const MOST_VALUES = 20;
@@ -37,7 +38,7 @@ function fieldCard(scores: SystemScores, field: string, slices: readonly SliceSc
     .sort((a, b) => estimate(a) - estimate(b));
   const row = (slice: SliceScore) => ({
     ...scoreRow(slice.system ?? nameOf(slice), slice, measure, toneOf(slice.system)),
-    more: [number(slice.rated), number(slice.dialogs)],
+    more: [numeral(slice.rated), numeral(slice.dialogs)],
   });
   const bySystem = apart.length > 0 && areFew(scores);
   const groups = bySystem
@@ -76,6 +77,6 @@ function eachSystem(scores: SystemScores, slices: readonly SliceScore[]): Conten
     { heading: 'System', cell: ({ system }) => system },
     { heading: 'Score', cell: ({ figure }) => figure, numeric: true },
     { heading: 'Interval', cell: ({ range }) => range, numeric: true },
-    { heading: 'Rated', cell: ({ rated }) => number(rated), numeric: true },
+    { heading: 'Rated', cell: ({ rated }) => numeral(rated), numeric: true },
   ])}${leftOut(slices.length, 'row', 'reports.scores', MOST_LISTED)}</details>`;
 }

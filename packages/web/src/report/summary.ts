@@ -1,16 +1,17 @@
-import { percent } from '@dialometer/core/phrases';
+import { numeral, percent } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
+import { goodMeans } from '@dialometer/pipeline/report/answer-text';
 import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
 import { conclusionOf } from '@dialometer/pipeline/report/conclusion';
 import type { Findings } from '@dialometer/pipeline/report/findings';
-import { goodMeans, meanRating, measureOf } from '@dialometer/pipeline/report/measure';
 import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
-import { isAsked } from '@dialometer/pipeline/report/scopes';
+import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
+import { meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
-import { footnote, number } from './parts.ts';
+import { footnote } from './parts.ts';
 import { axisOf, estimateText, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
@@ -69,9 +70,9 @@ function furtherColumns(scores: SystemScores) {
     usesModel && column('Humans alone', ({ humanOnly }) => estimateText(humanOnly, measure)),
     scale &&
       measure.isShare &&
-      column('Mean rating', (score) => estimateText(score, meanRating(scale))),
-    column('Rated', ({ rated }) => number(rated)),
-    column('Dialogs', ({ dialogs }) => number(dialogs)),
+      column('Mean rating', (score) => estimateText(score, meanRatingMeasure(scale))),
+    column('Rated', ({ rated }) => numeral(rated)),
+    column('Dialogs', ({ dialogs }) => numeral(dialogs)),
   ].flatMap((shown) => shown || []);
 }
 

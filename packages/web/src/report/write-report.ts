@@ -8,14 +8,15 @@ import {
   type FindingsOptions,
   gatherFindings,
 } from '@dialometer/pipeline/report/findings';
-import { isAsked } from '@dialometer/pipeline/report/scopes';
+import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
 import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
 import { drivers, worstList } from './bad-dialogs.ts';
-import { costs, methods } from './costs.ts';
+import { costs } from './costs.ts';
 import { differences } from './differences.ts';
+import { methods } from './methods.ts';
 import { modelQuality } from './model-quality.ts';
 import { brand } from './parts.ts';
 import { ratingQuality } from './rating-quality.ts';

@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
-import { followSettings } from '@dialometer/pipeline/follow-settings';
 import { Desk, type DeskOptions } from '@dialometer/pipeline/rating/desk';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import { followSettings } from '@dialometer/pipeline/workspace/settings';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { dashboardRoutes } from '../dashboard/routes.ts';

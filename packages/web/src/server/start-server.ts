@@ -4,7 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
 import { checkReadiness } from '@dialometer/pipeline/rating/readiness';
-import type { Workspace } from '@dialometer/pipeline/workspace';
+import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { getRequestListener } from '@hono/node-server';
 import { dashboardSecret } from '../dashboard/access.ts';
 import { dashboardLink } from '../dashboard/routes.ts';

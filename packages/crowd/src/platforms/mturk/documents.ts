@@ -1,5 +1,5 @@
 import { XMLParser } from 'fast-xml-parser';
-import { printable } from '../../form/printable.ts';
+import { markupSafe } from '../../form/markup-safe.ts';
 
 const NAMESPACE =
   'http://mechanicalturk.amazonaws.com/AWSMechanicalTurkDataSchemas/2011-11-11/HTMLQuestion.xsd';
@@ -8,7 +8,7 @@ const NAMESPACE =
 const FOUR_BYTES = /[\u{10000}-\u{10FFFF}]/gu;
 
 export function htmlQuestion(html: string): string {
-  const content = printable(html)
+  const content = markupSafe(html)
     .replace(FOUR_BYTES, (character) => `&#${character.codePointAt(0)};`)
     .replaceAll(']]>', ']]]]><![CDATA[>');
   return `<HTMLQuestion xmlns="${NAMESPACE}"><HTMLContent><![CDATA[${content}]]></HTMLContent><FrameHeight>0</FrameHeight></HTMLQuestion>`;

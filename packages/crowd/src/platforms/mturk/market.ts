@@ -1,6 +1,6 @@
 import type { Assignment, HIT, QualificationRequirement } from '@aws-sdk/client-mturk';
+import { decimalAmount } from '@dialometer/core/phrases';
 import type { SubmissionStatus } from '@dialometer/core/submission';
-import { decimalAmount } from '../amount.ts';
 import { PlatformError } from '../calls.ts';
 import type { Listing, Market, Submission } from '../market.ts';
 import type { Environment } from '../secret.ts';

@@ -1,5 +1,5 @@
+import { decimalAmount } from '@dialometer/core/phrases';
 import type { Ground, SubmissionStatus } from '@dialometer/core/submission';
-import { decimalAmount } from '../amount.ts';
 import type { Listing, Market, Submission } from '../market.ts';
 import type { Environment } from '../secret.ts';
 import { type ProlificClient, prolificClient } from './client.ts';

@@ -1,11 +1,11 @@
-import { cholesky, type Matrix, solveCholesky, zeroMatrix } from '../../linear-algebra.ts';
+import { cholesky, type Matrix, solveCholesky, zeroMatrix } from '../../numerics/linear-algebra.ts';
 
 /** More rounds cost time and change predictions little. */
 const ROUNDS = 2;
 /** A variance's starting value counts for as much as this many well-determined weights. */
 const STARTING_WEIGHT = 4;
 
-export interface Evidence {
+export interface WeighedEvidence {
   /** One for each kernel. */
   readonly variances: number[];
   /** K⁻¹ y, where K is the sum of the kernels, each times its variance. */
@@ -22,7 +22,7 @@ export function weighEvidence(
   kernels: readonly Matrix[],
   starting: readonly number[],
   targets: Float64Array,
-): Evidence {
+): WeighedEvidence {
   const size = targets.length;
   let variances = [...starting];
   for (let round = 0; ; round++) {

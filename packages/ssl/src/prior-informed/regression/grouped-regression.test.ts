@@ -1,7 +1,7 @@
 import { seededRandom } from '@dialometer/core/random';
 import { dot } from '@dialometer/stats/arithmetic';
 import { describe, expect, it } from 'vitest';
-import { cholesky, solveCholesky, zeroMatrix } from '../../linear-algebra.ts';
+import { cholesky, solveCholesky, zeroMatrix } from '../../numerics/linear-algebra.ts';
 import { weighEvidence } from './evidence.ts';
 import { groupedRegression } from './grouped-regression.ts';
 import { denseRows, kernelOf, sparseRows } from './sparse-rows.ts';

@@ -1,5 +1,5 @@
 import { dot } from '@dialometer/stats/arithmetic';
-import { addScaled } from '../../linear-algebra.ts';
+import { addScaled } from '../../numerics/linear-algebra.ts';
 import { weighEvidence } from './evidence.ts';
 import { combineRows, kernelOf, rowTimes, type SparseRows } from './sparse-rows.ts';
 
@@ -10,7 +10,7 @@ export interface Group {
   readonly variance: number;
 }
 
-export interface Posterior<Name extends string> {
+export interface GroupWeights<Name extends string> {
   readonly weights: Record<Name, Float64Array>;
   /** For the first rows: the target, less what the others of those rows predict for it. */
   readonly leftOutErrors: Float64Array;
@@ -29,7 +29,7 @@ const TOLERANCE = 1e-3;
 export function groupedRegression<Name extends string>(
   groups: Record<Name, Group>,
   targets: Float64Array,
-): Posterior<Name> {
+): GroupWeights<Name> {
   const list = Object.values<Group>(groups);
   const size = Math.min(targets.length, EVIDENCE_ROWS);
   const { variances, leftOutErrors, ...first } = weighEvidence(

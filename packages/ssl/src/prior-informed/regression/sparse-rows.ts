@@ -1,4 +1,4 @@
-import { type Matrix, zeroMatrix } from '../../linear-algebra.ts';
+import { type Matrix, zeroMatrix } from '../../numerics/linear-algebra.ts';
 
 /** Compressed rows: those of row i are the entries from `starts[i]` up to `starts[i + 1]`. */
 export interface SparseRows {

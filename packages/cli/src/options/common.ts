@@ -1,0 +1,43 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export function option(flags: string, description: string, parse?: (text: string) => unknown) {
+  const created = new Option(flags, description);
+  return parse ? created.argParser((text) => parse(text)) : created;
+}
+
+const LARGEST_INTEGER = 2 ** 31 - 1;
+
+export function integer(min: number, max = LARGEST_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^-?\d+$/.test(text.trim()) && Number(text) >= min && Number(text) <= max)
+      return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function decimal(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (text.trim() !== '' && Number(text) >= min && Number(text) <= max) return Number(text);
+    const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Give a number ${range}, with a point for decimals.`);
+  };
+}
+
+export function commaSeparated<Item>(parse: (text: string) => Item): (text: string) => Item[] {
+  return (text) => text.split(',').map((item) => parse(item.trim()));
+}
+
+export const corpusOption = option('--corpus <name>', 'the corpus, if there are several');
+
+export const questionnaireOption = option(
+  '--questionnaire <file>',
+  'a questionnaire file, or the id of a stored or built-in one',
+);
+
+export const scopeOptions = [corpusOption, questionnaireOption];
+
+export const seedOption = option('--seed <n>', 'the same seed gives the same result', integer(0));
+
+export const yesOption = option('--yes', 'do not ask for confirmation');
+
+export const questionOption = option('--question <id>', 'the question, if not the target');

@@ -1,0 +1,84 @@
+import { counted, decimalAmount, money } from '@dialometer/core/phrases';
+import type { BatchStatus } from '@dialometer/pipeline/batches/status';
+import type { Spending } from '@dialometer/pipeline/paying/spending';
+import type { Line } from './lines.ts';
+import { afterwards, FIRST_BATCH, next } from './lines.ts';
+import { titledTable } from './table.ts';
+
+/** In an overview, a list ends after this many lines. */
+const SHOWN = 10;
+
+export function showBatches(batches: readonly BatchStatus[], inFull: boolean): Line[] {
+  if (batches.length === 0) return ['Nothing has been published yet.', next(FIRST_BATCH)];
+  return batches.flatMap((batch, index) => [index > 0 && '', ...showBatch(batch, inFull)]);
+}
+
+function showBatch(status: BatchStatus, inFull: boolean): Line[] {
+  const { batch, name, platform, corpus, state, link, dialogs, places, spending } = status;
+  const listing = (title: string, header: string[], rows: (string | number)[][]) => {
+    const shown = inFull ? rows : rows.slice(0, SHOWN);
+    const rest = rows.length - shown.length;
+    const more = rest > 0 && `… and ${rest} more: hits:status --batch ${batch} lists all.`;
+    return [...titledTable(title, header, shown), more];
+  };
+  return [
+    `Batch ${batch}${name === null ? '' : ` (${name})`} of "${corpus}" on ${platform}: ${state}`,
+    platform === 'direct' && state === 'open' && `  Link     ${link}`,
+    `  Dialogs  ${dialogs.complete} of ${dialogs.total} have ${counted(status.ratersPerDialog, 'used rating')}`,
+    `  Places   ${places.finished} of ${places.total} finished${places.working > 0 ? `, ${places.working} in progress` : ''}`,
+    ...(spending ? showSpending(spending) : []),
+    ...listing(
+      'Finished, and not paid:',
+      ['rater', 'why'],
+      spending?.unpaid.map(({ rater, why }) => [rater, why]) ?? [],
+    ),
+    ...listing(
+      'Bonuses to finish, by running the same hits:bonus again:',
+      ['rater', 'amount', 'reason', 'state'],
+      spending?.openBonuses.map(({ rater, cents, reason, sent }) => {
+        return [rater, money(cents, spending.currency), reason, sent ? 'unknown' : 'not sent'];
+      }) ?? [],
+    ),
+    ...listing(
+      'Worked, but lost their place before they had finished:',
+      ['rater', 'reference', 'dialogs answered'],
+      status.displaced.map(({ rater, reference, answered }) => [rater, reference, answered]),
+    ),
+    ...listing(
+      'Who did how much:',
+      ['rater', 'HITs', 'dialogs', 'used', 'minutes'],
+      (inFull || !spending ? status.raters : []).map((work) => {
+        const { rater, hits, dialogs, usedDialogs, seconds } = work;
+        return [rater, hits, dialogs, usedDialogs, (seconds / 60).toFixed(1)];
+      }),
+    ),
+    '',
+    ...nextSteps(status),
+  ];
+}
+
+function showSpending(spending: Spending): Line[] {
+  const { spentCents, committedCents, budgetCents, hourlyCents, shortfallCents } = spending;
+  const amount = (cents: number) => money(cents, spending.currency);
+  return [
+    `  Money    ${amount(spentCents)} spent, ${amount(committedCents)} committed, ${amount(budgetCents)} budget`,
+    `  Review   ${spending.paid} paid, ${spending.rejected} rejected, ${spending.unpaid.length} unpaid (as last collected)`,
+    hourlyCents !== null && `  Pay      ${amount(hourlyCents)} an hour at the median time`,
+    shortfallCents > 0 &&
+      `           That is under the platform’s minimum: make it up with hits:bonus --amount ${decimalAmount(shortfallCents)} --reason "It took longer"`,
+  ];
+}
+
+function nextSteps({ batch, link, state, places, spending }: BatchStatus): Line[] {
+  const onBatch = (name: string) => `${name} --batch ${batch}`;
+  const validate = next('labels:validate');
+  if (state === 'publishing') return ['Run the same hits:publish again, to finish publishing.'];
+  if (state === 'closing') return [next(onBatch('hits:close'), 'once those at work have finished')];
+  if (spending?.unpaid.length) return [validate, afterwards(onBatch('hits:review'), 'to pay')];
+  if (state === 'closed') return [validate];
+  if (places.missing > 0) return [next(onBatch('hits:topup'))];
+  if (places.finished >= places.total) return [validate, afterwards(onBatch('hits:close'))];
+  return [
+    link === null ? next(onBatch('hits:collect'), 'later') : next('serve', 'keep it running'),
+  ];
+}

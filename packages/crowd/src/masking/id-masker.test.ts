@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { idMasker } from './id-masker.ts';
+
+test.each([
+  '12345678-1234-4abc-9def-123456789012',
+  'conv_3fa912345678901b',
+  'CA5f1234567890abcdef1234567890abcd',
+])('the random id %s stays whole', (id) => {
+  expect(idMasker()(id)).toBe(id);
+});
+
+test.each([
+  ['call-+14155550123', 'call-[phone]'],
+  ['4111-1111-1111-1111', '[card]'],
+  ['DE89370400440532013000', '[account]'],
+])('the number in %s is hidden', (id, shown) => {
+  expect(idMasker()(id)).toBe(shown);
+});
+
+test("the user's own patterns apply to random ids too", () => {
+  const mask = idMasker({ patterns: { session: 'conv_\\w+' } });
+  expect(mask('conv_3fa912345678901b')).toBe('[session]');
+});

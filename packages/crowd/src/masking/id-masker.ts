@@ -1,0 +1,14 @@
+import type { MaskingSettings } from '@dialometer/core/settings';
+import { createMasker } from './masker.ts';
+
+/** A UUID or a hash, perhaps after a prefix such as "conv_". No phone or card number looks so. */
+const OPAQUE = /^[a-z_-]{0,20}(?=[\da-f-]*\d[a-f])[\da-f-]{16,}$/i;
+
+/**
+ * For the ids of dialogs. Some logs name a call after the caller's number, but the runs of digits
+ * in a random id hide nothing, and a reader needs them to find the dialog.
+ */
+export function idMasker(settings: MaskingSettings = {}): (id: string) => string {
+  const [all, own] = [createMasker(settings), createMasker({ ...settings, builtIn: false })];
+  return (id) => (OPAQUE.test(id) ? own(id) : all(id));
+}

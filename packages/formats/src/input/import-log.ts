@@ -1,0 +1,51 @@
+import { DialometerError, type Place } from '@dialometer/core/error';
+
+/** Past these, log are still counted but no longer listed one by one. */
+const LISTED_SKIPS = 1000;
+const LISTED_NOTES = 100;
+
+/** Everything that an import did not take as it stood. */
+export class ImportLog {
+  /** The first records left out, each as "file, line: cause". */
+  readonly skips: string[] = [];
+  skipped = 0;
+  readonly #notes = new Map<string, number>();
+  readonly #skipInvalid: boolean;
+
+  constructor({ skipInvalid = false }: { readonly skipInvalid?: boolean } = {}) {
+    this.#skipInvalid = skipInvalid;
+  }
+
+  /** Counts something that was ignored or assumed. */
+  readonly note = (note: string): void => {
+    const listed = this.#notes.has(note) || this.#notes.size < LISTED_NOTES;
+    const key = listed ? note : 'Further things were ignored';
+    this.#notes.set(key, (this.#notes.get(key) ?? 0) + 1);
+  };
+
+  get notes(): { note: string; count: number }[] {
+    return Array.from(this.#notes, ([note, count]) => ({ note, count }));
+  }
+
+  /** Stops the import at a bad record or, if the user asked for that, leaves the record out. */
+  reject(error: unknown, place: Place): void {
+    if (!(error instanceof DialometerError)) throw error;
+    const { code, message, remedy } = error;
+    const placed = new DialometerError(code, message, {
+      remedy: `${remedy} Nothing was imported; --skip-invalid loads the rest.`,
+      place,
+    });
+    if (!this.#skipInvalid) throw placed;
+    if (this.skipped++ < LISTED_SKIPS) this.skips.push(placed.message);
+  }
+
+  /** The result of `read`, or undefined where it met a bad record that is left out. */
+  attempt<Result>(place: Place, read: () => Result): Result | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.reject(error, place);
+      return undefined;
+    }
+  }
+}

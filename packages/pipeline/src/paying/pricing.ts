@@ -1,0 +1,110 @@
+import { DialometerError, invalid } from '@dialometer/core/error';
+import { counted, decimalAmount, listed, money } from '@dialometer/core/phrases';
+import type { PaidPlatformName } from '@dialometer/core/platform-names';
+import type { Reporter } from '@dialometer/core/reporter';
+import type { Market } from '@dialometer/crowd/platforms/market';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import type { Workspace } from '../workspace/workspace.ts';
+
+const HOUR = 3600;
+/** Where a platform has no minimum, pay under this share of the fair rate gets a warning. */
+const LOW_PAY = 2 / 3;
+
+export interface PriceOptions {
+  /** For one HIT. */
+  readonly rewardCents?: number;
+  /** Checked against the account's own. Where that is not known, the default is USD. */
+  readonly currency?: string;
+}
+
+/** Of one place. */
+interface Price {
+  readonly currency: string;
+  readonly rewardCents: number;
+  /** The reward with its fee. */
+  readonly placeCents: number;
+}
+
+/** Without a market to ask, the fee is the list price. */
+export async function priceHit(
+  { reporter }: Workspace,
+  hit: { platform: PaidPlatformName; raters: number; seconds: number },
+  options: PriceOptions,
+  market: Market | undefined,
+): Promise<Price> {
+  const { platform, raters, seconds } = hit;
+  const currency = await currencyOf(market, options.currency, reporter);
+  const { fair } = hourlyPay(platform, currency);
+  const { rewardCents = Math.ceil((fair * seconds) / HOUR) } = options;
+  requireMinimumPay(platform, currency, rewardCents, seconds);
+  const hourly = hourlyCents(rewardCents, seconds);
+  if (hourly < fair * LOW_PAY) {
+    reporter.warn(`This pays only about ${money(hourly, currency)} an hour.`);
+  }
+  const placeCents =
+    (await market?.cost?.(rewardCents)) ?? listPrice(platform, rewardCents, raters);
+  return { currency, rewardCents, placeCents };
+}
+
+async function currencyOf(
+  market: Market | undefined,
+  given: string | undefined,
+  reporter: Reporter,
+) {
+  const known = await market?.currency();
+  if (known && given && known !== given) {
+    throw new DialometerError('conflict', `The account pays in ${known}`, {
+      remedy: `Give the reward and the budget in ${known}, and leave out --currency.`,
+    });
+  }
+  if (market && !known && !given) {
+    reporter.warn(
+      'The platform does not name the account’s currency. Unless it is USD, give --currency.',
+    );
+  }
+  return known ?? given ?? 'USD';
+}
+
+export function hourlyCents(rewardCents: number, seconds: number): number {
+  return Math.floor((rewardCents * HOUR) / seconds);
+}
+
+/** What a payment costs at the platform's list price, for a HIT with this many places. */
+export function listPrice(platform: PaidPlatformName, cents: number, places: number): number {
+  return cents + paidPlatforms[platform].feeCents(cents, places);
+}
+
+/** The least that the platform allows for work of this length. */
+export function minimumReward(
+  platform: PaidPlatformName,
+  currency: string,
+  seconds: number,
+): number {
+  return Math.max(1, Math.ceil((hourlyPay(platform, currency).minimum * seconds) / HOUR));
+}
+
+function requireMinimumPay(
+  platform: PaidPlatformName,
+  currency: string,
+  rewardCents: number,
+  seconds: number,
+): void {
+  const least = minimumReward(platform, currency, seconds);
+  if (rewardCents >= least) return;
+  const amount = (cents: number) => money(cents, currency);
+  const offer = `${amount(rewardCents)} for ${counted(seconds / 60, 'minute')}`;
+  const message = `${offer} is ${amount(hourlyCents(rewardCents, seconds))} an hour, which is under ${paidPlatforms[platform].title}’s minimum`;
+  throw new DialometerError('refused', message, {
+    remedy: `Give --reward ${decimalAmount(least)} or more, or put fewer dialogs in a HIT.`,
+  });
+}
+
+function hourlyPay(platform: PaidPlatformName, currency: string) {
+  const { title, hourlyPay } = paidPlatforms[platform];
+  const pay = hourlyPay[currency];
+  if (pay) return pay;
+  throw invalid(
+    `${title} does not pay in ${currency}`,
+    `It pays in ${listed(Object.keys(hourlyPay), 'or')}.`,
+  );
+}

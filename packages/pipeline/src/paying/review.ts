@@ -1,0 +1,167 @@
+import { DialometerError } from '@dialometer/core/error';
+import type { PayDecision } from '@dialometer/core/submission';
+import { PlatformError } from '@dialometer/crowd/platforms/calls';
+import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import {
+  attemptsOf,
+  recordDecisions,
+  type StoredSubmission,
+} from '@dialometer/store/batches/attempts';
+import type { PaidBatch } from '@dialometer/store/batches/batches';
+import type { Database } from '@dialometer/store/database';
+import { leaseOverview } from '@dialometer/store/rating/lease-overview';
+import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
+import { collect } from '../batches/collect.ts';
+import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
+import { eachAtOnce } from '../batches/each-at-once.ts';
+import { type ConnectedBatch, connectBatch, type PlatformOptions } from '../batches/platform-of.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { type BudgetOptions, commitFunds } from './budget.ts';
+import { namedAttempts, type SubmittedAttempt } from './raters.ts';
+import { type Spending, spendingOf } from './spending.ts';
+import { checkWithholding, type WithholdingOptions, withholder } from './withholding.ts';
+
+export interface ReviewOptions
+  extends BatchOptions,
+    WithholdingOptions,
+    BudgetOptions,
+    PlatformOptions,
+    ConsentOptions<Review> {
+  /** Only these raters or submissions. Unless `withhold` is set, it undoes an earlier no. */
+  readonly raters?: readonly string[];
+}
+
+export interface Review {
+  readonly batch: number;
+  readonly currency: string;
+  readonly rewardCents: number;
+  /** The reward with its fee. */
+  readonly placeCents: number;
+  readonly decisions: ReviewedWork[];
+  /** Those who have finished, and whom this review can neither pay nor turn down. */
+  readonly waiting: Spending['unpaid'];
+}
+
+export type ReviewedWork = PayDecision & {
+  readonly rater: string;
+  readonly submission: string;
+  /** `done` is what the platform shows afterwards, not what it answered. */
+  readonly outcome: 'planned' | 'done' | 'failed';
+  readonly problem?: string;
+};
+
+interface Case {
+  readonly submission: StoredSubmission;
+  readonly decision: PayDecision;
+}
+
+const PAY: PayDecision = { action: 'pay' };
+
+/** Pays everyone who has finished, whether or not their ratings are used, unless told otherwise. */
+export async function reviewHits(workspace: Workspace, options: ReviewOptions): Promise<Review> {
+  const { db } = workspace;
+  const batch = await choosePaidBatch(workspace, options);
+  checkWithholding(batch, options);
+  if (options.dryRun) return reviewOf(db, batch, await casesOf(db, batch, options));
+
+  const connected = await connectBatch(workspace, batch, options);
+  await collect(connected, ({ live }) => live);
+  const cases = await casesOf(db, batch, options);
+  const preview = await reviewOf(db, batch, cases);
+  if (cases.length === 0) return preview;
+  await requireConsent(options, preview);
+
+  const problems = await settle(connected, cases, options);
+  const touched = new Set(cases.map(({ submission }) => submission.listingKey));
+  await collect(connected, ({ key }) => touched.has(key));
+  return reviewOf(db, batch, cases, problems);
+}
+
+async function casesOf(db: Database, batch: PaidBatch, options: ReviewOptions): Promise<Case[]> {
+  const attempts = await attemptsOf(db, batch);
+  const { unpaid } = await spendingOf(db, batch, attempts);
+  const owed = new Set(unpaid.map(({ submission }) => submission));
+  const { displaced } = await leaseOverview(db, batch.id);
+  const blameless = new Set(displaced.map(({ submissionId }) => submissionId));
+  const against = withholder(batch, attempts, blameless, options);
+  const pardoned = options.raters !== undefined && !options.withhold?.length;
+
+  function decide(attempt: SubmittedAttempt): PayDecision | undefined {
+    const { id, status, returnRequested, decision: earlier } = attempt.submission;
+    if (status === 'rejected') return pardoned ? PAY : undefined;
+    if (!owed.has(id)) return undefined;
+    // An earlier decision stands, also when it was cut short.
+    const decision = pardoned ? PAY : (against(attempt) ?? earlier ?? PAY);
+    if (status !== 'submitted') {
+      return status === 'timed-out' && decision.action === 'pay' ? PAY : undefined;
+    }
+    return returnRequested && !pardoned && decision.action !== 'reject' ? undefined : decision;
+  }
+
+  return namedAttempts(attempts, options.raters).flatMap((attempt) => {
+    const decision = decide(attempt);
+    return decision ? [{ submission: attempt.submission, decision }] : [];
+  });
+}
+
+/** Returns what went wrong, by submission. One failure does not hold up anyone else's pay. */
+async function settle(connected: ConnectedBatch, cases: readonly Case[], options: BudgetOptions) {
+  const { workspace, batch, market } = connected;
+  const { db } = workspace;
+  const problems = new Map<string, string>();
+  const refills = !paidPlatforms[batch.platform].hostsForm;
+  const record = (some: readonly Case[], extraPlace: boolean) => {
+    const rows = some.map(({ submission: { id }, decision }) => ({ id, decision, extraPlace }));
+    return commitFunds(db, batch, options, (db) => recordDecisions(db, batch.id, rows));
+  };
+  const holdsPlace = ({ submission }: Case) => submission.status === 'submitted';
+
+  await record(cases.filter(holdsPlace), false);
+  await eachAtOnce(workspace, 'Settling', cases, async (one) => {
+    const { id } = one.submission;
+    try {
+      if (!holdsPlace(one)) await record([one], refills);
+      await market.decide(one.submission, one.decision);
+    } catch (error) {
+      if (!(error instanceof DialometerError)) throw error;
+      const isBudget = !(error instanceof PlatformError);
+      problems.set(id, isBudget ? `${error.message}. Raise it with --budget.` : error.message);
+      if (!holdsPlace(one) && !isBudget && !error.mayHaveHappened) {
+        await recordDecisions(db, batch.id, [{ id, decision: null, extraPlace: false }]);
+      }
+    }
+  });
+  return problems;
+}
+
+/** With `problems`, the cases have been sent and the platform has been read again. */
+async function reviewOf(
+  db: Database,
+  batch: PaidBatch,
+  cases: readonly Case[],
+  problems?: ReadonlyMap<string, string>,
+): Promise<Review> {
+  const { currency, rewardCents, placeCents } = batch;
+  const attempts = await attemptsOf(db, batch);
+  const current = new Map(attempts.map(({ submission }) => [submission?.id, submission]));
+  const decisions = cases.map(({ submission: { id, rater }, decision }): ReviewedWork => {
+    const work = { rater, submission: id, ...decision };
+    if (!problems) return { ...work, outcome: 'planned' };
+    const now = current.get(id);
+    if (now && tookEffect(decision, now)) return { ...work, outcome: 'done' };
+    const problem = problems.get(id) ?? `The platform still shows it as ${now?.status}`;
+    return { ...work, outcome: 'failed', problem };
+  });
+  const decided = new Set<string | null>(decisions.map(({ submission }) => submission));
+  const { unpaid } = await spendingOf(db, batch, attempts);
+  const waiting = unpaid.filter(({ submission }) => !decided.has(submission));
+  return { batch: batch.id, currency, rewardCents, placeCents, decisions, waiting };
+}
+
+function tookEffect(
+  { action }: PayDecision,
+  { status, returnRequested }: StoredSubmission,
+): boolean {
+  if (action === 'ask-return') return returnRequested;
+  return status === (action === 'pay' ? 'approved' : 'rejected');
+}

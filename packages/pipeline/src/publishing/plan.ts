@@ -1,0 +1,82 @@
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
+import { goldDialogs } from '@dialometer/store/batches/candidates';
+import type { HitDialog } from '@dialometer/store/batches/hits';
+import type { Corpus } from '@dialometer/store/corpora';
+import type { Database } from '@dialometer/store/database';
+import { onTrial } from '@dialometer/store/on-trial';
+import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { checkRanges, DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from '../batches/limits.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import type { Scope, ScopeOptions } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { composeHits, type Mix } from './compose-hits.ts';
+import { type Selection, type SelectionOptions, selectDialogs } from './selection.ts';
+
+export interface PlanOptions extends ScopeOptions, SelectionOptions, Partial<Mix> {
+  readonly seed?: number;
+}
+
+export interface BatchPlan {
+  readonly corpus: Corpus;
+  readonly questionnaire: Questionnaire;
+  readonly selection: Selection;
+  readonly hits: HitDialog[][];
+}
+
+/** The HITs that publishing would make. Nothing is written. */
+export async function planBatch(workspace: Workspace, options: PlanOptions): Promise<BatchPlan> {
+  checkRanges(options);
+  const {
+    seed = DEFAULT_SEED,
+    dialogsPerHit = DEFAULT_DIALOGS_PER_HIT,
+    gold = 0,
+    checks = 0,
+  } = options;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+
+  // Draws and gold answers hang on stored questions, so the questionnaire is adopted on trial.
+  return onTrial(workspace.db, async (trial) => {
+    const stored = await adoptQuestionnaire(trial, corpus.id, questionnaire);
+    const scope = { corpus, questionnaire: stored };
+    const selection = await selectDialogs(trial, scope, options, seed);
+    const { dialogIds } = selection;
+    checkSize(workspace, selection, options.sample);
+    const goldIds = gold > 0 ? await spareGold(trial, scope, dialogIds, gold) : [];
+    const hits = composeHits(
+      dialogIds,
+      goldIds,
+      { dialogsPerHit, gold, checks },
+      seededRandom(seed),
+    );
+    return { corpus, questionnaire, selection, hits };
+  });
+}
+
+function checkSize({ reporter }: Workspace, { purpose, dialogIds }: Selection, sample = 0) {
+  const dialogs = counted(dialogIds.length, 'dialog');
+  if (dialogIds.length > MOST_DIALOGS_IN_BATCH) {
+    throw new DialometerError('refused', `${dialogs} are too many for one batch`, {
+      remedy: `Give --sample with ${MOST_DIALOGS_IN_BATCH} or less.`,
+    });
+  }
+  if (purpose === 'random' && dialogIds.length < sample) {
+    reporter.warn(`The sample is smaller than asked: there was only room to draw ${dialogs}.`);
+  }
+}
+
+async function spareGold(db: Database, scope: Scope, taken: readonly number[], needed: number) {
+  const questionIds = scope.questionnaire.questions.map(({ rowId }) => rowId);
+  const inBatch = new Set(taken);
+  const all = await goldDialogs(db, scope.corpus.id, questionIds);
+  const spare = all.filter((id) => !inBatch.has(id));
+  if (spare.length >= needed) return spare;
+  const message = `Each HIT is to have ${counted(needed, 'gold dialog')}, and the corpus has ${spare.length} besides the dialogs to be rated`;
+  throw new DialometerError('not-ready', message, {
+    remedy: 'Add gold answers as docs/validation.md describes, or lower --gold.',
+  });
+}

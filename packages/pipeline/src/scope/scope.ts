@@ -1,0 +1,56 @@
+import { DialometerError } from '@dialometer/core/error';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import type { Corpus } from '@dialometer/store/corpora';
+import {
+  adoptQuestionnaire,
+  questionnairesOf,
+  type StoredQuestionnaire,
+  targetOf,
+} from '@dialometer/store/questionnaires';
+import type { TargetKey } from '@dialometer/store/target-key';
+import type { Workspace } from '../workspace/workspace.ts';
+import { resolveCorpus, soleQuestionnaire } from './choose.ts';
+
+export interface ScopeOptions {
+  /** May be left out where there is only one. */
+  readonly corpus?: string;
+  /** A file, the id of a stored or built-in questionnaire, or the questionnaire itself. */
+  readonly questionnaire?: string | Questionnaire;
+}
+
+/** The dialogs and the questions that a step is about. */
+export interface Scope {
+  readonly corpus: Corpus;
+  readonly questionnaire: StoredQuestionnaire;
+}
+
+/** For steps that work on ratings. An edited questionnaire file becomes the current version. */
+export async function resolveScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  if (options.questionnaire === undefined) {
+    const questionnaire = await soleQuestionnaire(workspace, corpus);
+    if (questionnaire) return { corpus, questionnaire };
+    throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
+      remedy: 'Get some with hits:publish and hits:collect, or load your own with ratings:import.',
+    });
+  }
+  const { loadQuestionnaire } = await import('./load-questionnaire.ts');
+  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const inUse = await questionnairesOf(workspace.db, corpus.id);
+  if (!inUse.some(({ id }) => id === definition.id)) {
+    const message = `Corpus "${corpus.name}" has no ratings for questionnaire "${definition.id}"`;
+    throw new DialometerError('not-ready', message, {
+      remedy: 'Give that questionnaire to hits:publish or ratings:import first.',
+    });
+  }
+  return { corpus, questionnaire: await adoptQuestionnaire(workspace.db, corpus.id, definition) };
+}
+
+export function targetKeyOf({ corpus, questionnaire }: Scope): TargetKey {
+  return { corpusId: corpus.id, questionId: targetOf(questionnaire).rowId };
+}
+
+/** The columns that tie a new draw to its scope. */
+export function scopeKeyOf({ corpus, questionnaire }: Scope) {
+  return { corpusId: corpus.id, questionnaireId: questionnaire.rowId };
+}

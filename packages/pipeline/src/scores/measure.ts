@@ -1,0 +1,55 @@
+import { percent } from '@dialometer/core/phrases';
+import type { Figure, Figures, SystemScores } from './system-scores.ts';
+
+/** What systems are compared on, and how its figures are written. */
+export interface Measure {
+  readonly name: string;
+  /** Over a narrow column. */
+  readonly heading: string;
+  readonly isShare: boolean;
+  readonly min: number;
+  readonly max: number;
+  of(figures: Figures): Figure;
+  write(value: number): string;
+  /** A difference, as a bare number of `gapUnit`. */
+  writeGap(value: number): string;
+  readonly gapUnit: string;
+}
+
+export const goodShareMeasure: Measure = {
+  name: 'Share of good dialogs',
+  heading: 'Good',
+  isShare: true,
+  min: 0,
+  max: 1,
+  of: (figures) => figures.goodShare,
+  write: (value) => percent(value),
+  writeGap: (value) => visibly(value * 100, 0),
+  gapUnit: 'percentage points',
+};
+
+export function meanRatingMeasure({ min, max }: { min: number; max: number }): Measure {
+  const digits = max - min > 10 ? 1 : 2;
+  return {
+    name: 'Mean rating',
+    heading: 'Mean',
+    isShare: false,
+    min,
+    max,
+    of: (figures) => figures.meanRating,
+    write: (value) => value.toFixed(digits),
+    writeGap: (value) => visibly(value, digits),
+    gapUnit: 'scale points',
+  };
+}
+
+/** The share of good dialogs, unless the question has no good or bad. */
+export function measureOf({ scale }: SystemScores): Measure {
+  return scale && scale.threshold === undefined ? meanRatingMeasure(scale) : goodShareMeasure;
+}
+
+/** A bound that clears zero must not be rounded to it. */
+function visibly(value: number, digits: number): string {
+  const hidden = value !== 0 && Number(value.toFixed(digits)) === 0;
+  return (hidden ? `${Number(value.toPrecision(1))}` : value.toFixed(digits)).replace('-', '−');
+}

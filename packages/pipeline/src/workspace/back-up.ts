@@ -1,0 +1,41 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Dump } from '@dialometer/core/dump';
+import type { Reporter } from '@dialometer/core/reporter';
+import { writeBackup } from '@dialometer/formats/backup-file';
+import { withDump } from '@dialometer/store/backup/dump';
+import { backupFolder, settingsFile } from './layout.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface BackupSummary {
+  readonly file: string;
+  /** For each table that has any. */
+  readonly rows: Readonly<Record<string, number>>;
+}
+
+/** Writes the whole database, as of one moment, and the settings to one file. */
+export async function backUp(
+  { db, directory, reporter }: Workspace,
+  options: { readonly out?: string } = {},
+): Promise<BackupSummary> {
+  const stamp = new Date().toISOString().replace(/[:.]/g, '-');
+  const file = resolve(options.out ?? join(backupFolder(directory), `${stamp}.jsonl.gz`));
+  const path = settingsFile(directory);
+  const settings = existsSync(path) ? readFileSync(path, 'base64') : null;
+  const rows: Record<string, number> = {};
+  await withDump(db, (dump) => writeBackup(file, { ...counting(dump, rows, reporter), settings }));
+  return { file, rows };
+}
+
+/** The same dump, which tallies its rows into `rows` as they pass. */
+export function counting(dump: Dump, rows: Record<string, number>, reporter: Reporter): Dump {
+  async function* pages() {
+    for await (const page of dump.pages) {
+      const count = (rows[page.table] ?? 0) + page.rows.length;
+      rows[page.table] = count;
+      reporter.progress(`Rows of ${page.table}`, count);
+      yield page;
+    }
+  }
+  return { ...dump, pages: pages() };
+}

@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import { type Reporter, silentReporter } from '@dialometer/core/reporter';
+import type { Settings } from '@dialometer/core/settings';
+import { connect } from '@dialometer/store/connect';
+import type { Database } from '@dialometer/store/database';
+import { migrate, schemaState } from '@dialometer/store/migrate';
+import { DEFAULT_WORKSPACE, locationOf, settingsFile } from './layout.ts';
+import { readSettings } from './settings.ts';
+
+/** What every step works on. Close it when you are done. */
+export interface Workspace {
+  readonly directory: string;
+  readonly db: Database;
+  /** Undefined with the embedded database. It may hold a password: never print or store it. */
+  readonly databaseUrl: string | undefined;
+  readonly settings: Settings;
+  readonly reporter: Reporter;
+  close(): Promise<void>;
+}
+
+export interface WorkspaceOptions {
+  /** Made on first use. */
+  readonly directory?: string;
+  /** A PostgreSQL server to use in place of the embedded database. */
+  readonly databaseUrl?: string;
+  readonly reporter?: Reporter;
+}
+
+/** Brings the database up to this release, after backing it up if it holds anything. */
+export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
+  const { databaseUrl, reporter = silentReporter } = options;
+  const directory = resolve(options.directory ?? DEFAULT_WORKSPACE);
+  const settings = await readSettings(settingsFile(directory));
+  const db = connect(locationOf({ directory, databaseUrl }));
+  const workspace = { directory, db, databaseUrl, settings, reporter, close: () => db.destroy() };
+  try {
+    await upgrade(workspace);
+    return workspace;
+  } catch (error) {
+    await workspace.close();
+    throw error;
+  }
+}
+
+async function upgrade(workspace: Workspace): Promise<void> {
+  const { applied, pending } = await schemaState(workspace.db);
+  if (pending.length === 0) return;
+  if (applied.length > 0) {
+    const { backUp } = await import('./back-up.ts');
+    const { file } = await backUp(workspace);
+    workspace.reporter.warn(
+      `Upgrading the database. A backup from before the upgrade is in ${file}.`,
+    );
+  }
+  await migrate(workspace.db);
+}

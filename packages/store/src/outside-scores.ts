@@ -1,0 +1,47 @@
+import { sql } from 'kysely';
+import { arrayOf, given, insertRows } from './bulk.ts';
+import type { Database } from './database.ts';
+
+export interface OutsideScore {
+  readonly dialogId: number;
+  readonly name: string;
+  readonly value: number;
+}
+
+/** The value that is stored for each score's dialog and name, in order. */
+export async function storedValues(
+  db: Database,
+  scores: readonly OutsideScore[],
+): Promise<(number | null)[]> {
+  const keys = scores.map(({ dialogId, name }, position) => ({ dialogId, name, position }));
+  const { rows } = await sql<{ value: number | null }>`
+    select (select value from outside_scores s where s.dialog_id = given.dialog_id and s.name = given.name) as value
+    from ${given(keys, { dialogId: 'integer', name: 'text', position: 'integer' })}
+    order by position`.execute(db);
+  return rows.map(({ value }) => value);
+}
+
+export function putScores(db: Database, scores: readonly OutsideScore[]): Promise<void> {
+  const columns = { dialogId: 'integer', name: 'text', value: 'float8' } as const;
+  const replace = sql`on conflict (dialog_id, name) do update set value = excluded.value`;
+  return insertRows(db, 'outsideScores', columns, scores, replace);
+}
+
+export function outsideScores(db: Database, dialogIds: readonly number[]) {
+  return db
+    .selectFrom('outsideScores')
+    .selectAll()
+    .where(sql<boolean>`dialog_id = any(${arrayOf('integer', dialogIds)})`)
+    .execute();
+}
+
+export async function outsideScoreNames(db: Database, corpusId: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('outsideScores')
+    .innerJoin('dialogs', 'dialogs.id', 'dialogId')
+    .select('name')
+    .distinct()
+    .where('corpusId', '=', corpusId)
+    .execute();
+  return rows.map(({ name }) => name).sort();
+}
