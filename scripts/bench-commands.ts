@@ -14,7 +14,7 @@ import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { auc } from '@dialometer/ssl/evaluation/metrics';
 import Papa from 'papaparse';
 import { builtCommand } from '../test/support/cli.ts';
-import { type DatabaseKind, databaseKinds, testWorkspace } from '../test/support/workspace.ts';
+import { type DatabaseKind, databaseKinds, scratchDatabase } from '../test/support/workspace.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 import { type Measurement, timeNode } from './support/timed-process.ts';
 import { type CorpusFiles, writeVariedCorpus } from './support/varied-corpus.ts';
@@ -38,10 +38,9 @@ const { values: flags } = parseArgs({
 });
 
 async function timeCommands(kind: DatabaseKind, files: CorpusFiles, labels: string) {
-  const workspace = await testWorkspace(kind);
-  // Each command has to start the embedded database, as it would for a user.
-  await workspace.db.destroy();
-  const { directory, databaseUrl = '' } = workspace;
+  // As for a new user, the first command has to set the database up.
+  const directory = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+  const server = kind === 'server' ? await scratchDatabase() : undefined;
   const steps = {
     'corpus:import': [files.dialogs],
     'ratings:import': [files.ratings, '--questionnaire', 'task-success'],
@@ -61,11 +60,12 @@ async function timeCommands(kind: DatabaseKind, files: CorpusFiles, labels: stri
   try {
     for (const [step, args] of Object.entries(steps)) {
       const command = [builtCommand, step.split(',')[0]!, ...args, '--workspace', directory];
-      times.set(step, timeNode(command, { DATABASE_URL: databaseUrl }));
+      times.set(step, timeNode(command, { DATABASE_URL: server?.url ?? '' }));
       console.error(`${kind} ${step}: ${times.get(step)!.seconds.toFixed(2)} s`);
     }
   } finally {
-    await workspace.close();
+    await server?.drop();
+    rmSync(directory, { recursive: true });
   }
   return times;
 }

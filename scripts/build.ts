@@ -1,28 +1,67 @@
-// Bundles the private packages into dist/: the programs, the library and its type declarations.
+// Makes dist/: the programs, the library with its type declarations, and a blank database.
 // Usage: pnpm build [--quick]
-// --quick only bundles, over what is there, so that commands which are running lose no file.
+// --quick only bundles the code, over what is there, so that commands which are running lose no file.
 
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { packageRoot, programs } from '@dialometer/core/installation';
+import { blankDatabase, packageRoot, programs } from '@dialometer/core/installation';
+import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
+import { PGlite } from '@electric-sql/pglite';
 import { build } from 'tsup';
+import manifest from '../package.json' with { type: 'json' };
+import { writeLicences } from './support/licences.ts';
 
 const LIBRARIES = ['pipeline', 'stats', 'ssl', 'web', 'sandbox'];
 const quick = process.argv.includes('--quick');
 const TYPES = join('dist', 'types');
 
-async function bundle(): Promise<void> {
-  const libraries = LIBRARIES.map((name) => [name, `packages/${name}/src/index.ts`]);
+/** Libraries that start programs or read files beside their own code, or that few commands load. */
+const LEFT_IN_PLACE = [
+  '@aws-sdk/client-mturk',
+  '@electric-sql/pglite',
+  'fs-native-extensions',
+  'graphile-worker',
+  'read-excel-file',
+  'tinypool',
+];
+
+const shared = {
+  format: 'esm',
+  target: 'node20',
+  config: false,
+  silent: true,
+  removeNodeProtocol: false,
+} as const;
+
+/** The library leaves its dependencies to the user's package manager. */
+function bundleLibrary(): Promise<void> {
+  const entries = LIBRARIES.map((name) => [name, `packages/${name}/src/index.ts`]);
+  return build({ ...shared, entry: Object.fromEntries(entries), clean: !quick });
+}
+
+/** The programs hold theirs: finding and loading a thousand files took half of a short command. */
+async function bundlePrograms(): Promise<void> {
+  const inlined = Object.keys(manifest.dependencies).filter(
+    (name) => !LEFT_IN_PLACE.includes(name),
+  );
   await build({
-    entry: { ...programs, ...Object.fromEntries(libraries) },
-    format: 'esm',
-    target: 'node20',
-    clean: !quick,
-    config: false,
-    silent: true,
-    removeNodeProtocol: false,
+    ...shared,
+    entry: programs,
+    noExternal: inlined,
+    banner: {
+      js: "import { createRequire as requirer } from 'node:module'; const require = requirer(import.meta.url);",
+    },
+    metafile: true,
   });
+  writeLicences(join('dist', 'metafile-esm.json'), join('dist', 'licences.txt'));
+}
+
+async function makeBlankDatabase(): Promise<void> {
+  const database = await PGlite.create();
+  const archive = await database.dumpDataDir('gzip');
+  await database.close();
+  await writeFileAtomically(blankDatabase, new Uint8Array(await archive.arrayBuffer()));
 }
 
 function declareTypes(): void {
@@ -42,5 +81,7 @@ function declareTypes(): void {
 }
 
 process.chdir(packageRoot);
-await bundle();
+await bundleLibrary();
+await bundlePrograms();
+if (!existsSync(blankDatabase)) await makeBlankDatabase();
 if (!quick) declareTypes();

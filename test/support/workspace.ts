@@ -42,7 +42,7 @@ export async function testWorkspace(kind: DatabaseKind = 'embedded'): Promise<Te
   };
 }
 
-async function scratchDatabase() {
+export async function scratchDatabase() {
   const name = `dialometer_test_${randomUUID().replaceAll('-', '')}`;
   await administer(`create database ${name}`);
   return { url: urlOfDatabase(name), drop: () => administer(`drop database ${name} with (force)`) };

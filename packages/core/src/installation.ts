@@ -16,6 +16,9 @@ export const programs = {
   'shard-thread': 'packages/pipeline/src/shards/thread.ts',
 };
 
+/** An embedded database with nothing in it. Unpacking it takes a third of the time of `initdb`. */
+export const blankDatabase = join(packageRoot, 'dist', 'blank-database.tar.gz');
+
 export function builtProgram(name: keyof typeof programs): string {
   return join(packageRoot, 'dist', `${name}.js`);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
+import { blankDatabase } from '@dialometer/core/installation';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open another major version's files. */
@@ -34,7 +35,8 @@ export async function openPGlite(dataDir: string): Promise<PGlite> {
 async function create(dataDir: string): Promise<void> {
   const draft = `${dataDir}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
-  await (await PGlite.create(draft)).close();
+  const loadDataDir = new Blob([fs.readFileSync(blankDatabase)], { type: 'application/gzip' });
+  await (await PGlite.create(draft, { loadDataDir })).close();
   for (const file of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) {
     flush(join(draft, file));
   }
