@@ -2,9 +2,10 @@
 // with that of an undisturbed run. On the embedded database, every other kill takes its process too.
 // check-crashes.ts aims at the calls to paid platforms, and check-workers.ts kills `worker`.
 //
-//   pnpm tsx scripts/check-kills.ts [--moments 20] [--only PATTERN] [--server]
+//   pnpm tsx scripts/check-kills.ts [--moments 20] [--only PATTERN] [--server [--commits]]
 //
-// --server uses TEST_DATABASE_URL, and is several times as fast.
+// --server uses TEST_DATABASE_URL, and is several times as fast. --commits kills right after each
+// commit in turn, since a moment seldom falls between two that are milliseconds apart.
 
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -16,6 +17,7 @@ import { parseArgs } from 'node:util';
 import { seededRandom } from '@dialometer/core/random';
 import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
 import { startCli } from '../test/support/cli.ts';
+import { watchCommits } from './support/commit-watch.ts';
 import { Trial } from './support/kill-trial.ts';
 import { type Step, writingCommands } from './support/writing-commands.ts';
 
@@ -24,36 +26,56 @@ const { values: flags } = parseArgs({
     moments: { type: 'string', default: '20' },
     only: { type: 'string', default: '' },
     server: { type: 'boolean', default: false },
+    commits: { type: 'boolean', default: false },
   },
 });
 const moments = Number(flags.moments);
 
 interface Kill {
-  readonly afterMs: number;
-  readonly databaseToo: boolean;
+  readonly afterMs?: number;
+  readonly afterCommit?: number;
+  readonly databaseToo?: boolean;
 }
 
 async function run({ args, drive }: Step, kill?: Kill) {
-  const child = startCli(trial, args, trial.standIn.environment);
+  let commits = 0;
+  const watch = kill?.afterCommit
+    ? await watchCommits(trial.databaseUrl!, () => ++commits === kill.afterCommit && strike())
+    : undefined;
+  const child = startCli({ ...trial, ...watch }, args, trial.standIn.environment);
   const ended = Promise.all([text(child.stderr), once(child, 'exit')]);
   const strike = () => {
     child.kill('SIGKILL');
     if (kill?.databaseToo) spawnSync('pkill', ['-9', '-f', `database-owner.* ${trial.directory}`]);
   };
-  const timer = kill && setTimeout(strike, kill.afterMs);
+  const timer = kill?.afterMs === undefined ? undefined : setTimeout(strike, kill.afterMs);
   const stop = () => child.kill('SIGTERM');
   await drive?.(child).then(stop, stop);
   child.stdout.resume();
   const [stderr, [code, signal]] = await ended;
   clearTimeout(timer);
+  watch?.close();
   return { killed: signal === 'SIGKILL', failure: code === 0 ? undefined : stderr };
 }
 
-/** A run that ends before its moment is tried again, a little earlier. */
-async function runKilled(step: Step, kill: Kill): Promise<void> {
+async function wasKilled(step: Step, kill: Kill): Promise<boolean> {
   await trial.putBack('before');
-  const { killed } = await run(step, kill);
-  if (!killed) await runKilled(step, { ...kill, afterMs: 0.9 * kill.afterMs });
+  return (await run(step, kill)).killed;
+}
+
+/** Yields after each kill. A run that ends before its moment is tried again, a little earlier. */
+async function* killsAtMoments(step: Step, durationMs: number) {
+  const random = seededRandom(1);
+  for (let moment = 0; moment < moments; moment++) {
+    const databaseToo = !flags.server && moment % 2 === 1;
+    let afterMs = (durationMs * (moment + random.uniform())) / moments;
+    while (!(await wasKilled(step, { afterMs, databaseToo }))) afterMs *= 0.9;
+    yield;
+  }
+}
+
+async function* killsAfterCommits(step: Step) {
+  for (let afterCommit = 1; await wasKilled(step, { afterCommit }); afterCommit++) yield;
 }
 
 /** Nobody can know at once whether Prolific got a bonus, so the command asks for this. */
@@ -69,11 +91,10 @@ async function resendAnHourLater({ args }: Step) {
 
 async function killRepeatedly(step: Step, durationMs: number): Promise<string> {
   const expected = await trial.state();
-  const random = seededRandom(1);
   const outcomes = new Map<string, number>();
-  for (let moment = 0; moment < moments; moment++) {
-    const afterMs = (durationMs * (moment + random.uniform())) / moments;
-    await runKilled(step, { afterMs, databaseToo: !flags.server && moment % 2 === 1 });
+  for await (const _ of flags.commits
+    ? killsAfterCommits(step)
+    : killsAtMoments(step, durationMs)) {
     const { failure } = await run(step);
     let outcome = failure ? `the same, saying "${failure.split('\n')[0]}"` : 'the same';
     if (failure !== undefined && step.args[0] === 'hits:bonus') {
@@ -89,7 +110,9 @@ async function killRepeatedly(step: Step, durationMs: number): Promise<string> {
     }
     outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
   }
-  return Array.from(outcomes, ([outcome, count]) => `${count} ${outcome}`).join('; ');
+  return (
+    Array.from(outcomes, ([outcome, count]) => `${count} ${outcome}`).join('; ') || 'no commit'
+  );
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'dialometer-kills-'));

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { commandGroups, createProgram } from '@dialometer/cli/program';
+import { commandGroups } from '@dialometer/cli/program';
 import { checkQuestionnaire } from '@dialometer/core/check-questionnaire';
 import { packageRoot } from '@dialometer/core/installation';
 import { expect, test } from 'vitest';
-import { documentedCommands, shellWords } from './support/documented-commands.ts';
+import { complaintAbout, shellWords } from './support/documented-commands.ts';
 
 const read = (file: string) => readFileSync(join(packageRoot, file), 'utf8');
 const docs = readdirSync(join(packageRoot, 'docs')).filter((name) => name.endsWith('.md'));
@@ -12,25 +12,7 @@ const pages = ['README.md', ...docs.map((name) => `docs/${name}`)];
 const commands = Object.values(commandGroups).flat();
 const nameOf = ({ usage }) => usage.split(' ')[0];
 
-/** What the command line makes of the arguments, short of running the step. */
-function complaintAbout(args: string[]): string[] {
-  const program = createProgram();
-  for (const command of [program, ...program.commands]) {
-    command.exitOverride().configureOutput({ writeErr() {}, writeOut() {} });
-  }
-  for (const command of program.commands) command.action(() => {});
-  try {
-    program.parse(args, { from: 'user' });
-    return [];
-  } catch (error) {
-    return error.exitCode === 0 ? [] : [`${args.join(' ')}: ${error.message}`];
-  }
-}
-
-test('the command line accepts every command that the docs show', () => {
-  const shown = pages.flatMap(documentedCommands);
-  expect(shown.length).toBeGreaterThan(50);
-  expect(shown.flatMap(complaintAbout)).toEqual([]);
+test('the command line complains of an option that it does not have', () => {
   expect(complaintAbout(['status', '--nonsense'])).toHaveLength(1);
 });
 

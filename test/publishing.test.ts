@@ -35,6 +35,15 @@ it('publishes on direct from the command line, and shows who did how much', asyn
   await expect(reviewHits(shared.workspace, step)).rejects.toThrow('pays nobody');
 });
 
+it('suggests the next command with the workspace and the corpus, quoted for a shell', async () => {
+  const { workspace } = shared;
+  const log = workspace.write('one.jsonl', '{"id": "a", "turns": []}');
+  const { stdout } = await runCli(workspace, ['corpus:import', log, '--corpus', "ann's calls"]);
+  expect(stdout).toContain(
+    `Next: dialometer hits:publish --sample 100 --workspace ${workspace.directory} --corpus 'ann'\\''s calls'\n`,
+  );
+});
+
 it('shows the cost, and spends nothing, where there is no terminal to confirm at', async () => {
   const { corpus, standIn } = await shared.on('prolific');
   const args = `hits:publish --platform prolific --endpoint ${standIn.endpoint} --corpus ${corpus} --sample 4 --reward 0.70`;

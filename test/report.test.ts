@@ -186,6 +186,17 @@ it.each<[string, Question, (number | string)[], string]>([
   },
 );
 
+it('asks for a validation once the rules have been edited', async () => {
+  const out = join(workspace.directory, 'edited.html');
+  const freshness = async (settings) =>
+    (await writeReport({ ...workspace, settings }, { corpus: 'calls', out })).checks.at(-1);
+  expect(await freshness({})).toMatchObject({ topic: 'freshness', state: 'sound' });
+  expect(await freshness({ rules: { workTime: false } })).toMatchObject({
+    state: 'doubtful',
+    next: 'labels:validate',
+  });
+});
+
 it('stays small when the worst dialogs are huge', async () => {
   const turns = Array.from({ length: 200 }, () => ({
     speaker: 'user' as const,

@@ -1,4 +1,5 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { responseRule } from '@dialometer/crowd/rules/rule';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
@@ -166,6 +167,32 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
     await expect(overrideVerdicts(workspace, { ...scope, decision: 'use' })).rejects.toThrow(
       'which ratings',
     );
+  });
+
+  it('keeps no decision whose validation fails', async () => {
+    const scope = await rated('interrupted');
+    await validateLabels(workspace, scope);
+    const before = await labels(scope);
+    const breaking = responseRule('breaking', () => {
+      throw new Error('cut short');
+    });
+    const options = { ...scope, dialog: 'd1', ownRules: [breaking] };
+    await expect(settleLabel(workspace, { ...options, answer: 3 })).rejects.toThrow('cut short');
+    await expect(overrideVerdicts(workspace, { ...options, decision: 'exclude' })).rejects.toThrow(
+      'cut short',
+    );
+    expect(await stored(scope)).toMatchObject({ stale: false });
+    await validateLabels(workspace, scope);
+    expect(await labels(scope)).toEqual(before);
+  });
+
+  it('shows both of two decisions that are made at once', async () => {
+    const scope = await rated('together');
+    await Promise.all(
+      ['d1', 'd2'].map((dialog) => settleLabel(workspace, { ...scope, dialog, answer: 3 })),
+    );
+    expect(await labels(scope)).toMatchObject({ d1: '3 settled', d2: '3 settled' });
+    expect(await stored(scope)).toMatchObject({ stale: false });
   });
 
   it("holds a decision on a rater for their later work, but for the user's exceptions", async () => {

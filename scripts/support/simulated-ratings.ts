@@ -5,7 +5,7 @@ import { seededRandom } from '@dialometer/core/random';
 import type { Response } from '@dialometer/core/response';
 
 /** A `mimic` answers at random, but with about the honest raters' mix of answers. */
-export const SPAM_KINDS = ['random', 'constant', 'reversed', 'mimic'] as const;
+const SPAM_KINDS = ['random', 'constant', 'reversed', 'mimic'] as const;
 
 const DEFAULTS = {
   raters: 60,

@@ -8,11 +8,14 @@ export const builtCommand = builtProgram('dialometer');
 interface Target {
   readonly directory: string;
   readonly databaseUrl?: string;
+  readonly cwd?: string;
 }
 
 /** Starts `dialometer` as a user would, on the given workspace and never on the user's own. */
 export function startCli(target: Target, args: string[], env = {}): ChildProcessWithoutNullStreams {
-  return spawn(process.execPath, [builtCommand, ...args, '--workspace', target.directory], {
+  const workspace = args.includes('--workspace') ? [] : ['--workspace', target.directory];
+  return spawn(process.execPath, [builtCommand, ...args, ...workspace], {
+    cwd: target.cwd,
     env: { ...process.env, DATABASE_URL: target.databaseUrl ?? '', ...env },
   });
 }

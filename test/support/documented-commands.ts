@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createProgram } from '@dialometer/cli/program';
 import { packageRoot } from '@dialometer/core/installation';
+import type { CommanderError } from 'commander';
 
 /** The arguments of each `dialometer` command in the shell blocks of a page. */
 export function documentedCommands(page: string): string[][] {
@@ -18,4 +20,20 @@ export function shellWords(line: string): string[] {
   return words
     .slice(0, end < 0 ? undefined : end)
     .map((word) => word.replace(/^(["'])(.*)\1$/, '$2'));
+}
+
+/** What the command line makes of the arguments, short of running the step. */
+export function complaintAbout(args: string[]): string[] {
+  const program = createProgram();
+  for (const command of [program, ...program.commands]) {
+    command.exitOverride().configureOutput({ writeErr() {}, writeOut() {} });
+  }
+  for (const command of program.commands) command.action(() => {});
+  try {
+    program.parse(args, { from: 'user' });
+    return [];
+  } catch (error) {
+    const { exitCode, message } = error as CommanderError;
+    return exitCode === 0 ? [] : [`${args.join(' ')}: ${message}`];
+  }
 }

@@ -19,11 +19,14 @@ export interface TestWorkspace extends Workspace {
   write(name: string, content: string | Uint8Array): string;
 }
 
-/** A fresh workspace. Closing it removes its folder and its database. */
-export async function testWorkspace(kind: DatabaseKind = 'embedded'): Promise<TestWorkspace> {
+/** A fresh workspace, or a copy of an embedded one that is at rest. Closing it removes its folder and its database. */
+export async function testWorkspace(
+  kind: DatabaseKind = 'embedded',
+  original?: string,
+): Promise<TestWorkspace> {
   const directory = mkdtempSync(join(tmpdir(), 'dialometer-test-'));
   const server = kind === 'server' ? await scratchDatabase() : undefined;
-  if (!server) cpSync(await templateWorkspace(), directory, { recursive: true });
+  if (!server) cpSync(original ?? (await templateWorkspace()), directory, { recursive: true });
   const warnings: string[] = [];
   const reporter = { progress() {}, warn: (message: string) => void warnings.push(message) };
   const workspace = await openWorkspace({ directory, databaseUrl: server?.url, reporter });

@@ -13,7 +13,7 @@ export interface Context {
   workspace(): Promise<Workspace>;
   /** Asks at the terminal. Without one it refuses, and `remedy` says how to consent in advance. */
   confirm(question: string, remedy: string): Promise<boolean>;
-  /** For commands that keep running: resolves at Ctrl-C, after the result has been printed. */
+  /** For commands that keep running after their result is printed. `stop` is called at Ctrl-C. */
   keepRunning(stop: () => Promise<void>): void;
 }
 

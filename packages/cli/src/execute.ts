@@ -21,7 +21,7 @@ export async function execute(command: Command, { args, given, carriedOver }: In
     reporter,
   };
   let opened: Workspace | undefined;
-  let stop: (() => Promise<void>) | undefined;
+  let stopped: Promise<void> | undefined;
 
   async function workspace() {
     const { openWorkspace } = await import('@dialometer/pipeline/workspace/workspace');
@@ -32,8 +32,9 @@ export async function execute(command: Command, { args, given, carriedOver }: In
   try {
     if (!command.standalone)
       (await import('@dialometer/pipeline/workspace/warm-up')).warmUp(workspaceOptions);
-    const keepRunning = (onStop: typeof stop) => {
-      stop = onStop;
+    // The signals are heard before the result is printed, since a script may send one at once.
+    const keepRunning = (stop: () => Promise<void>) => {
+      stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]).then(stop);
     };
     const context = {
       args,
@@ -47,9 +48,7 @@ export async function execute(command: Command, { args, given, carriedOver }: In
     if (json) printJson(command.json?.(result) ?? result);
     else print(textOfLines(command.show(result, options), carriedOver));
     process.exitCode = command.exitCode?.(result, options);
-    if (!stop) return;
-    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-    await stop();
+    await stopped;
   } finally {
     await opened?.close();
   }

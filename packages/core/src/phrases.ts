@@ -21,8 +21,8 @@ export function withMinus(figure: string): string {
 }
 
 /** A figure such as alpha or AUC, as "0.72". */
-export function coefficient(value: number): string {
-  return withMinus(value.toFixed(2));
+export function coefficient(value: number, digits = 2): string {
+  return withMinus(value.toFixed(digits));
 }
 
 /** "a, b and c". */

@@ -29,7 +29,7 @@ export function commaSeparated<Item>(parse: (text: string) => Item): (text: stri
 
 export const corpusOption = option('--corpus <name>', 'the corpus, if there are several');
 
-export const questionnaireOption = option(
+const questionnaireOption = option(
   '--questionnaire <file>',
   'a questionnaire file, or the id of a stored or built-in one',
 );

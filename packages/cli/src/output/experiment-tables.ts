@@ -1,4 +1,5 @@
 import { groupBy } from '@dialometer/core/collections';
+import { coefficient } from '@dialometer/core/phrases';
 import type { ComparisonRow } from '@dialometer/ssl/comparison/compare';
 import type { ExpertsExperiment, ExpertsRow } from '@dialometer/ssl/engelbrecht/experiment';
 import type { Term } from '@dialometer/ssl/engelbrecht/paradise';
@@ -91,5 +92,5 @@ function pOf({ p }: { readonly p: number }): string {
 }
 
 export function figure(value: number | null): string {
-  return value?.toFixed(3).replace('-0.000', '0.000') ?? '-';
+  return value === null ? '-' : coefficient(value, 3);
 }

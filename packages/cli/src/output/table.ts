@@ -1,6 +1,6 @@
 export type Cell = string | number;
 
-const LOOKS_NUMERIC = /^([-+$£€]?[\d.,]+%?|-|)$/;
+const LOOKS_NUMERIC = /^([-−+$£€]?[\d.,]+%?|-|)$/;
 
 /** Lines of aligned columns, with figures to the right. */
 export function table(header: readonly string[], rows: readonly (readonly Cell[])[]): string[] {

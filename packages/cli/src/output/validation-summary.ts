@@ -1,4 +1,4 @@
-import { counted, numeral, percent } from '@dialometer/core/phrases';
+import { coefficient, counted, numeral, percent } from '@dialometer/core/phrases';
 import type { Estimate, Statistic } from '@dialometer/core/statistic';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import type { Validation } from '@dialometer/pipeline/validation/validate-labels';
@@ -55,10 +55,8 @@ function questionRow({ id, labels, agreement: { raw, alpha } }: QuestionSummary)
 function figure(statistic: Statistic<Estimate>): string {
   if (!statistic.defined) return `undefined (${statistic.reason})`;
   const { estimate, low, high } = statistic.value;
-  return `${twoDigits(estimate)} (${twoDigits(low)} to ${twoDigits(high)})`;
+  return `${coefficient(estimate)} (${coefficient(low)} to ${coefficient(high)})`;
 }
-
-const twoDigits = (value: number) => value.toFixed(2).replace('-0.00', '0.00');
 
 function coefficients({ id, agreement }: QuestionSummary): string[][] {
   const { alphaAt, pairs, answers, pairableDialogs, ratingsPerDialog } = agreement;

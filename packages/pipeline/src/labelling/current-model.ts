@@ -12,7 +12,6 @@ export interface CurrentModel extends TrainingResult {
   readonly runId: number;
   readonly labeller: Labeller;
   readonly inputs: TrainingInputs;
-  readonly trainedAt: Date;
 }
 
 export async function findModel(
@@ -25,7 +24,6 @@ export async function findModel(
       runId: stored.runId,
       labeller: stored.model as Labeller,
       inputs: stored.inputs as TrainingInputs,
-      trainedAt: stored.createdAt,
       ...(stored.result as TrainingResult),
     }
   );

@@ -1,4 +1,4 @@
-import { percent } from '@dialometer/core/phrases';
+import { percent, withMinus } from '@dialometer/core/phrases';
 import type { Figure, Figures, SystemScores } from './system-scores.ts';
 
 /** What systems are compared on, and how its figures are written. */
@@ -16,7 +16,7 @@ export interface Measure {
   readonly gapUnit: string;
 }
 
-export const goodShareMeasure: Measure = {
+const goodShareMeasure: Measure = {
   name: 'Share of good dialogs',
   heading: 'Good',
   isShare: true,
@@ -51,5 +51,5 @@ export function measureOf({ scale }: SystemScores): Measure {
 /** A bound that clears zero must not be rounded to it. */
 function visibly(value: number, digits: number): string {
   const hidden = value !== 0 && Number(value.toFixed(digits)) === 0;
-  return (hidden ? `${Number(value.toPrecision(1))}` : value.toFixed(digits)).replace('-', '−');
+  return withMinus(hidden ? `${Number(value.toPrecision(1))}` : value.toFixed(digits));
 }

@@ -5,7 +5,7 @@ import { blankDatabase } from '@dialometer/core/installation';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open another major version's files. */
-export const POSTGRES_MAJOR = '19';
+const POSTGRES_MAJOR = '19';
 
 /** Opens the database in `dataDir`, creating it if need be. The caller holds the lock. */
 export async function openPGlite(dataDir: string): Promise<PGlite> {

@@ -9,7 +9,6 @@ export interface StoredModel {
   readonly model: unknown;
   readonly inputs: unknown;
   readonly result: unknown;
-  readonly createdAt: Date;
   readonly finishedAt: Date | null;
 }
 
@@ -92,7 +91,7 @@ function modelsOf(db: Database, table: 'models' | 'currentModels', target: Targe
   return db
     .selectFrom(`${table} as m`)
     .innerJoin('runs', 'runs.id', 'm.runId')
-    .select(['runId', 'model', 'inputs', 'result', 'createdAt', 'finishedAt'])
+    .select(['runId', 'model', 'inputs', 'result', 'finishedAt'])
     .where('m.corpusId', '=', target.corpusId)
     .where('m.questionId', '=', target.questionId)
     .orderBy('runId', 'desc')

@@ -1,4 +1,4 @@
-import { counted, percent } from '@dialometer/core/phrases';
+import { counted, percent, withMinus } from '@dialometer/core/phrases';
 import { leadsOf, type SystemLead } from '@dialometer/pipeline/report/ranking';
 import { type Measure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
@@ -67,8 +67,7 @@ function axisAround(comparisons: readonly SystemLead[], { min, max, isShare }: M
   );
   const unit = 10 ** Math.floor(Math.log10(reach));
   const end = unit * ([1, 2, 3, 4, 6, 8].find((times) => times * unit >= reach) ?? 10);
-  const write = (tick: number) =>
-    `${Number((isShare ? tick * 100 : tick).toFixed(6))}`.replace('-', '−');
+  const write = (tick: number) => withMinus(`${Number((isShare ? tick * 100 : tick).toFixed(6))}`);
   return { ...axisOver(-end, end, write), reference: 0 };
 }
 

@@ -1,4 +1,4 @@
-import { coefficient, counted, numeral, percent } from '@dialometer/core/phrases';
+import { coefficient, counted, numeral, percent, withMinus } from '@dialometer/core/phrases';
 import type { RuleName } from '@dialometer/core/rule-settings';
 import type { Markup } from '@dialometer/crowd/form/markup';
 
@@ -68,7 +68,7 @@ function agreement({ questions }: ValidationSummary): Markup {
   }
   const lowest = Math.min(...alphas.map((alpha) => (alpha.defined ? alpha.value.low : 0)));
   const [min, steps] = lowest < -0.25 ? [-1, 4] : lowest < 0 ? [-0.25, 5] : [0, 4];
-  const axis = { ...axisOver(min, 1, (tick) => `${tick}`.replace('-', '−'), steps), reference: 0 };
+  const axis = { ...axisOver(min, 1, (tick) => withMinus(`${tick}`), steps), reference: 0 };
   return card(
     ALPHA,
     'Krippendorff’s alpha with its 95% interval: 0 is chance and 1 is perfect. Reliability is that of the mean of a dialog’s ratings.',
