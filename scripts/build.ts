@@ -1,6 +1,6 @@
 // Makes dist/: the programs, the library with its type declarations, and a blank database.
 // Usage: pnpm build [--quick]
-// --quick only bundles the code, over what is there, so that commands which are running lose no file.
+// --quick only bundles, over what is there, so that commands which are running lose no file.
 
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
@@ -40,7 +40,7 @@ function bundleLibrary(): Promise<void> {
   return build({ ...shared, entry: Object.fromEntries(entries), clean: !quick });
 }
 
-/** The programs hold theirs: finding and loading a thousand files took half of a short command. */
+/** The programs hold theirs: finding and loading a thousand files takes a quarter of a short command. */
 async function bundlePrograms(): Promise<void> {
   const inlined = Object.keys(manifest.dependencies).filter(
     (name) => !LEFT_IN_PLACE.includes(name),
@@ -52,9 +52,9 @@ async function bundlePrograms(): Promise<void> {
     banner: {
       js: "import { createRequire as requirer } from 'node:module'; const require = requirer(import.meta.url);",
     },
-    metafile: true,
+    metafile: !quick,
   });
-  writeLicences(join('dist', 'metafile-esm.json'), join('dist', 'licences.txt'));
+  if (!quick) writeLicences(join('dist', 'metafile-esm.json'), join('dist', 'licences.txt'));
 }
 
 async function makeBlankDatabase(): Promise<void> {

@@ -48,6 +48,7 @@ export async function deleteImportedRatings(
 }
 
 async function deleteDraw(db: Database, corpusId: number, importId: number): Promise<void> {
+  // An import's last transaction made its draw, and so gave both the same time.
   const draw = sql`(
     select d.id from draws d join imports i on i.finished_at = d.created_at
     where d.corpus_id = ${corpusId} and i.id = ${importId})`;
