@@ -1,17 +1,20 @@
 import { once } from 'node:events';
-import fs from 'node:fs';
+import fs, { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
+import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { PID_NAME, SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
 import { openPGlite } from '@dialometer/store/embedded/pglite';
 import { createRelay } from '@dialometer/store/embedded/relay';
+import { removeDatabase } from '@dialometer/store/embedded/remove';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { templateWorkspace } from './support/template.ts';
+import { testWorkspace } from './support/workspace.ts';
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'dialometer-test-'));
 // Far deeper than a socket path may be.
@@ -131,4 +134,14 @@ test('files of another PostgreSQL major are refused with a way forward', async (
     message: expect.stringContaining('PostgreSQL 16'),
     remedy: expect.stringContaining('db:backup'),
   });
+});
+
+test('a database is removed only once its owner has ended', async () => {
+  const workspace = await testWorkspace();
+  const folder = databaseFolder(workspace.directory);
+  await expect(removeDatabase(folder, 100)).rejects.toThrow('Another command is using');
+  expect((await query(workspace, 'select count(*) from dialogs')).rows).toEqual([[0]]);
+  await Promise.all([removeDatabase(folder), workspace.db.destroy()]);
+  expect(existsSync(folder)).toBe(false);
+  await workspace.close();
 });

@@ -13,7 +13,9 @@ import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import type { SystemScore } from '@dialometer/pipeline/scores/system-scores';
 import type { ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
+import { removeDatabase } from '@dialometer/store/embedded/remove';
 import { writeReport } from '@dialometer/web/report/write-report';
 import { startMTurk } from './mturk/stand-in.ts';
 import { simulateCrowd } from './simulated-crowd.ts';
@@ -48,7 +50,7 @@ export async function runDemo({
   seed = DEFAULT_SEED,
   reporter,
 }: DemoOptions): Promise<Demo> {
-  claimFolder(directory);
+  await claimFolder(directory);
   const workspace = await openWorkspace({ directory, reporter });
   try {
     const calls = [...simulatedDialogs({ count: CALLS, seed })];
@@ -112,7 +114,7 @@ function trueShareOf(calls: readonly SimulatedDialog[], system: string): number 
 const MARKER = 'SIMULATED';
 
 /** Empties the folder, but only if the demo made it. */
-function claimFolder(directory: string): void {
+async function claimFolder(directory: string): Promise<void> {
   mkdirSync(directory, { recursive: true });
   const contents = readdirSync(directory);
   if (contents.length > 0 && !existsSync(join(directory, MARKER))) {
@@ -128,6 +130,8 @@ function claimFolder(directory: string): void {
     join(directory, MARKER),
     'Everything here is simulated. The next demo replaces it.\n',
   );
-  for (const name of contents)
-    if (name !== MARKER) rmSync(join(directory, name), { recursive: true });
+  await removeDatabase(databaseFolder(directory));
+  for (const name of contents) {
+    if (name !== MARKER) rmSync(join(directory, name), { recursive: true, force: true });
+  }
 }

@@ -13,10 +13,14 @@ export function backupFolder(directory: string): string {
   return join(directory, 'backups');
 }
 
+export function databaseFolder(directory: string): string {
+  return join(directory, 'database');
+}
+
 export function locationOf(workspace: {
   directory: string;
   databaseUrl?: string;
 }): DatabaseLocation {
   const { directory, databaseUrl } = workspace;
-  return databaseUrl ? { url: databaseUrl } : { folder: join(directory, 'database') };
+  return databaseUrl ? { url: databaseUrl } : { folder: databaseFolder(directory) };
 }

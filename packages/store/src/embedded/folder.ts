@@ -1,4 +1,12 @@
-import { closeSync, lstatSync, mkdirSync, openSync, statSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
 
@@ -10,10 +18,10 @@ export const PID_NAME = 'pid';
 
 export function prepareFolder(folder: string): void {
   mkdirSync(dirname(folder), { recursive: true });
-  if (mkdirSync(folder, { recursive: true, mode: 0o700 })) {
-    // Transcripts must not slip into the user's repository.
-    writeFileSync(join(folder, '.gitignore'), '*\n');
-  }
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  // Transcripts must not slip into the user's repository.
+  const ignoreFile = join(folder, '.gitignore');
+  if (!existsSync(ignoreFile)) writeFileSync(ignoreFile, '*\n');
   closeSync(openLockFile(folder));
 }
 
