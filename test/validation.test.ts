@@ -186,6 +186,14 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
     expect(await labels(scope)).toEqual(before);
   });
 
+  it('keeps the last aggregator through a decision that names none', async () => {
+    const decision = { ...(await rated('aggregator')), dialog: 'd1', answer: 3 };
+    const usedBy = async (options) => (await settleLabel(workspace, options)).validation.aggregator;
+    expect(await usedBy(decision)).toBe('auto');
+    expect(await usedBy({ ...decision, aggregator: 'median' })).toBe('median');
+    expect(await usedBy(decision)).toBe('median');
+  });
+
   it('shows both of two decisions that are made at once', async () => {
     const scope = await rated('together');
     await Promise.all(

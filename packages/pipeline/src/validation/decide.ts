@@ -6,7 +6,7 @@ import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { storedValidation } from './stored-validation.ts';
+import { lastAggregator } from './stored-validation.ts';
 import type { ValidateOptions, Validation } from './validate-labels.ts';
 import { validateLabels } from './validate-labels.ts';
 
@@ -29,12 +29,8 @@ export async function decide<Result>(
     await lockValidations(db, corpus.id);
     const scope = { corpus, questionnaire: await adoptQuestionnaire(db, corpus.id, questionnaire) };
     const result = await record(db, scope);
-    const inside = { ...workspace, db };
-    const { aggregator } = (await storedValidation(inside, scope)) ?? {};
-    const validation = await validateLabels(inside, {
-      ...options,
-      aggregator: options.aggregator ?? aggregator,
-    });
+    const aggregator = options.aggregator ?? (await lastAggregator(db, scope));
+    const validation = await validateLabels({ ...workspace, db }, { ...options, aggregator });
     return { ...result, validation };
   });
   await tidyValidations(workspace.db, decided.validation.ratings.total);

@@ -1,5 +1,6 @@
 import type { Settings } from '@dialometer/core/settings';
 import { ruleLimits } from '@dialometer/crowd/rules/judge';
+import type { Database } from '@dialometer/store/database';
 import { validationInputs } from '@dialometer/store/validation/inputs';
 import { latestValidation } from '@dialometer/store/validation/validations';
 import type { ResponseScope } from '@dialometer/store/validation/verdicts';
@@ -32,6 +33,12 @@ function ruleSettingsOf({ rules }: Settings): string {
 export async function rulesHaveChanged({ db, settings }: Workspace, scope: Scope) {
   const latest = await latestValidation(db, responseScope(scope));
   return latest !== undefined && latest.inputs.ruleSettings !== ruleSettingsOf(settings);
+}
+
+/** The one that the latest validation was asked to use, if there has been one. */
+export async function lastAggregator(db: Database, scope: Scope) {
+  const latest = await latestValidation(db, responseScope(scope));
+  return (latest?.result as ValidationSummary<number> | undefined)?.aggregator;
 }
 
 /** What the latest validation found, if there has been one. */
