@@ -10,6 +10,11 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${numeral(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** "980 of 4,907". */
+export function outOf(part: number, all: number): string {
+  return `${numeral(part)} of ${numeral(all)}`;
+}
+
 /** A share from 0 to 1, as "65%". */
 export function percent(share: number, digits = 0): string {
   return `${(share * 100).toFixed(digits)}%`;

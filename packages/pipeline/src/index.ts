@@ -116,8 +116,7 @@ export { startWorker, type Worker } from './shards/worker.ts';
 export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';
 export { findVerdicts, rankRaters } from './validation/details.ts';
 export { importAnswers } from './validation/import-answers.ts';
-export type { OverrideOptions } from './validation/override.ts';
-export { overrideVerdicts } from './validation/override.ts';
+export { type OverrideOptions, overrideVerdicts } from './validation/override.ts';
 export { storedValidation } from './validation/stored-validation.ts';
 export {
   type ValidateOptions,

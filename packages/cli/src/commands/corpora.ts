@@ -28,7 +28,7 @@ const corpusList = command({
           corpora.map(
             ({ name, dialogs, turns, ratedDialogs, ratings, questionnaires, systems }) => [
               name,
-              ...[dialogs, turns, ratedDialogs, ratings].map((count) => numeral(count)),
+              ...[dialogs, turns, ratedDialogs, ratings].map(numeral),
               questionnaires.join(', '),
               showSystems(systems),
             ],

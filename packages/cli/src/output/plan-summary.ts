@@ -13,7 +13,7 @@ export function planSummary(plan: RatingPlan): Line[] {
     widthNow === null ? '-' : percent(widthNow, 1),
     sample,
   ]);
-  const publish = `hits:publish --platform ${plan.platform} --raters ${plan.raters} --sample`;
+  const publish = ['hits:publish', '--platform', plan.platform, '--raters', `${plan.raters}`];
   const wanted = `intervals ${percent(plan.width, 1)} wide`;
   const suffices = plan.systems.every((system) => system.suffices);
   const waiting = plan.systems.some((system) => system.waiting > 0 && system.sample > 0);
@@ -27,7 +27,13 @@ export function planSummary(plan: RatingPlan): Line[] {
     ...plan.systems
       .filter(({ sample }) => sample > 0)
       .map(({ system, sample }, index) =>
-        (index === 0 ? next : afterwards)([...publish.split(' '), `${sample}`, '--system', system]),
+        (index === 0 ? next : afterwards)([
+          ...publish,
+          '--sample',
+          `${sample}`,
+          '--system',
+          system,
+        ]),
       ),
     ...(plan.sample === 0 && suffices
       ? [`Every system already has ${wanted} or less.`, next('report')]

@@ -1,11 +1,13 @@
 // Rules that judge a rater by all their work, and exclude all of it.
 
-import { groupBy, sumOf } from '@dialometer/core/collections';
+import { groupBy } from '@dialometer/core/collections';
 import { counted } from '@dialometer/core/phrases';
 import { type Answer, isScaled, type ScaledQuestion } from '@dialometer/core/questionnaire';
 import type { Response } from '@dialometer/core/response';
 import type { RuleLimits } from '@dialometer/core/rule-settings';
 import { chanceOfNoSignal } from '@dialometer/stats/aggregation/signal';
+import { sum } from '@dialometer/stats/arithmetic';
+import { mean } from '@dialometer/stats/mean';
 import { responseTable } from './response-table.ts';
 import type { Rule, Work } from './rule.ts';
 
@@ -16,7 +18,7 @@ export function goldAccuracy({ minAccuracy, minDialogs }: RuleLimits['goldAccura
       if (work.gold.size === 0) return;
       for (const responses of byRater(work).values()) {
         const marks = responses.flatMap((response) => goldMark(response, work) ?? []);
-        const right = sumOf(marks, (mark) => mark);
+        const right = sum(marks);
         // One miss is forgiven: with few gold dialogs, honest raters would fail by bad luck.
         if (marks.length < minDialogs || right >= minAccuracy * Math.max(1, marks.length - 1))
           continue;
@@ -36,7 +38,7 @@ function goldMark({ dialog, answers }: Response, { questionnaire, gold }: Work) 
     const [given, truth] = [answers.get(question.id), gold.get(question.id)?.get(dialog)];
     return given === undefined || truth === undefined ? [] : Number(isNear(question, given, truth));
   });
-  return marks.length > 0 ? sumOf(marks, (mark) => mark) / marks.length : undefined;
+  return marks.length > 0 ? mean(marks) : undefined;
 }
 
 /** Within a quarter of an ordered scale, which is one step on a scale of five. */

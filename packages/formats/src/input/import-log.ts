@@ -1,6 +1,6 @@
 import { DialometerError, type Place } from '@dialometer/core/error';
 
-/** Past these, log are still counted but no longer listed one by one. */
+/** Past these, skips and notes are still counted but no longer listed one by one. */
 const LISTED_SKIPS = 1000;
 const LISTED_NOTES = 100;
 

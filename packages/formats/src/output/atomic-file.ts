@@ -50,7 +50,9 @@ async function removeAbandonedDrafts(folder: string): Promise<void> {
 
 function hasEnded(pid: number): boolean {
   try {
-    return !process.kill(pid, 0);
+    // Signal 0 only asks whether the process exists.
+    process.kill(pid, 0);
+    return false;
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'ESRCH';
   }

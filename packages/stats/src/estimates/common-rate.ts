@@ -1,5 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import { sum } from '../arithmetic.ts';
 
 export interface Stratum {
   readonly dialogs: number;
@@ -34,7 +35,7 @@ export function commonRateOf(strata: readonly Stratum[]): number | undefined {
     .map(({ dialogs }) => dialogs / total);
   // Among many strata, Pearson's sum overlooks one that was left out on purpose.
   const skipsOne = missed.some((part) => (1 - part) ** size < FALSE_ALARM / strata.length);
-  return isUneven || skipsOne || sumOf(missed, (part) => part) > MOST_MISSED ? undefined : rate;
+  return isUneven || skipsOne || sum(missed) > MOST_MISSED ? undefined : rate;
 }
 
 /** By Wilson and Hilferty's cube root. */

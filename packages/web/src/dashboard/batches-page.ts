@@ -1,4 +1,4 @@
-import { counted, money, numeral } from '@dialometer/core/phrases';
+import { counted, money, numeral, outOf } from '@dialometer/core/phrases';
 import { type BatchStatus, batchStatus } from '@dialometer/pipeline/batches/status';
 import type { Spending } from '@dialometer/pipeline/paying/spending';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
@@ -27,7 +27,6 @@ export async function batchesPage({ workspace, scope }: Visit): Promise<View> {
 
 function batchCard(status: BatchStatus): Content {
   const { platform, state, dialogs, places, raters, ratersPerDialog, spending } = status;
-  const outOf = (done: number, all: number) => `${numeral(done)} of ${numeral(all)}`;
   return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
 <p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
 <div class="meters">${[

@@ -1,5 +1,5 @@
 import { DialometerError } from '@dialometer/core/error';
-import { coefficient, numeral } from '@dialometer/core/phrases';
+import { coefficient, outOf } from '@dialometer/core/phrases';
 import { raterRecords, responsesOf } from '@dialometer/pipeline/report/browse';
 import type { RaterRecord } from '@dialometer/store/report/rater-records';
 import { html } from 'hono/html';
@@ -34,7 +34,7 @@ export async function ratersPage(visit: Visit): Promise<View> {
     {
       heading: 'Ratings used',
       numeric: true,
-      cell: ({ used, ratings }) => `${numeral(used)} of ${numeral(ratings)}`,
+      cell: ({ used, ratings }) => outOf(used, ratings),
     },
     { heading: 'Quality', numeric: true, cell: qualityOf },
   ]);
@@ -67,7 +67,7 @@ export async function raterPage(visit: Visit): Promise<View> {
   const records = (await raterRecords(workspace, scope, id)).items.map((record) =>
     facts([
       ['Quality', qualityOf(record)],
-      ['Ratings used', `${numeral(record.used)} of ${numeral(record.ratings)}`],
+      ['Ratings used', outOf(record.used, record.ratings)],
       ['Platform', record.platform],
     ]),
   );

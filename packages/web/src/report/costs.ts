@@ -1,4 +1,4 @@
-import { money, numeral } from '@dialometer/core/phrases';
+import { money, outOf } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
@@ -30,7 +30,7 @@ export function costs(batches: readonly BatchFigures[]): Markup {
     {
       heading: 'Dialogs complete',
       numeric: true,
-      cell: (batch) => `${numeral(batch.completeDialogs)} of ${numeral(batch.dialogs)}`,
+      cell: (batch) => outOf(batch.completeDialogs, batch.dialogs),
     },
     amount('Spent', ({ spentCents }) => spentCents),
     amount('Committed', ({ committedCents }) => committedCents),
