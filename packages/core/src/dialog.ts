@@ -28,6 +28,10 @@ export interface Dialog {
   id: string;
   system?: string;
   user?: string;
+  /** ISO 8601. */
+  startedAt?: string;
+  /** What was asked: the same across systems and trials. */
+  task?: string;
   meta?: Record<string, unknown>;
   taskSuccess?: boolean;
   turns: Turn[];

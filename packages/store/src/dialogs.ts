@@ -18,6 +18,7 @@ export async function dialogsByRowId(
     .selectFrom('dialogs')
     .innerJoin('transcripts', 'transcripts.id', 'dialogs.id')
     .select(['dialogs.id', 'externalId', 'system', 'userId', 'meta', 'taskSuccess', 'turns'])
+    .select(['startedAt', 'task'])
     .where(sql<boolean>`dialogs.id = any(${arrayOf('integer', rowIds)})`)
     .orderBy('dialogs.id')
     .execute();
@@ -26,6 +27,8 @@ export async function dialogsByRowId(
     id: row.externalId,
     system: row.system,
     ...(row.userId !== null && { user: row.userId }),
+    ...(row.startedAt !== null && { startedAt: row.startedAt.toISOString() }),
+    ...(row.task !== null && { task: row.task }),
     ...(row.meta !== null && { meta: row.meta }),
     ...(row.taskSuccess !== null && { taskSuccess: row.taskSuccess }),
     turns: row.turns,

@@ -17,6 +17,8 @@ export interface DialogTables {
     externalId: string;
     system: string;
     userId: string | null;
+    startedAt: Date | null;
+    task: string | null;
     meta: Json<Record<string, unknown>> | null;
     taskSuccess: boolean | null;
     turnCount: number;
