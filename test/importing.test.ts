@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Dialog } from '@dialometer/core/dialog';
 import { canonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import { closeHits } from '@dialometer/pipeline/batches/close';
+import { exportDialogs } from '@dialometer/pipeline/export/export-dialogs';
 import { exportLabels } from '@dialometer/pipeline/export/export-labels';
 import { exportRatings } from '@dialometer/pipeline/export/export-ratings';
 import { describeCorpora } from '@dialometer/pipeline/import/describe-corpora';
@@ -62,6 +63,23 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     await expectNoChange(() => load(b, { ...a, system: 'v2' }), 'line 2: dialog "a" comes back');
     expect(await load(b, a)).toMatchObject({ added: 1, alreadyHad: 1 });
     expect((await rowCounts(workspace)).transcripts).toBe(2);
+  });
+
+  test('a dialog keeps its start and its task, which the metadata may give', async () => {
+    const corpus = await corpusOf('timed', [
+      { ...saying('a', 'one'), startedAt: '2027-01-01T10:00:00+01:00', task: 'refund' },
+      { ...saying('b', 'two'), meta: { task_id: 0 } },
+    ]);
+    const out = join(workspace.directory, 'timed.jsonl');
+    await exportDialogs(workspace, { corpus, out });
+    expect(
+      readFileSync(out, 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toMatchObject([{ startedAt: '2027-01-01T09:00:00.000Z', task: 'refund' }, { task: '0' }]);
+    const undated = { ...saying('c', 'three'), startedAt: '10:30' };
+    await expectNoChange(() => corpusOf(corpus, [undated]), 'startedAt "10:30" is not a date');
   });
 
   test('--skip-invalid loads the rest and lists what it left', async () => {

@@ -6,8 +6,9 @@ import type { Dialog, Turn } from '@dialometer/core/dialog';
 import type { Place } from '@dialometer/core/error';
 import { invalid } from '@dialometer/core/error';
 import { counted, quoted } from '@dialometer/core/phrases';
-import { type Fields, isFields } from '../input/fields.ts';
+import { type Fields, isBlank, isFields } from '../input/fields.ts';
 import { LIMITS } from '../input/limits.ts';
+import { timeOf } from '../input/times.ts';
 import { idOf, storable } from '../input/values.ts';
 import type { Draft } from './piece.ts';
 
@@ -16,11 +17,24 @@ export interface CanonicalDialog {
   /** Its turns and metadata as JSON text that PostgreSQL can store. */
   readonly turns: string;
   readonly meta: string | undefined;
-  /** Of everything but the id. */
+  /** Of everything but the id, the start and the task. */
   readonly digest: Buffer;
 }
 
-const DIALOG_FIELDS = new Set(['id', 'system', 'user', 'meta', 'taskSuccess', 'turns']);
+const DIALOG_FIELDS = new Set([
+  'id',
+  'system',
+  'user',
+  'startedAt',
+  'task',
+  'meta',
+  'taskSuccess',
+  'turns',
+  'aliases',
+  'otherUsers',
+  'ratings',
+  'scores',
+]);
 const TURN_FIELDS: readonly (keyof Turn)[] = [
   'speaker',
   'text',
@@ -56,6 +70,8 @@ export function canonicalDialog(
     id: id ?? 'to come',
     system: idOf(draft.system, 'system') ?? defaultSystem,
     user: idOf(draft.user, 'user'),
+    startedAt: startOf(draft),
+    task: taskOf(draft),
     meta: draft.meta ?? undefined,
     taskSuccess: draft.taskSuccess ?? undefined,
     turns: Array.isArray(draft.turns) ? canonicalTurns(draft.turns, note) : draft.turns,
@@ -66,6 +82,24 @@ export function canonicalDialog(
   const digest = hash('sha256', about + turns, 'buffer');
   dialog.id = id ?? digest.toString('hex', 0, 8);
   return { dialog: dialog as CanonicalDialog['dialog'], turns, meta, digest };
+}
+
+function startOf({ startedAt }: Draft): string | undefined {
+  const seconds = timeOf(startedAt);
+  if (seconds === undefined) return undefined;
+  const start = new Date(Math.round(seconds * 1000));
+  if (start.getUTCFullYear() > 1970 && start.getUTCFullYear() <= 9999) return start.toISOString();
+  throw invalid(
+    `startedAt ${quoted(startedAt)} is not a date`,
+    'Write it as 2024-02-01T09:30:00Z.',
+  );
+}
+
+function taskOf({ task, meta }: Draft): string | undefined {
+  const named = [task, meta?.task, meta?.task_id].find(
+    (name) => typeof name === 'number' || (typeof name === 'string' && !isBlank(name)),
+  );
+  return named === undefined ? undefined : storable(`${named}`);
 }
 
 function canonicalTurns(turns: readonly unknown[], note: (note: string) => void): unknown[] {

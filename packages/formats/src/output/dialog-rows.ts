@@ -17,12 +17,16 @@ export const TURN_COLUMNS = [
   'dtmf',
   'audio',
   'meta',
+  'started_at',
+  'task',
 ] as const;
 
 export function turnRows({
   id,
   system,
   user,
+  startedAt,
+  task,
   taskSuccess,
   meta,
   turns,
@@ -44,6 +48,8 @@ export function turnRows({
       dtmf,
       audio,
       meta: index === 0 ? meta : undefined,
+      started_at: startedAt,
+      task,
     }),
   );
 }

@@ -121,6 +121,8 @@ function stagedDialog({ item, place }: Found<CanonicalDialog>, staging: Staging)
     externalId: dialog.id,
     system: dialog.system,
     userId: dialog.user,
+    startedAt: dialog.startedAt,
+    task: dialog.task,
     meta,
     taskSuccess: dialog.taskSuccess,
     turnCount: dialog.turns.length,

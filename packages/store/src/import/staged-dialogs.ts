@@ -8,6 +8,9 @@ export interface StagedDialog extends Origin {
   readonly externalId: string;
   readonly system: string;
   readonly userId: string | undefined;
+  /** ISO 8601. */
+  readonly startedAt?: string | undefined;
+  readonly task?: string | undefined;
   readonly meta: string | undefined;
   readonly taskSuccess: boolean | undefined;
   readonly turnCount: number;
@@ -26,6 +29,8 @@ export async function stageDialogs(
     externalId: 'text',
     system: 'text',
     userId: 'text',
+    startedAt: 'text',
+    task: 'text',
     meta: 'jsonb',
     taskSuccess: 'boolean',
     turnCount: 'integer',
@@ -38,7 +43,7 @@ export async function stageDialogs(
       insert into transcripts (id, turns) overriding system value select id, turns from page)
     insert into staged_dialogs
     select ${importId}, id, file, line,
-      external_id, system, user_id, meta, task_success, turn_count, digest
+      external_id, system, user_id, meta, task_success, turn_count, digest, started_at::timestamptz, task
     from page`.execute(db);
 }
 
@@ -50,8 +55,10 @@ export async function publishDialogs(
 ): Promise<number> {
   const { numAffectedRows } = await sql`
     insert into dialogs
-      (id, corpus_id, external_id, system, user_id, meta, task_success, turn_count, digest)
-    select id, ${corpusId}, external_id, system, user_id, meta, task_success, turn_count, digest
+      (id, corpus_id, external_id, system, user_id, meta, task_success, turn_count, digest,
+        started_at, task)
+    select id, ${corpusId}, external_id, system, user_id, meta, task_success, turn_count, digest,
+      started_at, task
     from staged_dialogs where import_id = ${importId}
     order by id
     on conflict (corpus_id, external_id) do nothing`.execute(db);
