@@ -3,6 +3,7 @@ import type { Place } from './error.ts';
 import { invalid } from './error.ts';
 import { isValidAnswer, type Question, type Questionnaire } from './questionnaire.ts';
 import { scaleOf } from './scale.ts';
+import { runsAgainstWording } from './scale-direction.ts';
 import { schemaCheck } from './schema.ts';
 
 const remedy = 'Correct the questionnaire. docs/questionnaires.md describes each field.';
@@ -54,9 +55,21 @@ function* scaleProblemsOf(question: Question) {
   ) {
     yield 'options has the same value twice';
   }
-  if (question.goodFrom === undefined) return;
+  const { goodFrom, goodUpTo } = question;
+  const lastGood = goodUpTo ?? goodFrom;
+  const field = goodUpTo === undefined ? 'goodFrom' : 'goodUpTo';
   const scale = scaleOf(question);
-  if (!scale) yield 'goodFrom needs options whose values are numbers';
-  else if (!isValidAnswer(question, question.goodFrom)) yield 'goodFrom is not on the scale';
-  else if (question.goodFrom === scale.min) yield 'goodFrom is the lowest value, so nothing is bad';
+  if (goodFrom !== undefined && goodUpTo !== undefined) yield 'goodUpTo cannot go with goodFrom';
+  if (lastGood !== undefined) {
+    if (!scale) yield `${field} needs options whose values are numbers`;
+    else if (!isValidAnswer(question, lastGood)) yield `${field} is not on the scale`;
+    else if (goodFrom === scale.min) yield 'goodFrom is the lowest value, so nothing is bad';
+    else if (goodUpTo === scale.max) yield 'goodUpTo is the highest value, so nothing is bad';
+  }
+  const isOrdered = question.type !== 'nominal' || lastGood !== undefined;
+  if (scale && isOrdered && runsAgainstWording(question, scale)) {
+    yield scale.lowerIsBetter
+      ? `goodUpTo makes lower better, but ${scale.max} is worded as the best answer: give goodFrom instead`
+      : `goodUpTo is needed${goodFrom === undefined ? '' : ' in place of goodFrom'}, because ${scale.min} is worded as the best answer`;
+  }
 }

@@ -11,25 +11,29 @@ interface BaseQuestion {
   prompt: string;
 }
 
-export interface OrdinalQuestion extends BaseQuestion {
+/** Which answers count as good. One of the two at most. */
+export interface GoodRange {
+  goodFrom?: number;
+  /** Where lower is better. */
+  goodUpTo?: number;
+}
+
+export interface OrdinalQuestion extends BaseQuestion, GoodRange {
   type: 'ordinal';
   /** In rising order of value. */
   options: Option<number>[];
-  goodFrom?: number;
 }
 
-export interface NominalQuestion extends BaseQuestion {
+/** It can have a range of good answers only where every option's value is a number. */
+export interface NominalQuestion extends BaseQuestion, GoodRange {
   type: 'nominal';
   options: Option[];
-  /** Allowed only where every option's value is a number. */
-  goodFrom?: number;
 }
 
-export interface IntervalQuestion extends BaseQuestion {
+export interface IntervalQuestion extends BaseQuestion, GoodRange {
   type: 'interval';
   min: number;
   max: number;
-  goodFrom?: number;
 }
 
 export interface TextQuestion extends BaseQuestion {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isGood, scaleOf } from './scale.ts';
+import { isGood, orientedScale, scaleOf } from './scale.ts';
 
 const options = (...values) => values.map((value) => ({ value, label: `${value}` }));
 const question = { id: 'q', prompt: '?' };
@@ -24,4 +24,12 @@ test('a mean that reaches the threshold but for rounding is good', () => {
   expect(0.7 + 0.1).toBeLessThan(0.8);
   expect(isGood(0.7 + 0.1, 0.8)).toBe(true);
   expect(isGood(0.799, 0.8)).toBe(false);
+});
+
+test('where lower is better, good lies below the threshold, and orienting mirrors the scale', () => {
+  const options = [1, 2, 3, 5].map((value) => ({ value, label: `${value}` }));
+  const scale = scaleOf({ id: 'grade', prompt: '?', type: 'ordinal', options, goodUpTo: 2 });
+  expect(scale).toMatchObject({ threshold: 2.5, lowerIsBetter: true });
+  expect([2, 2.5, 3].map((rating) => isGood(rating, 2.5, true))).toEqual([true, true, false]);
+  expect(orientedScale(scale)).toEqual({ min: 1, max: 5, levels: [1, 3, 4, 5], threshold: 3.5 });
 });

@@ -103,10 +103,10 @@ async function insertVersion(db: Database, definition: Questionnaire): Promise<n
   for (const [position, question] of definition.questions.entries()) {
     const questionId = await findOrInsertQuestion(db, name, question);
     const isTarget = question.id === definition.target;
-    const goodFrom = isScaled(question) ? question.goodFrom : null;
+    const { goodFrom, goodUpTo } = isScaled(question) ? question : {};
     await db
       .insertInto('questionnaireQuestions')
-      .values({ questionnaireId, questionId, position, isTarget, goodFrom })
+      .values({ questionnaireId, questionId, position, isTarget, goodFrom, goodUpTo })
       .execute();
   }
   return questionnaireId;
@@ -117,8 +117,8 @@ async function findOrInsertQuestion(
   questionnaireName: string,
   question: Question,
 ): Promise<number> {
-  // Raters never see goodFrom, so moving it does not make another question.
-  const wording = JSON.stringify({ ...question, goodFrom: undefined });
+  // Raters never see where good begins, so moving it does not make another question.
+  const wording = JSON.stringify({ ...question, goodFrom: undefined, goodUpTo: undefined });
   const same = await db
     .selectFrom('questions')
     .select('id')

@@ -1,5 +1,5 @@
 import { invalid } from '@dialometer/core/error';
-import { isGood, scaleOf } from '@dialometer/core/scale';
+import { isGood, oriented, orientedScale, scaleOf } from '@dialometer/core/scale';
 import type { LabelledExample, TargetScale } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/training-labels';
@@ -9,7 +9,7 @@ import { storedValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 
-/** The human labels of a scope's target question. */
+/** The human labels of a scope's target question, oriented so that higher is better. */
 export interface HumanLabels {
   readonly labels: readonly TrainingLabel[];
   readonly scale: TargetScale;
@@ -23,10 +23,11 @@ export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabe
     const message = `The options of the target question "${target.id}" have no order, so there is no scale to learn`;
     throw invalid(message, 'Make an ordinal or interval question the target of the questionnaire.');
   }
-  const labels = await trainingLabels(db, scope.corpus.id, target.rowId);
+  const stored = await trainingLabels(db, scope.corpus.id, target.rowId);
+  const labels = stored.map((label) => ({ ...label, rating: oriented(label.rating, scale) }));
   // Learners need two classes. Without goodFrom they get the upper and the lower half of the scale.
-  const threshold = scale.threshold ?? (scale.min + scale.max) / 2;
-  return { labels, scale: { ...scale, threshold } };
+  const { threshold = (scale.min + scale.max) / 2, ...range } = orientedScale(scale);
+  return { labels, scale: { ...range, threshold } };
 }
 
 /** With the validation run that made them, and a warning if it is out of date. */

@@ -1,3 +1,4 @@
+import { oriented, type Scale } from '@dialometer/core/scale';
 import { type AbstentionRule, keeps } from '@dialometer/ssl/evaluation/abstention';
 import type { Learner, Predictions } from '@dialometer/ssl/learner';
 import { learnerNamed, METHODS, type Method } from '@dialometer/ssl/learners';
@@ -24,6 +25,8 @@ export interface Labeller extends MethodChoice {
   readonly scoreNames: readonly string[];
   readonly model: unknown;
   readonly values: ValueRule;
+  /** The question's own, which the model's oriented ratings are turned back to. */
+  readonly scale?: Scale;
   readonly abstention?: AbstentionRule;
 }
 
@@ -55,15 +58,17 @@ export async function labelDialogs(
 }
 
 export function predictionRows(
-  { values, abstention }: Labeller,
+  { values, scale, abstention }: Labeller,
   examples: readonly StoredExample[],
   predictions: Predictions,
   outOfFold: boolean,
 ): NewPrediction[] {
+  const asRated = (rating: number) => (scale ? oriented(rating, scale) : rating);
   return examples.map(({ dialogId }, index) => {
     const pGood = predictions.pGood[index] as number;
-    const expected = predictions.rating?.[index];
-    const value = predictedValue(values, pGood, expected);
+    const rating = predictions.rating?.[index];
+    const expected = rating === undefined ? undefined : asRated(rating);
+    const value = asRated(predictedValue(values, pGood, rating));
     const abstained = abstention !== undefined && !keeps(abstention, pGood);
     return { dialogId, pGood, expected, value, outOfFold, abstained };
   });

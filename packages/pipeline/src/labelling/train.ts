@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { release } from '@dialometer/core/installation';
 import { isScaled } from '@dialometer/core/questionnaire';
+import { scaleOf } from '@dialometer/core/scale';
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import { supervisedBaseline, trainRun } from '@dialometer/ssl/evaluation/train-run';
 import type { Learner } from '@dialometer/ssl/learner';
@@ -67,14 +68,22 @@ export async function train(
     targetAccuracy,
   });
   const values = valueRule(scale, labelled);
-  const labeller: Labeller = { ...choice, featureSet, scoreNames, model, values, abstention };
+  const labeller: Labeller = {
+    ...choice,
+    featureSet,
+    scoreNames,
+    model,
+    values,
+    abstention,
+    scale: scaleOf(question),
+  };
   const result: TrainingResult = { quality };
   const run = { questionnaireId: questionnaire.rowId, settings: training, seed, inputs, result };
-  const goodFrom = isScaled(question) ? question.goodFrom : undefined;
+  const { goodFrom, goodUpTo } = isScaled(question) ? question : {};
   return insertModel(
     db,
     { ...run, corpusId: corpus.id },
-    { ...target, goodFrom, method: learner.name, model: labeller },
+    { ...target, goodFrom, goodUpTo, method: learner.name, model: labeller },
     predictionRows(labeller, labelled, outOfFold, true),
   );
 }

@@ -1,4 +1,5 @@
-import type { Answer, Question } from '@dialometer/core/questionnaire';
+import { type Answer, isScaled, type Question } from '@dialometer/core/questionnaire';
+import { oriented, scaleOf } from '@dialometer/core/scale';
 
 /** An option's label, or else the answer itself. */
 export function answerText(question: Question, answer: Answer): string {
@@ -7,11 +8,13 @@ export function answerText(question: Question, answer: Answer): string {
   return label ?? (typeof answer === 'number' ? `${Number(answer.toFixed(2))}` : answer);
 }
 
-/** What makes a dialog good, as in "“agree” or better". Undefined without `goodFrom`. */
+/** What makes a dialog good, as in "“agree” or better". Undefined where nothing does. */
 export function goodMeans(question: Question): string | undefined {
-  if (question.type === 'text' || question.goodFrom === undefined) return undefined;
-  const { goodFrom } = question;
-  if (question.type === 'interval') return `${goodFrom} or more`;
-  const isTop = question.options.every(({ value }) => Number(value) <= goodFrom);
-  return `“${answerText(question, goodFrom)}”${isTop ? '' : ' or better'}`;
+  const scale = scaleOf(question);
+  const lastGood = isScaled(question) ? (question.goodUpTo ?? question.goodFrom) : undefined;
+  if (!scale || lastGood === undefined) return undefined;
+  if (question.type === 'interval')
+    return `${lastGood} or ${scale.lowerIsBetter ? 'less' : 'more'}`;
+  const isBest = oriented(lastGood, scale) === scale.max;
+  return `“${answerText(question, lastGood)}”${isBest ? '' : ' or better'}`;
 }

@@ -41,11 +41,11 @@ function binsOf(
   counts: readonly AnswerCount[],
 ): AnswerDistribution['bins'] {
   if (question.type !== 'interval') {
-    const threshold = scaleOf(question)?.threshold;
+    const { threshold, lowerIsBetter } = scaleOf(question) ?? {};
     return question.options.map(({ value, label }) => ({
       label,
       ratings: total(counts.filter(({ answer }) => answer === value)),
-      good: threshold === undefined ? null : isGood(Number(value), threshold),
+      good: threshold === undefined ? null : isGood(Number(value), threshold, lowerIsBetter),
     }));
   }
   const { min, max } = question;

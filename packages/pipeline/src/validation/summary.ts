@@ -72,7 +72,7 @@ export function summariseQuestion({
     alpha: valueOrNull(agreement.alpha)?.estimate ?? null,
     labels: {
       total: labels.length,
-      good: question.goodFrom === undefined ? null : count('good'),
+      good: (question.goodFrom ?? question.goodUpTo) === undefined ? null : count('good'),
       unsure: count('unsure'),
       tied: count('tied'),
     },

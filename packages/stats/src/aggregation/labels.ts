@@ -28,8 +28,10 @@ const JUST_UNDER_HALF = 0.499;
 export function labeller(table: RatingTable): (belief: Belief) => Label {
   const { question, levels } = table;
   const values = levels as readonly number[];
-  const threshold = scaleOf(question)?.threshold;
-  const isGoodLevel = values.map((value) => threshold !== undefined && isGood(value, threshold));
+  const { threshold, lowerIsBetter } = scaleOf(question) ?? {};
+  const isGoodLevel = values.map(
+    (value) => threshold !== undefined && isGood(value, threshold, lowerIsBetter),
+  );
   const popularity = levelShares(table);
 
   /** Ties go to the option nearest the expected rating, then to the more common, then the first. */
@@ -57,27 +59,33 @@ export function labeller(table: RatingTable): (belief: Belief) => Label {
 
   const midpoint = (level: number) => (values[level - 1]! + values[level]!) / 2;
 
-  /** Ties go up, as a dialog that just reaches the threshold is good. */
+  /** Ties go to the better option, as a dialog that just reaches the threshold is good. */
   function nearest({ expected = 0, standardError }: Belief) {
-    const level = values.findLastIndex((_, at) => at === 0 || isGood(expected, midpoint(at)));
+    const reaches = (at: number) =>
+      isGood(expected, midpoint(at), lowerIsBetter) !== !!lowerIsBetter;
+    const level = values.findLastIndex((_, at) => at === 0 || reaches(at));
     const distribution = values.map((_, at) =>
       standardError ? massAt(values, at, expected, standardError) : Number(at === level),
     );
-    return { level, tied: level > 0 && !roughly(expected - midpoint(level)), distribution };
+    const tied = values.some((_, at) => at > 0 && !roughly(expected - midpoint(at)));
+    return { level, tied, distribution };
   }
 
   function chanceOfGood({ distribution, expected = 0, standardError }: Belief, good: boolean) {
     let chance = Number(good);
     if (distribution)
       chance = distribution.reduce((sum, p, at) => (isGoodLevel[at] ? sum + p : sum), 0);
-    else if (standardError) chance = normalCdf(expected, threshold!, standardError);
+    else if (standardError) {
+      const above = normalCdf(expected, threshold!, standardError);
+      chance = lowerIsBetter ? 1 - above : above;
+    }
     // A lopsided distribution can have its mean on one side and most of its mass on the other.
     return good ? clamp(chance, 0.5, 1) : Math.min(JUST_UNDER_HALF, chance);
   }
 
   return (belief) => {
     const { expected, standardError } = belief;
-    const good = threshold === undefined ? undefined : isGood(expected!, threshold);
+    const good = threshold === undefined ? undefined : isGood(expected!, threshold, lowerIsBetter);
     const pGood = good === undefined ? undefined : chanceOfGood(belief, good);
     const option =
       question.type === 'interval'

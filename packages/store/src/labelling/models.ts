@@ -1,3 +1,4 @@
+import type { GoodRange } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { idsFrom, insertRows } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
@@ -25,7 +26,7 @@ export interface NewPrediction {
 export function insertModel(
   db: Database,
   run: Omit<NewRun, 'kind'>,
-  model: { questionId: number; goodFrom: number | undefined; method: string; model: unknown },
+  model: GoodRange & { questionId: number; method: string; model: unknown },
   outOfFold: readonly NewPrediction[],
 ): Promise<number> {
   return atomically(db, async (db) => {

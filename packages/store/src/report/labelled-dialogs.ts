@@ -54,6 +54,6 @@ export async function worstLabelled(
     select id from current_labels join dialogs on id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and source = ${source}
       and good is not true and value is not null
-    order by expected, p_good, value, id limit ${count}`.execute(db);
+    order by p_good, expected, value, id limit ${count}`.execute(db);
   return rows.map(({ id }) => id);
 }

@@ -5,6 +5,7 @@ interface Models {
   corpusId: number;
   questionId: number;
   goodFrom: number | null;
+  goodUpTo: number | null;
   method: string;
   model: Json<unknown>;
   finishedAt: Date | null;

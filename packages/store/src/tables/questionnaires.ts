@@ -22,6 +22,7 @@ export interface QuestionnaireTables {
     position: number;
     isTarget: boolean;
     goodFrom: number | null;
+    goodUpTo: number | null;
   };
   corpusQuestionnaires: { corpusId: number; name: string; questionnaireId: number };
 }
