@@ -1,20 +1,22 @@
 import { once } from 'node:events';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import type { Command } from './command.ts';
+import { reportFailure } from './output/failure.ts';
 import { textOfLines } from './output/lines.ts';
 import { confirm, print, printJson, terminalReporter } from './output/terminal.ts';
+import type { TerminalWording } from './output/wording.ts';
 
 interface Invocation {
   readonly args: string[];
-  readonly given: { readonly workspace: string; readonly json?: boolean };
-  carriedOver(suggested: readonly string[]): string[];
+  readonly flags: { readonly workspace: string; readonly json?: boolean };
+  readonly wording: TerminalWording;
 }
 
 /** Runs one command and prints its result. */
-export async function execute(command: Command, { args, given, carriedOver }: Invocation) {
-  const { workspace: directory, json, ...rest } = given;
+export async function execute(command: Command, { args, flags, wording }: Invocation) {
+  const { workspace: directory, json, ...rest } = flags;
   const options = rest as never;
-  const reporter = terminalReporter();
+  const reporter = terminalReporter(wording);
   const workspaceOptions = {
     directory,
     databaseUrl: process.env.DATABASE_URL || undefined,
@@ -45,10 +47,12 @@ export async function execute(command: Command, { args, given, carriedOver }: In
       keepRunning,
     };
     const result = await command.run(context, options);
-    if (json) printJson(command.json?.(result) ?? result);
-    else print(textOfLines(command.show(result, options), carriedOver));
+    if (json) printJson(command.json?.(result) ?? result, wording);
+    else print(textOfLines(command.show(result, options), wording));
     process.exitCode = command.exitCode?.(result, options);
     await stopped;
+  } catch (error) {
+    reportFailure(error, wording);
   } finally {
     await opened?.close();
   }

@@ -15,6 +15,7 @@ import { sqlCommand } from './commands/sql.ts';
 import { validationCommands } from './commands/validation.ts';
 import { workspaceCommands } from './commands/workspace.ts';
 import { execute } from './execute.ts';
+import { terminalWording } from './output/wording.ts';
 
 /** In the order of the job. */
 export const commandGroups: Record<string, readonly Command[]> = {
@@ -53,19 +54,25 @@ function register(program: Program, command: Command): void {
     .action(() =>
       execute(command, {
         args: subcommand.args,
-        given: subcommand.opts(),
-        carriedOver: (suggested) => scopeCarriedOver(program, subcommand, suggested),
+        flags: subcommand.opts(),
+        wording: terminalWording(subcommand.name(), (suggested) =>
+          scopeCarriedOver(program, subcommand, suggested),
+        ),
       }),
     );
 }
 
-/** The workspace and corpus that the user named, where a suggested command takes and lacks them. */
+/** The workspace and scope that the user named, where a suggested command takes and lacks them. */
 function scopeCarriedOver(program: Program, current: Program, suggested: readonly string[]) {
   const target = program.commands.find((command) => command.name() === suggested[0]);
-  return ['workspace', 'corpus'].flatMap((name) => {
+  return ['workspace', 'corpus', 'questionnaire'].flatMap((name) => {
     const flag = `--${name}`;
-    const isNeeded = target?.options.some(({ long }) => long === flag) && !suggested.includes(flag);
+    const isNeeded = target && takes(target, flag) && !suggested.includes(flag);
     const isGiven = current.getOptionValueSource(name) === 'cli';
     return isNeeded && isGiven ? [flag, current.getOptionValue(name)] : [];
   });
+}
+
+function takes(command: Program, flag: string): boolean {
+  return command.options.some(({ long }) => long === flag);
 }

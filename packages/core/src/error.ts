@@ -1,3 +1,5 @@
+import { type Advice, advice, type Text } from './advice.ts';
+
 export type ErrorCode =
   /** A file, option or answer that the user can correct. */
   | 'invalid-input'
@@ -23,16 +25,20 @@ export class DialometerError extends Error {
   readonly code: ErrorCode;
   readonly remedy: string;
   readonly place: Place | undefined;
+  /** The same two, with the steps and options that they name as data. */
+  readonly advice: Readonly<Record<'message' | 'remedy', Advice>>;
 
   constructor(
     code: ErrorCode,
-    message: string,
-    details: { remedy: string; place?: Place | undefined; cause?: unknown },
+    message: Text,
+    details: { remedy: Text; place?: Place | undefined; cause?: unknown },
   ) {
     const { remedy, place, cause } = details;
-    super(place ? `${describePlace(place)}: ${message}` : message, { cause });
+    const placed = advice`${place ? `${describePlace(place)}: ` : ''}${message}`;
+    super(`${placed}`, { cause });
     this.code = code;
-    this.remedy = remedy;
+    this.remedy = `${remedy}`;
+    this.advice = { message: placed, remedy: advice`${remedy}` };
     this.place = place;
   }
 }
@@ -42,6 +48,6 @@ function describePlace({ file, line }: Place): string {
 }
 
 /** The commonest failure: a file, option or answer that the user can correct. */
-export function invalid(cause: string, remedy: string, place?: Place): DialometerError {
+export function invalid(cause: Text, remedy: Text, place?: Place): DialometerError {
   return new DialometerError('invalid-input', cause, { remedy, place });
 }

@@ -1,5 +1,6 @@
 // The library: open a workspace, then call one function for each step.
 
+export type { Advice, NextStep, StepName, StepOption, Wording } from '@dialometer/core/advice';
 export type { Dialog, Speaker, Turn } from '@dialometer/core/dialog';
 export { DialometerError, type ErrorCode, type Place } from '@dialometer/core/error';
 export type {

@@ -1,4 +1,6 @@
+import { inWords, type Wording } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
+import { printAside } from './terminal.ts';
 
 const DISK_FULL = 'Free some disk space and run the command again. Nothing was half written.';
 const NOT_WRITABLE = 'Check the permissions of that path, or choose another.';
@@ -24,10 +26,20 @@ const remedies: Record<string, string> = {
   '57P01': CONNECTION_LOST,
 };
 
+export function reportFailure(error: unknown, wording?: Wording): void {
+  printAside(describeFailure(error, wording));
+  if (process.env.DIALOMETER_DEBUG) console.error(error);
+  process.exitCode = 1;
+}
+
 /** The cause and the remedy of anything thrown. */
-export function describeFailure(error: unknown): string {
+export function describeFailure(error: unknown, wording?: Wording): string {
+  if (error instanceof DialometerError) {
+    const { message, remedy } = error.advice;
+    return `Error: ${inWords(message, wording)}\n${inWords(remedy, wording)}`;
+  }
   const { message = String(error), code = '' } = error as NodeJS.ErrnoException;
-  return `Error: ${message}\n${error instanceof DialometerError ? error.remedy : remedyFor(code, message)}`;
+  return `Error: ${message}\n${remedyFor(code, message)}`;
 }
 
 function remedyFor(code: string, message: string): string {

@@ -1,3 +1,6 @@
+import { Advice, inWords, type NextStep, type Text } from '@dialometer/core/advice';
+import { argumentsOf, terminalWording } from './wording.ts';
+
 /** A command that the user may want to run. It is printed so that it can be pasted. */
 export interface Suggestion {
   readonly lead: string;
@@ -6,15 +9,16 @@ export interface Suggestion {
 }
 
 /** A falsy line is left out, but an empty string is a blank line. */
-export type Line = string | Suggestion | false | undefined;
+export type Line = Text | Suggestion | false | undefined;
 
-/** `command` is split at spaces, so arguments that hold the user's text come as a list. */
+/** A string is split at spaces, so arguments that hold the user's text come as a list or a step. */
 export function suggest(
   lead: string,
-  command: string | readonly string[],
+  command: string | readonly string[] | NextStep,
   why?: string,
 ): Suggestion {
-  return { lead, args: typeof command === 'string' ? command.split(' ') : command, why };
+  if (typeof command === 'string') return { lead, args: command.split(' '), why };
+  return { lead, args: 'step' in command ? argumentsOf(command) : command, why };
 }
 
 export const next = suggest.bind(null, 'Next');
@@ -23,22 +27,12 @@ export const afterwards = suggest.bind(null, 'Then');
 
 export const FIRST_BATCH = 'hits:publish --sample 100';
 
-/** `carriedOver` gives the options that a suggested command needs to work on the same data. */
-export function textOfLines(
-  lines: readonly Line[],
-  carriedOver: (args: readonly string[]) => string[] = () => [],
-): string {
-  const written = ({ lead, args, why }: Suggestion) =>
-    `${lead}: ${commandLine([...args, ...carriedOver(args)])}${why ? ` (${why})` : ''}`;
+export function textOfLines(lines: readonly Line[], wording = terminalWording()): string {
   return lines
-    .flatMap((line) => (typeof line === 'string' ? line : line ? written(line) : []))
+    .flatMap((line) => {
+      if (typeof line === 'string' || line instanceof Advice) return inWords(line, wording);
+      if (!line) return [];
+      return `${line.lead}: ${wording.commandLine(line.args)}${line.why ? ` (${line.why})` : ''}`;
+    })
     .join('\n');
-}
-
-/** Names of corpora and systems may hold anything. */
-function commandLine(args: readonly string[]): string {
-  const words = args.map((arg) =>
-    /^[\w./:=@-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`,
-  );
-  return ['dialometer', ...words].join(' ');
 }

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { Advice, inWords, type Wording } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { numeral, percent } from '@dialometer/core/phrases';
 import type { Reporter } from '@dialometer/core/reporter';
@@ -18,19 +19,24 @@ export function print(text: string): void {
   stdout.write(`${printable(text)}\n`);
 }
 
-export function printJson(value: unknown): void {
+export function printJson(value: unknown, wording: Wording): void {
+  function worded(this: Record<string, unknown>, key: string, json: unknown) {
+    const original = this[key];
+    return original instanceof Advice ? inWords(original, wording) : json;
+  }
   stderr.write(CLEAR_LINE);
-  stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  stdout.write(`${JSON.stringify(value, worded, 2)}\n`);
 }
 
 export function printAside(text: string): void {
   stderr.write(`${CLEAR_LINE}${printable(text)}\n`);
 }
 
-export function terminalReporter(): Reporter {
+export function terminalReporter(wording: Wording): Reporter {
   let current = { activity: '', since: 0, doneAtStart: 0 };
   let shownAt = performance.now();
   return {
+    wording,
     warn: (message) => printAside(`Warning: ${message}`),
     progress(activity, done, total) {
       const now = performance.now();

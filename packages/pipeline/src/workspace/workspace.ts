@@ -26,6 +26,24 @@ export interface WorkspaceOptions {
   readonly reporter?: Reporter;
 }
 
+export interface Abortable {
+  /** Stops the step, which then rejects with the signal's reason. It can be run again. */
+  readonly signal?: AbortSignal;
+}
+
+/** A long step stops where it reports progress, so it does that only where stopping is safe. */
+export function abortable(workspace: Workspace, { signal }: Abortable): Workspace {
+  if (!signal) return workspace;
+  signal.throwIfAborted();
+  const { reporter } = workspace;
+  const progress: Reporter['progress'] = (...args) => {
+    signal.throwIfAborted();
+    reporter.progress(...args);
+  };
+  const warn = (message: string) => reporter.warn(message);
+  return { ...workspace, reporter: { progress, warn, wording: reporter.wording } };
+}
+
 /** Brings the database up to this release, after backing it up if it holds anything. */
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const { databaseUrl, reporter = silentReporter } = options;

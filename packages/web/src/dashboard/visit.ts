@@ -1,7 +1,9 @@
+import { libraryWording, type NextStep } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
 import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
+import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;
@@ -31,6 +33,13 @@ export function cleanQuery(query: Record<string, string>): Query {
 
 export function scopeQuery({ corpus, questionnaire }: Scope) {
   return { corpus: corpus.name, questionnaire: questionnaire.id };
+}
+
+/** A step as the owner can run it, on the data that the page shows. */
+export function runnable({ workspace, scope }: Visit, { step, options }: NextStep): Content {
+  const { wording = libraryWording } = workspace.reporter;
+  const scoped = 'batch' in options ? options : { ...options, ...scopeQuery(scope) };
+  return html`<code>${wording.step({ step, options: scoped })}</code>`;
 }
 
 /** All pages share one folder, so a relative address holds under any prefix. */
