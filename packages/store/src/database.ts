@@ -1,25 +1,9 @@
 import type { Kysely } from 'kysely';
 import { sql } from 'kysely';
-import type { BatchTables } from './tables/batches.ts';
-import type { DialogTables } from './tables/dialogs.ts';
-import type { DrawTables } from './tables/draws.ts';
-import type { LeaseTables } from './tables/leases.ts';
-import type { ModelTables } from './tables/models.ts';
-import type { QuestionnaireTables } from './tables/questionnaires.ts';
-import type { RatingTables } from './tables/ratings.ts';
-import type { ScoreTables } from './tables/scores.ts';
-import type { ValidationTables } from './tables/validation.ts';
+import type { DB } from './tables/generated.ts';
 
 /** Names are camelCase here and snake_case in SQL. */
-export type Tables = DialogTables &
-  QuestionnaireTables &
-  RatingTables &
-  ValidationTables &
-  DrawTables &
-  ScoreTables &
-  BatchTables &
-  LeaseTables &
-  ModelTables;
+export type Tables = Omit<DB, 'currentModels'> & { currentModels: DB['models'] };
 
 /** The database, or a transaction on it. */
 export type Database = Kysely<Tables>;

@@ -1,17 +1,3 @@
-import type { Generated } from 'kysely';
+import type { Draws } from './generated.ts';
 
-export type DrawPurpose = 'random' | 'targeted' | 'gold';
-
-export interface DrawTables {
-  draws: {
-    id: Generated<number>;
-    corpusId: number;
-    questionnaireId: number;
-    purpose: DrawPurpose;
-    seed: number | null;
-    frame: string | null;
-    createdAt: Generated<Date>;
-  };
-  drawStrata: { drawId: number; system: string; available: number; drawn: number };
-  drawnDialogs: { drawId: number; dialogId: number; probability: number | null };
-}
+export type DrawPurpose = Draws['purpose'];
