@@ -1,4 +1,4 @@
-import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Dialog, Speaker, Turn } from '@dialometer/core/dialog';
 import { markupSafe } from '../form/markup-safe.ts';
 import type { Masker } from './masker.ts';
 
@@ -10,15 +10,26 @@ export interface ShownTurn {
   readonly audio?: string;
 }
 
-/**
- * A recording whose address would give something away is left out, unless `relay` names another
- * address for the turn with that index.
- */
-export function shownTurns(
-  turns: readonly Turn[],
+export interface ShowOptions {
+  /** Also shows the instruction turns, masked like the rest. */
+  readonly instructions?: boolean;
+  /**
+   * A recording whose address would give something away is left out, unless this names another
+   * address for the turn with that index.
+   */
+  readonly relay?: (index: number) => string;
+}
+
+export function shownTurns(turns: readonly Turn[], mask: Masker, relay?: ShowOptions['relay']) {
+  return shownDialog({ turns: [...turns] }, mask, { relay }).turns;
+}
+
+/** A dialog as a rater, a judge or the reader of a report may see it. */
+export function shownDialog(
+  { turns }: Pick<Dialog, 'turns' | 'user' | 'meta'>,
   mask: Masker,
-  relay?: (index: number) => string,
-): ShownTurn[] {
+  { instructions = false, relay }: ShowOptions = {},
+): { turns: ShownTurn[] } {
   const texts = turns.map(({ text }) => mask(text));
   // Sound cannot be masked, and several turns may share one recording.
   const withheld = new Set(
@@ -30,10 +41,10 @@ export function shownTurns(
     return mask(audio) === audio ? audio : relay?.(index);
   }
 
-  return turns.flatMap(({ speaker, tool, audio }, index) => {
-    if (speaker === 'instruction') return [];
+  const shown = turns.flatMap(({ speaker, tool, audio }, index) => {
+    if (speaker === 'instruction' && !instructions) return [];
     return {
-      speaker,
+      speaker: speaker as ShownTurn['speaker'],
       text: markupSafe(texts[index] ?? ''),
       audio: playable(audio, index),
       tool: tool && {
@@ -43,6 +54,7 @@ export function shownTurns(
       },
     };
   });
+  return { turns: shown };
 }
 
 function fileOf(address: string | undefined): string | undefined {
