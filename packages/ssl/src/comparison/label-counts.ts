@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
 import type { Reporter } from '@dialometer/core/reporter';
@@ -23,7 +24,7 @@ export function labelCounts(sizes: TrainingSizes, good: readonly boolean[], repo
   const bads = good.length - goods;
   if (Math.min(goods, bads) < 2 || good.length < FEWEST_SHOWN + FEWEST_HIDDEN) {
     throw new DialometerError('not-ready', `${goods} good and ${bads} bad labels are too few`, {
-      remedy: `A comparison takes ${FEWEST_SHOWN + FEWEST_HIDDEN}, with two of each. Get more dialogs rated, and run labels:validate.`,
+      remedy: `A comparison takes ${FEWEST_SHOWN + FEWEST_HIDDEN}, with two of each. Get more dialogs rated.`,
     });
   }
 
@@ -37,7 +38,7 @@ export function labelCounts(sizes: TrainingSizes, good: readonly boolean[], repo
   const tooMany = wanted.filter((count) => count > most).map(String);
   const problem = `Training on ${listed(tooMany, 'or')} of ${counted(good.length, 'label')} leaves too few to test on`;
   if (tooMany.length === wanted.length) {
-    const remedy = `Give --labels of at most ${most}, or get more dialogs rated.`;
+    const remedy = advice`Give ${option('labels')} of at most ${most}, or get more dialogs rated.`;
     throw invalid(problem, remedy);
   }
   if (tooMany.length > 0) reporter.warn(`${problem}, so that is skipped. The most is ${most}.`);
@@ -50,6 +51,6 @@ function checkSizes(labels: readonly number[], rates: readonly number[]): void {
   if (count === undefined && rate === undefined) return;
   throw invalid(
     `${count ?? rate} is no size to train on`,
-    `Give --labels as whole numbers from ${FEWEST_SHOWN}, and --rates as shares between 0 and 1.`,
+    advice`Give ${option('labels')} as whole numbers from ${FEWEST_SHOWN}, and ${option('rates')} as shares between 0 and 1.`,
   );
 }

@@ -1,3 +1,4 @@
+import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { FeatureRow, LabelledExample, Learner } from '../learner.ts';
 import { EXPERT_KINDS, type MethodSettings } from '../method-settings.ts';
@@ -36,7 +37,7 @@ export function mixtureOfExperts(name: string, settings: MethodSettings = {}): L
         });
       if (corpora.length === 0) {
         throw new DialometerError('not-ready', `${name} has no labelled dialogs to learn from`, {
-          remedy: 'Import ratings for this corpus or another one, and run labels:validate.',
+          remedy: advice`Import ratings for this corpus or another one with ${step('importRatings')}.`,
         });
       }
       const subjects = pooled && corpora.length > 1 ? [...corpora, corpora.flat()] : corpora;

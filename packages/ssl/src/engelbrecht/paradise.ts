@@ -55,7 +55,7 @@ export function fitParadise(examples: readonly LabelledExample[]): Paradise {
   const rating = standardOf(ratings);
   if (!rating) {
     throw new DialometerError('not-ready', 'PARADISE needs dialogs whose ratings differ', {
-      remedy: 'Get more dialogs rated, and run labels:validate.',
+      remedy: 'Get more dialogs rated.',
     });
   }
   const { kept, leftOut } = chooseParameters(examples);

@@ -32,8 +32,8 @@ export function holdOut<Model>(
 
 /**
  * Deals the labels into folds that have the same mix of classes, systems and ratings. In folds made
- * by chance, holding out good dialogs leaves a gloomier training set, so that predictions would
- * lean against the very labels that they are to be compared with.
+ * by chance, holding out good dialogs leaves fewer to train on, so that predictions would
+ * correlate negatively with the labels that they are compared with.
  */
 export function balancedFolds(
   labelled: readonly LabelledExample[],

@@ -64,13 +64,14 @@ export function runQuality(
     majority: performanceOf(new Float64Array(labels).fill(goodLabels / labels), good),
     baseline: performanceOf(baselinePGood, good),
   };
-  const judgement = judge(figures);
+  const { verdict, summary } = verdictOf(figures);
   const bins = Math.min(MOST_BINS, Math.floor(labels / LABELS_PER_BIN));
   return {
     ...figures,
-    ...judgement,
+    verdict,
+    summary,
     calibration: calibrationBins(pGood, good, bins),
-    learningCurve: judgement.verdict === 'too-few-labels' ? [] : learningCurve(set, predict, model),
+    learningCurve: verdict === 'too-few-labels' ? [] : learningCurve(set, predict, model),
   };
 }
 
@@ -93,7 +94,7 @@ function aucInterval(estimate: number, goods: number, bads: number): Estimate {
 
 type Figures = Omit<RunQuality, 'verdict' | 'summary' | 'calibration' | 'learningCurve'>;
 
-function judge(figures: Figures): Pick<RunQuality, 'verdict' | 'summary'> {
+function verdictOf(figures: Figures): Pick<RunQuality, 'verdict' | 'summary'> {
   const { labels, goodLabels, model, aucInterval, majority, baseline } = figures;
   const fewer = Math.min(goodLabels, labels - goodLabels);
   if (!aucInterval || labels < FEWEST_LABELS || fewer < FEWEST_OF_A_CLASS) {

@@ -2,7 +2,7 @@ import { DialometerError } from '@dialometer/core/error';
 import { seededRandom } from '@dialometer/core/random';
 import type { Learner } from '../learner.ts';
 import type { Matrix } from '../numerics/linear-algebra.ts';
-import { sigmoid } from '../numerics/log-odds.ts';
+import { logit, sigmoid } from '../numerics/log-odds.ts';
 import { applyScaling, fitScaling, type Scaling } from '../numerics/scaling.ts';
 import { liFeatures } from './features.ts';
 
@@ -71,3 +71,9 @@ export function liLearner<Model>(
 export function goodShare(good: readonly boolean[]): number {
   return good.filter(Boolean).length / good.length;
 }
+
+/** Li's baseline. Its probability is the labelled share of good dialogs, but never under a half. */
+export const allGood: Classifier<{ readonly pGood: number }> = {
+  fit: ({ good }) => ({ pGood: Math.max(goodShare(good), 0.5) }),
+  logOdds: ({ pGood }, { rows }) => new Float64Array(rows).fill(logit(pGood)),
+};

@@ -4,7 +4,7 @@ import { clamp } from '@dialometer/stats/arithmetic';
 import type { MethodSettings } from '../method-settings.ts';
 import { type Classifier, goodShare } from './classifier.ts';
 import { LI_VIEWS, liFeatures } from './features.ts';
-import { type TaughtModel, taughtLogOdds, teach } from './pseudo-labels.ts';
+import { fitWithPseudoLabels, type PseudoLabelModel, pseudoLabelLogOdds } from './pseudo-labels.ts';
 
 /** Further rounds drown a few true labels in guessed ones. */
 const ROUNDS = 10;
@@ -15,7 +15,7 @@ const ADDED_BY_A_VIEW = 4;
 export function coTraining<Inner>(
   inner: Classifier<Inner>,
   settings: MethodSettings = {},
-): Classifier<TaughtModel<Inner>> {
+): Classifier<PseudoLabelModel<Inner>> {
   const { views = LI_VIEWS, rounds = ROUNDS, minConfidence = 0.5 } = settings;
   checkViews(views);
   return {
@@ -26,10 +26,10 @@ export function coTraining<Inner>(
       const columnsOf = (names: readonly string[]) =>
         problem.features.flatMap((name, column) => (names.includes(name) ? [column] : []));
 
-      const pace = { positives, negatives, rounds, minConfidence };
-      return teach(problem, inner, views.map(columnsOf), pace);
+      const schedule = { positives, negatives, rounds, minConfidence };
+      return fitWithPseudoLabels(problem, inner, views.map(columnsOf), schedule);
     },
-    logOdds: taughtLogOdds(inner),
+    logOdds: pseudoLabelLogOdds(inner),
   };
 }
 

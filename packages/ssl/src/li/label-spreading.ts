@@ -23,11 +23,11 @@ export function labelSpreading(k = DEFAULT_K): Classifier<KnnModel> {
         graph,
         good.map(() => 1),
       );
-      // A node that gets less than the average mass from the labels leans on their share of good.
-      const doubt = labelled.rows / nodes.rows;
-      const guess = doubt * goodShare(good);
+      // A node that gets less than the average mass from the labels is shrunk towards their share of good.
+      const priorMass = labelled.rows / nodes.rows;
+      const priorGood = priorMass * goodShare(good);
       const votes = Array.from(fromGood, (mass, node) =>
-        node < good.length ? Number(good[node]) : (mass + guess) / (fromAny[node]! + doubt),
+        node < good.length ? Number(good[node]) : (mass + priorGood) / (fromAny[node]! + priorMass),
       );
       return knnModel(nodes, votes, k);
     },

@@ -11,7 +11,7 @@ import { type LinearModel, linearScores } from './linear-model.ts';
 import { leastSquares } from './linear-regression.ts';
 
 /** How many dialogs a view labels in a round, and when to stop. */
-export interface Pace {
+export interface Schedule {
   readonly positives: number;
   readonly negatives: number;
   readonly rounds: number;
@@ -19,7 +19,7 @@ export interface Pace {
   readonly minConfidence: number;
 }
 
-export interface TaughtModel<Inner> {
+export interface PseudoLabelModel<Inner> {
   /** The columns of all views together. */
   readonly columns: readonly number[];
   readonly inner: Inner;
@@ -28,15 +28,15 @@ export interface TaughtModel<Inner> {
 }
 
 /** Fits `inner` to the true labels and those that the views, each a list of columns, have guessed. */
-export function teach<Inner>(
+export function fitWithPseudoLabels<Inner>(
   problem: Problem,
   inner: Classifier<Inner>,
   views: readonly (readonly number[])[],
-  pace: Pace,
-): TaughtModel<Inner> {
+  schedule: Schedule,
+): PseudoLabelModel<Inner> {
   const all = stackRows(problem.labelled, problem.unlabelled);
   const teaching = views.filter((view) => canTeach(problem.unlabelled, view));
-  const withGuesses = guessLabels(all, problem, inner, teaching, pace);
+  const withGuesses = guessLabels(all, problem, inner, teaching, schedule);
   const columns = [...new Set(views.flat())];
   const rows = selectColumns(all, columns);
   const taught = inner.fit(withGuesses(rows));
@@ -52,8 +52,8 @@ export function teach<Inner>(
   };
 }
 
-export function taughtLogOdds<Inner>(inner: Classifier<Inner>) {
-  return (model: TaughtModel<Inner>, rows: Matrix) => {
+export function pseudoLabelLogOdds<Inner>(inner: Classifier<Inner>) {
+  return (model: PseudoLabelModel<Inner>, rows: Matrix) => {
     const order = inner.logOdds(model.inner, selectColumns(rows, model.columns));
     return linearScores(model.calibration, asColumn(order));
   };
@@ -69,7 +69,7 @@ function guessLabels(
   problem: Problem,
   inner: Classifier,
   views: readonly (readonly number[])[],
-  pace: Pace,
+  schedule: Schedule,
 ) {
   const seen = views.map((columns) => selectColumns(all, columns));
   const good = [...problem.good];
@@ -82,7 +82,7 @@ function guessLabels(
     good,
     weight: problem.good.length / good.length,
   });
-  const bar = logit(pace.minConfidence);
+  const bar = logit(schedule.minConfidence);
 
   function take(logOdds: Float64Array, isGood: boolean, count: number) {
     for (const row of surest(logOdds, isGood ? 1 : -1, bar, taken, count)) {
@@ -93,13 +93,13 @@ function guessLabels(
   }
 
   let models: unknown[] = [];
-  for (let round = 0, before = 0; round < pace.rounds && known.length > before; round++) {
+  for (let round = 0, before = 0; round < schedule.rounds && known.length > before; round++) {
     before = known.length;
     models = seen.map((rows, view) => inner.fit(soFar(rows), models[view]));
     for (const [view, rows] of seen.entries()) {
       const logOdds = inner.logOdds(models[view], rows);
-      take(logOdds, true, pace.positives);
-      take(logOdds, false, pace.negatives);
+      take(logOdds, true, schedule.positives);
+      take(logOdds, false, schedule.negatives);
     }
   }
   return soFar;

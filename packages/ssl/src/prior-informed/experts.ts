@@ -11,6 +11,7 @@ import {
   solveCholesky,
   zeroMatrix,
 } from '../numerics/linear-algebra.ts';
+import { EXPERTS } from './hyperparameters.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { type Moments, momentsOf, standardiser, systemProfiles } from './standardise.ts';
 
@@ -18,29 +19,21 @@ import { type Moments, momentsOf, standardiser, systemProfiles } from './standar
  * Weights on standardised signals. The two differ: of one system's dialogs the repetitive ones are
  * the worst, while the best systems are those that take up what the user said.
  */
-export interface Opinion {
+export interface SignalWeights {
   /** What tells the dialogs of one system apart. */
   readonly within: readonly number[];
   /** What tells systems apart, by their profiles. */
   readonly between: readonly number[];
 }
 
-/** What one rated corpus says about the signals. Its moments say what kind of corpus it is. */
-export interface Expert extends Opinion, Moments {
+/** The weights fitted on one rated corpus. Its moments describe the kind of corpus. */
+export interface Expert extends SignalWeights, Moments {
   readonly name: string;
   readonly labels: number;
 }
 
 /** The weights before any corpus is seen, and all there is for signals that no corpus has. */
-const LEANS = COLUMNS.map(({ lean }) => lean / 100);
-/** For each label. It is this strong because an expert has to hold in other domains. */
-const RIDGE = 1.5;
-/** An expert with this many labels gets half a say. */
-const HALF_SAY_LABELS = 100;
-/** Over this distance between two corpora, an expert's say falls by a factor of e. */
-const REACH = 0.1;
-/** The say of the leans alone, which take over where no expert is near. */
-const LEANS_SAY = 0.1;
+const DEFAULT_WEIGHTS = COLUMNS.map(({ defaultWeight }) => defaultWeight / 100);
 
 /** Undefined where the ratings do not vary, so that there is nothing to learn. */
 export function fitExpert({ name, examples }: RatedCorpus): Expert | undefined {
@@ -63,30 +56,38 @@ export function fitExpert({ name, examples }: RatedCorpus): Expert | undefined {
     name,
     labels: examples.length,
     ...moments,
-    within: ridgeTowardsLeans(within, targets),
-    between: ridgeTowardsLeans(between, targets),
+    within: ridgeTowardsDefaults(within, targets),
+    between: ridgeTowardsDefaults(between, targets),
   };
 }
 
-function ridgeTowardsLeans(rows: Matrix, targets: readonly number[]): number[] {
-  const ridge = RIDGE * rows.rows;
+function ridgeTowardsDefaults(rows: Matrix, targets: readonly number[]): number[] {
+  const ridge = EXPERTS.ridge * rows.rows;
   const precision = gram(rows);
   for (let j = 0; j < rows.columns; j++) precision.data[j * rows.columns + j]! += ridge;
-  const pull = multiplyTransposed(rows, targets);
-  addScaled(pull, ridge, LEANS);
-  return [...solveCholesky(cholesky(precision), pull)];
+  const products = multiplyTransposed(rows, targets);
+  addScaled(products, ridge, DEFAULT_WEIGHTS);
+  return [...solveCholesky(cholesky(precision), products)];
 }
 
-/** The experts' mean opinion, in which those from corpora like this one have the most say. */
-export function consult(experts: readonly Expert[], corpus: Moments): Opinion {
-  const voices: { opinion: Opinion; say: number }[] = experts.map((expert) => {
-    const reliability = expert.labels / (expert.labels + HALF_SAY_LABELS);
-    return { opinion: expert, say: reliability * Math.exp(-distance(expert, corpus) / REACH) };
+/** The experts' weights, averaged with most weight on those from corpora like this one. */
+export function blendExperts(experts: readonly Expert[], corpus: Moments): SignalWeights {
+  const members: { weights: SignalWeights; share: number }[] = experts.map((expert) => {
+    const reliability = expert.labels / (expert.labels + EXPERTS.halfWeightLabels);
+    return {
+      weights: expert,
+      share: reliability * Math.exp(-distance(expert, corpus) / EXPERTS.bandwidth),
+    };
   });
-  voices.push({ opinion: { within: LEANS, between: LEANS }, say: LEANS_SAY });
-  const total = sumOf(voices, ({ say }) => say);
-  const blend = (part: keyof Opinion) =>
-    LEANS.map((_, j) => sumOf(voices, ({ opinion, say }) => say * opinion[part][j]!) / total);
+  members.push({
+    weights: { within: DEFAULT_WEIGHTS, between: DEFAULT_WEIGHTS },
+    share: EXPERTS.defaultsWeight,
+  });
+  const total = sumOf(members, ({ share }) => share);
+  const blend = (part: keyof SignalWeights) =>
+    DEFAULT_WEIGHTS.map(
+      (_, j) => sumOf(members, ({ weights, share }) => share * weights[part][j]!) / total,
+    );
   return { within: blend('within'), between: blend('between') };
 }
 

@@ -3,6 +3,7 @@ import { seededRandom } from '@dialometer/core/random';
 import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import type { TargetScale, TrainingSet } from '../learner.ts';
+import { TARGETS } from './hyperparameters.ts';
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
@@ -17,9 +18,6 @@ export interface PriorInformedModel {
   readonly scoreNames: readonly string[];
 }
 
-/** What crossing the threshold adds to a target, in standard deviations of the rating. */
-const GOOD_BONUS = 1;
-
 export function fitModel(prior: Prior, set: TrainingSet): PriorInformedModel {
   const { scale, seed, scoreNames = [] } = set;
   const labelled = seededRandom(seed).shuffle(set.labelled);
@@ -29,7 +27,7 @@ export function fitModel(prior: Prior, set: TrainingSet): PriorInformedModel {
     (scale.max - scale.min) / 4,
   );
   const targets = standardised(
-    ratings.values.map((value, row) => value + (good[row] ? GOOD_BONUS : 0)),
+    ratings.values.map((value, row) => value + (good[row] ? TARGETS.goodBonus : 0)),
     1,
   ).values;
   const { scorer, leftOutScores } = posteriorOf(prior, labelled, targets);

@@ -27,7 +27,7 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
     return (set) => {
       if (set.labelled.length > 0) return fitModel(prior, set);
       throw new DialometerError('not-ready', `${NAME} needs at least one rated dialog`, {
-        remedy: 'Get some dialogs rated, and run labels:validate.',
+        remedy: 'Get some dialogs rated.',
       });
     };
   };

@@ -1,19 +1,17 @@
-// Corrects the first guess with the labels of the corpus itself.
+// Updates the prior score with the labels of the corpus itself.
 
+import { groupBy } from '@dialometer/core/collections';
 import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import type { LabelledExample } from '../learner.ts';
-import { indicators, outsideRaters } from './indicators.ts';
+import { PRIOR, TARGETS, VARIANCES } from './hyperparameters.ts';
 import type { Prior } from './prior.ts';
 import { groupedRegression } from './regression/grouped-regression.ts';
-import { denseRows, sparseRows } from './regression/sparse-rows.ts';
+import { denseRows, indicators, sparseRows } from './regression/sparse-rows.ts';
 import { type LinearScorer, scoresOf, userKey } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { standardiser } from './standardise.ts';
-import { termEmphasis } from './telling-terms.ts';
-
-/** The correlation with the ratings that a first guess usually has. */
-const GUESS_WEIGHT = 0.35;
+import { termEmphasis } from './vocabulary.ts';
 
 export interface Posterior {
   readonly scorer: LinearScorer;
@@ -30,8 +28,8 @@ export function posteriorOf(
   const { scorer: first, vocabulary, profiles } = prior;
   const raw = scoresOf(first, labelled);
   const centre = mean(raw);
-  const guesses = raw.map((guess) => guess - centre);
-  const residuals = targets.map((target, row) => target - GUESS_WEIGHT * guesses[row]!);
+  const priorScores = raw.map((score) => score - centre);
+  const residuals = targets.map((target, row) => target - PRIOR.correlation * priorScores[row]!);
 
   const emphasis = termEmphasis(vocabulary, labelled, residuals);
   const wording = sparseRows(labelled, emphasis.length, (example, add) =>
@@ -39,30 +37,35 @@ export function posteriorOf(
   );
   const systems = indicators(labelled.map(({ system }) => system));
   const users = indicators(labelled.map(({ user }) => user));
-  // Each variance is the share of the targets' variance that one weight is first taken to explain.
   const { weights, leftOutErrors } = groupedRegression(
     {
-      guess: { variance: 0.01, rows: denseRows(guesses, 1, (guess) => [guess]) },
-      wording: { variance: 0.1, rows: wording },
-      system: { variance: 0.03, rows: systems.rows },
-      user: { variance: 0.2, rows: users.rows },
+      priorScore: {
+        variance: VARIANCES.priorScore,
+        rows: denseRows(priorScores, 1, (score) => [score]),
+      },
+      wording: { variance: VARIANCES.wording, rows: wording },
+      system: { variance: VARIANCES.system, rows: systems.rows },
+      user: { variance: VARIANCES.user, rows: users.rows },
       ...signalGroups(prior, labelled),
       ...nuisanceGroups(labelled),
     },
     Float64Array.from(residuals),
   );
 
-  const trust = GUESS_WEIGHT + weights.guess[0]!;
+  const priorWeight = PRIOR.correlation + weights.priorScore[0]!;
   const changes = [...weights.signals, ...weights.imported];
   const scorer: LinearScorer = {
     ...first,
-    weights: first.weights.map((weight, column) => trust * weight + changes[column]!),
+    weights: first.weights.map((weight, column) => priorWeight * weight + changes[column]!),
     termWeights: first.termWeights.map((weight, k) =>
-      rounded(trust * weight + weights.wording[k]! * emphasis[k]! * vocabulary.rarity[k]!),
+      rounded(priorWeight * weight + weights.wording[k]! * emphasis[k]! * vocabulary.idf[k]!),
     ),
     systems: first.systems.map(([system, offset]) => {
       const own = systems.columns.has(system) ? weights.system[systems.columns.get(system)!]! : 0;
-      return [system, rounded(trust * offset + dot(weights.profile, profiles.get(system)!) + own)];
+      return [
+        system,
+        rounded(priorWeight * offset + dot(weights.profile, profiles.get(system)!) + own),
+      ];
     }),
     users: Array.from(users.columns, ([user, k]) => [userKey(user), rounded(weights.user[k]!)]),
   };
@@ -78,18 +81,18 @@ function signalGroups({ scorer, profiles }: Prior, labelled: readonly LabelledEx
   const imported = width - COLUMNS.length;
   return {
     signals: {
-      variance: 0.04 / COLUMNS.length,
+      variance: VARIANCES.signals / COLUMNS.length,
       rows: denseRows(labelled, COLUMNS.length, standardise),
     },
     imported: {
-      variance: 0.1 / Math.max(1, imported),
+      variance: VARIANCES.outsideScores / Math.max(1, imported),
       rows: denseRows(labelled, imported, (example) =>
         standardise(example).subarray(COLUMNS.length),
       ),
     },
     // Through their profiles, labels of one system also speak for the systems that are like it.
     profile: {
-      variance: 0.007,
+      variance: VARIANCES.profile,
       rows: denseRows(labelled, width, ({ system }) => profiles.get(system) ?? []),
     },
   };
@@ -97,18 +100,29 @@ function signalGroups({ scorer, profiles }: Prior, labelled: readonly LabelledEx
 
 /** What explains labels but plays no part in a score. */
 function nuisanceGroups(labelled: readonly LabelledExample[]) {
-  // About half of the noise in a single rating averages out over several.
   const noise = sparseRows(labelled, labelled.length, ({ ratings }, add, row) =>
-    add(row, Math.sqrt(0.5 + 0.5 / (ratings || 1))),
+    add(row, Math.sqrt(1 - TARGETS.raterNoise + TARGETS.raterNoise / (ratings || 1))),
   );
   return {
     level: { variance: 1, rows: denseRows(labelled, 1, () => [1]) },
-    rater: { variance: 0.15, rows: indicators(outsideRaters(labelled)).rows },
-    noise: { variance: 0.6, rows: noise },
+    rater: { variance: VARIANCES.rater, rows: indicators(outsideRaters(labelled)).rows },
+    noise: { variance: VARIANCES.noise, rows: noise },
   };
 }
 
 /** Keeps the long lists of a stored model short. */
 function rounded(weight: number): number {
   return Math.round(weight * 1e5) / 1e5 || 0;
+}
+
+/**
+ * The rater of each label, whose own level is fitted and then left out of predictions. People who
+ * rate only their own dialogs do not count: their level belongs to them as users, and does predict.
+ */
+export function outsideRaters(labelled: readonly LabelledExample[]): (string | undefined)[] {
+  const outside = new Set<string | undefined>();
+  for (const [rater, rated] of groupBy(labelled, (example) => example.rater)) {
+    if (rated.some(({ user }) => user === undefined || user !== rated[0]!.user)) outside.add(rater);
+  }
+  return labelled.map(({ rater }) => (outside.has(rater) ? rater : undefined));
 }

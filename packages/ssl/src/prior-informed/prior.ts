@@ -5,14 +5,15 @@ import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
 import type { Example } from '../learner.ts';
-import { consult, type Expert } from './experts.ts';
+import { blendExperts, type Expert } from './experts.ts';
+import { PRIOR } from './hyperparameters.ts';
 import { type LinearScorer, scoresOf } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { type Moments, momentsOf, spreadOf, standardiser, systemProfiles } from './standardise.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 export interface Prior {
-  /** The first guess. Its scores have a standard deviation of 1, unless all dialogs are alike. */
+  /** The prior score. Its scores have a standard deviation of 1, unless all dialogs are alike. */
   readonly scorer: LinearScorer;
   readonly vocabulary: Vocabulary;
   readonly profiles: ReadonlyMap<string, Float64Array>;
@@ -20,12 +21,6 @@ export interface Prior {
   readonly crossSection: readonly Example[];
 }
 
-/** A profile averages many dialogs, so it is less noisy than one and deserves more weight. */
-const PROFILE_TRUST = 1.5;
-/** How far wording counts, as a multiple of its correlation with the experts' score. */
-const WORDING_TRUST = 0.7;
-/** The same for an imported score, which is likely to know more than the experts do. */
-const IMPORTED_TRUST = 3;
 /** Enough to know the mean probability of a corpus to about half a point. */
 const CROSS_SECTION = 500;
 
@@ -37,25 +32,25 @@ export function priorOf(
   const moments = momentsOf(examples, COLUMNS.length + importedScores);
   const profiles = systemProfiles(examples, moments);
   const vocabulary = new Vocabulary(examples);
-  const opinion = expertScorer(experts, moments, profiles);
-  const guesses = standardScores(scoresOf(opinion, examples));
+  const byExperts = expertScorer(experts, moments, profiles);
+  const guesses = standardScores(scoresOf(byExperts, examples));
 
   // Words and imported scores that go with the experts' guess probably go with the rating. This
   // finds a corpus's own signs of trouble, in any language, and which way a score points.
-  const taught = {
-    ...scaled(opinion, guesses.factor),
+  const extended = {
+    ...scaled(byExperts, guesses.factor),
     terms: vocabulary.terms,
     termWeights: wordingWeights(vocabulary, examples, guesses.scores),
   };
   for (let column = COLUMNS.length; column < moments.means.length; column++) {
     const standardise = standardiser(moments);
     const values = examples.map((example) => standardise(example)[column]!);
-    taught.weights[column] =
-      (IMPORTED_TRUST * correlation(values, guesses.scores)) / importedScores;
+    extended.weights[column] =
+      (PRIOR.outsideScoreWeight * correlation(values, guesses.scores)) / importedScores;
   }
-  const { scores, factor } = standardScores(scoresOf(taught, examples));
+  const { scores, factor } = standardScores(scoresOf(extended, examples));
   const crossSection = evenlySpaced(scores, CROSS_SECTION).map((row) => examples[row]!);
-  return { scorer: scaled(taught, factor), vocabulary, profiles, crossSection };
+  return { scorer: scaled(extended, factor), vocabulary, profiles, crossSection };
 }
 
 /** The positions of up to `most` scores, at equal steps in rank. */
@@ -70,9 +65,9 @@ function expertScorer(
   moments: Moments,
   profiles: Prior['profiles'],
 ): LinearScorer {
-  const { within, between } = consult(experts, moments);
+  const { within, between } = blendExperts(experts, moments);
   // The dialog's own signals already carry its system's profile once, at the weights `within`.
-  const extra = between.map((weight, column) => PROFILE_TRUST * weight - within[column]!);
+  const extra = between.map((weight, column) => PRIOR.profileWeight * weight - within[column]!);
   return {
     moments,
     weights: moments.means.map((_, column) => within[column] ?? 0),
@@ -85,22 +80,22 @@ function expertScorer(
 
 /** Gives each dialog the guesses of the others, weighted by how alike their wording is. */
 function wordingWeights(vocabulary: Vocabulary, examples: readonly Example[], guesses: number[]) {
-  const pull = new Float64Array(vocabulary.terms.length);
+  const sums = new Float64Array(vocabulary.terms.length);
   for (const [row, example] of examples.entries()) {
     vocabulary.visit(example, (index, value) => {
-      pull[index]! += value * guesses[row]!;
+      sums[index]! += value * guesses[row]!;
     });
   }
   const fromOthers = examples.map((example, row) => {
     let sum = 0;
     vocabulary.visit(example, (index, value) => {
-      sum += value * (pull[index]! - value * guesses[row]!);
+      sum += value * (sums[index]! - value * guesses[row]!);
     });
     return sum;
   });
-  const trust = WORDING_TRUST * Math.max(0, correlation(fromOthers, guesses));
+  const weight = PRIOR.wordingWeight * Math.max(0, correlation(fromOthers, guesses));
   const { factor } = standardScores(fromOthers);
-  return Array.from(pull, (sum, index) => trust * factor * sum * vocabulary.rarity[index]!);
+  return Array.from(sums, (sum, index) => weight * factor * sum * vocabulary.idf[index]!);
 }
 
 function correlation(first: number[], second: number[]): number {

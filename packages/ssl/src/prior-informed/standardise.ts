@@ -3,6 +3,7 @@ import { clamp } from '@dialometer/stats/arithmetic';
 import { standardDeviation } from '@dialometer/stats/mean';
 import type { Example } from '../learner.ts';
 import { addScaled } from '../numerics/linear-algebra.ts';
+import { STANDARDISING } from './hyperparameters.ts';
 
 /** Of each signal, and then of each imported score, over a corpus. */
 export interface Moments {
@@ -12,10 +13,6 @@ export interface Moments {
   readonly spreads: readonly number[];
 }
 
-/** In standard deviations. One odd dialog must not outweigh all the others. */
-const FURTHEST = 3;
-/** A system's profile starts from this many dialogs that are like the corpus as a whole. */
-const TYPICAL_DIALOGS = 3;
 /** Below this, what looks like spread is rounding. */
 const LEAST_SPREAD = 1e-9;
 
@@ -62,7 +59,7 @@ export function standardiser({ means, spreads }: Moments): (example: Example) =>
   return (example) => {
     for (let column = 0; column < row.length; column++) {
       const distance = (valueAt(example, column) - centres[column]!) * factors[column]! || 0;
-      row[column] = clamp(distance, -FURTHEST, FURTHEST);
+      row[column] = clamp(distance, -STANDARDISING.clip, STANDARDISING.clip);
     }
     return row;
   };
@@ -74,7 +71,7 @@ export function systemProfiles(examples: readonly Example[], moments: Moments) {
   const profiles = new Map<string, Float64Array>();
   for (const [system, dialogs] of groupBy(examples, (example) => example.system)) {
     const profile = new Float64Array(moments.means.length);
-    const weight = 1 / (dialogs.length + TYPICAL_DIALOGS);
+    const weight = 1 / (dialogs.length + STANDARDISING.profileShrinkage);
     for (const dialog of dialogs) addScaled(profile, weight, standardise(dialog));
     profiles.set(system, profile);
   }

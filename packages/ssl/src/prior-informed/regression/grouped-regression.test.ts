@@ -2,8 +2,8 @@ import { seededRandom } from '@dialometer/core/random';
 import { dot } from '@dialometer/stats/arithmetic';
 import { describe, expect, it } from 'vitest';
 import { cholesky, solveCholesky, zeroMatrix } from '../../numerics/linear-algebra.ts';
-import { weighEvidence } from './evidence.ts';
 import { groupedRegression } from './grouped-regression.ts';
+import { fitVariances } from './marginal-likelihood.ts';
 import { denseRows, kernelOf, sparseRows } from './sparse-rows.ts';
 
 const WIDTH = 10;
@@ -25,11 +25,11 @@ function problem(size: number) {
   };
 }
 
-describe('weighEvidence', () => {
+describe('fitVariances', () => {
   const size = 60;
   const { groups, targets } = problem(size);
   const kernels = Object.values(groups).map(({ rows }) => kernelOf(rows, size));
-  const { variances, leftOutErrors } = weighEvidence(kernels, [0.1, 0.1, 1], targets);
+  const { variances, leftOutErrors } = fitVariances(kernels, [0.1, 0.1, 1], targets);
 
   it('raises the variance of features that explain the targets, and lowers the others', () => {
     expect(variances[0]).toBeGreaterThan(0.3);

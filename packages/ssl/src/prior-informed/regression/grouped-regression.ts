@@ -1,6 +1,7 @@
 import { dot } from '@dialometer/stats/arithmetic';
 import { addScaled } from '../../numerics/linear-algebra.ts';
-import { weighEvidence } from './evidence.ts';
+import { MARGINAL_LIKELIHOOD } from '../hyperparameters.ts';
+import { fitVariances } from './marginal-likelihood.ts';
 import { combineRows, kernelOf, rowTimes, type SparseRows } from './sparse-rows.ts';
 
 /** Features whose weights share a normal prior around 0. */
@@ -16,8 +17,6 @@ export interface GroupWeights<Name extends string> {
   readonly leftOutErrors: Float64Array;
 }
 
-/** Variances come from this many first rows, since their cost grows with the cube. */
-const EVIDENCE_ROWS = 200;
 const MOST_STEPS = 100;
 /** Of the length of the targets. */
 const TOLERANCE = 1e-3;
@@ -31,8 +30,8 @@ export function groupedRegression<Name extends string>(
   targets: Float64Array,
 ): GroupWeights<Name> {
   const list = Object.values<Group>(groups);
-  const size = Math.min(targets.length, EVIDENCE_ROWS);
-  const { variances, leftOutErrors, ...first } = weighEvidence(
+  const size = Math.min(targets.length, MARGINAL_LIKELIHOOD.rows);
+  const { variances, leftOutErrors, ...first } = fitVariances(
     list.map(({ rows }) => kernelOf(rows, size)),
     list.map(({ variance }) => variance),
     targets.subarray(0, size),

@@ -1,5 +1,5 @@
-// What is measured in a dialog, in plain words, and which way each measure leans before any label
-// is known: from -2, a strong sign of a bad dialog, to 2.
+// What is measured in a dialog, in plain words, and each signal's default weight, which holds before
+// any label is known. The weights were set by hand: from -2, a strong sign of a bad dialog, to 2.
 
 import type { Cue } from './cues.ts';
 
@@ -31,10 +31,10 @@ export const MEASURES = [
 
 export type TurnSignal = (typeof MEASURES)[number] | Cue;
 
-/** A signal becomes a column for each lean that it has. `…End` looks at the last turns. */
-type Leans = Partial<Record<Party | `${Party}End`, number>>;
+/** A signal becomes a column for each default weight that it has. `…End` looks at the last turns. */
+type DefaultWeights = Partial<Record<Party | `${Party}End`, number>>;
 
-const TURN_SIGNALS: readonly (readonly [TurnSignal, string, Leans])[] = [
+const TURN_SIGNALS: readonly (readonly [TurnSignal, string, DefaultWeights])[] = [
   ['length', 'takes long turns', { user: 0, system: 1 }],
   ['terse', 'says three words or fewer', { user: -0.5, system: 0 }],
   ['silence', 'says nothing', { user: -1, system: -1 }],
@@ -95,7 +95,7 @@ export type DialogSignal = keyof typeof DIALOG_SIGNALS;
 export interface Column {
   readonly name: string;
   readonly description: string;
-  readonly lean: number;
+  readonly defaultWeight: number;
 }
 
 export interface TurnColumn extends Column {
@@ -104,23 +104,25 @@ export interface TurnColumn extends Column {
 }
 
 export function turnColumns(party: Party): TurnColumn[] {
-  return TURN_SIGNALS.flatMap(([signal, does, leans]) =>
+  return TURN_SIGNALS.flatMap(([signal, does, defaults]) =>
     [false, true].flatMap((atEnd) => {
       const key = atEnd ? (`${party}End` as const) : party;
-      const lean = leans[key];
+      const defaultWeight = defaults[key];
       const description = `${party} ${does}${atEnd ? ' near the end' : ''}`;
-      return lean === undefined
+      return defaultWeight === undefined
         ? []
-        : { name: `${key}.${signal}`, description, lean, signal, atEnd };
+        : { name: `${key}.${signal}`, description, defaultWeight, signal, atEnd };
     }),
   );
 }
 
-export const DIALOG_COLUMNS = Object.entries(DIALOG_SIGNALS).map(([name, [description, lean]]) => ({
-  name: name as DialogSignal,
-  description,
-  lean,
-}));
+export const DIALOG_COLUMNS = Object.entries(DIALOG_SIGNALS).map(
+  ([name, [description, defaultWeight]]) => ({
+    name: name as DialogSignal,
+    description,
+    defaultWeight,
+  }),
+);
 
 /** In the order of a feature row. */
 export const COLUMNS: readonly Column[] = [

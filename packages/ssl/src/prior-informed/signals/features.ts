@@ -22,7 +22,7 @@ export const dialogFeatures: FeatureSet = {
   version: 3,
   columns: COLUMNS.map(({ name }) => name),
   extract(dialog: Dialog): FeatureRow {
-    hearTurns(dialog.turns);
+    tallyTurns(dialog.turns);
     const values = new Float32Array(COLUMNS.length);
     writeDialogSignals(dialog, values);
     system.write(values, user.write(values, DIALOG_COLUMNS.length));
@@ -52,7 +52,7 @@ function packTerms(): Uint32Array {
   return tokens;
 }
 
-function hearTurns(turns: readonly Turn[]): void {
+function tallyTurns(turns: readonly Turn[]): void {
   let userTurns = 0;
   let systemTurns = 0;
   for (const { speaker } of turns) {
@@ -67,8 +67,8 @@ function hearTurns(turns: readonly Turn[]): void {
     if (speaker === 'user' || speaker === 'system') {
       const actCues = acts ? cuesOfActs(acts) : 0;
       reader.read(text);
-      if (speaker === 'user') user.hear(reader, system, actCues, previous === speaker);
-      else system.hear(reader, user, actCues, previous === speaker);
+      if (speaker === 'user') user.addTurn(reader, system, actCues, previous === speaker);
+      else system.addTurn(reader, user, actCues, previous === speaker);
     }
     previous = speaker;
   }

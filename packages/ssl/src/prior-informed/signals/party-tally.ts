@@ -62,27 +62,27 @@ export class PartyTally {
   }
 
   /** Takes in the turn that `reader` holds. */
-  hear(reader: WordReader, other: PartyTally, actCues: number, spokeLast: boolean): void {
+  addTurn(reader: WordReader, other: PartyTally, actCues: number, spokeLast: boolean): void {
     const turnsLeft = this.start + this.turns - ++this.now;
     this.endWeight = turnsLeft < LAST_TURNS ? 1 / (2 << turnsLeft) : 0;
     this.words += reader.count;
     this.letters += reader.letters;
 
-    let cues = actCues | this.hearWords(reader, other) | this.hearPhrases(reader, other);
+    let cues = actCues | this.countWords(reader, other) | this.countBigrams(reader, other);
     const length = Math.log(reader.count + 1);
-    this.note(at.length, length);
-    this.note(at.unevenness, length * length);
-    if (reader.count <= TERSE_WORDS) this.note(at.terse, 1);
-    if (reader.count === 0) this.note(at.silence, 1);
-    if (reader.digits > 0) this.note(at.numbers, 1);
-    if (reader.questionMarks > 0 || cues & ASKING) this.note(at.question, 1);
-    if (reader.exclamationMarks > 0) this.note(at.exclamation, 1);
-    if (spokeLast) this.note(at.twice, 1);
-    for (; cues !== 0; cues &= cues - 1) this.note(31 - Math.clz32(cues & -cues), 1);
+    this.add(at.length, length);
+    this.add(at.unevenness, length * length);
+    if (reader.count <= TERSE_WORDS) this.add(at.terse, 1);
+    if (reader.count === 0) this.add(at.silence, 1);
+    if (reader.digits > 0) this.add(at.numbers, 1);
+    if (reader.questionMarks > 0 || cues & ASKING) this.add(at.question, 1);
+    if (reader.exclamationMarks > 0) this.add(at.exclamation, 1);
+    if (spokeLast) this.add(at.twice, 1);
+    for (; cues !== 0; cues &= cues - 1) this.add(31 - Math.clz32(cues & -cues), 1);
   }
 
   /** Notes where the topical words come from, and returns the cues of single words. */
-  private hearWords({ words, count }: WordReader, other: PartyTally): number {
+  private countWords({ words, count }: WordReader, other: PartyTally): number {
     const { wordTurn, now, start } = this;
     let cues = 0;
     let topical = 0;
@@ -104,15 +104,15 @@ export class PartyTally {
       if (other.wordTurn[bucket] === other.now) takenUp++;
       else if (other.wordTurn[bucket]! < other.start) fresh++;
     }
-    this.note(at.rephrasing, restated / (topical + 1));
-    this.note(at.uptake, takenUp / (takenUp + 1));
-    this.note(at.novelty, fresh / (topical + 1));
-    if (takenUp > 0 && fresh > 1) this.note(at.building, 1);
+    this.add(at.rephrasing, restated / (topical + 1));
+    this.add(at.uptake, takenUp / (takenUp + 1));
+    this.add(at.novelty, fresh / (topical + 1));
+    if (takenUp > 0 && fresh > 1) this.add(at.building, 1);
     return cues;
   }
 
   /** The same for each two words in a row. */
-  private hearPhrases({ words, count }: WordReader, other: PartyTally): number {
+  private countBigrams({ words, count }: WordReader, other: PartyTally): number {
     const { phraseTurn, now, start } = this;
     let cues = 0;
     let before = EDGE;
@@ -132,15 +132,15 @@ export class PartyTally {
       phraseTurn[bucket] = now;
       before = word;
     }
-    this.note(at.repetition, reused / (count + 1));
-    this.note(at.stutter, stuttered / (count + 1));
-    this.note(at.parroting, copied / (count + 1));
-    if (reused > LOOPING * (count + 1)) this.note(at.looping, 1);
-    if (reused > 0 && reused + stuttered === count) this.note(at.verbatim, 1);
+    this.add(at.repetition, reused / (count + 1));
+    this.add(at.stutter, stuttered / (count + 1));
+    this.add(at.parroting, copied / (count + 1));
+    if (reused > LOOPING * (count + 1)) this.add(at.looping, 1);
+    if (reused > 0 && reused + stuttered === count) this.add(at.verbatim, 1);
     return cues;
   }
 
-  private note(signal: number, value: number): void {
+  private add(signal: number, value: number): void {
     this.sums[signal]! += value;
     this.sums[SIGNALS + signal]! += value * this.endWeight;
   }

@@ -1,11 +1,7 @@
 import { cholesky, type Matrix, solveCholesky, zeroMatrix } from '../../numerics/linear-algebra.ts';
+import { MARGINAL_LIKELIHOOD } from '../hyperparameters.ts';
 
-/** More rounds cost time and change predictions little. */
-const ROUNDS = 2;
-/** A variance's starting value counts for as much as this many well-determined weights. */
-const STARTING_WEIGHT = 4;
-
-export interface WeighedEvidence {
+export interface FittedVariances {
   /** One for each kernel. */
   readonly variances: number[];
   /** K⁻¹ y, where K is the sum of the kernels, each times its variance. */
@@ -18,26 +14,27 @@ export interface WeighedEvidence {
  * Moves the variance of each kernel towards the value under which the targets are likeliest, by the
  * fixed-point update of MacKay (1992). The kernels are lower triangles, and one must be the noise.
  */
-export function weighEvidence(
+export function fitVariances(
   kernels: readonly Matrix[],
   starting: readonly number[],
   targets: Float64Array,
-): WeighedEvidence {
+): FittedVariances {
   const size = targets.length;
   let variances = [...starting];
   for (let round = 0; ; round++) {
     const factor = cholesky(covarianceOf(kernels, variances, size));
     const duals = solveCholesky(factor, targets);
     const inverse = inverseColumns(factor);
-    if (round === ROUNDS) {
+    if (round === MARGINAL_LIKELIHOOD.rounds) {
       const leftOutErrors = duals.map((dual, i) => dual / precisionAt(inverse, i, i));
       return { variances, duals, leftOutErrors };
     }
     const precision = precisionOf(inverse);
     variances = variances.map((variance, k) => {
       const { fit, trace } = measure(kernels[k]!, duals, precision);
-      const squaredWeights = variance ** 2 * fit + STARTING_WEIGHT * starting[k]!;
-      return squaredWeights / (variance * trace + STARTING_WEIGHT);
+      const squaredWeights =
+        variance ** 2 * fit + MARGINAL_LIKELIHOOD.hyperpriorWeight * starting[k]!;
+      return squaredWeights / (variance * trace + MARGINAL_LIKELIHOOD.hyperpriorWeight);
     });
   }
 }
