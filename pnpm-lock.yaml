@@ -77,6 +77,9 @@ importers:
       linkedom:
         specifier: ^0.18.15
         version: 0.18.15
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
       markdown-it:
         specifier: ^15.2.2
         version: 15.2.2
@@ -3255,6 +3258,9 @@ packages:
   load-tsconfig@0.2.5:
     resolution: {integrity: sha512-IXO6OCs9yg8tMKzfPZ1YmheJbZCiEsnBdcB03l0OcfK9prKnJb96siuHCr5Fl37/yo9DnKU+TLpxzTUspw9shg==}
     engines: {node: ^12.20.0 || ^14.13.1 || >=16.0.0}
+
+  lossless-json@4.3.3:
+    resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
 
   lru-cache@7.18.3:
     resolution: {integrity: sha512-jumlc0BIUrS3qJGgIkWZsyfAM7NCWiBcCDhnd+3NNM5KbBmLTgHVfWBcg6W+rLUsIpzpERPsvwUP7CckAQSOoA==}
@@ -7039,6 +7045,8 @@ snapshots:
       uc.micro: 3.0.0
 
   load-tsconfig@0.2.5: {}
+
+  lossless-json@4.3.3: {}
 
   lru-cache@7.18.3: {}
 
