@@ -59,9 +59,7 @@ describe('our own format', () => {
 
   test('does not pass over a file in a folder for one bad first record', async () => {
     const files = { 'logs/a.jsonl': jsonLines({ id: 'a' }, { id: 'b', turns }) };
-    await expect(readDialogFiles(files)).rejects.toThrow(
-      'a.jsonl, line 1: no dialogs can be recognised',
-    );
+    await expect(readDialogFiles(files)).rejects.toThrow('a.jsonl, line 1: turns is missing');
     expect(await readDialogFiles(files, { skipInvalid: true })).toMatchObject({
       dialogs: [{ id: 'b' }],
       skipped: 1,

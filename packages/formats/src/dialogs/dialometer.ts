@@ -21,7 +21,7 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
           if (typeof turn[field] === 'string') turn[field] = numberOf(turn[field], field);
         }
       }
-      return [{ kind: 'dialog', draft: withId(record, columns) as Draft }];
+      return [{ kind: 'dialog', draft: withId(record, columns) as unknown as Draft }];
     },
   };
 }

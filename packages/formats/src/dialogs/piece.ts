@@ -3,7 +3,16 @@ import type { Reader } from '../input/read-files.ts';
 import type { Speakers } from './speakers.ts';
 
 /** A dialog as a log gives it. Without an id, it gets one from its content. */
-export type Draft = Omit<Dialog, 'id'> & { id?: string };
+export interface Draft extends Omit<Dialog, 'id'> {
+  id?: string;
+  /** Other ids that files may name it by, such as those of its traces. They are never shown. */
+  aliases?: string[];
+  /** Ids that the end user has in the log besides `user`, as before logging in. */
+  otherUsers?: string[];
+  /** What fields of the log say of it, as the log spells it. */
+  ratings?: { question: string; value: unknown; raterId?: string }[];
+  scores?: { name: string; value: unknown }[];
+}
 
 /** One turn or exchange of a dialog whose other parts may be anywhere in the input. */
 export interface Part {

@@ -1,85 +1,125 @@
 import { invalid } from '@dialometer/core/error';
 import { listed, quoted } from '@dialometer/core/phrases';
 import { type Fields, plainName } from './fields.ts';
+import { firstStep, sameName, select } from './paths.ts';
 
-/** For each role, the usual column names after its own, most telling first. */
+/** For each role, the usual names or paths after its own name, most telling first. */
 export type Vocabulary<Role extends string = string> = Readonly<Record<Role, readonly string[]>>;
 
-/** The user's column for a role, as in `{dialog_id: 'Call'}`. */
+/** The user's column or path for a role, as in `{dialog_id: 'Call'}`. */
 export type Mapping = Readonly<Record<string, string>>;
 
 interface Match<Role extends string> {
-  /** The column that plays each role. */
+  /** The column or path that plays each role. */
   readonly names: Partial<Record<Role, string>>;
   readonly others: readonly string[];
 }
 
-/** Finds the columns of records by role. The rows of a table are matched only once. */
+const REMEMBERED_HEADERS = 500;
+
+/** Finds the fields of records by role. Records with the same fields are matched only once. */
 export class Columns {
   readonly mapping: Mapping;
-  readonly #latest = new WeakMap<Vocabulary, { header: string; match: Match<string> }>();
+  readonly #matches = new WeakMap<Vocabulary, Map<string, Match<string>>>();
+  readonly #found = new Set<string>();
+  /** The fields of the first record that lacked a mapped role, until one has it. */
+  readonly #missing = new Map<string, string[]>();
 
   constructor(mapping: Mapping = {}) {
     this.mapping = mapping;
   }
 
   match<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Match<Role> {
-    const columns = Object.keys(record);
-    const header = columns.join('\n');
-    const latest = this.#latest.get(vocabulary);
-    if (latest?.header === header) return latest.match;
-    const match = matchColumns(columns, vocabulary, this.mapping);
-    this.#latest.set(vocabulary, { header, match });
-    return match;
+    const header = Object.keys(record).join('\n');
+    const matches = this.#matches.get(vocabulary) ?? new Map<string, Match<string>>();
+    const known = matches.get(header);
+    if (known) return known;
+    const { isNested, ...match } = this.#matchAnew(record, vocabulary);
+    if (!isNested && matches.size < REMEMBERED_HEADERS)
+      this.#matches.set(vocabulary, matches.set(header, match));
+    return match as Match<string>;
   }
 
-  /** The record's value for each role that a column plays. */
+  /** The record's value for each role that a field plays. */
   values<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>) {
     const { names } = this.match(record, vocabulary);
     const values: Partial<Record<Role, unknown>> = {};
-    for (const role in names) values[role] = record[names[role] as string];
+    for (const role in names) values[role] = select(record, names[role] as string);
     return values;
+  }
+
+  /** The value at the user's path for a role. */
+  mapped(record: Fields, role: string): unknown {
+    const path = this.mapping[role];
+    if (path === undefined) return undefined;
+    const value = select(record, path);
+    if ([value].flat().some((item) => item !== undefined)) {
+      this.#found.add(role);
+      this.#missing.delete(role);
+    } else if (!this.#found.has(role) && !this.#missing.has(role)) {
+      this.#missing.set(role, Object.keys(record));
+    }
+    return value;
+  }
+
+  /** Some records may lack a mapped field. If all do, the mapping is wrong. */
+  refuseMissing(file: string): void {
+    for (const [role, columns] of this.#missing) {
+      const remedy = `Correct the mapping of ${role}. The columns are ${namesOf(columns)}.`;
+      throw invalid(`there is no column ${quoted(this.mapping[role])}`, remedy, { file });
+    }
   }
 
   /** Tells the header of a table from a title above it. Refuses a mapping of unknown roles. */
   recogniser(vocabularies: readonly Vocabulary[]): (name: string) => boolean {
     const roles = [...new Set(vocabularies.flatMap((vocabulary) => Object.keys(vocabulary)))];
-    const unknown = Object.keys(this.mapping).find((role) => !roles.includes(role));
+    const isRole = (role: string) =>
+      role === 'records' || roles.includes(role) || roles.includes(role.replace(/\..+/, '.NAME'));
+    const unknown = Object.keys(this.mapping).find((role) => !isRole(role));
     if (unknown !== undefined) {
-      throw invalid(`--map cannot fill ${quoted(unknown)}`, `It fills ${listed(roles, 'or')}.`);
+      const remedy = `It fills ${listed(['records', ...roles], 'or')}.`;
+      throw invalid(`A mapping cannot fill ${quoted(unknown)}`, remedy);
     }
     const usual = vocabularies.flatMap((vocabulary) => Object.values(vocabulary).flat());
-    const known = new Set([...roles, ...usual, ...Object.values(this.mapping)].map(plainName));
+    const mapped = Object.values(this.mapping).flatMap((path) => [path, ...path.split('+')]);
+    const known = new Set([...roles, ...usual, ...mapped].map(plainName));
     return (name) => known.has(plainName(name));
   }
-}
 
-function matchColumns(columns: string[], vocabulary: Vocabulary, mapping: Mapping): Match<string> {
-  const names: Record<string, string> = Object.create(null);
-  let others = columns;
-  function take(role: string, wanted: string): boolean {
-    const [found, twin] = others.filter((column) => sameName(column, wanted));
-    if (found === undefined) return false;
-    if (twin !== undefined) {
-      throw invalid(`both ${quoted(found)} and ${quoted(twin)} could be ${role}`, 'Rename one.');
+  /** `isNested` if the match rests on what is inside a field, and so holds for this record only. */
+  #matchAnew(record: Fields, vocabulary: Vocabulary) {
+    const names: Record<string, string> = Object.create(null);
+    let others = Object.keys(record);
+    let isNested = false;
+
+    function take(role: string, wanted: string): boolean {
+      const [found, twin] = others.filter((column) => sameName(column, wanted));
+      if (twin !== undefined) {
+        throw invalid(`both ${quoted(found)} and ${quoted(twin)} could be ${role}`, 'Rename one.');
+      }
+      if (found !== undefined) {
+        names[role] = found;
+        others = others.filter((column) => column !== found);
+        return true;
+      }
+      if (!wanted.includes('.') || !firstStep(record, wanted)?.rest) return false;
+      isNested = true;
+      if (select(record, wanted) != null) names[role] = wanted;
+      return role in names;
     }
-    names[role] = found;
-    others = others.filter((column) => column !== found);
-    return true;
-  }
-  for (const [role, column] of Object.entries(mapping)) {
-    if (!Object.hasOwn(vocabulary, role) || take(role, column)) continue;
-    const remedy = `Correct --map. The columns are ${namesOf(columns)}.`;
-    throw invalid(`there is no column ${quoted(column)}`, remedy);
-  }
-  for (const [role, usual] of Object.entries(vocabulary)) {
-    if (!(role in names)) [role, ...usual].some((name) => take(role, name));
-  }
-  return { names, others };
-}
 
-function sameName(a: string, b: string): boolean {
-  return (plainName(a) || a) === (plainName(b) || b);
+    for (const [role, path] of Object.entries(this.mapping)) {
+      if (!Object.hasOwn(vocabulary, role)) continue;
+      const isThere = this.mapped(record, role) !== undefined;
+      if (!path.includes('+') && take(role, path)) continue;
+      isNested ||= path.includes('+');
+      if (isThere) names[role] = path;
+    }
+    for (const [role, usual] of Object.entries(vocabulary)) {
+      if (!Object.hasOwn(this.mapping, role)) [role, ...usual].some((name) => take(role, name));
+    }
+    return { names, others, isNested };
+  }
 }
 
 export function namesOf(columns: readonly string[]): string {

@@ -28,10 +28,17 @@ export function isBlank(value: unknown): boolean {
   return value == null || (typeof value === 'string' && value.trim() === '');
 }
 
+/** The same few names come with every record. */
+const plainNames = new Map<string, string>();
+
 /** "Dialog ID", "dialog_id" and "dialogId" are one name. */
 export function plainName(name: string): string {
-  return name
+  const known = plainNames.get(name);
+  if (known !== undefined) return known;
+  const plain = name
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
+  if (name.length < 60 && plainNames.size < 10_000) plainNames.set(name, plain);
+  return plain;
 }

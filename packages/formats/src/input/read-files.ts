@@ -6,6 +6,7 @@ import type { Fields } from './fields.ts';
 import type { ImportLog } from './import-log.ts';
 import { type InputRecord, type RecordOptions, recordsOf } from './records.ts';
 import { listSources, type Source } from './sources.ts';
+import { recordsInside } from './wrappers.ts';
 
 export interface ReadContext extends Omit<InputRecord, 'fields'> {
   readonly columns: Columns;
@@ -29,7 +30,7 @@ export interface FileOptions {
   /** Recognised from the content if left out. */
   readonly format?: string;
   readonly encoding?: string;
-  /** The column that holds a field, as in `{dialog_id: 'Call'}`. */
+  /** The column or path that holds a field, as in `{dialog_id: 'Call'}`. */
   readonly map?: Mapping;
 }
 
@@ -52,8 +53,8 @@ export interface Found<Item> {
   readonly place: Place;
 }
 
-/** A file's first few records may be bad ones. If none of this many is known, the file is not. */
-const TRIES = 10;
+/** A file's first records may lack fields. If none of this many is known, the file is not. */
+const TRIES = 1000;
 
 export async function* readFiles<Item>(
   paths: readonly string[],
@@ -73,9 +74,11 @@ export async function* readFiles<Item>(
     done += bytes;
     reading.progress?.(done, total);
   };
-  const options = { log, encoding, isColumn, onRead, plainText: content.plainText };
+  const { plainText } = content;
+  const options = { log, encoding, isColumn, onRead, plainText, wrapper: reading.map?.records };
   const job = { content, reading, columns, named };
   for (const source of sources) yield* readSource(source, recordsOf(source, options), job);
+  if (reading.formats.size > 0) columns.refuseMissing(sources[0]?.file ?? '');
 }
 
 async function* readSource<Item>(
@@ -85,25 +88,53 @@ async function* readSource<Item>(
 ): AsyncGenerator<Found<Item>> {
   const { content, reading, columns, named } = job;
   const { log } = reading;
-  const unknown: InputRecord[] = [];
-  let reader = inFolder ? undefined : named;
-  for await (const record of records) {
-    const { fields, place, isRow, decimalComma } = record;
-    const context = { place, isRow, decimalComma, columns, note: log.note };
-    const found = reader ?? recognise(named ? [named] : content.readers, fields, context);
-    if (!found) {
-      if (unknown.push(record) === TRIES || isRow) break;
+  const readers = named ? [named] : content.readers;
+  const contextOf = ({ place, isRow, decimalComma }: InputRecord) => ({
+    place,
+    isRow,
+    decimalComma,
+    columns,
+    note: log.note,
+  });
+  const waiting: InputRecord[] = [];
+  let reader: Reader<Item> | undefined;
+  let isWrapped = false;
+
+  for await (const outer of records) {
+    const readerOf = (fields: Fields) => recognise(readers, fields, contextOf(outer));
+    let found: Reader<Item> | undefined = isWrapped
+      ? undefined
+      : (reader ?? readerOf(outer.fields));
+    const inner: Fields[] =
+      found || outer.isRow ? [] : recordsInside(outer.fields, readerOf, log.note);
+    for (const fields of inner) found ??= reader ?? readerOf(fields);
+    isWrapped ||= inner.length > 0;
+    reader ??= found ?? (inFolder ? undefined : named);
+    if (inner.length === 0) waiting.push(outer);
+    for (const fields of inner) waiting.push({ ...outer, fields });
+    if (!reader) {
+      if (waiting.length >= TRIES || outer.isRow) break;
       continue;
     }
-    reader = found;
-    reading.formats.add(found.name);
-    for (const bad of unknown.splice(0)) log.reject(unrecognised(bad, content), bad.place);
-    const items = log.attempt(place, () => [...found.read(fields, context)]);
-    for (const item of items ?? []) yield { item, place };
+    reading.formats.add(reader.name);
+    for (const record of waiting.splice(0)) {
+      const { fields, place, isRow } = record;
+      let items: Item[] = [];
+      try {
+        items = [...reader.read(fields, contextOf(record))];
+      } catch (error) {
+        if (isRow) columns.refuseMissing(file);
+        log.reject(error, place);
+      }
+      for (const item of items) yield { item, place };
+    }
+    if (outer.isRow) columns.refuseMissing(file);
   }
-  const [first] = unknown;
-  if (first && !inFolder) throw unrecognised(first, content, first.isRow ? { file } : first.place);
-  if (!reader) log.note(`${file} holds no ${content.noun}, and was left out`);
+  if (reader) return;
+  if (waiting.length === 0 || inFolder)
+    return log.note(`${file} holds no ${content.noun}, and was left out`);
+  columns.refuseMissing(file);
+  throw unrecognised(waiting, content);
 }
 
 function readerNamed<Item>(format: string | undefined, readers: readonly Reader<Item>[]) {
@@ -125,11 +156,12 @@ function recognise<Item>(readers: readonly Reader<Item>[], fields: Fields, conte
   }
 }
 
-function unrecognised(
-  { fields, isRow }: InputRecord,
-  { noun, remedy }: ContentKind<unknown>,
-  place?: Place,
-) {
+function unrecognised(records: readonly InputRecord[], content: ContentKind<unknown>) {
+  const { fields, isRow, place } = records[0] as InputRecord;
   const names = `${isRow ? 'columns' : 'fields'} ${namesOf(Object.keys(fields))}`;
-  return invalid(`no ${noun} can be recognised in the ${names}`, remedy, place);
+  return invalid(
+    `no ${content.noun} can be recognised in the ${names}`,
+    content.remedy,
+    isRow ? { file: place.file } : place,
+  );
 }

@@ -1,10 +1,9 @@
 // Whatever its syntax, a file is a series of records: JSON objects, or table rows by column name.
 
 import type { Place } from '@dialometer/core/error';
-import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { csvRows, possibleDelimiters, rowsOfHead } from './csv-rows.ts';
-import { type Fields, isFields } from './fields.ts';
+import type { Fields } from './fields.ts';
 import type { ImportLog } from './import-log.ts';
 import { jsonPassages, looksLikeJson, parseJson } from './json-values.ts';
 import { blocksOf, type Source } from './sources.ts';
@@ -12,6 +11,7 @@ import { findHeader, HEADER_WITHIN, tableRecords } from './table.ts';
 import { textOf } from './text.ts';
 import type { NumberStyle } from './values.ts';
 import { isWorkbook, sheetsOf } from './workbook.ts';
+import { unwrapped } from './wrappers.ts';
 
 export interface InputRecord extends NumberStyle {
   readonly fields: Fields;
@@ -23,6 +23,8 @@ export interface InputRecord extends NumberStyle {
 export interface RecordOptions {
   readonly log: ImportLog;
   readonly encoding?: string | undefined;
+  /** The path of the records in a JSON value that wraps them. */
+  readonly wrapper?: string | undefined;
   isColumn(name: string): boolean;
   onRead(bytes: number): void;
   /** The records of text that is neither JSON nor plainly a table, if it has any. */
@@ -32,9 +34,6 @@ export interface RecordOptions {
     text: AsyncIterable<string>,
   ): AsyncIterable<InputRecord> | undefined;
 }
-
-/** APIs and exports wrap their records in an object, under one of these names. */
-const WRAPPERS = ['data', 'dialogs', 'dialogues', 'ratings', 'records', 'results', 'rows'];
 
 export async function* recordsOf(
   source: Source,
@@ -59,7 +58,7 @@ async function* textRecords(
   const { log, encoding } = options;
   const { head, all: text } = await peeked(textOf(file, blocks, { encoding, note: log.note }));
   if (looksLikeJson(head) || /^(jsonl?|ndjson)$/.test(extension)) {
-    return yield* jsonRecords(file, head, text, log);
+    return yield* jsonRecords(file, head, text, options);
   }
   const { delimiter, header } = possibleDelimiters(head)
     .map((delimiter) => ({
@@ -92,26 +91,13 @@ async function* jsonRecords(
   file: string,
   head: string,
   text: AsyncIterable<string>,
-  log: ImportLog,
+  { log, wrapper }: RecordOptions,
 ) {
   for await (const passage of jsonPassages(file, head, text)) {
     const place = { file, line: passage.line };
-    const objects = log.attempt(place, () => objectsIn(parseJson(passage.text), log));
+    const objects = log.attempt(place, () => unwrapped(parseJson(passage.text), wrapper, log.note));
     for (const fields of objects ?? []) yield { fields, place };
   }
-}
-
-function objectsIn(value: unknown, { note }: ImportLog): Fields[] {
-  if (!isFields(value))
-    throw invalid(`${quoted(value)} is not a JSON object`, 'Correct or remove it.');
-  const isRecord = 'id' in value || 'turns' in value || 'messages' in value;
-  const wrapper = isRecord ? undefined : WRAPPERS.find((name) => Array.isArray(value[name]));
-  if (!wrapper) return [value];
-  for (const name in value)
-    if (name !== wrapper) note(`The field ${quoted(name)} beside "${wrapper}" was ignored`);
-  const items = value[wrapper] as unknown[];
-  if (items.every(isFields)) return items;
-  throw invalid(`"${wrapper}" holds something that is not an object`, 'Correct or remove it.');
 }
 
 /** Reads the sheets that have the most known columns. */
