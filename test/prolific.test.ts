@@ -43,7 +43,7 @@ describe('publishing', () => {
     const { standIn, publish } = await shared.on('prolific', { publish: { sample: 1 } });
     Object.assign(standIn.account, { currency: undefined });
     await expect(publish({ yes: false })).rejects.toThrow('Not confirmed');
-    expect(shared.workspace.warnings.at(-1)).toContain('give --currency');
+    expect(shared.workspace.warnings.at(-1)).toContain('give `currency`');
     Object.assign(standIn.account.user, { currency_code: 'GBP' });
     await expect(publish({ currency: 'USD' })).rejects.toThrow('pays in GBP');
   });
@@ -88,7 +88,7 @@ describe('recruits', () => {
   it('are admitted only with their own live submission to this study', async () => {
     const { workspace, batch, step, join } = await published();
     const stored = await batchById(workspace.db, batch);
-    const reception = (await receptionOf(workspace.db, stored, step.environment))!;
+    const reception = (await receptionOf(workspace, stored, step.environment))!;
     const { submission, url } = join('ann');
     const admits = async (change: Record<string, string> = {}) => {
       const query = { ...Object.fromEntries(new URL(url).searchParams), ...change };
@@ -185,7 +185,7 @@ describe('review', () => {
     await work({ assignments: 2 });
     submissions()[0]!.status = 'TIMED-OUT';
     expect((await reviewHits(workspace, step)).decisions).toMatchObject([
-      { outcome: 'failed', problem: expect.stringContaining('--budget') },
+      { outcome: 'failed', problem: expect.stringContaining('budgetCents') },
       { outcome: 'done' },
     ]);
     await reviewHits(workspace, { ...step, budgetCents: 500 });

@@ -30,10 +30,10 @@ lateral (
 ) pace;
 
 call pg_temp.describe('reports.batches',
-  'Each batch with its progress and cost. Amounts are in cents or pence, and null on direct.', $${
+  'Each batch with its progress and cost. Amounts are in cents or pence, and null if nobody is paid.', $${
   "batch": "The number of the batch.",
   "name": "The name that hits:publish gave it, if any.",
-  "platform": "Where its raters come from: direct, prolific or mturk.",
+  "platform": "Where its raters come from: direct, prolific, mturk or an extension's platform.",
   "state": "publishing, open or closed.",
   "published_at": "When it was published.",
   "raters_per_dialog": "How many used ratings each dialog is to get.",

@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { PlatformName } from '@dialometer/core/platform-names';
+import { invalid } from '@dialometer/core/error';
+import { listed } from '@dialometer/core/phrases';
+import { PLATFORM_NAMES, type PlatformName } from '@dialometer/core/platform-names';
 import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import { scaleOf } from '@dialometer/core/scale';
@@ -55,13 +57,19 @@ const CARELESS_SHARE = 0.2;
 
 /** Runs a batch from start to end against a stand-in, in a scratch workspace that it removes. */
 export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
+  if (options.platform !== undefined && !PLATFORM_NAMES.includes(options.platform)) {
+    throw invalid(
+      `There is no stand-in for "${options.platform}"`,
+      `Rehearse on ${listed(PLATFORM_NAMES, 'or')}.`,
+    );
+  }
   const directory = mkdtempSync(join(tmpdir(), 'dialometer-rehearsal-'));
   const settings = settingsFile(options.directory);
   if (existsSync(settings)) copyFileSync(settings, settingsFile(directory));
   let scratch: Workspace | undefined;
   try {
     scratch = await openWorkspace({ directory, reporter: options.reporter });
-    return await perform(scratch, await stage(scratch, options), options);
+    return await runBatch(scratch, await copyDialogs(scratch, options), options);
   } finally {
     await scratch?.close();
     rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
@@ -69,7 +77,7 @@ export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
 }
 
 /** Copies the dialogs that publishing would take into the scratch workspace. */
-async function stage(scratch: Workspace, options: RehearsalOptions) {
+async function copyDialogs(scratch: Workspace, options: RehearsalOptions) {
   const { files = [], directory, reporter } = options;
   const source = files.length > 0 ? scratch : await openWorkspace({ directory, reporter });
   try {
@@ -93,22 +101,22 @@ async function stage(scratch: Workspace, options: RehearsalOptions) {
   }
 }
 
-type Stage = Awaited<ReturnType<typeof stage>>;
+type Copy = Awaited<ReturnType<typeof copyDialogs>>;
 
 /** Makes up a true rating for each dialog, and gold answers that agree with it. */
-async function inventTruth({ db }: Workspace, staged: Stage, corpusId: number, seed: number) {
-  const target = targetOf(await adoptQuestionnaire(db, corpusId, staged.questionnaire));
+async function simulateTrueRatings({ db }: Workspace, copy: Copy, corpusId: number, seed: number) {
+  const target = targetOf(await adoptQuestionnaire(db, corpusId, copy.questionnaire));
   const { min, max } = scaleOf(target) ?? { min: 0, max: 1 };
   const qualityOf = (rowId: number) => seededRandom(seed + rowId).uniform();
-  for (const { rowId } of (await findDialogKeys(db, corpusId, staged.goldDialogs)).values()) {
+  for (const { rowId } of (await findDialogKeys(db, corpusId, copy.goldDialogs)).values()) {
     const key = { dialogId: rowId, questionId: target.rowId };
     await vouchFor(db, 'gold', key, answerAt(target, qualityOf(rowId)));
   }
   return ({ rowId }: { rowId: number }) => min + qualityOf(rowId) * (max - min);
 }
 
-async function perform(scratch: Workspace, staged: Stage, options: RehearsalOptions) {
-  const { corpus, questionnaire, dialogs } = staged;
+async function runBatch(scratch: Workspace, copy: Copy, options: RehearsalOptions) {
+  const { corpus, questionnaire, dialogs } = copy;
   const {
     platform = 'prolific',
     seed = DEFAULT_SEED,
@@ -119,7 +127,7 @@ async function perform(scratch: Workspace, staged: Stage, options: RehearsalOpti
   } = options;
   const { minutes, timeLimit, rewardCents, currency } = options;
   const { id: corpusId } = await resolveCorpus(scratch, corpus);
-  const trueRating = await inventTruth(scratch, staged, corpusId, seed);
+  const trueRating = await simulateTrueRatings(scratch, copy, corpusId, seed);
   const standIn = await startStandIn[platform]();
   if (standIn?.platform === 'prolific' && currency === 'GBP') standIn.account.currency = currency;
   try {

@@ -1,4 +1,3 @@
-import { PLATFORM_NAMES, type PlatformName } from '@dialometer/core/platform-names';
 import {
   DEFAULT_DIALOGS_PER_HIT,
   DEFAULT_RATERS,
@@ -61,8 +60,11 @@ export const compositionOptions = [
 ];
 
 /** Who does the HITs, and for what. */
-export const termsOptions = (platform: PlatformName) => [
-  option('--platform <name>', 'where raters come from').choices(PLATFORM_NAMES).default(platform),
+export const termsOptions = (platform: string) => [
+  option(
+    '--platform <name>',
+    'where raters come from: direct, prolific, mturk or an extension’s',
+  ).default(platform),
   option(
     '--raters <k>',
     `different raters for each dialog (default: ${DEFAULT_RATERS})`,
@@ -71,10 +73,7 @@ export const termsOptions = (platform: PlatformName) => [
   option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),
   option('--minutes <n>', 'how long a HIT takes (default: estimated)', integer(...ranges.minutes)),
   option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(...ranges.timeLimit)),
-  option('--currency <code>', 'of the account, for a dry run (default: USD)').choices([
-    'USD',
-    'GBP',
-  ]),
+  option('--currency <code>', 'of the account, for a dry run (default: USD)'),
 ];
 
 export const batchOptions = [

@@ -23,7 +23,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Line[] {
   };
   return [
     `Batch ${batch}${name === null ? '' : ` (${name})`} of "${corpus}" on ${platform}: ${state}`,
-    platform === 'direct' && state === 'open' && `  Link     ${link}`,
+    !spending && state === 'open' && `  Link     ${link}`,
     `  Dialogs  ${dialogs.complete} of ${dialogs.total} have ${counted(status.ratersPerDialog, 'used rating')}`,
     `  Places   ${places.finished} of ${places.total} finished${places.working > 0 ? `, ${places.working} in progress` : ''}`,
     ...(spending ? showSpending(spending) : []),

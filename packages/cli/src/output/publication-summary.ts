@@ -1,5 +1,4 @@
 import { counted, money } from '@dialometer/core/phrases';
-import { usesOurPage } from '@dialometer/crowd/platforms/paid-platforms';
 import type { TopUp } from '@dialometer/pipeline/batches/top-up';
 import type { Charge } from '@dialometer/pipeline/paying/budget';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
@@ -18,31 +17,29 @@ export function describePublication(publication: Publication) {
   ];
 }
 
-export function needsServer({ platform, publicUrl }: Publication) {
+export function needsServer({ cost, hostedForm, publicUrl }: Publication) {
   return (
-    platform !== 'direct' &&
-    usesOurPage(platform) &&
-    `Raters come at once, so serve must be running at ${publicUrl}.`
+    cost !== null && !hostedForm && `Raters come at once, so serve must be running at ${publicUrl}.`
   );
 }
 
 export function showOutcome(publication: Publication) {
-  const { outcome, batch, platform, link, invitedOnly } = publication;
+  const { outcome, batch, cost, link, invitedOnly } = publication;
   if (outcome === 'planned') {
     return [
       batch !== null && `This would finish publishing batch ${batch}.`,
       'Dry run: nothing was sent or stored.',
-      platform !== 'direct' && batch === null && 'Fees are the list price, without VAT.',
+      cost !== null && batch === null && 'Fees are the list price, without VAT.',
     ];
   }
   if (outcome === 'published-before') {
     return [
-      `This was published before, as batch ${batch}, so nothing was ${platform === 'direct' ? 'added' : 'spent'} now.`,
-      platform === 'direct' && `  ${link}`,
+      `This was published before, as batch ${batch}, so nothing was ${cost ? 'spent' : 'added'} now.`,
+      !cost && `  ${link}`,
       'To publish another batch like it, add a new --name.',
     ];
   }
-  if (platform !== 'direct') {
+  if (cost) {
     return [
       `Published batch ${batch}.`,
       needsServer(publication),

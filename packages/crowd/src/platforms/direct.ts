@@ -1,21 +1,22 @@
+import type { BatchEntry, Platform } from './platform.ts';
 import type { Reception } from './reception.ts';
 
-interface PanelSettings {
-  readonly participantParam: string | null;
-  readonly completionCode: string | null;
-  /** `{participant}` stands for the rater's id. */
-  readonly completionUrl: string | null;
-}
+export const direct: Platform = {
+  name: 'direct',
+  title: 'Direct link',
+  reception: async (batch) => directReception(batch),
+};
 
-const PARTICIPANT_ID = /^[\w.@+-]{1,128}$/;
+const PARTICIPANT_ID = /^[\w.@+=:/|~-]{1,128}$/;
 
 /** Whoever has the link may come in. A panel's participants bring their id along. */
-export function directReception(panel: PanelSettings): Reception {
+export function directReception(panel: Omit<BatchEntry, 'endpoint' | 'remoteId'>): Reception {
   const { participantParam, completionCode, completionUrl } = panel;
   return {
     async admit(query) {
       if (participantParam === null) return { admitted: true };
-      const rater = query.get(participantParam) ?? '';
+      // A panel may leave the + of a base64 id unescaped.
+      const rater = (query.get(participantParam) ?? '').trim().replaceAll(' ', '+');
       if (PARTICIPANT_ID.test(rater)) return { admitted: true, rater };
       const reason = 'This link lacks your participant id. Please open it from your panel’s page.';
       return { admitted: false, reason };

@@ -4,45 +4,58 @@ import type { Reception } from './reception.ts';
 import type { Environment } from './secret.ts';
 
 /**
- * A platform that recruits and pays. Its published rules are known without calling it. The code
- * that calls it is loaded on first use: the AWS SDK alone takes longer than most commands.
+ * Where raters come from. It sends them to our page, with `reception`, or shows them the form
+ * itself, with `hostedForm`. With a `marketplace`, it also recruits and pays them.
  */
-export type Platform = Rules & (SendsRaters | HostsForm);
-
-interface Rules {
+export interface Platform {
+  /** Stored with each batch and rater. */
+  readonly name: string;
   readonly title: string;
+  readonly marketplace?: Marketplace;
+  /** With a marketplace, the batch is one listing, whose freed places go to other raters. */
+  reception?(batch: BatchEntry, environment: Environment): Promise<Reception>;
+  /** Each HIT is a listing that holds its own form. */
+  readonly hostedForm?: HostedForm;
+}
+
+export type PaidPlatform = Platform & { readonly marketplace: Marketplace };
+
+export function pays(platform: Platform): platform is PaidPlatform {
+  return platform.marketplace !== undefined;
+}
+
+/** A platform's published rules, which are known without calling it. */
+export interface Marketplace {
   /** The address of its API, or why it has none unless the user names one. */
   readonly api: { readonly endpoint: string } | { readonly closed: string };
   /** In cents an hour, for each currency that the platform pays in. */
   readonly hourlyPay: Readonly<Record<string, { minimum: number; fair: number }>>;
   /** At the list price, for a reward on a HIT with this many places. A bonus counts as one. */
   feeCents(cents: number, places: number): number;
-  /** How far the places of a HIT can grow. */
-  mostPlaces(places: number): number;
-  /** How many failed attention checks are a ground for withholding pay. */
-  failedChecksToWithhold(estimatedSeconds: number): number;
-  readonly canAskReturn: boolean;
+  /** How far the places of a HIT can grow. By default, without limit. */
+  mostPlaces?(places: number): number;
+  /** How many failed attention checks are a ground for withholding pay. By default, one. */
+  failedChecksToWithhold?(estimatedSeconds: number): number;
+  readonly canAskReturn?: boolean;
   /** A bonus that is sent again under the same key is still paid once. */
-  readonly bonusIsRepeatable: boolean;
-  market(endpoint: string, environment: Environment): Promise<Market>;
+  readonly bonusIsRepeatable?: boolean;
+  /** Load the client here: the AWS SDK alone takes longer than most commands. */
+  connect(endpoint: string, environment: Environment): Promise<Market>;
 }
 
-/** The batch is one listing, which sends raters to our page and refills its places by itself. */
-interface SendsRaters {
-  readonly hostsForm: false;
-  reception(listing: BatchListing, environment: Environment): Promise<Reception>;
-}
-
-/** Each HIT is a listing that holds its own form. */
-export interface HostsForm {
-  readonly hostsForm: true;
-  readonly mostFormBytes: number;
+export interface HostedForm {
+  readonly mostBytes: number;
   bytesOf(form: HitForm): Promise<number>;
 }
 
-export interface BatchListing {
-  readonly endpoint: string;
-  /** Null until the platform has it. */
+/** What a reception knows of its batch. */
+export interface BatchEntry {
+  /** The marketplace's API, and its id of the listing once it has one. */
+  readonly endpoint: string | null;
   readonly remoteId: string | null;
-  readonly completionCode: string;
+  /** The query parameter in which a panel names its participant. */
+  readonly participantParam: string | null;
+  readonly completionCode: string | null;
+  /** `{participant}` stands for the rater's id. */
+  readonly completionUrl: string | null;
 }

@@ -1,3 +1,4 @@
+import { advice, option, publishSample, step } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { type Batch, isPaid, listBatches, type PaidBatch } from '@dialometer/store/batches/batches';
@@ -19,7 +20,7 @@ export async function chooseBatches(workspace: Workspace, options: BatchOptions)
   );
   if (batches.length > 0 || options.batch === undefined) return batches;
   throw new DialometerError('not-found', `There is no batch ${options.batch}`, {
-    remedy: 'hits:status lists the batches.',
+    remedy: advice`${step('hitStatus')} lists the batches.`,
   });
 }
 
@@ -35,13 +36,13 @@ export async function chooseBatch(
   if (batch && !other) return batch;
   if (!batch) {
     throw new DialometerError('not-ready', 'Nothing has been published yet', {
-      remedy: 'Start with hits:publish.',
+      remedy: advice`Start with ${publishSample}.`,
     });
   }
   const numbers = candidates.map(({ id }) => `${id}`);
   throw invalid(
     'There are several batches',
-    `Add --batch with ${listed(numbers, 'or')}. hits:status describes them.`,
+    advice`Add ${option('batch')} with ${listed(numbers, 'or')}. ${step('hitStatus')} describes them.`,
   );
 }
 
@@ -51,7 +52,11 @@ export async function choosePaidBatch(
 ): Promise<PaidBatch> {
   const batch = await chooseBatch(workspace, options, isPaid);
   if (isPaid(batch)) return batch;
-  throw new DialometerError('refused', `Batch ${batch.id} is on "direct", which pays nobody`, {
-    remedy: `Pay its raters by your own means. hits:status --batch ${batch.id} shows who did how much.`,
-  });
+  throw new DialometerError(
+    'refused',
+    `Batch ${batch.id} is on "${batch.platform}", which pays nobody`,
+    {
+      remedy: advice`Pay its raters by your own means. ${step('hitStatus', { batch: batch.id })} shows who did how much.`,
+    },
+  );
 }

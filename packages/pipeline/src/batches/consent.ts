@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 
 export interface ConsentOptions<Preview> {
@@ -15,6 +16,6 @@ export async function requireConsent<Preview>(
 ): Promise<void> {
   if (yes || (await confirm?.(preview))) return;
   throw new DialometerError('refused', 'Not confirmed, so nothing was done', {
-    remedy: 'Run it again and confirm, or look first with --dry-run.',
+    remedy: advice`Run it again and confirm, or look first with ${option('dryRun')}.`,
   });
 }

@@ -1,4 +1,3 @@
-import { usesOurPage } from '@dialometer/crowd/platforms/paid-platforms';
 import type { Batch } from '@dialometer/store/batches/batches';
 
 export const DEFAULT_PORT = 8080;
@@ -11,5 +10,5 @@ export function linkOf({ publicUrl, token }: Pick<Batch, 'publicUrl' | 'token'>)
 
 /** Null where the platform hosts the form, so that the link leads nowhere. */
 export function linkIfServed(batch: Batch): string | null {
-  return usesOurPage(batch.platform) ? linkOf(batch) : null;
+  return batch.hostedForm ? null : linkOf(batch);
 }

@@ -1,5 +1,4 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
-import type { PlatformName } from '@dialometer/core/platform-names';
 import { type Attempt, attemptsOf } from '@dialometer/store/batches/attempts';
 import { type Batch, batchById, isPaid } from '@dialometer/store/batches/batches';
 import { progressOfHits } from '@dialometer/store/batches/hits';
@@ -17,7 +16,7 @@ export interface BatchStatus {
   readonly batch: number;
   readonly name: string | null;
   readonly corpus: string;
-  readonly platform: PlatformName;
+  readonly platform: string;
   /** "closing" lasts until the platform has confirmed that nobody is working. */
   readonly state: Batch['state'] | 'closing';
   /** Closed, with nothing left to pay or to find out. */
@@ -54,7 +53,8 @@ export async function hitStatus(
   return { batches };
 }
 
-export async function batchStatus({ db }: Workspace, id: number): Promise<BatchStatus> {
+export async function batchStatus(workspace: Workspace, id: number): Promise<BatchStatus> {
+  const { db } = workspace;
   const batch = await batchById(db, id);
   const { name, platform, ratersPerDialog } = batch;
   const corpus = (await listCorpora(db)).find((corpus) => corpus.id === batch.corpusId);
@@ -62,7 +62,7 @@ export async function batchStatus({ db }: Workspace, id: number): Promise<BatchS
   const attempts = await attemptsOf(db, batch);
   const { working, displaced } = await leaseOverview(db, id);
   const state = await stateOf(db, batch);
-  const spending = isPaid(batch) ? await spendingOf(db, batch, attempts) : null;
+  const spending = isPaid(batch) ? await spendingOf(workspace, batch, attempts) : null;
   const used = hits.flatMap((hit) => hit.used);
   return {
     batch: id,

@@ -1,6 +1,6 @@
+import { advice, step } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import { attemptsOf } from '@dialometer/store/batches/attempts';
 import { type Batch, isPaid, lockBatch } from '@dialometer/store/batches/batches';
 import { addPlaces, progressOfHits } from '@dialometer/store/batches/hits';
@@ -19,7 +19,7 @@ import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { offerListings } from './listings.ts';
 import { shortfallOf, surplusRecruits } from './places.ts';
-import { connectBatch, type PlatformOptions } from './platform-of.ts';
+import { connectBatch, type PlatformOptions, platformOf } from './platform-of.ts';
 
 export interface TopUpOptions
   extends BatchOptions,
@@ -46,7 +46,9 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
     isPaid(batch) && !options.dryRun ? await connectBatch(workspace, batch, options) : undefined;
   if (connected) await collect(connected, ({ live }) => live);
 
-  const { places, beyondLimit, unfinished } = await needsOf(db, batch);
+  const marketplace = isPaid(batch) ? platformOf(workspace, batch).marketplace : undefined;
+  const mostPlaces = marketplace?.mostPlaces?.(batch.ratersPerDialog) ?? Infinity;
+  const { places, beyondLimit, unfinished } = await needsOf(db, batch, mostPlaces);
   const charge = isPaid(batch)
     ? await chargeOf(db, batch, places * batch.placeCents, options)
     : null;
@@ -55,7 +57,7 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
   if (options.dryRun) return preview;
   if (places > 0) await requireConsent(options, preview);
 
-  const order = (db: Database) => orderAtMost(db, batch, places);
+  const order = (db: Database) => orderAtMost(db, batch, mostPlaces, places);
   if (connected) {
     await commitFunds(db, connected.batch, options, order);
     await offerListings(connected, ({ hitId }) => hitId !== null && unfinished.has(hitId));
@@ -67,35 +69,38 @@ function requireOpen({ id, state }: Batch): void {
   if (state === 'open') return;
   if (state === 'publishing') {
     throw new DialometerError('not-ready', `Batch ${id} is only partly published`, {
-      remedy: 'Run the same hits:publish again first.',
+      remedy: 'Publish it again with the same options first.',
     });
   }
   throw new DialometerError('refused', `Batch ${id} is closed`, {
-    remedy: 'Get more ratings in a new batch, with hits:publish --unsure or --dialogs.',
+    remedy: 'Get more ratings in a new batch, of the unsure dialogs or of those that you name.',
   });
 }
 
 /** Counts again under the lock, since another top-up may have met the need meanwhile. */
-async function orderAtMost(db: Database, batch: Batch, agreed: number): Promise<void> {
+async function orderAtMost(
+  db: Database,
+  batch: Batch,
+  mostPlaces: number,
+  agreed: number,
+): Promise<void> {
   requireOpen(await lockBatch(db, batch.id));
-  const { places, additions, orders } = await needsOf(db, batch);
+  const { places, additions, orders } = await needsOf(db, batch, mostPlaces);
   if (places > agreed) {
     throw new DialometerError('conflict', 'More places are missing now than a moment ago', {
-      remedy: 'Nothing was added. Run hits:topup again.',
+      remedy: advice`Nothing was added. Run ${step('topUpHits', { batch: batch.id })} again.`,
     });
   }
   await addPlaces(db, additions);
   await orderPlaces(db, orders);
 }
 
-async function needsOf(db: Database, batch: Batch) {
+async function needsOf(db: Database, batch: Batch, mostPlaces: number) {
   const hits = await progressOfHits(db, batch.id);
-  const most = isPaid(batch)
-    ? paidPlatforms[batch.platform].mostPlaces(batch.ratersPerDialog)
-    : Infinity;
+
   const needs = hits.map((hit) => {
     const missing = shortfallOf(hit, batch.ratersPerDialog);
-    return { id: hit.id, missing, added: Math.min(missing, most - hit.places) };
+    return { id: hit.id, missing, added: Math.min(missing, mostPlaces - hit.places) };
   });
   const additions = needs.filter(({ added }) => added > 0);
   const addedTo = new Map(additions.map(({ id, added }) => [id, added]));

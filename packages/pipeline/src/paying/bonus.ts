@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { advice, option } from '@dialometer/core/advice';
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { money } from '@dialometer/core/phrases';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import type { PaidPlatform } from '@dialometer/crowd/platforms/platform';
 import { attemptsOf, type StoredSubmission } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { bonusesOf, planBonuses, type StoredBonus } from '@dialometer/store/batches/bonuses';
@@ -13,7 +14,12 @@ import { collect } from '../batches/collect.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
 import { eachAtOnce } from '../batches/each-at-once.ts';
 import { checkRanges } from '../batches/limits.ts';
-import { type ConnectedBatch, connectBatch, type PlatformOptions } from '../batches/platform-of.ts';
+import {
+  type ConnectedBatch,
+  connectBatch,
+  type PlatformOptions,
+  platformOf,
+} from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type BonusOutcome, sendBonus } from './bonus-payment.ts';
 import { type BudgetOptions, type Charge, chargeOf, commitFunds, requireBudget } from './budget.ts';
@@ -49,20 +55,21 @@ export async function payBonuses(workspace: Workspace, options: BonusOptions): P
   const { db } = workspace;
   const { cents, reason } = options;
   checkRanges({ cents });
-  checkMessage('--reason', reason);
+  checkMessage('reason', reason);
   const batch = await choosePaidBatch(workspace, options);
+  const platform = platformOf(workspace, batch);
   const connected = options.dryRun ? undefined : await connectBatch(workspace, batch, options);
   if (connected) await collect(connected);
 
   const recipients = await recipientsOf(db, batch, options.raters);
   const earlier = await bonusesFor(db, batch, options);
-  const costCents = (await connected?.market.cost?.(cents)) ?? listPrice(batch.platform, cents, 1);
+  const costCents = (await connected?.market.cost?.(cents)) ?? listPrice(platform, cents, 1);
   const fresh = recipients.filter(({ rater }) => !earlier.has(rater));
   const charge = await chargeOf(db, batch, fresh.length * costCents, options);
   if (fresh.length > 0) requireBudget(charge);
   const bonuses = recipients.map(({ rater }) => ({
     rater,
-    ...outlookOf(earlier.get(rater), batch, options),
+    ...outlookOf(earlier.get(rater), platform, options),
   }));
   const preview = { batch: batch.id, cents, charge, bonuses };
   if (!connected || !bonuses.some(({ outcome }) => outcome === 'planned')) return preview;
@@ -93,18 +100,17 @@ async function bonusesFor(db: Database, batch: PaidBatch, { reason, cents }: Bon
   if (!other) return new Map(ordered.map((bonus) => [bonus.rater, bonus]));
   const message = `This reason has been used for a bonus of ${money(other.cents, batch.currency)}`;
   throw new DialometerError('conflict', message, {
-    remedy: 'Give that amount to finish it, or another --reason to pay a further bonus.',
+    remedy: advice`Give that amount to finish it, or another ${option('reason')} to pay a further bonus.`,
   });
 }
 
 function outlookOf(
   bonus: StoredBonus | undefined,
-  { platform }: PaidBatch,
+  { marketplace }: PaidPlatform,
   { resend }: BonusOptions,
 ): BonusOutcome {
   if (bonus?.state === 'paid') return { outcome: 'skipped', note: 'They have had this bonus' };
-  if (bonus?.state !== 'sent' || paidPlatforms[platform].bonusIsRepeatable)
-    return { outcome: 'planned' };
+  if (bonus?.state !== 'sent' || marketplace.bonusIsRepeatable) return { outcome: 'planned' };
   if (Date.now() - Number(bonus.sentAt) < SHOWS_WITHIN_MS) {
     return { outcome: 'unknown', note: 'It was sent and does not show yet. Look again in an hour' };
   }
@@ -125,7 +131,7 @@ async function sendAll(
   const results: BonusRun['bonuses'] = [];
   await eachAtOnce(workspace, 'Paying', recipients, async ({ rater, listingKey }) => {
     const bonus = stored.get(rater);
-    const outlook = outlookOf(bonus, batch, options);
+    const outlook = outlookOf(bonus, connected.platform, options);
     const isDue = bonus && outlook.outcome === 'planned';
     const listingId = `${remoteIds.get(listingKey)}`;
     results.push({ rater, ...(isDue ? await sendBonus(connected, bonus, listingId) : outlook) });

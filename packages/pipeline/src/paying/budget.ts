@@ -1,5 +1,6 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
-import { decimalAmount, money } from '@dialometer/core/phrases';
+import { money } from '@dialometer/core/phrases';
 import { costsOf, lockBatch, type PaidBatch, setBudget } from '@dialometer/store/batches/batches';
 import { atomically, type Database } from '@dialometer/store/database';
 import { checkRanges } from '../batches/limits.ts';
@@ -37,7 +38,7 @@ export function requireBudget({
   const [cost, budget] = [committedCents, budgetCents].map((cents) => money(cents, currency));
   const message = `The batch would come to ${cost} with fees, and its budget is ${budget}`;
   throw new DialometerError('refused', message, {
-    remedy: `Nothing was spent. Ask for less, or give --budget ${decimalAmount(committedCents)} or more.`,
+    remedy: advice`Nothing was spent. Ask for less, or give ${option('budgetCents', committedCents)} or more.`,
   });
 }
 

@@ -1,9 +1,10 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
-import { counted, decimalAmount, listed, money } from '@dialometer/core/phrases';
-import type { PaidPlatformName } from '@dialometer/core/platform-names';
-import type { Reporter } from '@dialometer/core/reporter';
+import { counted, listed, money } from '@dialometer/core/phrases';
+import { type Reporter, warn } from '@dialometer/core/reporter';
 import type { Market } from '@dialometer/crowd/platforms/market';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import type { PaidPlatform } from '@dialometer/crowd/platforms/platform';
+import { platformNamed } from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const HOUR = 3600;
@@ -27,12 +28,14 @@ interface Price {
 
 /** Without a market to ask, the fee is the list price. */
 export async function priceHit(
-  { reporter }: Workspace,
-  hit: { platform: PaidPlatformName; raters: number; seconds: number },
+  workspace: Workspace,
+  hit: { platform: string; raters: number; seconds: number },
   options: PriceOptions,
   market: Market | undefined,
 ): Promise<Price> {
-  const { platform, raters, seconds } = hit;
+  const { reporter } = workspace;
+  const { raters, seconds } = hit;
+  const platform = platformNamed(workspace, hit.platform) as PaidPlatform;
   const currency = await currencyOf(market, options.currency, reporter);
   const { fair } = hourlyPay(platform, currency);
   const { rewardCents = Math.ceil((fair * seconds) / HOUR) } = options;
@@ -54,12 +57,13 @@ async function currencyOf(
   const known = await market?.currency();
   if (known && given && known !== given) {
     throw new DialometerError('conflict', `The account pays in ${known}`, {
-      remedy: `Give the reward and the budget in ${known}, and leave out --currency.`,
+      remedy: advice`Give the reward and the budget in ${known}, and leave out ${option('currency')}.`,
     });
   }
   if (market && !known && !given) {
-    reporter.warn(
-      'The platform does not name the account’s currency. Unless it is USD, give --currency.',
+    warn(
+      reporter,
+      advice`The platform does not name the account’s currency. Unless it is USD, give ${option('currency')}.`,
     );
   }
   return known ?? given ?? 'USD';
@@ -70,21 +74,17 @@ export function hourlyCents(rewardCents: number, seconds: number): number {
 }
 
 /** What a payment costs at the platform's list price, for a HIT with this many places. */
-export function listPrice(platform: PaidPlatformName, cents: number, places: number): number {
-  return cents + paidPlatforms[platform].feeCents(cents, places);
+export function listPrice(platform: PaidPlatform, cents: number, places: number): number {
+  return cents + platform.marketplace.feeCents(cents, places);
 }
 
 /** The least that the platform allows for work of this length. */
-export function minimumReward(
-  platform: PaidPlatformName,
-  currency: string,
-  seconds: number,
-): number {
+export function minimumReward(platform: PaidPlatform, currency: string, seconds: number): number {
   return Math.max(1, Math.ceil((hourlyPay(platform, currency).minimum * seconds) / HOUR));
 }
 
 function requireMinimumPay(
-  platform: PaidPlatformName,
+  platform: PaidPlatform,
   currency: string,
   rewardCents: number,
   seconds: number,
@@ -93,14 +93,13 @@ function requireMinimumPay(
   if (rewardCents >= least) return;
   const amount = (cents: number) => money(cents, currency);
   const offer = `${amount(rewardCents)} for ${counted(seconds / 60, 'minute')}`;
-  const message = `${offer} is ${amount(hourlyCents(rewardCents, seconds))} an hour, which is under ${paidPlatforms[platform].title}’s minimum`;
+  const message = `${offer} is ${amount(hourlyCents(rewardCents, seconds))} an hour, which is under ${platform.title}’s minimum`;
   throw new DialometerError('refused', message, {
-    remedy: `Give --reward ${decimalAmount(least)} or more, or put fewer dialogs in a HIT.`,
+    remedy: advice`Give ${option('rewardCents', least)} or more, or put fewer dialogs in a HIT.`,
   });
 }
 
-function hourlyPay(platform: PaidPlatformName, currency: string) {
-  const { title, hourlyPay } = paidPlatforms[platform];
+function hourlyPay({ title, marketplace: { hourlyPay } }: PaidPlatform, currency: string) {
   const pay = hourlyPay[currency];
   if (pay) return pay;
   throw invalid(

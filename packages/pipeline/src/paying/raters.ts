@@ -1,5 +1,6 @@
 // What the user says about, and to, a batch's raters.
 
+import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import type { Attempt, StoredSubmission } from '@dialometer/store/batches/attempts';
 
@@ -16,7 +17,7 @@ export function namedAttempts(
   const stranger = names.find((name) => !ids.has(name));
   if (stranger !== undefined) {
     throw new DialometerError('not-found', `This batch has no rater or submission "${stranger}"`, {
-      remedy: 'Nothing was done. hits:collect --batch N lists the raters.',
+      remedy: advice`Nothing was done. ${step('collectHits')} fetches the latest submissions.`,
     });
   }
   const wanted = new Set(names);
@@ -26,10 +27,10 @@ export function namedAttempts(
 /** With our own sentences, this stays within the 1,024 characters that MTurk allows. */
 const MESSAGE_LENGTH = 700;
 
-export function checkMessage(option: string, text: string): void {
+export function checkMessage(name: string, text: string): void {
   if (text.trim() !== '' && text.length <= MESSAGE_LENGTH && !/[^\P{Cc}\n]/u.test(text)) return;
   throw invalid(
-    `${option} is empty, too long or not plain text`,
+    advice`${option(name)} is empty, too long or not plain text`,
     `Give up to ${MESSAGE_LENGTH} characters, without control characters.`,
   );
 }

@@ -1,20 +1,24 @@
+import { advice, inWords, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { PayDecision } from '@dialometer/core/submission';
 import { PlatformError } from '@dialometer/crowd/platforms/calls';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
 import {
   attemptsOf,
   recordDecisions,
   type StoredSubmission,
 } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
-import type { Database } from '@dialometer/store/database';
 import { leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
 import { collect } from '../batches/collect.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
 import { eachAtOnce } from '../batches/each-at-once.ts';
-import { type ConnectedBatch, connectBatch, type PlatformOptions } from '../batches/platform-of.ts';
+import {
+  type ConnectedBatch,
+  connectBatch,
+  type PlatformOptions,
+  platformOf,
+} from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type BudgetOptions, commitFunds } from './budget.ts';
 import { namedAttempts, type SubmittedAttempt } from './raters.ts';
@@ -59,31 +63,35 @@ const PAY: PayDecision = { action: 'pay' };
 
 /** Pays everyone who has finished, whether or not their ratings are used, unless told otherwise. */
 export async function reviewHits(workspace: Workspace, options: ReviewOptions): Promise<Review> {
-  const { db } = workspace;
   const batch = await choosePaidBatch(workspace, options);
-  checkWithholding(batch, options);
-  if (options.dryRun) return reviewOf(db, batch, await casesOf(db, batch, options));
+  checkWithholding(platformOf(workspace, batch), options);
+  if (options.dryRun) return reviewOf(workspace, batch, await casesOf(workspace, batch, options));
 
   const connected = await connectBatch(workspace, batch, options);
   await collect(connected, ({ live }) => live);
-  const cases = await casesOf(db, batch, options);
-  const preview = await reviewOf(db, batch, cases);
+  const cases = await casesOf(workspace, batch, options);
+  const preview = await reviewOf(workspace, batch, cases);
   if (cases.length === 0) return preview;
   await requireConsent(options, preview);
 
   const problems = await settle(connected, cases, options);
   const touched = new Set(cases.map(({ submission }) => submission.listingKey));
   await collect(connected, ({ key }) => touched.has(key));
-  return reviewOf(db, batch, cases, problems);
+  return reviewOf(workspace, batch, cases, problems);
 }
 
-async function casesOf(db: Database, batch: PaidBatch, options: ReviewOptions): Promise<Case[]> {
+async function casesOf(
+  workspace: Workspace,
+  batch: PaidBatch,
+  options: ReviewOptions,
+): Promise<Case[]> {
+  const { db } = workspace;
   const attempts = await attemptsOf(db, batch);
-  const { unpaid } = await spendingOf(db, batch, attempts);
+  const { unpaid } = await spendingOf(workspace, batch, attempts);
   const owed = new Set(unpaid.map(({ submission }) => submission));
   const { displaced } = await leaseOverview(db, batch.id);
   const blameless = new Set(displaced.map(({ submissionId }) => submissionId));
-  const against = withholder(batch, attempts, blameless, options);
+  const against = withholder(platformOf(workspace, batch), batch, attempts, blameless, options);
   const pardoned = options.raters !== undefined && !options.withhold?.length;
 
   function decide(attempt: SubmittedAttempt): PayDecision | undefined {
@@ -109,7 +117,7 @@ async function settle(connected: ConnectedBatch, cases: readonly Case[], options
   const { workspace, batch, market } = connected;
   const { db } = workspace;
   const problems = new Map<string, string>();
-  const refills = !paidPlatforms[batch.platform].hostsForm;
+  const refills = !batch.hostedForm;
   const record = (some: readonly Case[], extraPlace: boolean) => {
     const rows = some.map(({ submission: { id }, decision }) => ({ id, decision, extraPlace }));
     return commitFunds(db, batch, options, (db) => recordDecisions(db, batch.id, rows));
@@ -125,7 +133,15 @@ async function settle(connected: ConnectedBatch, cases: readonly Case[], options
     } catch (error) {
       if (!(error instanceof DialometerError)) throw error;
       const isBudget = !(error instanceof PlatformError);
-      problems.set(id, isBudget ? `${error.message}. Raise it with --budget.` : error.message);
+      problems.set(
+        id,
+        isBudget
+          ? inWords(
+              advice`${error.message}. Raise it with ${option('budgetCents')}.`,
+              workspace.reporter.wording,
+            )
+          : error.message,
+      );
       if (!holdsPlace(one) && !isBudget && !error.mayHaveHappened) {
         await recordDecisions(db, batch.id, [{ id, decision: null, extraPlace: false }]);
       }
@@ -136,13 +152,13 @@ async function settle(connected: ConnectedBatch, cases: readonly Case[], options
 
 /** With `problems`, the cases have been sent and the platform has been read again. */
 async function reviewOf(
-  db: Database,
+  workspace: Workspace,
   batch: PaidBatch,
   cases: readonly Case[],
   problems?: ReadonlyMap<string, string>,
 ): Promise<Review> {
   const { currency, rewardCents, placeCents } = batch;
-  const attempts = await attemptsOf(db, batch);
+  const attempts = await attemptsOf(workspace.db, batch);
   const current = new Map(attempts.map(({ submission }) => [submission?.id, submission]));
   const decisions = cases.map(({ submission: { id, rater }, decision }): ReviewedWork => {
     const work = { rater, submission: id, ...decision };
@@ -153,7 +169,7 @@ async function reviewOf(
     return { ...work, outcome: 'failed', problem };
   });
   const decided = new Set<string | null>(decisions.map(({ submission }) => submission));
-  const { unpaid } = await spendingOf(db, batch, attempts);
+  const { unpaid } = await spendingOf(workspace, batch, attempts);
   const waiting = unpaid.filter(({ submission }) => !decided.has(submission));
   return { batch: batch.id, currency, rewardCents, placeCents, decisions, waiting };
 }

@@ -1,9 +1,11 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import type { SubmissionStatus } from '@dialometer/core/submission';
+import { pays } from '@dialometer/crowd/platforms/platform';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import { costsOf, type PaidBatch } from '@dialometer/store/batches/batches';
 import { bonusesOf } from '@dialometer/store/batches/bonuses';
-import type { Database } from '@dialometer/store/database';
+import { findPlatform } from '../batches/platform-of.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import { hourlyCents, minimumReward } from './pricing.ts';
 
 /** Amounts include fees, except those that a rater receives. */
@@ -34,11 +36,14 @@ const reasons: Partial<Record<SubmissionStatus, string>> = {
 };
 
 export async function spendingOf(
-  db: Database,
+  workspace: Workspace,
   batch: PaidBatch,
   attempts: readonly Attempt[],
 ): Promise<Spending> {
-  const { platform, currency, budgetCents, rewardCents } = batch;
+  const { db } = workspace;
+  // The books can be read without the extension that a platform came from.
+  const platform = findPlatform(workspace, batch.platform);
+  const { currency, budgetCents, rewardCents } = batch;
   const bonuses = await bonusesOf(db, batch.id);
   const paidBonuses = groupBy(
     bonuses.filter(({ state }) => state === 'paid'),
@@ -48,7 +53,10 @@ export async function spendingOf(
   const withStatus = (status: SubmissionStatus) =>
     attempts.filter(({ submission }) => submission?.status === status);
   const median = medianSeconds(attempts);
-  const shortfall = median ? minimumReward(platform, currency, median) - rewardCents : 0;
+  const shortfall =
+    median && platform && pays(platform)
+      ? minimumReward(platform, currency, median) - rewardCents
+      : 0;
   return {
     currency,
     budgetCents,

@@ -1,10 +1,11 @@
 import type { Ground } from '@dialometer/core/submission';
+import { prolific } from '@dialometer/crowd/platforms/prolific/platform';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { expect, it } from 'vitest';
 import { withholder } from './withholding.ts';
 
-const batch = { platform: 'prolific', estimatedSeconds: 300, completionCode: 'OK' } as PaidBatch;
+const batch = { estimatedSeconds: 300, completionCode: 'OK' } as PaidBatch;
 const work = { intact: true, dialogs: 5, usedDialogs: 0, seconds: 300, checksFailed: 0 };
 
 function attempt(submission: object, done: Partial<typeof work> | null = {}): Attempt {
@@ -26,7 +27,7 @@ it.each<[Ground, Attempt, boolean]>([
   ['no-work', attempt({ code: 'NOCODE' }), false],
   ['no-work', attempt({ code: 'NOCODE' }, { dialogs: 0, intact: false }), false],
 ])('judges %s by the records (%#)', (ground, suspect, holds) => {
-  const against = withholder(batch, [...others, suspect], new Set(['displaced']), {
+  const against = withholder(prolific, batch, [...others, suspect], new Set(['displaced']), {
     withhold: [ground],
   });
   const rejection = { action: 'reject', ground, message: expect.stringMatching(/.{100}/) };

@@ -1,7 +1,8 @@
+import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { Ground, PayDecision } from '@dialometer/core/submission';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import type { PaidPlatform } from '@dialometer/crowd/platforms/platform';
 import { mean, standardDeviation } from '@dialometer/stats/mean';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
@@ -18,24 +19,27 @@ export interface WithholdingOptions {
   readonly raters?: readonly string[];
 }
 
-export function checkWithholding({ platform }: PaidBatch, options: WithholdingOptions): void {
+export function checkWithholding(platform: PaidPlatform, options: WithholdingOptions): void {
   const { withhold = [], askReturn, message, raters } = options;
   if (withhold.length === 0 && (askReturn || message !== undefined)) {
-    throw invalid('No ground for withholding pay is given', 'Name one with --withhold.');
-  }
-  if (askReturn && !paidPlatforms[platform].canAskReturn) {
     throw invalid(
-      `${paidPlatforms[platform].title} cannot ask for a return`,
-      'Leave out --ask-return.',
+      'No ground for withholding pay is given',
+      advice`Name one with ${option('withhold')}.`,
+    );
+  }
+  if (askReturn && !platform.marketplace.canAskReturn) {
+    throw invalid(
+      `${platform.title} cannot ask for a return`,
+      advice`Leave out ${option('askReturn')}.`,
     );
   }
   if (withhold.includes('low-effort') && (!raters || message === undefined)) {
     throw invalid(
       'Low effort is your own judgement, so it needs names and an explanation',
-      'Add --rater, and --message with what you saw.',
+      advice`Add ${option('raters')}, and ${option('message')} with what you saw.`,
     );
   }
-  if (message !== undefined) checkMessage('--message', message);
+  if (message !== undefined) checkMessage('message', message);
 }
 
 /** Prolific wants at least 100 characters, which this makes sure of. */
@@ -44,12 +48,13 @@ const APPEAL =
 
 /** Returns a function that gives the decision against an attempt, if a wanted ground holds. */
 export function withholder(
+  { marketplace }: PaidPlatform,
   batch: PaidBatch,
   attempts: readonly Attempt[],
   displaced: ReadonlySet<string | null>,
   { withhold = [], askReturn, message }: WithholdingOptions,
 ): (attempt: Attempt) => PayDecision | undefined {
-  const checksToFail = paidPlatforms[batch.platform].failedChecksToWithhold(batch.estimatedSeconds);
+  const checksToFail = marketplace.failedChecksToWithhold?.(batch.estimatedSeconds) ?? 1;
   const times = timesTaken(attempts);
   const tooFast = times.length < 2 ? 0 : mean(times) - 3 * standardDeviation(times);
 

@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
@@ -61,7 +62,7 @@ function checkSize({ reporter }: Workspace, { purpose, dialogIds }: Selection, s
   const dialogs = counted(dialogIds.length, 'dialog');
   if (dialogIds.length > MOST_DIALOGS_IN_BATCH) {
     throw new DialometerError('refused', `${dialogs} are too many for one batch`, {
-      remedy: `Give --sample with ${MOST_DIALOGS_IN_BATCH} or less.`,
+      remedy: advice`Give ${option('sample', MOST_DIALOGS_IN_BATCH)} or less.`,
     });
   }
   if (purpose === 'random' && dialogIds.length < sample) {
@@ -77,6 +78,6 @@ async function spareGold(db: Database, scope: Scope, taken: readonly number[], n
   if (spare.length >= needed) return spare;
   const message = `Each HIT is to have ${counted(needed, 'gold dialog')}, and the corpus has ${spare.length} besides the dialogs to be rated`;
   throw new DialometerError('not-ready', message, {
-    remedy: 'Add gold answers as docs/validation.md describes, or lower --gold.',
+    remedy: advice`Add gold answers as docs/validation.md describes, or lower ${option('gold')}.`,
   });
 }

@@ -1,5 +1,4 @@
 import { sumOf } from '@dialometer/core/collections';
-import type { PlatformName } from '@dialometer/core/platform-names';
 import type { Batch } from '@dialometer/store/batches/batches';
 import { progressOfHits } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
@@ -11,9 +10,11 @@ export interface Publication {
   /** Only `published` makes a batch. */
   readonly outcome: 'planned' | 'published' | 'resumed' | 'published-before';
   readonly batch: number | null;
-  readonly platform: PlatformName;
+  readonly platform: string;
   /** Where raters enter. Null where the platform hosts the form, and before the batch exists. */
   readonly link: string | null;
+  /** The platform shows the form itself, so that raters do not need our page. */
+  readonly hostedForm: boolean;
   readonly publicUrl: string;
   readonly invitedOnly: boolean;
   /** Without the gold ones. */
@@ -54,10 +55,16 @@ export async function publicationOf(
 }
 
 function sizeOf(terms: Terms, dialogs: number, hits: number) {
-  const { platform, publicUrl, invitedOnly = false, ratersPerDialog: raters } = terms;
+  const {
+    platform,
+    hostedForm = false,
+    publicUrl,
+    invitedOnly = false,
+    ratersPerDialog: raters,
+  } = terms;
   const minutes = terms.estimatedSeconds / 60;
   const cost = costOf(terms, hits * raters);
-  return { platform, publicUrl, invitedOnly, dialogs, hits, raters, minutes, cost };
+  return { platform, hostedForm, publicUrl, invitedOnly, dialogs, hits, raters, minutes, cost };
 }
 
 function costOf(terms: Terms, places: number): Cost | null {

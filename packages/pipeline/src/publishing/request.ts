@@ -1,8 +1,10 @@
 // Tells a command that is run again, after a crash or by mistake, from a new one.
 
 import { createHash } from 'node:crypto';
+import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { type Platform, pays } from '@dialometer/crowd/platforms/platform';
 import { type Batch, listBatches } from '@dialometer/store/batches/batches';
 import { hasVisitors } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
@@ -16,13 +18,14 @@ const SHAPING = [
 ];
 
 /** Editing the questionnaire makes a new request only where that costs nothing. */
-export function requestOf<Options extends { platform: string; questionnaire: Questionnaire }>(
+export function requestOf<Options extends { questionnaire: Questionnaire }>(
+  platform: Platform,
   options: Options,
 ): string {
-  const { platform, questionnaire } = options;
-  const asked = platform === 'direct' ? questionnaire : questionnaire.id;
+  const { questionnaire } = options;
+  const asked = pays(platform) ? questionnaire.id : questionnaire;
   return createHash('sha256')
-    .update(JSON.stringify(options, SHAPING))
+    .update(JSON.stringify({ ...options, platform: platform.name }, SHAPING))
     .update(JSON.stringify(asked, withSortedKeys))
     .digest('hex');
 }
@@ -34,19 +37,19 @@ function withSortedKeys(_: string, value: unknown): unknown {
     : value;
 }
 
-/** The batch that this request has already made. On `direct`, only until it is in use. */
+/** The batch that this request has already made. If it is unpaid, only until it is in use. */
 export async function earlierBatch(
   db: Database,
-  { corpusId, platform, request }: Pick<Batch, 'corpusId' | 'platform' | 'request'>,
+  { corpusId, platform, request }: { corpusId: number; platform: Platform; request: string },
 ): Promise<Batch | undefined> {
   const batches = (await listBatches(db)).filter((batch) => batch.corpusId === corpusId);
   const same = batches.findLast((batch) => batch.request === request);
-  if (platform === 'direct') {
+  if (!pays(platform)) {
     return same?.state === 'open' && !(await hasVisitors(db, same.id)) ? same : undefined;
   }
   const unfinished = batches.find(({ state }) => state === 'publishing');
   if (same || !unfinished) return same;
   throw new DialometerError('conflict', `Batch ${unfinished.id} is only partly published`, {
-    remedy: `Finish it with the same command, or give it up with hits:close --batch ${unfinished.id}.`,
+    remedy: advice`Finish it with the same options, or give it up with ${step('closeHits', { batch: unfinished.id })}.`,
   });
 }

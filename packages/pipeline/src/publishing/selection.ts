@@ -1,3 +1,4 @@
+import { advice, option, type Text } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed, quoted } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
@@ -52,14 +53,14 @@ export async function selectDialogs(
     const dialogIds = nonEmpty(
       draw.dialogIds,
       'Every dialog has been drawn before',
-      'Import more dialogs, or get more ratings with hits:topup, --unsure or --dialogs.',
+      advice`Import more dialogs, or get more ratings with ${option('unsure')} or ${option('dialogs')}.`,
     );
     return { purpose: 'random', dialogIds, record: (db, to) => recordRandomDraw(db, to, draw) };
   }
   if (targets !== 1 || systems?.length || (dialogs && sample !== undefined)) {
     throw invalid(
       'It is not clear which dialogs are to be rated',
-      'Give one of --sample N, --unsure, --abstained and --dialogs. --system goes with a plain --sample.',
+      advice`Give one of ${option('sample', 100)}, ${option('unsure')}, ${option('abstained')} and ${option('dialogs')}. ${option('systems')} goes with a random sample only.`,
     );
   }
   const targeted = await targetedDialogs(db, scope, options);
@@ -73,11 +74,15 @@ async function targetedDialogs(db: Database, scope: Scope, options: SelectionOpt
   const question = targetOf(questionnaire).rowId;
   if (options.unsure) {
     const unsure = await unsureDialogs(db, corpus.id, question);
-    return nonEmpty(unsure, 'No human label is unsure', 'labels:validate finds those that are.');
+    return nonEmpty(
+      unsure,
+      'No human label is unsure',
+      advice`Give ${option('sample', 100)} in its place.`,
+    );
   }
   if (options.abstained) {
     const abstained = await abstainedDialogs(db, corpus.id, question);
-    const remedy = 'It abstains only where ssl:autolabel is asked for an accuracy.';
+    const remedy = 'It abstains only where it was trained for a given accuracy.';
     return nonEmpty(abstained, 'The model has abstained on no dialog', remedy);
   }
   const { dialogs = [] } = options;
@@ -91,7 +96,7 @@ async function targetedDialogs(db: Database, scope: Scope, options: SelectionOpt
   throw new DialometerError('not-found', message, { remedy });
 }
 
-function nonEmpty(dialogIds: readonly number[], cause: string, remedy: string) {
+function nonEmpty(dialogIds: readonly number[], cause: string, remedy: Text) {
   if (dialogIds.length > 0) return dialogIds;
   throw new DialometerError('not-ready', cause, { remedy });
 }

@@ -1,5 +1,4 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { usesOurPage } from '@dialometer/crowd/platforms/paid-platforms';
 import { type Batch, insertBatch, isPaid, type NewBatch } from '@dialometer/store/batches/batches';
 import { insertHits } from '@dialometer/store/batches/hits';
 import { insertListings } from '@dialometer/store/batches/listings';
@@ -15,7 +14,7 @@ type Terms = Omit<NewBatch, 'corpusId' | 'questionnaireId' | 'drawId' | 'state' 
 /** Writes the batch with its draw, its HITs and the intent to list them. Pass a transaction. */
 export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): Promise<Batch> {
   const { corpus, selection, hits } = plan;
-  const { platform, ratersPerDialog: places } = terms;
+  const { currency, hostedForm, ratersPerDialog: places } = terms;
   const questionnaire = await adoptQuestionnaire(db, corpus.id, plan.questionnaire);
   const scope = { corpus, questionnaire };
   const gold = hits.flatMap((hit) =>
@@ -24,22 +23,22 @@ export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): P
   if (gold.length > 0) await recordChosenDraw(db, scope, 'gold', gold);
   const batch = await insertBatch(db, {
     ...terms,
-    ...(platform !== 'direct' &&
-      usesOurPage(platform) && {
+    ...(currency &&
+      !hostedForm && {
         completionCode: randomBytes(4).toString('hex').toUpperCase(),
       }),
     corpusId: corpus.id,
     questionnaireId: questionnaire.rowId,
     drawId: await selection.record(db, scope),
-    state: platform === 'direct' ? 'open' : 'publishing',
+    state: currency ? 'publishing' : 'open',
     token: newSecret(),
   });
   const hitIds = await insertHits(db, batch.id, places, hits);
   await analyze(db, 'hits', 'hitDialogs');
   if (!isPaid(batch)) return batch;
-  const listings = usesOurPage(platform)
-    ? [{ hitId: null, ordered: places * hitIds.length }]
-    : hitIds.map((hitId) => ({ hitId, ordered: places }));
+  const listings = hostedForm
+    ? hitIds.map((hitId) => ({ hitId, ordered: places }))
+    : [{ hitId: null, ordered: places * hitIds.length }];
   await insertListings(
     db,
     listings.map((listing) => ({

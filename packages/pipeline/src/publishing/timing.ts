@@ -1,13 +1,13 @@
+import { advice, option } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, numeral } from '@dialometer/core/phrases';
-import type { PlatformName } from '@dialometer/core/platform-names';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
-import type { HostsForm, Platform } from '@dialometer/crowd/platforms/platform';
+import { type HostedForm, pays } from '@dialometer/crowd/platforms/platform';
 import { mean } from '@dialometer/stats/mean';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { platformNamed } from '../batches/platform-of.ts';
 import { hitForms } from '../rating/hit-forms.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { BatchPlan } from './plan.ts';
@@ -51,16 +51,17 @@ export function secondsForSheet(sheet: {
 export async function timeHits(
   workspace: Workspace,
   { corpus, questionnaire, hits }: BatchPlan,
-  platform: PlatformName,
+  platformName: string,
   options: TimingOptions,
 ): Promise<Timing> {
   const formOf = await hitForms(workspace, corpus.id, questionnaire);
-  const paid = platform === 'direct' ? undefined : paidPlatforms[platform];
-  const read = paid?.hostsForm ? hits : hits.slice(0, TIMED_HITS);
+  const platform = platformNamed(workspace, platformName);
+  const { hostedForm } = platform;
+  const read = hostedForm ? hits : hits.slice(0, TIMED_HITS);
   const lengths: number[] = [];
   for (const hit of read) {
     const form = await formOf(hit);
-    if (paid?.hostsForm) await requireFit(workspace, paid, hit, form);
+    if (hostedForm) await requireFit(workspace, platform.title, hostedForm, hit, form);
     workspace.reporter.progress('Reading HITs', lengths.push(secondsFor(form)), read.length);
   }
   const { minutes = Math.ceil(mean(lengths) / 60) } = options;
@@ -68,9 +69,9 @@ export async function timeHits(
   const { timeLimit = Math.max(LEAST_DEFAULT_LIMIT_MINUTES, Math.ceil(4 * longest)) } = options;
   // Prolific's rule, which is fair to any paid rater.
   const leastLimit = Math.ceil(2 + 2 * minutes + 2 * Math.sqrt(minutes));
-  if (paid && timeLimit < leastLimit) {
+  if (pays(platform) && timeLimit < leastLimit) {
     const message = `The time limit is too tight for ${counted(minutes, 'minute')} of paid work`;
-    const remedy = `Give --time-limit ${leastLimit} or more.`;
+    const remedy = advice`Give ${option('timeLimit', leastLimit)} or more.`;
     throw new DialometerError('refused', message, { remedy });
   }
   return { estimatedSeconds: minutes * 60, allowedSeconds: timeLimit * 60 };
@@ -78,22 +79,23 @@ export async function timeHits(
 
 async function requireFit(
   { db }: Workspace,
-  { title, bytesOf, mostFormBytes }: Platform & HostsForm,
+  title: string,
+  { bytesOf, mostBytes }: HostedForm,
   hit: readonly HitDialog[],
   form: HitForm,
 ): Promise<void> {
   const bytes = await bytesOf(form);
-  if (bytes <= mostFormBytes) return;
+  if (bytes <= mostBytes) return;
   const alone = await Promise.all(
     form.sheets.map((sheet) => bytesOf({ ...form, sheets: [sheet] })),
   );
   const largest = Math.max(...alone);
   const [dialog] = await dialogsByRowId(db, [hit[alone.indexOf(largest)]?.dialogId ?? 0]);
-  const message = `The HIT with dialog "${dialog?.id}" takes ${counted(bytes, 'byte')}, and ${title} allows ${numeral(mostFormBytes)}`;
+  const message = `The HIT with dialog "${dialog?.id}" takes ${counted(bytes, 'byte')}, and ${title} allows ${numeral(mostBytes)}`;
   throw new DialometerError('refused', message, {
     remedy:
-      largest > mostFormBytes
+      largest > mostBytes
         ? 'Nothing was published. That dialog is too long even alone: use prolific or direct.'
-        : 'Nothing was published. Lower --dialogs-per-hit.',
+        : advice`Nothing was published. Lower ${option('dialogsPerHit')}.`,
   });
 }

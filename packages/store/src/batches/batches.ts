@@ -1,26 +1,21 @@
-import type { PaidPlatformName } from '@dialometer/core/platform-names';
 import { type Insertable, type Selectable, sql } from 'kysely';
 import type { Database, Tables } from '../database.ts';
 import { lock } from '../database.ts';
 
-type BatchRow = Selectable<Tables['batches']>;
+export type Batch = Selectable<Tables['batches']>;
 type Pay = 'endpoint' | 'currency' | 'rewardCents' | 'placeCents' | 'budgetCents';
 
-export type PaidBatch = BatchRow & { platform: PaidPlatformName } & {
-  [Column in Pay]: NonNullable<BatchRow[Column]>;
-};
-
-export type Batch = PaidBatch | (BatchRow & { platform: 'direct' });
+/** A check constraint ties these columns together. */
+export type PaidBatch = Batch & { [Column in Pay]: NonNullable<Batch[Column]> };
 
 export type NewBatch = Insertable<Tables['batches']>;
 
 export function isPaid(batch: Batch): batch is PaidBatch {
-  return batch.platform !== 'direct';
+  return batch.currency !== null;
 }
 
 function selectBatches(db: Database) {
-  // A check constraint ties the pay columns to the platform.
-  return db.selectFrom('batches').selectAll().$castTo<Batch>();
+  return db.selectFrom('batches').selectAll();
 }
 
 /** Oldest first. */
@@ -47,8 +42,7 @@ export async function lockPublishing(db: Database): Promise<void> {
 }
 
 export function insertBatch(db: Database, batch: NewBatch): Promise<Batch> {
-  const insert = db.insertInto('batches').values(batch).returningAll();
-  return insert.$castTo<Batch>().executeTakeFirstOrThrow();
+  return db.insertInto('batches').values(batch).returningAll().executeTakeFirstOrThrow();
 }
 
 /** A closed batch stays closed. */

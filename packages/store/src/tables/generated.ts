@@ -3,7 +3,6 @@
 import type { AnsweredDialog } from "./leases.ts";
 import type { Json } from "./columns.ts";
 import type { PayDecision } from "@dialometer/core/submission";
-import type { PlatformName } from "@dialometer/core/platform-names";
 import type { Question } from "@dialometer/core/questionnaire";
 import type { Questionnaire } from "@dialometer/core/questionnaire";
 import type { Turn } from "@dialometer/core/dialog";
@@ -48,12 +47,13 @@ export interface Batches {
   drawId: number | null;
   endpoint: string | null;
   estimatedSeconds: number;
+  hostedForm: Generated<boolean>;
   id: Generated<number>;
   invitedOnly: Generated<boolean>;
   name: string | null;
   participantParam: string | null;
   placeCents: number | null;
-  platform: PlatformName;
+  platform: string;
   publicUrl: string;
   questionnaireId: number;
   ratersPerDialog: number;
@@ -359,7 +359,7 @@ export interface RaterQualities {
 export interface Raters {
   externalId: string;
   id: Generated<number>;
-  platform: PlatformName | 'import';
+  platform: string;
 }
 
 export interface Ratings {

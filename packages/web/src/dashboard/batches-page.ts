@@ -1,31 +1,32 @@
+import { type StepName, step } from '@dialometer/core/advice';
 import { counted, money, numeral, outOf } from '@dialometer/core/phrases';
+import { platformTitle } from '@dialometer/crowd/platforms/built-in';
 import { type BatchStatus, batchStatus } from '@dialometer/pipeline/batches/status';
 import type { Spending } from '@dialometer/pipeline/paying/spending';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
 import { html } from 'hono/html';
-import { batchTitle, platformTitle } from '../report/costs.ts';
+import { batchTitle } from '../report/costs.ts';
 import { type Content, facts, footnote, missing, tag } from '../report/parts.ts';
 import { heading } from './frame.ts';
-import type { View, Visit } from './visit.ts';
+import { runnable, type View, type Visit } from './visit.ts';
 
-export async function batchesPage({ workspace, scope }: Visit): Promise<View> {
+export async function batchesPage(visit: Visit): Promise<View> {
+  const { workspace, scope } = visit;
   const cards: Content[] = [];
   for (const { batch } of (await batchesOf(workspace, scope)).reverse()) {
-    cards.push(batchCard(await batchStatus(workspace, batch)));
+    cards.push(batchCard(visit, await batchStatus(workspace, batch)));
   }
   const body = [
     heading(
       'Batches',
-      html`Progress and spending. What only a platform knows is as of the last <code>hits:collect</code>.`,
+      'Progress and spending. What only a platform knows is as of the last collection.',
     ),
-    cards.length > 0
-      ? cards
-      : missing('Nothing has been published for this corpus.', 'hits:publish'),
+    cards.length > 0 ? cards : missing('Nothing has been published for this corpus.'),
   ];
   return { title: 'Batches', body };
 }
 
-function batchCard(status: BatchStatus): Content {
+function batchCard(visit: Visit, status: BatchStatus): Content {
   const { platform, state, dialogs, places, raters, ratersPerDialog, spending } = status;
   return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
 <p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
@@ -45,7 +46,7 @@ function batchCard(status: BatchStatus): Content {
     spending && budgetMeter(spending),
   ]}</div>
 ${facts([['Raters', numeral(raters.length)], ['Working now', numeral(places.working)], ...(spending ? payFacts(spending) : [])])}
-${nextStep(status)}</section>`;
+${nextStep(visit, status)}</section>`;
 }
 
 function meter(name: string, value: number, max: number, figure: string): Content {
@@ -69,15 +70,15 @@ function payFacts({ committedCents, hourlyCents, unpaid, currency }: Spending) {
   ] as const;
 }
 
-function nextStep({ batch, state, places, spending }: BatchStatus): Content {
-  const advice = (why: string, command: string) =>
-    footnote(html`${why} Run <code>dialometer ${command} --batch ${batch}</code>`);
+function nextStep(visit: Visit, { batch, state, places, spending }: BatchStatus): Content {
+  const advice = (why: string, name: StepName) =>
+    footnote(html`${why} Run ${runnable(visit, step(name, { batch }))}`);
   return [
     spending &&
       spending.unpaid.length > 0 &&
-      advice('Some raters have finished and are not yet paid.', 'hits:review'),
+      advice('Some raters have finished and are not yet paid.', 'reviewHits'),
     state === 'open' &&
       places.missing > 0 &&
-      advice('Excluded ratings have left some dialogs short.', 'hits:topup'),
+      advice('Excluded ratings have left some dialogs short.', 'topUpHits'),
   ];
 }

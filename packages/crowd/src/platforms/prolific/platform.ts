@@ -1,15 +1,15 @@
-import type { Platform } from '../platform.ts';
+import type { PaidPlatform } from '../platform.ts';
 
-export const prolific: Platform = {
+export const prolific: PaidPlatform = {
+  name: 'prolific',
   title: 'Prolific',
-  api: { endpoint: 'https://api.prolific.com' },
-  hourlyPay: { USD: { minimum: 800, fair: 1200 }, GBP: { minimum: 600, fair: 900 } },
-  feeCents: (cents) => Math.ceil((cents * 3) / 7),
-  mostPlaces: () => Number.POSITIVE_INFINITY,
-  failedChecksToWithhold: (estimatedSeconds) => (estimatedSeconds < 5 * 60 ? 1 : 2),
-  canAskReturn: true,
-  bonusIsRepeatable: false,
-  market: async (...access) => (await import('./market.ts')).prolificMarket(...access),
-  hostsForm: false,
+  marketplace: {
+    api: { endpoint: 'https://api.prolific.com' },
+    hourlyPay: { USD: { minimum: 800, fair: 1200 }, GBP: { minimum: 600, fair: 900 } },
+    feeCents: (cents) => Math.ceil((cents * 3) / 7),
+    failedChecksToWithhold: (estimatedSeconds) => (estimatedSeconds < 5 * 60 ? 1 : 2),
+    canAskReturn: true,
+    connect: async (...access) => (await import('./market.ts')).prolificMarket(...access),
+  },
   reception: async (...access) => (await import('./reception.ts')).prolificReception(...access),
 };

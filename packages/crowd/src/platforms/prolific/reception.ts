@@ -1,5 +1,5 @@
 import type { SubmissionStatus } from '@dialometer/core/submission';
-import type { BatchListing } from '../platform.ts';
+import type { BatchEntry } from '../platform.ts';
 import type { Admission, Reception } from '../reception.ts';
 import type { Environment } from '../secret.ts';
 import { prolificClient } from './client.ts';
@@ -13,9 +13,10 @@ const STRANGER: Admission = {
   reason: 'Prolific has no place for you in this study. Please start it from Prolific.',
 };
 
-export function prolificReception(study: BatchListing, environment: Environment): Reception {
-  const { endpoint, remoteId: studyId, completionCode: code } = study;
-  const api = prolificClient(endpoint, environment);
+export function prolificReception(batch: BatchEntry, environment: Environment): Reception {
+  const { remoteId: studyId } = batch;
+  const code = `${batch.completionCode}`;
+  const api = prolificClient(`${batch.endpoint}`, environment);
 
   return {
     async admit(query) {
