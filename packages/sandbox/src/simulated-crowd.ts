@@ -2,9 +2,9 @@ import { sumOf } from '@dialometer/core/collections';
 import { type Random, seededRandom } from '@dialometer/core/random';
 import { scaleOf } from '@dialometer/core/scale';
 import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
-import { Desk } from '@dialometer/pipeline/rating/desk';
 import { start } from '@dialometer/pipeline/rating/entry';
 import { newSecret } from '@dialometer/pipeline/rating/secrets';
+import { RatingService } from '@dialometer/pipeline/rating/service';
 import { submit } from '@dialometer/pipeline/rating/work';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { type Batch, batchById } from '@dialometer/store/batches/batches';
@@ -151,16 +151,16 @@ async function workDirectly(crowd: Crowd): Promise<number> {
 /** Returns a function that does one HIT on our page, and gives its seconds if there was one. */
 function pageVisitor(crowd: Crowd, environment: Record<string, string>) {
   let clock = Date.now();
-  const desk = new Desk(crowd.workspace, { environment, now: () => new Date(clock) });
+  const service = new RatingService(crowd.workspace, { environment, now: () => new Date(clock) });
   return async (rater: SimulatedRater, query: URLSearchParams, key: string) => {
     // Each starts now, or their time would run out the leases of real visitors in a test.
     clock = Date.now();
-    const work = await start(desk, { token: crowd.batch.token, query, key });
+    const work = await start(service, { token: crowd.batch.token, query, key });
     if (work.kind !== 'own') return undefined;
-    const answers = await crowd.rate(rater, (await desk.taskOf(work.token))?.items ?? []);
+    const answers = await crowd.rate(rater, (await service.taskOf(work.token))?.items ?? []);
     for (const [step, { posted, seconds }] of answers.entries()) {
       clock += seconds * 1000;
-      await submit(desk, work.token, step, posted);
+      await submit(service, work.token, step, posted);
     }
     return sumOf(answers, ({ seconds }) => seconds);
   };

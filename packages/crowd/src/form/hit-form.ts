@@ -1,8 +1,8 @@
+import { htmlPage, type Markup } from '@dialometer/core/html';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { html, raw } from 'hono/html';
+import { html } from 'hono/html';
 import type { ShownTurn } from '../masking/shown-turns.ts';
 import type { Field } from './fields.ts';
-import type { Markup } from './markup.ts';
 import { type FaultyForm, questions } from './questions.ts';
 import { formStyles } from './styles.ts';
 import { transcript } from './transcript.ts';
@@ -38,19 +38,7 @@ export function sheet(shown: Sheet, ending?: Markup, faultyForm?: FaultyForm): M
 </div>`;
 }
 
-export function htmlPage(title: string, body: Markup, styles = formStyles): Markup {
-  return html`<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>${title}</title>
-<style>${raw(styles)}</style>
-</head>
-<body>${body}</body>
-</html>`;
-}
+export { htmlPage };
 
 /** A whole HIT on one self-contained page. `wrap` puts the sheets into a form. */
 export function hitDocument(
@@ -62,5 +50,5 @@ export function hitDocument(
   );
   const title = titleOf(questionnaire);
   const body = html`<main><h1 dir="auto">${title}</h1>${instructions(questionnaire)}${wrap(html`${numbered}`)}</main>`;
-  return `${htmlPage(title, body)}`;
+  return `${htmlPage(title, body, formStyles)}`;
 }

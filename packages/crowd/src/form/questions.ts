@@ -1,8 +1,8 @@
+import type { Markup } from '@dialometer/core/html';
 import type { IntervalQuestion, Option } from '@dialometer/core/questionnaire';
 import { html } from 'hono/html';
 import { type FormAnswers, MAX_TEXT_LENGTH, type Posted } from './answers.ts';
 import type { Field } from './fields.ts';
-import type { Markup } from './markup.ts';
 
 /** A form that came back incomplete is shown again as the rater left it. */
 export interface FaultyForm {

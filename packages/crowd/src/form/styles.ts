@@ -1,5 +1,7 @@
 // These go into every page and every MTurk HIT, whose size is limited, so they hold no comments.
 
+import { themeStyles } from '@dialometer/core/html';
+
 /** Stands alone, for pages that show transcripts without the form. */
 export const transcriptStyles = `
 .transcript{--bot:#eef1f6;--bot-ink:#182033;--user:#3450d1;--agent:#dff3e7;--note:#566076;display:flex;flex-direction:column;gap:.7rem;margin:0;padding:0;list-style:none}
@@ -18,10 +20,7 @@ export const transcriptStyles = `
 @media (prefers-color-scheme:dark){.transcript{--bot:#272e3f;--bot-ink:#e9ecf4;--user:#3f5ad9;--agent:#1d3d2f;--note:#a3adc2}}
 `;
 
-export const themeStyles = `
-:root{color-scheme:light dark;--page:#f4f5f9;--card:#fff;--ink:#182033;--soft:#566076;--line:#dde1ea;--accent:#3450d1;--on-accent:#fff;--tint:#edf0fe;--fault:#b4232c;--shadow:0 1px 2px #1820330d,0 6px 24px #1820330a}
-@media (prefers-color-scheme:dark){:root{--page:#0f121a;--card:#191e2b;--ink:#e9ecf4;--soft:#a3adc2;--line:#30384c;--accent:#97abff;--on-accent:#0f121a;--tint:#232c4d;--fault:#ff9b9b;--shadow:none}}
-`;
+export { themeStyles };
 
 export const formStyles = `${themeStyles}
 *{box-sizing:border-box}

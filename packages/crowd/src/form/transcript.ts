@@ -1,7 +1,7 @@
+import type { Markup } from '@dialometer/core/html';
 import { counted } from '@dialometer/core/phrases';
 import { html } from 'hono/html';
 import type { ShownTurn } from '../masking/shown-turns.ts';
-import type { Markup } from './markup.ts';
 
 const SPEAKERS = { user: 'User', system: 'Assistant', human: 'Human agent', tool: 'Tool' };
 

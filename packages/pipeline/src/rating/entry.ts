@@ -3,9 +3,9 @@ import type { Exit, Reception } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import { invitationByToken } from '@dialometer/store/rating/invitations';
 import { releaseSubmissions } from '@dialometer/store/rating/places';
-import type { Desk } from './desk.ts';
-import { type Applicant, handOut, prospectOf, type Refusal } from './hand-out.ts';
+import { type Applicant, leaseWork, offerFor, type Refusal } from './leasing.ts';
 import { digestOf } from './secrets.ts';
+import type { RatingService } from './service.ts';
 
 /** A request to a batch's link or to an invitation. */
 export interface LinkVisit {
@@ -32,31 +32,34 @@ export type TurnedAway =
 export type Start = { readonly kind: 'own'; readonly token: string } | TurnedAway;
 
 /** Takes no place: mail scanners and link previews come here too. */
-export async function welcome(desk: Desk, visit: LinkVisit): Promise<Welcome | TurnedAway> {
-  const arrival = await admit(desk, visit);
+export async function welcome(
+  service: RatingService,
+  visit: LinkVisit,
+): Promise<Welcome | TurnedAway> {
+  const arrival = await admit(service, visit);
   if (arrival.kind !== 'arrival') return arrival;
   const { batch, applicant } = arrival;
-  const prospect = await prospectOf(desk.workspace.db, batch, applicant, desk.now());
+  const offer = await offerFor(service.workspace.db, batch, applicant, service.now());
   // Starting may yet free a place for someone whom the platform has sent.
-  if (prospect.kind === 'refused' && !applicant.submissionId) return prospect;
-  const { questionnaire } = await desk.setupOf(batch);
+  if (offer.kind === 'refused' && !applicant.submissionId) return offer;
+  const { questionnaire } = await service.setupOf(batch);
   const { estimatedSeconds, allowedSeconds } = batch;
-  const returning = prospect.kind === 'own';
+  const returning = offer.kind === 'own';
   return { kind: 'welcome', questionnaire, estimatedSeconds, allowedSeconds, returning };
 }
 
 /** Gives the rater a HIT, or the one that they have already begun. */
-export async function start(desk: Desk, visit: LinkVisit): Promise<Start> {
-  const arrival = await admit(desk, visit);
+export async function start(service: RatingService, visit: LinkVisit): Promise<Start> {
+  const arrival = await admit(service, visit);
   if (arrival.kind !== 'arrival') return arrival;
-  const { db } = desk.workspace;
+  const { db } = service.workspace;
   const { batch, applicant, reception } = arrival;
-  const first = await handOut(db, batch, applicant, desk.now());
+  const first = await leaseWork(db, batch, applicant, service.now());
   if (first.kind === 'own' || !applicant.submissionId) return first;
 
   // A platform sends a replacement as soon as someone returns their submission.
   await releaseSubmissions(db, await reception.withdrawn());
-  const second = await handOut(db, batch, applicant, desk.now());
+  const second = await leaseWork(db, batch, applicant, service.now());
   return second.kind === 'own' ? second : { ...second, exit: reception.exit(applicant.rater) };
 }
 
@@ -67,11 +70,14 @@ interface Arrival {
   readonly applicant: Applicant;
 }
 
-async function admit(desk: Desk, { token, query, key }: LinkVisit): Promise<Arrival | TurnedAway> {
-  const { db } = desk.workspace;
+async function admit(
+  service: RatingService,
+  { token, query, key }: LinkVisit,
+): Promise<Arrival | TurnedAway> {
+  const { db } = service.workspace;
   const invitation = await invitationByToken(db, token);
   const batch = await batchByToken(db, invitation?.batchToken ?? token);
-  const reception = batch && (await desk.receptionOf(batch));
+  const reception = batch && (await service.receptionOf(batch));
   if (!batch || !reception) return { kind: 'unknown' };
   const arrival = (applicant: Applicant): Arrival => ({
     kind: 'arrival',

@@ -31,9 +31,10 @@ export async function inviteRaters(
       'Use 1 to 128 characters on one line.',
     );
   }
-  const takesGuests = ({ platform, state }: Batch) => platform === 'direct' && state === 'open';
-  const batch = await chooseBatch(workspace, options, takesGuests);
-  if (!takesGuests(batch)) {
+  const takesInvitations = ({ platform, state }: Batch) =>
+    platform === 'direct' && state === 'open';
+  const batch = await chooseBatch(workspace, options, takesInvitations);
+  if (!takesInvitations(batch)) {
     const cause =
       batch.platform === 'direct' ? 'is closed' : `gets its raters from ${batch.platform}`;
     throw new DialometerError('refused', `Batch ${batch.id} ${cause}`, {

@@ -7,10 +7,10 @@ import type { Exit } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { type Lease, leaseByToken, saveAnswers } from '@dialometer/store/rating/leases';
-import type { Desk } from './desk.ts';
 import type { Start } from './entry.ts';
-import { handOut, prospectOf } from './hand-out.ts';
+import { leaseWork, offerFor } from './leasing.ts';
 import { answeredDialog } from './posted-work.ts';
+import type { RatingService } from './service.ts';
 
 export interface Step {
   readonly kind: 'step';
@@ -39,31 +39,31 @@ type Relay = (step: number, turn: number) => string;
 
 /** Where the work with this token stands. Undefined if there is none. */
 export async function currentWork(
-  desk: Desk,
+  service: RatingService,
   token: string,
   relay: Relay,
 ): Promise<Step | Ending | undefined> {
-  const { db } = desk.workspace;
-  const task = await desk.taskOf(token);
+  const { db } = service.workspace;
+  const task = await service.taskOf(token);
   const lease = task && (await leaseByToken(db, token));
   if (!task || !lease) return undefined;
   const { questionnaire, items } = task;
   const step = lease.answered;
   const item = items[step];
-  if (!item || lease.place === null) return endingOf(desk, lease);
+  if (!item || lease.place === null) return endingOf(service, lease);
 
-  const turns = await turnsOf(desk, item);
+  const turns = await turnsOf(service, item);
   if (!turns) {
     // The user has deleted the dialog since this work began.
     const skipped = { dialogId: item.dialogId, ratings: [], invalid: 0 };
-    await saveAnswers(db, token, step, skipped, desk.now());
-    return currentWork(desk, token, relay);
+    await saveAnswers(db, token, step, skipped, service.now());
+    return currentWork(service, token, relay);
   }
   const sheet = {
-    turns: shownTurns(turns, desk.maskerOf(task), (turn) => relay(step, turn)),
+    turns: shownTurns(turns, service.maskerOf(task), (turn) => relay(step, turn)),
     fields: fieldsOf(questionnaire.questions, item),
   };
-  const secondsLeft = (lease.expiresAt.getTime() - desk.now().getTime()) / 1000;
+  const secondsLeft = (lease.expiresAt.getTime() - service.now().getTime()) / 1000;
   return { kind: 'step', questionnaire, step, steps: items.length, sheet, secondsLeft };
 }
 
@@ -74,59 +74,59 @@ type Receipt =
   | { readonly kind: 'incomplete'; readonly faultyForm: FaultyForm };
 
 export async function submit(
-  desk: Desk,
+  service: RatingService,
   token: string,
   step: number,
   posted: Posted,
 ): Promise<Receipt> {
-  const task = await desk.taskOf(token);
+  const task = await service.taskOf(token);
   const item = task?.items[step];
   if (!task || !item) return { kind: 'unknown' };
   const reading = readAnswers(fieldsOf(task.questionnaire.questions, item), posted);
   const { problems } = reading;
   if (problems.size > 0) return { kind: 'incomplete', faultyForm: { posted, problems } };
   const answers = answeredDialog(item.dialogId, reading);
-  const saved = await saveAnswers(desk.workspace.db, token, step, answers, desk.now());
+  const saved = await saveAnswers(service.workspace.db, token, step, answers, service.now());
   return { kind: saved ? 'saved' : 'repeated' };
 }
 
 /** The next HIT for the rater whose work has this token. */
-export async function startMore(desk: Desk, token: string): Promise<Start> {
-  const { db } = desk.workspace;
+export async function startMore(service: RatingService, token: string): Promise<Start> {
+  const { db } = service.workspace;
   const lease = await leaseByToken(db, token);
   const batch = lease && (await batchByToken(db, lease.batchToken));
   if (!lease || !batch) return { kind: 'unknown' };
-  return handOut(db, batch, applicantOf(lease), desk.now());
+  return leaseWork(db, batch, applicantOf(lease), service.now());
 }
 
 /** The real address of a recording that this work relays. */
 export async function relayedRecording(
-  desk: Desk,
+  service: RatingService,
   token: string,
   step: number,
   turn: number,
 ): Promise<string | undefined> {
-  const task = await desk.taskOf(token);
+  const task = await service.taskOf(token);
   const item = task?.items[step];
-  const turns = item && (await turnsOf(desk, item));
+  const turns = item && (await turnsOf(service, item));
   if (!task || !turns) return undefined;
-  const relayed = shownTurns(turns, desk.maskerOf(task), String).some(
+  const relayed = shownTurns(turns, service.maskerOf(task), String).some(
     ({ audio }) => audio === `${turn}`,
   );
   return relayed ? turns[turn]?.audio : undefined;
 }
 
-async function turnsOf({ workspace }: Desk, { dialogId }: Item) {
+async function turnsOf({ workspace }: RatingService, { dialogId }: Item) {
   const [dialog] = await dialogsByRowId(workspace.db, [dialogId]);
   return dialog?.turns;
 }
 
-async function endingOf(desk: Desk, lease: Lease): Promise<Ending> {
-  const { db } = desk.workspace;
+async function endingOf(service: RatingService, lease: Lease): Promise<Ending> {
+  const { db } = service.workspace;
   const batch = (await batchByToken(db, lease.batchToken)) as Batch;
   const earned = lease.finished || lease.submissionId !== null;
-  const reception = earned ? await desk.receptionOf(batch) : undefined;
-  const next = await prospectOf(db, batch, applicantOf(lease), desk.now());
+  const reception = earned ? await service.receptionOf(batch) : undefined;
+  const next = await offerFor(db, batch, applicantOf(lease), service.now());
   return {
     kind: 'ending',
     answered: lease.answered,

@@ -6,7 +6,7 @@ import { arrayOf } from '../bulk.ts';
 import { atomically, type Database, lock } from '../database.ts';
 
 /** Work is handed out to one rater at a time, across processes. Saving answers never waits. */
-export function whileHandingOut<Result>(
+export function withLeaseLock<Result>(
   db: Database,
   work: (db: Database) => Promise<Result>,
 ): Promise<Result> {

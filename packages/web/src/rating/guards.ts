@@ -1,4 +1,4 @@
-import type { Desk } from '@dialometer/pipeline/rating/desk';
+import type { RatingService } from '@dialometer/pipeline/rating/service';
 import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { clientAddress } from '../server/client-address.ts';
@@ -11,14 +11,14 @@ export const ARRIVALS_PER_MINUTE = 1200;
 export const STEPS_PER_MINUTE = 300;
 
 /** Raters at work each have their own allowance, whatever others at their address do. */
-export function guards(desk: Desk): MiddlewareHandler {
-  const mayArrive = rateLimit(ARRIVALS_PER_MINUTE, desk.now);
-  const mayWork = rateLimit(STEPS_PER_MINUTE, desk.now);
+export function guards(service: RatingService): MiddlewareHandler {
+  const mayArrive = rateLimit(ARRIVALS_PER_MINUTE, service.now);
+  const mayWork = rateLimit(STEPS_PER_MINUTE, service.now);
   const limitBody = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => problem(c, 'too-large') });
 
   function withinLimit(c: Context): boolean {
     const token = c.req.param('token') ?? '';
-    if (desk.knows(token)) return mayWork(token);
+    if (service.knows(token)) return mayWork(token);
     const address = clientAddress(c);
     return address === undefined || mayArrive(address);
   }

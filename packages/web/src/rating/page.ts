@@ -1,9 +1,8 @@
-import { htmlPage } from '@dialometer/crowd/form/hit-form';
-import type { Markup } from '@dialometer/crowd/form/markup';
+import { htmlPage, type Markup } from '@dialometer/core/html';
 import type { Context } from 'hono';
 import { html } from 'hono/html';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { securityHeaders } from '../server/security-headers.ts';
+import { privatePages } from '../server/secure-headers.ts';
 import { pageStyles } from './styles.ts';
 
 /** The page works without it. It keeps answers that are not yet sent across a reload of the tab. */
@@ -14,7 +13,7 @@ for (const [name, value] of new URLSearchParams(sessionStorage[key])) form.eleme
 form.oninput = () => { sessionStorage[key] = new URLSearchParams(new FormData(form)); };
 `;
 
-export const pageHeaders = securityHeaders({
+export const pageHeaders = privatePages({
   styles: [pageStyles],
   scripts: [draftScript],
   audio: true,
@@ -28,7 +27,7 @@ export interface Page {
 
 export function respond(c: Context, page: Page, status: ContentfulStatusCode = 200) {
   const { title, body, headers } = page;
-  return c.html(htmlPage(title, body, pageStyles), status, { ...pageHeaders, ...headers });
+  return c.html(htmlPage(title, body, pageStyles), status, headers);
 }
 
 const EMBLEMS = {

@@ -1,5 +1,5 @@
 import type { Context } from 'hono';
-import { pageHeaders } from './page.ts';
+import type { StatusCode } from 'hono/utils/http-status';
 import { problem } from './problems.ts';
 
 const PASSED_ON = ['Content-Type', 'Content-Range', 'Accept-Ranges'];
@@ -19,12 +19,12 @@ export async function relayRecording(c: Context, address: string): Promise<Respo
     await upstream?.body?.cancel();
     return problem(c, 'unknown');
   }
-  const headers = new Headers(pageHeaders);
+  const headers = new Headers();
   for (const name of PASSED_ON) {
     const value = upstream.headers.get(name);
     if (value) headers.set(name, value);
   }
-  return new Response(upstream.body, { status: upstream.status, headers });
+  return c.newResponse(upstream.body, { status: upstream.status as StatusCode, headers });
 }
 
 function isSound({ headers, url }: Response): boolean {

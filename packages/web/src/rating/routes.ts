@@ -1,9 +1,9 @@
 // Every address that we send is relative, so the pages work under any origin and path prefix.
 
 import type { Posted } from '@dialometer/crowd/form/answers';
-import type { Desk } from '@dialometer/pipeline/rating/desk';
 import { type LinkVisit, start, welcome } from '@dialometer/pipeline/rating/entry';
 import { isSecret, newSecret } from '@dialometer/pipeline/rating/secrets';
+import type { RatingService } from '@dialometer/pipeline/rating/service';
 import { currentWork, relayedRecording, startMore, submit } from '@dialometer/pipeline/rating/work';
 import { type Context, Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
@@ -19,13 +19,13 @@ const COOKIE = 'dialometer_rater';
 const COOKIE_SECONDS = 365 * 24 * 3600;
 const TOKEN = ':token{[\\w-]+}';
 
-export function ratingRoutes(desk: Desk): Hono {
+export function ratingRoutes(service: RatingService): Hono {
   const app = new Hono();
-  const guard = guards(desk);
+  const guard = guards(service);
 
   app.get(`/rate/${TOKEN}`, guard, async (c) => {
     const visit = visitOf(c, c.req.param('token'));
-    const outcome = await welcome(desk, visit);
+    const outcome = await welcome(service, visit);
     if (outcome.kind !== 'welcome') return turnAway(c, outcome);
     keepKey(c, visit.key);
     return respond(c, welcomePage(outcome, visit.key));
@@ -33,13 +33,17 @@ export function ratingRoutes(desk: Desk): Hono {
 
   app.post(`/rate/${TOKEN}`, guard, async (c) => {
     const visit = visitOf(c, c.req.param('token'), (await postedTo(c)).key);
-    const outcome = await start(desk, visit);
+    const outcome = await start(service, visit);
     if (outcome.kind !== 'own') return turnAway(c, outcome);
     return c.redirect(`../work/${outcome.token}`, 303);
   });
 
   async function showWork(c: Context, token: string, circumstances: Circumstances, step?: number) {
-    const work = await currentWork(desk, token, (step, turn) => `${token}/audio/${step}/${turn}`);
+    const work = await currentWork(
+      service,
+      token,
+      (step, turn) => `${token}/audio/${step}/${turn}`,
+    );
     if (!work) return problem(c, 'unknown');
     if (work.kind === 'ending') return respond(c, endingPage(work, token));
     if (step !== undefined && step !== work.step) return c.redirect(`${token}?repeated`, 303);
@@ -54,20 +58,20 @@ export function ratingRoutes(desk: Desk): Hono {
     const token = c.req.param('token');
     const posted = await postedTo(c);
     const step = Number(posted.step);
-    const outcome = await submit(desk, token, step, posted);
+    const outcome = await submit(service, token, step, posted);
     if (outcome.kind === 'unknown') return problem(c, 'unknown');
     if (outcome.kind === 'incomplete') return showWork(c, token, outcome, step);
     return c.redirect(outcome.kind === 'saved' ? token : `${token}?repeated`, 303);
   });
 
   app.post(`/work/${TOKEN}/more`, guard, async (c) => {
-    const outcome = await startMore(desk, c.req.param('token'));
+    const outcome = await startMore(service, c.req.param('token'));
     return outcome.kind === 'own' ? c.redirect(`../${outcome.token}`, 303) : turnAway(c, outcome);
   });
 
   app.get(`/work/${TOKEN}/audio/:step/:turn`, guard, async (c) => {
     const { token, step, turn } = c.req.param();
-    const address = await relayedRecording(desk, token, Number(step), Number(turn));
+    const address = await relayedRecording(service, token, Number(step), Number(turn));
     return address ? relayRecording(c, address) : problem(c, 'unknown');
   });
 

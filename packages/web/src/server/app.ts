@@ -1,14 +1,15 @@
 import { DialometerError } from '@dialometer/core/error';
-import { Desk, type DeskOptions } from '@dialometer/pipeline/rating/desk';
+import { type RatingOptions, RatingService } from '@dialometer/pipeline/rating/service';
 import { followSettings } from '@dialometer/pipeline/workspace/settings';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { dashboardRoutes } from '../dashboard/routes.ts';
+import { pageHeaders } from '../rating/page.ts';
 import { problem } from '../rating/problems.ts';
 import { ratingRoutes } from '../rating/routes.ts';
 
-export interface AppOptions extends DeskOptions {
+export interface AppOptions extends RatingOptions {
   /** For a proxy that passes its path prefix on. Links are relative, so no other needs it. */
   readonly pathPrefix?: string;
   /** Opens the dashboard. An app without one has no dashboard. */
@@ -18,8 +19,9 @@ export interface AppOptions extends DeskOptions {
 export function createApp(opened: Workspace, options: AppOptions = {}): Hono {
   const { workspace, refresh } = followSettings(opened);
   const app = new Hono().basePath(options.pathPrefix ?? '/');
+  app.use(pageHeaders);
   app.use((_, next) => refresh().then(next));
-  app.route('/', ratingRoutes(new Desk(workspace, options)));
+  app.route('/', ratingRoutes(new RatingService(workspace, options)));
   if (options.secret) app.route('/', dashboardRoutes(workspace, options.secret));
 
   app.notFound((c) => problem(c, 'unknown'));

@@ -9,7 +9,7 @@ import { leaseByToken } from '@dialometer/store/rating/leases';
 import { type PlatformOptions, receptionOf } from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-export interface DeskOptions extends PlatformOptions {
+export interface RatingOptions extends PlatformOptions {
   /** The clock for deadlines and work times. */
   readonly now?: () => Date;
 }
@@ -32,15 +32,15 @@ const MOST_REMEMBERED = 10_000;
  * Serves raters from one workspace. It remembers only what cannot change, so several processes can
  * share a database, and a restart loses nothing.
  */
-export class Desk {
+export class RatingService {
   readonly workspace: Workspace;
   readonly now: () => Date;
-  readonly #environment: DeskOptions['environment'];
+  readonly #environment: RatingOptions['environment'];
   readonly #receptions = new Map<string, Promise<Reception | undefined>>();
   readonly #setups = new Map<string, Promise<Setup>>();
   readonly #tasks = new Map<string, Task>();
 
-  constructor(workspace: Workspace, { now = () => new Date(), environment }: DeskOptions = {}) {
+  constructor(workspace: Workspace, { now = () => new Date(), environment }: RatingOptions = {}) {
     this.workspace = workspace;
     this.now = now;
     this.#environment = environment;

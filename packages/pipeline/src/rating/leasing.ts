@@ -7,7 +7,7 @@ import {
   insertLease,
   releaseLease,
   type Vacancy,
-  whileHandingOut,
+  withLeaseLock,
 } from '@dialometer/store/rating/places';
 import { newSecret } from './secrets.ts';
 
@@ -28,7 +28,7 @@ export type Refusal =
   /** Someone with another browser has begun under this name. */
   | 'name-in-use';
 
-type Prospect =
+type Offer =
   | { readonly kind: 'own'; readonly token: string }
   | { readonly kind: 'vacancy'; readonly vacancy: Vacancy; readonly seen: number[] }
   /** Their own earlier lease from another browser or submission stands in the way. */
@@ -36,18 +36,18 @@ type Prospect =
   | { readonly kind: 'refused'; readonly refusal: Refusal };
 
 /** What the applicant would get. Nothing is written. */
-export async function prospectOf(
+export async function offerFor(
   db: Database,
   batch: Batch,
   applicant: Applicant,
   now: Date,
-): Promise<Prospect> {
+): Promise<Offer> {
   const { holder, verified, submissionId } = applicant;
   const rater = { platform: batch.platform, externalId: applicant.rater };
   const history = await leasesOfRater(db, rater, batch.questionnaireId);
   const inBatch = history.filter(({ batchId }) => batchId === batch.id);
 
-  const own = inBatch.find((lease) => lease.holder === holder && standsFor(lease, batch));
+  const own = inBatch.find((lease) => lease.holder === holder && isResumed(lease, batch));
   if (own) return { kind: 'own', token: own.token };
 
   const others = inBatch.filter((lease) => lease.holder !== holder && lease.place !== null);
@@ -66,28 +66,28 @@ export async function prospectOf(
 }
 
 /** Whether a rater who comes back is sent to this lease of theirs, and gets no new one. */
-function standsFor({ finished, place, submissionId }: Lease, batch: Batch): boolean {
+function isResumed({ finished, place, submissionId }: Lease, batch: Batch): boolean {
   if (submissionId !== null) return true;
   // A panel pays for one completion.
   return finished ? Boolean(batch.completionCode ?? batch.completionUrl) : place !== null;
 }
 
 /** The applicant's own work: what they have begun, or else a new lease. */
-export function handOut(
+export function leaseWork(
   db: Database,
   batch: Batch,
   applicant: Applicant,
   now: Date,
-): Promise<Extract<Prospect, { kind: 'own' | 'refused' }>> {
-  return whileHandingOut(db, async (db) => {
+): Promise<Extract<Offer, { kind: 'own' | 'refused' }>> {
+  return withLeaseLock(db, async (db) => {
     for (;;) {
-      const prospect = await prospectOf(db, batch, applicant, now);
-      if (prospect.kind === 'own' || prospect.kind === 'refused') return prospect;
-      if (prospect.kind === 'superseded') {
-        await releaseLease(db, prospect.leaseId);
+      const offer = await offerFor(db, batch, applicant, now);
+      if (offer.kind === 'own' || offer.kind === 'refused') return offer;
+      if (offer.kind === 'superseded') {
+        await releaseLease(db, offer.leaseId);
         continue;
       }
-      const { hitId, overdueLeaseId } = prospect.vacancy;
+      const { hitId, overdueLeaseId } = offer.vacancy;
       if (overdueLeaseId !== null && !(await releaseLease(db, overdueLeaseId))) continue;
 
       const { rater: externalId, holder, submissionId } = applicant;
@@ -95,7 +95,7 @@ export function handOut(
       const token = newSecret();
       const expiresAt = new Date(now.getTime() + batch.allowedSeconds * 1000);
       const lease = { token, hitId, raterId, holder, submissionId, startedAt: now, expiresAt };
-      await insertLease(db, lease, prospect.seen);
+      await insertLease(db, lease, offer.seen);
       return { kind: 'own', token };
     }
   });

@@ -1,0 +1,41 @@
+import { createHash } from 'node:crypto';
+import type { MiddlewareHandler } from 'hono';
+import { secureHeaders } from 'hono/secure-headers';
+
+/** What a page may use. Everything else is forbidden. */
+interface Allowed {
+  /** The exact text of each inline stylesheet and script. */
+  readonly styles: readonly string[];
+  readonly scripts?: readonly string[];
+  readonly audio?: boolean;
+}
+
+/** Addresses hold secrets and pages hold transcripts, so neither is cached or passed on. */
+export function privatePages({ styles, scripts = [], audio }: Allowed): MiddlewareHandler {
+  const secure = secureHeaders({
+    contentSecurityPolicy: {
+      defaultSrc: ["'none'"],
+      styleSrc: styles.map(hashSource),
+      ...(scripts.length > 0 && { scriptSrc: scripts.map(hashSource), connectSrc: ["'self'"] }),
+      ...(audio && { mediaSrc: ["'self'", 'https:', 'http:'] }),
+      imgSrc: ['data:'],
+      formAction: ["'self'"],
+      baseUri: ["'none'"],
+      frameAncestors: ["'none'"],
+    },
+    xFrameOptions: 'DENY',
+    // It would bind the user's whole domain, which is for their proxy to decide.
+    strictTransportSecurity: false,
+    // The policy nearest to the route wins.
+    overwrite: false,
+  });
+  return (c, next) => {
+    c.header('Cache-Control', 'no-store');
+    c.header('X-Robots-Tag', 'noindex');
+    return secure(c, next);
+  };
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+}
