@@ -1,6 +1,7 @@
 import schema from '../../../schemas/questionnaire.schema.json' with { type: 'json' };
 import type { Place } from './error.ts';
 import { invalid } from './error.ts';
+import { localisationProblems } from './page-texts.ts';
 import { isValidAnswer, type Question, type Questionnaire } from './questionnaire.ts';
 import { scaleOf } from './scale.ts';
 import { runsAgainstWording } from './scale-direction.ts';
@@ -12,7 +13,7 @@ const checkShape = schemaCheck<Questionnaire & { $schema?: string }>(schema, rem
 /** Checks the shape and what a schema cannot, and puts ordinal options in rising order. */
 export function checkQuestionnaire(value: unknown, place?: Place): Questionnaire {
   const { $schema: _, ...questionnaire } = checkShape(value, place);
-  const [problem] = problemsOf(questionnaire);
+  const [problem] = [...problemsOf(questionnaire), ...localisationProblems(questionnaire)];
   if (problem) throw invalid(problem, remedy, place);
   const questions = questionnaire.questions.map((question) =>
     question.type === 'ordinal'

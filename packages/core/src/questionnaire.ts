@@ -1,3 +1,5 @@
+import type { Localised } from './page-texts.ts';
+
 /** A number on ordinal and interval questions, a string on text ones, either on nominal ones. */
 export type Answer = number | string;
 
@@ -34,6 +36,9 @@ export interface IntervalQuestion extends BaseQuestion, GoodRange {
   type: 'interval';
   min: number;
   max: number;
+  /** What the ends of the scale mean. */
+  minLabel?: string;
+  maxLabel?: string;
 }
 
 export interface TextQuestion extends BaseQuestion {
@@ -47,10 +52,13 @@ export type Question = ScaledQuestion | TextQuestion;
 /** Answers that cannot all be true of one dialog, by question id. */
 export type Contradiction = Record<string, Answer[]>;
 
-export interface Questionnaire {
+export interface Questionnaire extends Localised {
   id: string;
   title?: string;
   instructions?: string;
+  /** Markdown that raters have beside every dialog, such as a policy. */
+  reference?: string;
+  showInstructionTurns?: boolean;
   /** The id of the question that gets auto-labelled. */
   target: string;
   questions: Question[];
