@@ -20,7 +20,7 @@ declare
     "label": "good or bad. Null on a question without goodFrom.",
     "p_good": "The probability that the dialog is good, from 0 to 1.",
     "expected": "The expected rating, on the question's own scale.",
-    "stale": "True if the ratings, or your decisions on them, have changed since labels:validate last ran."
+    "stale": "True if the ratings, the rules or your decisions have changed since the last validation."
   }$$::jsonb || own;
 begin
   execute format('comment on view %s is %L', view, summary);
@@ -31,7 +31,7 @@ end $body$;
 
 -- A view reads tables with its owner's rights, but calls a function with the reader's.
 alter function scoring_inputs security definer set search_path = '';
-alter function validation_inputs security definer set search_path = '';
+alter function staleness security definer set search_path = '';
 
 -- These stay too small for autovacuum to notice. Unanalysed, they count as a thousand rows each,
 -- and the planner spends seconds on compiling views that run in milliseconds.
@@ -39,23 +39,17 @@ analyze corpora, corpus_questionnaires, questionnaires, questionnaire_questions,
 
 -- Each corpus with the current version of its questionnaires, and how fresh its results are.
 create or replace view scopes as
-with validated as materialized (
+with checked as materialized (
   select c.id as corpus_id, c.name as corpus, u.questionnaire_id, u.name as questionnaire,
-    t.question_id as target_id, v.id as validation_id,
-    case when v.id is null then validation_inputs(c.id, u.questionnaire_id) -> 'ratings' <> '0'
-      else not v.inputs @> validation_inputs(c.id, u.questionnaire_id)
-    end as validation_stale
+    t.question_id as target_id, validation_id, validation_lacks <> '{}' as validation_stale,
+    labelling_lacks <> '{}' as labelling_stale
   from corpora c
   join corpus_questionnaires u on u.corpus_id = c.id
-  join questionnaire_questions t on t.questionnaire_id = u.questionnaire_id and t.is_target
-  left join lateral (
-    select r.* from runs r join questionnaires q on q.id = r.questionnaire_id
-    where r.kind = 'validation' and r.corpus_id = c.id and q.name = u.name
-    order by r.id desc limit 1
-  ) v on true
+  join questionnaire_questions t on t.questionnaire_id = u.questionnaire_id and t.is_target,
+  staleness(c.id, u.questionnaire_id)
 )
-select s.*, m.run_id as model_id,
-  m.run_id is not null and (s.validation_stale or coalesce(s.validation_id > m.run_id, false))
-    as model_stale
-from validated s
+select s.corpus_id, corpus, questionnaire_id, questionnaire, target_id, validation_id,
+  validation_stale, m.run_id as model_id,
+  labelling_stale or (validation_stale and m.run_id is not null) as model_stale
+from checked s
 left join current_models m on m.corpus_id = s.corpus_id and m.question_id = s.target_id;

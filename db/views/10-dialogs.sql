@@ -2,7 +2,8 @@ create or replace view reports.dialogs as
 select c.name as corpus, d.external_id as dialog_id, d.system, d.user_id, d.meta, d.task_success,
   d.turn_count as turns, s.questionnaire, q.name as question, l.source, l.value, l.text,
   case l.good when true then 'good' when false then 'bad' end as label, l.p_good, l.expected,
-  coalesce(s.validation_stale or (l.source = 'model' and s.model_stale), false) as stale
+  coalesce(s.validation_stale or (l.source is distinct from 'human' and s.model_stale), false) as stale,
+  d.started_at, d.task
 from dialogs d
 join corpora c on c.id = d.corpus_id
 left join scopes s on s.corpus_id = d.corpus_id
@@ -17,7 +18,23 @@ call pg_temp.describe('reports.dialogs',
   "turns": "The number of turns.",
   "question": "The id of the target question.",
   "source": "Who gave the label: human or model. Null for a dialog without a label.",
-  "stale": "True if the label is older than the ratings: run labels:validate, then ssl:autolabel."
+  "stale": "True if the label is older than its inputs. run, report and systems:score renew it.",
+  "started_at": "When the dialog began, where the log says.",
+  "task": "What was asked: the same across systems and trials."
+}$$);
+
+create or replace view reports.labels as
+select s.corpus, d.external_id as dialog_id, d.system, s.questionnaire, q.name as question,
+  l.source, l.value, l.text, case l.good when true then 'good' when false then 'bad' end as label,
+  l.p_good, l.expected, s.validation_stale or (l.source = 'model' and s.model_stale) as stale
+from scopes s
+join questionnaire_questions using (questionnaire_id)
+join questions q on q.id = question_id
+join current_labels l using (question_id)
+join dialogs d on d.id = l.dialog_id and d.corpus_id = s.corpus_id;
+
+call pg_temp.describe('reports.labels', 'Each dialog''s current label for every question.', $${
+  "stale": "True if the label is older than its inputs."
 }$$);
 
 create or replace view reports.human_labels as

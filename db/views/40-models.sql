@@ -1,5 +1,5 @@
 create or replace view reports.model_runs as
-select c.name as corpus, q.name as questionnaire, q.definition ->> 'target' as question,
+select c.name as corpus, q.name as questionnaire, asked.name as question,
   r.id as run, r.settings ->> 'method' as method, r.seed, r.settings, r.created_at as trained_at,
   (quality ->> 'labels')::integer as labels,
   (quality #>> '{model,auc}')::float8 as auc,
@@ -10,18 +10,19 @@ select c.name as corpus, q.name as questionnaire, q.definition ->> 'target' as q
   (quality #>> '{baseline,accuracy}')::float8 as baseline_accuracy,
   (quality #>> '{majority,accuracy}')::float8 as majority_accuracy,
   quality ->> 'verdict' as verdict, quality ->> 'summary' as summary,
-  s.model_id is not distinct from r.id as current,
-  s.validation_stale or coalesce(s.validation_id > r.id, false) as stale
+  in_use.run_id is not null as current,
+  s.validation_stale or s.model_stale or coalesce(s.validation_id > r.id, false) as stale
 from runs r
+join models m on m.run_id = r.id
+join questions asked on asked.id = m.question_id
+left join current_models in_use on in_use.run_id = r.id
 join corpora c on c.id = r.corpus_id
 join questionnaires q on q.id = r.questionnaire_id
 join scopes s on s.corpus_id = c.id and s.questionnaire = q.name,
-lateral (select r.result -> 'quality' as quality) result
-where r.kind = 'training';
+lateral (select r.result -> 'quality' as quality) result;
 
 call pg_temp.describe('reports.model_runs',
-  'Each run of ssl:autolabel, measured on human labels that it did not see.', $${
-  "question": "The id of the target question.",
+  'Each model that was trained, measured on human labels that it did not see.', $${
   "run": "The number of the run.",
   "method": "The learner.",
   "seed": "The seed. The same seed and data give the same model.",
@@ -38,5 +39,5 @@ call pg_temp.describe('reports.model_runs',
   "verdict": "too-few-labels, no-better-than-chance, no-better-than-majority, no-better-than-baseline or beats-both.",
   "summary": "The verdict, in words.",
   "current": "True for the run whose labels are in use.",
-  "stale": "True if ratings or human labels have changed since it was trained."
+  "stale": "True if dialogs, human labels or outside scores have changed since it was trained."
 }$$);

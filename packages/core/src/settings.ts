@@ -11,6 +11,9 @@ export interface MaskingSettings {
 export interface Settings {
   readonly rules?: RuleSettings;
   readonly masking?: MaskingSettings;
+  readonly ratingPage?: { readonly contact?: string; readonly returnUrl?: string };
+  /** Paths of modules, from the workspace's folder. */
+  readonly extensions?: readonly string[];
 }
 
 export const checkSettings = schemaCheck<Settings>(

@@ -7,7 +7,11 @@ import { countOf, textOf } from './input/text.ts';
 
 /** Reads a small file that people edit by hand, so comments and trailing commas are allowed. */
 export async function readJsonFile(file: string): Promise<unknown> {
-  const text = withoutEscapedNuls(await joined(textOf(file, [await readFile(file)])));
+  return parseJsonFile(file, await readFile(file));
+}
+
+export async function parseJsonFile(file: string, bytes: Buffer): Promise<unknown> {
+  const text = withoutEscapedNuls(await joined(textOf(file, [bytes])));
   refuseDeepNesting(text, { file });
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });

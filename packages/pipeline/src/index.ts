@@ -69,6 +69,7 @@ export {
   type AutolabelResult,
   autolabel,
   labelNewDialogs,
+  type QuestionLabels,
 } from './labelling/autolabel.ts';
 export { type Explanation, explainDialogs } from './labelling/explain.ts';
 export { type BonusOptions, type BonusRun, payBonuses } from './paying/bonus.ts';
@@ -126,6 +127,7 @@ export {
 } from './validation/validate-labels.ts';
 export { markGold, settleLabel, type Vouched, type VouchOptions } from './validation/vouch.ts';
 export { type BackupSummary, backUp } from './workspace/back-up.ts';
+export type { Extension } from './workspace/extensions.ts';
 export { initWorkspace } from './workspace/init.ts';
 export { restore } from './workspace/restore.ts';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace/workspace.ts';

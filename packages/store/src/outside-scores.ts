@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { arrayOf, given, insertRows } from './bulk.ts';
+import { arrayOf, given, idsFrom, insertRows } from './bulk.ts';
 import type { Database } from './database.ts';
 
 export interface OutsideScore {
@@ -33,6 +33,14 @@ export function outsideScores(db: Database, dialogIds: readonly number[]) {
     .selectAll()
     .where(sql<boolean>`dialog_id = any(${arrayOf('integer', dialogIds)})`)
     .execute();
+}
+
+/** The corpus's dialogs that have an outside score, rising. */
+export function scoredDialogIds(db: Database, corpusId: number): Promise<number[]> {
+  const scored = sql`
+    select distinct id from outside_scores join dialogs on id = dialog_id
+    where corpus_id = ${corpusId}`;
+  return idsFrom(db, scored);
 }
 
 export async function outsideScoreNames(db: Database, corpusId: number): Promise<string[]> {

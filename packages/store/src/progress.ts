@@ -22,7 +22,6 @@ export async function progressBySystem(
 }
 
 export interface ModelProgress {
-  readonly run: number;
   readonly method: string;
   /** The dialogs that it has judged, which leaves out any imported since. */
   readonly predictions: number;
@@ -34,7 +33,7 @@ export async function progressOfModel(
   questionId: number,
 ): Promise<ModelProgress | undefined> {
   const { rows } = await sql<ModelProgress>`
-    select run_id as run, method, (select count(*) from predictions where run_id = m.run_id) as predictions
+    select method, (select count(*) from predictions where run_id = m.run_id) as predictions
     from current_models m where corpus_id = ${corpusId} and question_id = ${questionId}`.execute(
     db,
   );

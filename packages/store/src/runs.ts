@@ -1,16 +1,24 @@
+// Runs, and the fingerprints that tell when they are stale. 012-fingerprints.sql defines these.
+
+import { sql } from 'kysely';
 import type { Database } from './database.ts';
 
-export type RunKind = 'validation' | 'training';
+export type RunKind = 'validation' | 'training' | 'labelling';
 
-export interface NewRun {
-  readonly kind: RunKind;
+export interface RunScope {
   readonly corpusId: number;
   readonly questionnaireId: number;
+}
+
+export interface NewRun extends RunScope {
+  readonly kind: RunKind;
   readonly settings: object;
   readonly seed?: number;
   readonly inputs: object;
   readonly result: object;
 }
+
+export type Fingerprint = Readonly<Record<string, string | number | null>>;
 
 export async function insertRun(db: Database, run: NewRun): Promise<number> {
   const { id } = await db
@@ -24,4 +32,63 @@ export async function insertRun(db: Database, run: NewRun): Promise<number> {
     .returning('id')
     .executeTakeFirstOrThrow();
   return id;
+}
+
+/** Of any version of the questionnaire. */
+export function latestRun(db: Database, scope: RunScope, ...kinds: RunKind[]) {
+  return runsOf(db, scope, ...kinds)
+    .select(['runs.id', 'kind', 'settings', 'seed', 'inputs', 'result', 'runs.createdAt'])
+    .orderBy('runs.id', 'desc')
+    .limit(1)
+    .$narrowType<{ inputs: Fingerprint }>()
+    .executeTakeFirst();
+}
+
+export function runsOf(db: Database, { corpusId, questionnaireId }: RunScope, ...kinds: RunKind[]) {
+  return db
+    .selectFrom('runs')
+    .innerJoin('questionnaires', 'questionnaires.id', 'questionnaireId')
+    .where('kind', 'in', kinds)
+    .where('corpusId', '=', corpusId)
+    .where(
+      'name',
+      '=',
+      db.selectFrom('questionnaires').select('name').where('id', '=', questionnaireId),
+    );
+}
+
+export async function fingerprintOf(
+  db: Database,
+  kind: 'validation' | 'labelling',
+  { corpusId, questionnaireId }: RunScope,
+): Promise<Fingerprint> {
+  const { inputs } = await db
+    .selectNoFrom(
+      sql<Fingerprint>`${sql.raw(kind)}_inputs(${corpusId}, ${questionnaireId})`.as('inputs'),
+    )
+    .executeTakeFirstOrThrow();
+  return inputs;
+}
+
+/** The keys of each fingerprint that have changed since its run. */
+export interface ChangedInputs {
+  readonly validation: readonly string[];
+  readonly labelling: readonly string[];
+}
+
+export async function changedInputs(db: Database, scope: RunScope): Promise<ChangedInputs> {
+  const { rows } = await sql<ChangedInputs>`
+    select validation_lacks as validation, labelling_lacks as labelling
+    from staleness(${scope.corpusId}, ${scope.questionnaireId})`.execute(db);
+  return rows[0] as ChangedInputs;
+}
+
+export async function storeSettingsFingerprint(
+  db: Database,
+  parts: Record<'rules' | 'learners', string>,
+): Promise<void> {
+  // Read first, so that a role which may only read gets this far.
+  const stored = await db.selectFrom('settingsFingerprint').selectAll().executeTakeFirstOrThrow();
+  if (stored.rules === parts.rules && stored.learners === parts.learners) return;
+  await db.updateTable('settingsFingerprint').set(parts).execute();
 }

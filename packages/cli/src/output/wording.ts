@@ -44,6 +44,7 @@ const renamedFlags: Record<string, string> = {
   rewardCents: '--reward',
   cents: '--amount',
   directory: '--workspace',
+  databaseUrl: 'DATABASE_URL',
   systems: '--system',
   'hits:bonus raters': '--rater',
   'hits:review raters': '--rater',

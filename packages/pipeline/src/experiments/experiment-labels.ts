@@ -3,8 +3,9 @@ import { counted, numeral } from '@dialometer/core/phrases';
 import { boundedSample } from '@dialometer/core/random';
 import { scaleOf } from '@dialometer/core/scale';
 import { targetOf } from '@dialometer/store/questionnaires';
-import { type HumanLabels, latestHumanLabels } from '../labelling/human-labels.ts';
-import type { Scope } from '../scope/scope.ts';
+import { type HumanLabels, humanLabels } from '../labelling/human-labels.ts';
+import { GET_RATINGS, type Scope } from '../scope/scope.ts';
+import { validateIfStale } from '../validation/validate-labels.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** An experiment holds its dialogs in memory, and fits on them many times. */
@@ -16,13 +17,13 @@ export async function experimentLabels(
   scope: Scope,
   seed: number,
 ): Promise<HumanLabels> {
-  const { labels, scale } = await latestHumanLabels(workspace, scope);
+  await validateIfStale(workspace, scope);
+  const target = targetOf(scope.questionnaire);
+  const { labels, scale } = await humanLabels(workspace.db, scope.corpus.id, target);
   if (labels.length === 0) {
     const message = `Corpus "${scope.corpus.name}" has no human labels yet`;
-    const remedy = 'Get ratings with hits:publish or ratings:import, then run labels:validate.';
-    throw new DialometerError('not-ready', message, { remedy });
+    throw new DialometerError('not-ready', message, { remedy: GET_RATINGS });
   }
-  const target = targetOf(scope.questionnaire);
   if (scaleOf(target)?.threshold === undefined) {
     workspace.reporter.warn(
       `"${target.id}" has no goodFrom, so here good means the upper half of its scale, from ${scale.threshold}.`,

@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed } from '@dialometer/core/phrases';
@@ -61,8 +62,7 @@ export async function compareExperts(
     const message =
       'A mixture takes at least 2 experts, and only one system of one corpus is rated';
     throw new DialometerError('not-ready', message, {
-      remedy:
-        'Import and validate ratings of another corpus, or name one with several systems in --corpus.',
+      remedy: advice`Import and validate ratings of another corpus, or name one with several systems in ${option('corpus')}.`,
     });
   }
   const cases = groups.flatMap((group) => group.cases);

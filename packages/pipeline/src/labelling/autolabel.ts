@@ -1,25 +1,28 @@
-import { DialometerError, invalid } from '@dialometer/core/error';
+import { advice, step } from '@dialometer/core/advice';
+import { sumOf } from '@dialometer/core/collections';
 import { DEFAULT_SEED } from '@dialometer/core/random';
+import { warn } from '@dialometer/core/reporter';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import type { Learner } from '@dialometer/ssl/learner';
 import type { MethodSettings } from '@dialometer/ssl/method-settings';
-import { vacuum } from '@dialometer/store/bulk';
-import { countLabels, finishModel, withoutPrediction } from '@dialometer/store/labelling/models';
+import { countLabels, withoutPrediction } from '@dialometer/store/labelling/models';
 import { labelledQuestionnaireNames } from '@dialometer/store/labelling/training-labels';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
-import type { TargetKey } from '@dialometer/store/target-key';
+import { latestRun } from '@dialometer/store/runs';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
-import { resolveScope, type Scope, type ScopeOptions, targetKeyOf } from '../scope/scope.ts';
+import { resolveScope, type Scope, type ScopeOptions, scopeKeyOf } from '../scope/scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
-import type { Workspace } from '../workspace/workspace.ts';
-import { requireModel, usableLearner } from './current-model.ts';
-import { builtInMethodOf, learnerOf } from './labeller.ts';
-import { train } from './train.ts';
-import { loadTrainingSet, needsNoOwnLabels } from './training-set.ts';
+import { validateIfStale } from '../validation/validate-labels.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
+import { findModel, requireModel, usableLearner } from './current-model.ts';
+import { recordLabelling, trainEveryQuestion } from './every-question.ts';
+import { isKnownMethod, learnerOf, ownLearner } from './labeller.ts';
+import type { Training } from './train.ts';
+import { needsNoOwnLabels } from './training-set.ts';
 
-export interface AutolabelOptions extends ScopeOptions, ShardOptions {
+export interface AutolabelOptions extends ScopeOptions, ShardOptions, Abortable {
   /** A method's name, or a learner of your own. */
   readonly method?: string | Learner;
   readonly settings?: MethodSettings;
@@ -28,74 +31,91 @@ export interface AutolabelOptions extends ScopeOptions, ShardOptions {
   readonly targetAccuracy?: number;
 }
 
-export interface AutolabelResult {
-  readonly corpus: string;
+export interface QuestionLabels {
   readonly question: string;
-  readonly method: string;
   readonly run: number;
-  readonly dialogs: number;
   /** How many dialogs have a label from each source, and how many the model left for people. */
   readonly labels: { readonly human: number; readonly model: number; readonly abstained: number };
   readonly quality: RunQuality;
 }
 
-/** Learns from the human labels, and labels every other dialog of the corpus. */
+/** Its top level is the target question's. */
+export interface AutolabelResult extends QuestionLabels {
+  readonly corpus: string;
+  readonly method: string;
+  readonly dialogs: number;
+  /** Every question that has a model. */
+  readonly questions: readonly QuestionLabels[];
+}
+
+/**
+ * Learns each question that has a scale from its human labels, and labels every other dialog. A
+ * question that cannot be learnt gets a warning or, as the target, an error once the rest are done.
+ */
 export async function autolabel(
-  workspace: Workspace,
+  opened: Workspace,
   options: AutolabelOptions = {},
 ): Promise<AutolabelResult> {
-  const {
-    method = defaultLearner.name,
-    settings = {},
-    seed = DEFAULT_SEED,
-    targetAccuracy,
-  } = options;
-  const choice = {
-    method: typeof method === 'string' ? method : method.name,
-    settings,
-  };
-  const learner = typeof method === 'string' ? learnerOf(choice) : ownLearner(method);
+  const workspace = abortable(opened, options);
+  const { method = defaultLearner.name, settings = {}, seed = DEFAULT_SEED } = options;
+  const learner =
+    typeof method === 'string'
+      ? learnerOf({ method, settings }, workspace.extensions)
+      : ownLearner(method);
   if (needsNoOwnLabels(learner)) await borrowQuestionnaire(workspace, options);
   const scope = await resolveScope(workspace, options);
-  const target = targetKeyOf(scope);
+  await validateIfStale(workspace, scope);
 
-  const { dialogs } = await countLabels(workspace.db, target);
-  await withShardRunner(
-    workspace,
-    { choice, learner, dialogs, threads: options.threads },
-    async (shards) => {
-      const set = await loadTrainingSet(workspace, scope, learner, seed, shards);
-      const runId = await train(workspace.db, scope, learner, { ...choice, targetAccuracy }, set);
-      await shards.label(runId, () => withoutPrediction(workspace.db, target.corpusId, runId));
-      await finish(workspace, target, runId);
-    },
-  );
+  const training = { method: learner.name, settings, targetAccuracy: options.targetAccuracy };
+  const plan = { learner, training, seed, threads: options.threads };
+  const labelling = await trainEveryQuestion(workspace, scope, plan);
+  if (labelling.models.size > 0) await recordLabelling(workspace, scope, labelling);
+  for (const [{ id }, error] of labelling.failures) {
+    if (id === scope.questionnaire.target) throw error;
+    workspace.reporter.warn(`The question "${id}" gets no model. ${error.message}.`);
+  }
   return summarise(workspace, scope);
 }
 
-/** Labels dialogs that were imported after the current model was trained, without training again. */
-export async function labelNewDialogs(
+/** With the last run's settings, or else the defaults. Too few labels are no failure here. */
+export async function labelAgain(
   workspace: Workspace,
-  options: ScopeOptions & ShardOptions & { readonly learner?: Learner } = {},
-): Promise<AutolabelResult & { readonly added: number }> {
-  const scope = await resolveScope(workspace, options);
-  const { runId, labeller } = await requireModel(workspace, scope);
-  const learner = usableLearner(labeller, options.learner);
-  const pending = () => withoutPrediction(workspace.db, scope.corpus.id, runId);
-  const added = (await pending()).length;
-  const choice = { method: labeller.method, settings: labeller.settings };
-  const workload = { choice, learner, dialogs: added, threads: options.threads };
-  await withShardRunner(workspace, workload, (shards) => shards.label(runId, pending));
-  return { ...(await summarise(workspace, scope)), added };
+  scope: Scope,
+  { threads }: ShardOptions,
+): Promise<void> {
+  const { db, extensions, reporter } = workspace;
+  const last = await latestRun(db, scopeKeyOf(scope), 'training', 'labelling');
+  const training = (last?.settings ?? { method: defaultLearner.name, settings: {} }) as Training;
+  if (!isKnownMethod(training.method, extensions)) {
+    // The scores stay honest, since they are corrected for the errors of any model.
+    return warn(
+      reporter,
+      advice`The model is out of date, and its learner "${training.method}" is not loaded. Name its module under "extensions" in the settings, or train another with ${step('autolabel')}.`,
+    );
+  }
+  const learner = learnerOf(training, extensions);
+  const plan = { learner, training, seed: last?.seed ?? DEFAULT_SEED, threads };
+  await recordLabelling(workspace, scope, await trainEveryQuestion(workspace, scope, plan));
 }
 
-/** Threads and later runs make a learner from its name, so the names of ours are taken. */
-function ownLearner(learner: Learner): Learner {
-  if (!builtInMethodOf(learner)) return learner;
-  throw invalid(
-    `"${learner.name}" is the name of a built-in method`,
-    'Pass that name as the method, with its settings, or give your learner another name.',
+/** Labels dialogs that were imported after the models were trained, without training again. */
+export async function labelNewDialogs(
+  opened: Workspace,
+  options: ScopeOptions & ShardOptions & Abortable & { readonly learner?: Learner } = {},
+): Promise<AutolabelResult & { readonly added: number }> {
+  const workspace = abortable(opened, options);
+  const scope = await resolveScope(workspace, options);
+  const { labeller } = await requireModel(workspace, scope);
+  const choice = { method: labeller.method, settings: labeller.settings };
+  const learner = usableLearner(
+    labeller,
+    options.learner ?? learnerOf(choice, workspace.extensions),
   );
+  const runIds = (await modelsOf(workspace, scope)).map(({ runId }) => runId);
+  const added = (await withoutPrediction(workspace.db, scope.corpus.id, runIds)).length;
+  const workload = { choice, learner, dialogs: added, threads: options.threads };
+  await withShardRunner(workspace, workload, (shards) => shards.label(scope.corpus.id, runIds));
+  return { ...(await summarise(workspace, scope)), added };
 }
 
 /**
@@ -112,29 +132,28 @@ async function borrowQuestionnaire(workspace: Workspace, options: ScopeOptions):
   }
 }
 
-async function finish({ db }: Workspace, target: TargetKey, runId: number): Promise<void> {
-  if (!(await finishModel(db, target, runId))) {
-    throw new DialometerError(
-      'conflict',
-      'A newer ssl:autolabel finished first and replaced this one',
-      {
-        remedy: 'Use its labels, or run this command again.',
-      },
-    );
-  }
-  await vacuum(db, 'predictions');
+async function modelsOf(workspace: Workspace, scope: Scope) {
+  const models = scope.questionnaire.questions.map(async (question) => {
+    const model = await findModel(workspace, scope, question);
+    return model ? [{ ...model, question }] : [];
+  });
+  return (await Promise.all(models)).flat();
 }
 
 async function summarise(workspace: Workspace, scope: Scope): Promise<AutolabelResult> {
-  const { runId, labeller, quality } = await requireModel(workspace, scope);
-  const { dialogs, human, model } = await countLabels(workspace.db, targetKeyOf(scope));
-  return {
-    corpus: scope.corpus.name,
-    question: scope.questionnaire.target,
-    method: labeller.method,
-    run: runId,
-    dialogs,
-    labels: { human, model, abstained: dialogs - human - model },
-    quality,
-  };
+  const { corpus, questionnaire } = scope;
+  const { method } = (await requireModel(workspace, scope)).labeller;
+  const questions: QuestionLabels[] = [];
+  for (const { question, runId: run, quality } of await modelsOf(workspace, scope)) {
+    const labels = await countLabels(workspace.db, {
+      corpusId: corpus.id,
+      questionId: question.rowId,
+    });
+    questions.push({ question: question.id, run, labels, quality });
+  }
+  const target = questions.find(
+    ({ question }) => question === questionnaire.target,
+  ) as QuestionLabels;
+  const dialogs = sumOf(Object.values(target.labels), (count) => count);
+  return { corpus: corpus.name, method, dialogs, ...target, questions };
 }

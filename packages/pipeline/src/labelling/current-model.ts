@@ -1,29 +1,29 @@
+import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
 import { currentModel } from '@dialometer/store/labelling/models';
+import { targetOf } from '@dialometer/store/questionnaires';
 import type { Scope } from '../scope/scope.ts';
-import { targetKeyOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type Labeller, learnerOf } from './labeller.ts';
+import type { Labeller } from './labeller.ts';
 import { featureKey } from './stored-features.ts';
-import type { TrainingInputs, TrainingResult } from './train.ts';
+import type { TrainingResult } from './train.ts';
 
 export interface CurrentModel extends TrainingResult {
   readonly runId: number;
   readonly labeller: Labeller;
-  readonly inputs: TrainingInputs;
 }
 
 export async function findModel(
   { db }: Workspace,
   scope: Scope,
+  question = targetOf(scope.questionnaire),
 ): Promise<CurrentModel | undefined> {
-  const stored = await currentModel(db, targetKeyOf(scope));
+  const stored = await currentModel(db, { corpusId: scope.corpus.id, questionId: question.rowId });
   return (
     stored && {
       runId: stored.runId,
       labeller: stored.model as Labeller,
-      inputs: stored.inputs as TrainingInputs,
       ...(stored.result as TrainingResult),
     }
   );
@@ -33,17 +33,17 @@ export async function requireModel(workspace: Workspace, scope: Scope): Promise<
   const model = await findModel(workspace, scope);
   if (model) return model;
   const message = `No model has been trained for question "${scope.questionnaire.target}" as it now stands`;
-  throw new DialometerError('not-ready', message, { remedy: 'Run ssl:autolabel.' });
+  throw new DialometerError('not-ready', message, { remedy: advice`Run ${step('autolabel')}.` });
 }
 
 /** Refuses a model whose features this release no longer computes in the same way. */
-export function usableLearner(labeller: Labeller, learner: Learner = learnerOf(labeller)): Learner {
+export function usableLearner(labeller: Labeller, learner: Learner): Learner {
   if (featureKey(learner.features) === labeller.featureSet) return learner;
   throw new DialometerError(
     'conflict',
     'The stored model was trained on the features of another release',
     {
-      remedy: 'Run ssl:autolabel to train it again.',
+      remedy: advice`Run ${step('autolabel')} to train it again.`,
     },
   );
 }

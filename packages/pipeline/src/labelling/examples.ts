@@ -14,6 +14,7 @@ export interface Recipe {
 
 export interface StoredExample extends Example {
   readonly dialogId: number;
+  readonly task?: string;
 }
 
 const EXAMPLES_AT_ONCE = 2000;
@@ -37,7 +38,7 @@ async function loadPage(db: Database, { features, scoreNames = [] }: Recipe, dia
   const scoresOf = await scoreLookup(db, scoreNames, dialogIds);
 
   const examples = new Map<number, StoredExample>();
-  for (const { id: dialogId, system, user, encoded } of stored) {
+  for (const { id: dialogId, system, user, task, encoded } of stored) {
     const row = encoded ? decodeRow(encoded, features.columns.length) : computed.get(dialogId);
     if (!row) continue;
     const { values, tokens } = row;
@@ -47,6 +48,7 @@ async function loadPage(db: Database, { features, scoreNames = [] }: Recipe, dia
       tokens,
       system,
       user: user ?? undefined,
+      task: task ?? undefined,
       scores: scoresOf?.(dialogId),
     });
   }
@@ -56,9 +58,9 @@ async function loadPage(db: Database, { features, scoreNames = [] }: Recipe, dia
 async function scoreLookup(db: Database, names: readonly string[], dialogIds: number[]) {
   if (names.length === 0) return undefined;
   const byDialog = groupBy(await outsideScores(db, dialogIds), ({ dialogId }) => dialogId);
-  return (dialogId: number) =>
-    Float32Array.from(
-      names,
-      (name) => byDialog.get(dialogId)?.find((score) => score.name === name)?.value ?? Number.NaN,
-    );
+  return (dialogId: number) => {
+    const own = byDialog.get(dialogId);
+    const named = (name: string) => own?.find((score) => score.name === name)?.value;
+    return own && Float32Array.from(names, (name) => named(name) ?? Number.NaN);
+  };
 }

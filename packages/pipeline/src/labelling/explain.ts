@@ -1,3 +1,4 @@
+import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Reason } from '@dialometer/ssl/learner';
 import { predictionsByExternalId } from '@dialometer/store/labelling/models';
@@ -5,7 +6,7 @@ import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { findModel, requireModel } from './current-model.ts';
 import { loadExamples } from './examples.ts';
-import { builtInMethodOf, learnerOf, recipeOf } from './labeller.ts';
+import { isKnownMethod, learnerOf, recipeOf } from './labeller.ts';
 import { featureKey } from './stored-features.ts';
 
 /** The features that drove the current model, by dialog. Empty where its method cannot say. */
@@ -15,8 +16,8 @@ export async function reasonsFor(
   dialogIds: readonly number[],
 ): Promise<Map<number, Reason[]>> {
   const labeller = (await findModel(workspace, scope))?.labeller;
-  if (!labeller || !builtInMethodOf({ name: labeller.method })) return new Map();
-  const learner = learnerOf(labeller);
+  if (!labeller || !isKnownMethod(labeller.method, workspace.extensions)) return new Map();
+  const learner = learnerOf(labeller, workspace.extensions);
   if (!learner.explain || featureKey(learner.features) !== labeller.featureSet) return new Map();
   const examples = await loadExamples(workspace.db, recipeOf(learner, labeller), dialogIds);
   const reasons = learner.explain(labeller.model, examples);
@@ -47,7 +48,7 @@ export async function explainDialogs(
     if (!row || row.pGood === null || row.value === null) {
       throw new DialometerError('not-found', `There is no prediction for dialog "${dialog}"`, {
         remedy: row
-          ? 'It is newer than the model. Run ssl:predict.'
+          ? advice`It is newer than the model. Run ${step('labelNewDialogs')}.`
           : 'Check the id and the corpus.',
       });
     }

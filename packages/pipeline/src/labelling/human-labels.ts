@@ -1,47 +1,39 @@
 import { invalid } from '@dialometer/core/error';
-import { isGood, oriented, orientedScale, scaleOf } from '@dialometer/core/scale';
+import type { Question } from '@dialometer/core/questionnaire';
+import { isGood, oriented, orientedScale, type Scale, scaleOf } from '@dialometer/core/scale';
 import type { LabelledExample, TargetScale } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/training-labels';
-import { targetOf } from '@dialometer/store/questionnaires';
-import type { Scope } from '../scope/scope.ts';
-import { storedValidation } from '../validation/stored-validation.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 
-/** The human labels of a scope's target question, oriented so that higher is better. */
+/** The human labels of one question, oriented so that higher is better. */
 export interface HumanLabels {
   readonly labels: readonly TrainingLabel[];
   readonly scale: TargetScale;
 }
 
-export async function humanLabels(db: Database, scope: Scope): Promise<HumanLabels> {
-  const target = targetOf(scope.questionnaire);
-  const scale = scaleOf(target);
-  // Numeric codes for unordered options make a scale only where goodFrom divides them.
-  if (!scale || (target.type === 'nominal' && scale.threshold === undefined)) {
-    const message = `The options of the target question "${target.id}" have no order, so there is no scale to learn`;
+export async function humanLabels(
+  db: Database,
+  corpusId: number,
+  question: StoredQuestion,
+): Promise<HumanLabels> {
+  const scale = learnableScale(question);
+  if (!scale) {
+    const message = `The options of the question "${question.id}" have no order, so there is no scale to learn`;
     throw invalid(message, 'Make an ordinal or interval question the target of the questionnaire.');
   }
-  const stored = await trainingLabels(db, scope.corpus.id, target.rowId);
+  const stored = await trainingLabels(db, corpusId, question.rowId);
   const labels = stored.map((label) => ({ ...label, rating: oriented(label.rating, scale) }));
   // Learners need two classes. Without goodFrom they get the upper and the lower half of the scale.
   const { threshold = (scale.min + scale.max) / 2, ...range } = orientedScale(scale);
   return { labels, scale: { ...range, threshold } };
 }
 
-/** With the validation run that made them, and a warning if it is out of date. */
-export async function latestHumanLabels(
-  workspace: Workspace,
-  scope: Scope,
-): Promise<HumanLabels & { readonly validation: number | null }> {
-  const validation = await storedValidation(workspace, scope);
-  if (validation?.stale) {
-    workspace.reporter.warn(
-      'The ratings or the rules have changed since the human labels were made. Run labels:validate.',
-    );
-  }
-  return { ...(await humanLabels(workspace.db, scope)), validation: validation?.run ?? null };
+/** Numeric codes for unordered options make a scale only where goodFrom divides them. */
+export function learnableScale(question: Question): Scale | undefined {
+  const scale = scaleOf(question);
+  return question.type === 'nominal' && scale?.threshold === undefined ? undefined : scale;
 }
 
 export async function labelledExamples(

@@ -1,3 +1,4 @@
+import { invalid } from '@dialometer/core/error';
 import { oriented, type Scale } from '@dialometer/core/scale';
 import { type AbstentionRule, keeps } from '@dialometer/ssl/evaluation/abstention';
 import type { Learner, Predictions } from '@dialometer/ssl/learner';
@@ -10,6 +11,7 @@ import {
   type NewPrediction,
   wantedModel,
 } from '@dialometer/store/labelling/models';
+import type { Extensions } from '../workspace/extensions.ts';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 
 /** A method with the user's choices. Any thread or machine makes the same learner of it. */
@@ -30,8 +32,27 @@ export interface Labeller extends MethodChoice {
   readonly abstention?: AbstentionRule;
 }
 
-export function learnerOf({ method, settings }: MethodChoice): Learner {
-  return learnerNamed(method, settings);
+export function learnerOf({ method, settings }: MethodChoice, { learners }: Extensions): Learner {
+  const own = learners.find(({ name }) => name === method);
+  return own ? ownLearner(own) : learnerNamed(method, settings);
+}
+
+/** Threads and later runs make a learner from its name, so the names of ours are taken. */
+export function ownLearner(learner: Learner): Learner {
+  if (!builtInMethodOf(learner)) return learner;
+  throw invalid(
+    `"${learner.name}" is the name of a built-in method`,
+    'Pass that name as the method, with its settings, or give your learner another name.',
+  );
+}
+
+/** False for a learner that was only passed to a step, and so exists in its caller alone. */
+export function isKnownMethod(name: string, { learners }: Extensions): boolean {
+  return [...METHODS, ...learners].some((known) => known.name === name);
+}
+
+export function usesOtherCorpora(learner: Learner): boolean {
+  return builtInMethodOf(learner)?.usesOtherCorpora ?? true;
 }
 
 /** Undefined for a learner of the user's own. */
@@ -43,18 +64,22 @@ export function recipeOf({ features }: Learner, { scoreNames }: Labeller): Recip
   return { features, scoreNames };
 }
 
-/** Stores the predictions of a run's model for the dialogs. */
+/** Stores the predictions of the runs' models for the dialogs. */
 export async function labelDialogs(
   db: Database,
-  runId: number,
+  runIds: readonly number[],
   learner: Learner,
   dialogIds: readonly number[],
 ): Promise<void> {
-  const labeller = (await wantedModel(db, runId)) as Labeller | undefined;
-  if (!labeller) return;
-  const examples = await loadExamples(db, recipeOf(learner, labeller), dialogIds);
-  const predictions = learner.predict(labeller.model, examples);
-  await insertPredictions(db, runId, predictionRows(labeller, examples, predictions, false));
+  let examples: StoredExample[] | undefined;
+  for (const runId of runIds) {
+    const labeller = (await wantedModel(db, runId)) as Labeller | undefined;
+    if (!labeller) continue;
+    // The models of one labelling share their recipe.
+    examples ??= await loadExamples(db, recipeOf(learner, labeller), dialogIds);
+    const predictions = learner.predict(labeller.model, examples);
+    await insertPredictions(db, runId, predictionRows(labeller, examples, predictions, false));
+  }
 }
 
 export function predictionRows(

@@ -9,7 +9,7 @@ export function featureKey({ name, version }: FeatureSet): string {
   return `${name}@${version}`;
 }
 
-/** Few enough that their text dies young, which is when collecting it is cheap. */
+/** Few enough that their text is freed in the young generation, where that is cheap. */
 const TRANSCRIPTS_AT_ONCE = 250;
 
 /** Computes and stores the dialogs' features, and returns them by dialog. */

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { release } from '@dialometer/core/installation';
 import { isScaled } from '@dialometer/core/questionnaire';
 import { scaleOf } from '@dialometer/core/scale';
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
@@ -8,8 +7,9 @@ import type { Learner } from '@dialometer/ssl/learner';
 import { valueRule } from '@dialometer/ssl/predicted-value';
 import type { Database } from '@dialometer/store/database';
 import { insertModel, newestModel } from '@dialometer/store/labelling/models';
-import { targetOf } from '@dialometer/store/questionnaires';
-import type { Scope } from '../scope/scope.ts';
+import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import type { Fingerprint } from '@dialometer/store/runs';
+import { type Scope, scopeKeyOf } from '../scope/scope.ts';
 import { loadExamples } from './examples.ts';
 import { builtInMethodOf, type Labeller, type MethodChoice, predictionRows } from './labeller.ts';
 import { featureKey } from './stored-features.ts';
@@ -20,15 +20,11 @@ export interface Training extends MethodChoice {
   readonly targetAccuracy?: number;
 }
 
-/** The `inputs` of a training run. */
-export interface TrainingInputs {
-  readonly validation: number | null;
-  readonly labelled: number;
-  readonly unlabelled: number;
-  readonly scoreNames: readonly string[];
-  readonly otherCorpora: readonly string[];
-  /** Of all that the model depends on. */
-  readonly digest: string;
+export interface TrainingPlan {
+  readonly learner: Learner;
+  readonly training: Training;
+  /** Of the labelling that the training is part of. */
+  readonly fingerprint: Fingerprint;
 }
 
 /** The `result` of a training run. */
@@ -42,19 +38,20 @@ export interface TrainingResult {
  */
 export async function train(
   db: Database,
-  { corpus, questionnaire }: Scope,
-  learner: Learner,
-  training: Training,
+  scope: Scope,
+  question: StoredQuestion,
+  { learner, training, fingerprint }: TrainingPlan,
   set: StoredTrainingSet,
 ): Promise<number> {
-  const question = targetOf(questionnaire);
-  const target = { corpusId: corpus.id, questionId: question.rowId };
+  const target = { corpusId: scope.corpus.id, questionId: question.rowId };
   const featureSet = featureKey(learner.features);
-  const inputs = inputsOf(set, [release, questionnaire.rowId, featureSet, training]);
+  const digest = createHash('sha256')
+    .update(JSON.stringify([fingerprint, featureSet, training, set.seed]))
+    .digest('hex');
   const last = await newestModel(db, target);
   // The code of a user's own learner may have changed since a finished run.
   const reusable = last && (last.finishedAt === null || builtInMethodOf(learner));
-  if (reusable && (last.inputs as TrainingInputs).digest === inputs.digest) return last.runId;
+  if (reusable && (last.inputs as Fingerprint).digest === digest) return last.runId;
 
   const { targetAccuracy, ...choice } = training;
   const { labelled, scoreNames, scale, seed } = set;
@@ -78,30 +75,12 @@ export async function train(
     scale: scaleOf(question),
   };
   const result: TrainingResult = { quality };
-  const run = { questionnaireId: questionnaire.rowId, settings: training, seed, inputs, result };
+  const run = { ...scopeKeyOf(scope), settings: training, seed, inputs: { digest }, result };
   const { goodFrom, goodUpTo } = isScaled(question) ? question : {};
   return insertModel(
     db,
-    { ...run, corpusId: corpus.id },
+    run,
     { ...target, goodFrom, goodUpTo, method: learner.name, model: labeller },
     predictionRows(labeller, labelled, outOfFold, true),
   );
-}
-
-function inputsOf(set: StoredTrainingSet, choices: unknown): TrainingInputs {
-  const { validation, labelled, unlabelled, scoreNames, otherCorpora, seed } = set;
-  const examples = [...labelled, ...unlabelled];
-  const dialogIds = examples.map(({ dialogId }) => dialogId);
-  const otherRatings = otherCorpora.map((other) => other.examples.map(({ rating }) => rating));
-  const hash = createHash('sha256');
-  hash.update(JSON.stringify([choices, seed, validation, dialogIds, otherRatings, scoreNames]));
-  for (const { scores } of examples) if (scores) hash.update(scores);
-  return {
-    validation,
-    labelled: labelled.length,
-    unlabelled: unlabelled.length,
-    scoreNames,
-    otherCorpora: otherCorpora.map(({ name }) => name),
-    digest: hash.digest('hex'),
-  };
 }

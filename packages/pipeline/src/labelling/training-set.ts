@@ -1,3 +1,4 @@
+import { advice, publishSample } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { boundedSample } from '@dialometer/core/random';
@@ -5,54 +6,86 @@ import { isGood } from '@dialometer/core/scale';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import type { LabelledExample, Learner, TrainingSet } from '@dialometer/ssl/learner';
 import { dialogRowIds } from '@dialometer/store/dialogs';
-import { outsideScoreNames } from '@dialometer/store/outside-scores';
-import type { Scope } from '../scope/scope.ts';
+import { outsideScoreNames, scoredDialogIds } from '@dialometer/store/outside-scores';
+import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import { GET_RATINGS, type Scope } from '../scope/scope.ts';
 import type { ShardRunner } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { loadExamples, type StoredExample } from './examples.ts';
-import { type HumanLabels, labelledExamples, latestHumanLabels } from './human-labels.ts';
-import { builtInMethodOf } from './labeller.ts';
+import { type HumanLabels, humanLabels, labelledExamples } from './human-labels.ts';
+import { usesOtherCorpora } from './labeller.ts';
 import { otherRatedCorpora } from './other-corpora.ts';
 
 export interface StoredTrainingSet extends Required<TrainingSet> {
+  /** The id of the question that is being learnt. */
+  readonly question: string;
   readonly labelled: readonly (LabelledExample & StoredExample)[];
+  /** A fair sample. */
   readonly unlabelled: readonly StoredExample[];
-  /** The validation run that made the labels. */
-  readonly validation: number | null;
+  /** Dialogs with outside scores that are in neither other list. */
+  readonly scored: readonly StoredExample[];
 }
 
 /** Bounds on what a model is fitted on, so that its cost does not grow with the corpus. */
 const MOST_LABELLED = 20_000;
 const MOST_UNLABELLED = 10_000;
+const MOST_SCORED = 5000;
 
-export async function loadTrainingSet(
-  workspace: Workspace,
+/** Gives each question's training set. What they share is read once, when the first needs it. */
+export async function trainingSets(
+  { db, reporter }: Workspace,
   scope: Scope,
   learner: Learner,
   seed: number,
   shards: ShardRunner,
-): Promise<StoredTrainingSet> {
-  const { db, reporter } = workspace;
-  const { validation, ...human } = await latestHumanLabels(workspace, scope);
-  const scoreNames = await outsideScoreNames(db, scope.corpus.id);
+): Promise<(question: StoredQuestion) => Promise<StoredTrainingSet>> {
+  const corpusId = scope.corpus.id;
+  const scoreNames = await outsideScoreNames(db, corpusId);
   const recipe = { features: learner.features, scoreNames };
-  const usesOthers = builtInMethodOf(learner)?.usesOtherCorpora ?? true;
-  const otherCorpora = usesOthers ? await otherRatedCorpora(db, scope, recipe) : [];
-  if (otherCorpora.length === 0 || !needsNoOwnLabels(learner)) requireBothClasses(human);
-  if (human.labels.length === 0) {
-    reporter.warn(
-      'This corpus has no human labels. The ranking of its dialogs may carry over from the other corpora, but its share of good ones is a guess.',
+  let shared: Record<'sample' | 'scored', StoredExample[]> | undefined;
+
+  async function loadShared() {
+    const sample = boundedSample(await dialogRowIds(db, corpusId), MOST_UNLABELLED, seed);
+    const sampled = new Set(sample);
+    const scored = boundedSample(await scoredDialogIds(db, corpusId), MOST_SCORED, seed).filter(
+      (id) => !sampled.has(id),
     );
+    await shards.computeFeatures([...sample, ...scored]);
+    return {
+      sample: await loadExamples(db, recipe, sample),
+      scored: await loadExamples(db, recipe, scored),
+    };
   }
 
-  const labels = boundedSample(human.labels, MOST_LABELLED, seed);
-  const labelledIds = new Set(labels.map(({ dialogId }) => dialogId));
-  const sample = boundedSample(await dialogRowIds(db, scope.corpus.id), MOST_UNLABELLED, seed);
-  const unlabelledIds = sample.filter((id) => !labelledIds.has(id));
-  await shards.computeFeatures([...labelledIds, ...unlabelledIds]);
-  const labelled = await labelledExamples(db, recipe, { ...human, labels });
-  const unlabelled = await loadExamples(db, recipe, unlabelledIds);
-  return { labelled, unlabelled, scale: human.scale, seed, scoreNames, otherCorpora, validation };
+  return async (question) => {
+    const human = await humanLabels(db, corpusId, question);
+    const namesake = question.id === scope.questionnaire.target ? undefined : question.id;
+    const otherCorpora = usesOtherCorpora(learner)
+      ? await otherRatedCorpora(db, scope, recipe, namesake)
+      : [];
+    if (otherCorpora.length === 0 || !needsNoOwnLabels(learner)) requireBothClasses(human);
+    if (human.labels.length === 0) {
+      reporter.warn(
+        `This corpus has no human labels for "${question.id}". The ranking of its dialogs may carry over from the other corpora, but its share of good ones is a guess.`,
+      );
+    }
+
+    const labels = boundedSample(human.labels, MOST_LABELLED, seed);
+    const labelledIds = new Set(labels.map(({ dialogId }) => dialogId));
+    const isUnlabelled = ({ dialogId }: StoredExample) => !labelledIds.has(dialogId);
+    shared ??= await loadShared();
+    await shards.computeFeatures([...labelledIds]);
+    return {
+      question: question.id,
+      labelled: await labelledExamples(db, recipe, { ...human, labels }),
+      unlabelled: shared.sample.filter(isUnlabelled),
+      scored: shared.scored.filter(isUnlabelled),
+      scale: human.scale,
+      seed,
+      scoreNames,
+      otherCorpora,
+    };
+  };
 }
 
 /**
@@ -66,14 +99,13 @@ export function needsNoOwnLabels(learner: Learner): boolean {
 function requireBothClasses({ labels, scale }: HumanLabels): void {
   if (labels.length === 0) {
     throw new DialometerError('not-ready', 'No dialog has a human label yet', {
-      remedy: 'Get ratings with hits:publish or ratings:import, then run labels:validate.',
+      remedy: GET_RATINGS,
     });
   }
   const good = labels.filter(({ rating }) => isGood(rating, scale.threshold)).length;
   if (good > 0 && good < labels.length) return;
   const message = `Every human label is ${good ? 'good' : 'bad'} (${counted(labels.length, 'dialog')}), and a model needs both kinds to tell them apart`;
   throw new DialometerError('not-ready', message, {
-    remedy:
-      'Get more dialogs rated with hits:publish, then run labels:validate. Meanwhile, report scores the systems from the human labels alone.',
+    remedy: advice`Get more dialogs rated with ${publishSample}. Meanwhile, the scores rest on the human labels alone.`,
   });
 }

@@ -1,9 +1,14 @@
 import { idMasker } from '@dialometer/crowd/masking/id-masker';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
+import { bringUpToDate, type UpdateOptions } from '../freshness/bring-up-to-date.ts';
 import { isAsked, reportScope } from '../scope/report-scopes.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
-import { currentScores, scoreSystems } from '../scores/score-systems.ts';
-import type { SystemScores } from '../scores/system-scores.ts';
+import {
+  type CheckedScores,
+  currentScores,
+  type ScoreOptions,
+  scoreSystems,
+} from '../scores/score-systems.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { AnswerDistribution } from './distributions.ts';
 import { distributionsOf } from './distributions.ts';
@@ -12,7 +17,7 @@ import type { ShownDialog } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
 import { type Driver, driversOf, worstDialogs } from './weak-spots.ts';
 
-export interface FindingsOptions extends ScopeOptions {
+export interface FindingsOptions extends ScopeOptions, ScoreOptions, UpdateOptions {
   /** Keys of the dialogs' `meta` to slice by. By default, up to three that have few values. */
   readonly by?: readonly string[];
 }
@@ -20,7 +25,7 @@ export interface FindingsOptions extends ScopeOptions {
 /** Everything that a report shows. */
 export interface Findings {
   readonly scope: Scope;
-  readonly scores: SystemScores;
+  readonly scores: CheckedScores;
   readonly evidence: Evidence;
   readonly distributions: readonly AnswerDistribution[];
   readonly drivers: readonly Driver[];
@@ -34,11 +39,12 @@ export async function gatherFindings(
   options: FindingsOptions = {},
 ): Promise<Findings> {
   const scope = await reportScope(workspace, options);
+  if (isAsked(scope)) await bringUpToDate(workspace, scope, options);
   const mask = idMasker(workspace.settings.masking);
   const score = (by: readonly string[]) =>
     isAsked(scope)
       ? scoreSystems(workspace, { ...options, by })
-      : currentScores(workspace, scope, { by });
+      : currentScores(workspace, scope, { ...options, by });
   return {
     scope,
     scores: await slicedScores(workspace, scope, options.by, score),

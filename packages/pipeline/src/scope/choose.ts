@@ -1,5 +1,6 @@
-// `--corpus` and `--questionnaire` may be left out where there is only one.
+// The corpus and the questionnaire may be left out where there is only one.
 
+import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
 import { type Corpus, listCorpora } from '@dialometer/store/corpora';
@@ -12,10 +13,10 @@ export async function resolveCorpus({ db }: Workspace, name?: string): Promise<C
   if (corpus && !other) return corpus;
   if (corpora.length === 0) {
     throw new DialometerError('not-ready', 'This workspace has no dialogs yet', {
-      remedy: 'Load some with corpus:import FILE, or name another workspace with --workspace.',
+      remedy: advice`Load some with ${step('importDialogs')}, or name another workspace with ${option('directory')}.`,
     });
   }
-  const remedy = `Add --corpus with ${choiceOf(corpora.map(({ name }) => name))}.`;
+  const remedy = advice`Add ${option('corpus')} with ${choiceOf(corpora.map(({ name }) => name))}.`;
   throw other
     ? invalid('This workspace has several corpora', remedy)
     : new DialometerError('not-found', `There is no corpus "${name}"`, { remedy });
@@ -30,6 +31,6 @@ export async function soleQuestionnaire(
   if (inUse.length <= 1) return inUse[0];
   throw invalid(
     `Corpus "${corpus.name}" has several questionnaires`,
-    `Add --questionnaire with ${choiceOf(inUse.map(({ id }) => id))}.`,
+    advice`Add ${option('questionnaire')} with ${choiceOf(inUse.map(({ id }) => id))}.`,
   );
 }

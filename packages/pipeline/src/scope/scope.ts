@@ -1,3 +1,4 @@
+import { advice, publishSample, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import type { Corpus } from '@dialometer/store/corpora';
@@ -10,6 +11,8 @@ import {
 import type { TargetKey } from '@dialometer/store/target-key';
 import type { Workspace } from '../workspace/workspace.ts';
 import { resolveCorpus, soleQuestionnaire } from './choose.ts';
+
+export const GET_RATINGS = advice`Get ratings with ${publishSample}, or load your own with ${step('importRatings')}.`;
 
 export interface ScopeOptions {
   /** May be left out where there is only one. */
@@ -31,7 +34,7 @@ export async function resolveScope(workspace: Workspace, options: ScopeOptions):
     const questionnaire = await soleQuestionnaire(workspace, corpus);
     if (questionnaire) return { corpus, questionnaire };
     throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
-      remedy: 'Get some with hits:publish and hits:collect, or load your own with ratings:import.',
+      remedy: GET_RATINGS,
     });
   }
   const { loadQuestionnaire } = await import('./load-questionnaire.ts');
@@ -40,7 +43,7 @@ export async function resolveScope(workspace: Workspace, options: ScopeOptions):
   if (!inUse.some(({ id }) => id === definition.id)) {
     const message = `Corpus "${corpus.name}" has no ratings for questionnaire "${definition.id}"`;
     throw new DialometerError('not-ready', message, {
-      remedy: 'Give that questionnaire to hits:publish or ratings:import first.',
+      remedy: GET_RATINGS,
     });
   }
   return { corpus, questionnaire: await adoptQuestionnaire(workspace.db, corpus.id, definition) };
@@ -50,7 +53,7 @@ export function targetKeyOf({ corpus, questionnaire }: Scope): TargetKey {
   return { corpusId: corpus.id, questionId: targetOf(questionnaire).rowId };
 }
 
-/** The columns that tie a new draw to its scope. */
+/** The columns that tie a run to its scope. */
 export function scopeKeyOf({ corpus, questionnaire }: Scope) {
   return { corpusId: corpus.id, questionnaireId: questionnaire.rowId };
 }

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { chunks } from '@dialometer/core/collections';
 import type { Learner } from '@dialometer/ssl/learner';
 import { withoutFeatures } from '@dialometer/store/labelling/features';
+import { withoutPrediction } from '@dialometer/store/labelling/models';
 import PQueue from 'p-queue';
 import { builtInMethodOf, type MethodChoice } from '../labelling/labeller.ts';
 import { featureKey } from '../labelling/stored-features.ts';
@@ -16,8 +17,8 @@ export interface ShardOptions {
 
 export interface ShardRunner {
   computeFeatures(dialogIds: readonly number[]): Promise<void>;
-  /** `pending` lists the dialogs that still lack a prediction of the run. */
-  label(runId: number, pending: () => Promise<number[]>): Promise<void>;
+  /** Stores the predictions that the corpus's dialogs still lack. */
+  label(corpusId: number, runIds: readonly number[]): Promise<void>;
 }
 
 const DIALOGS_PER_SHARD = 2000;
@@ -50,13 +51,17 @@ export async function withShardRunner(
   const here = { capacity: 2, run: (shard: Shard) => runShard(db, shard, learner) };
   const { capacity, run: runOne } = threads ?? here;
 
-  async function complete(activity: string, pending: () => Promise<number[]>, runId?: number) {
+  async function complete(
+    activity: string,
+    pending: () => Promise<number[]>,
+    runIds?: readonly number[],
+  ) {
     const pendingShards = async () =>
       Array.from(chunks(await pending(), DIALOGS_PER_SHARD), (dialogIds) => ({
         choice,
         featureSet,
         dialogIds,
-        runId,
+        runIds,
       }));
     let shards = await pendingShards();
     const total = shards.length;
@@ -80,7 +85,8 @@ export async function withShardRunner(
     await work({
       computeFeatures: (ids) =>
         complete('Reading dialogs', () => withoutFeatures(db, featureSet, ids)),
-      label: (runId, pending) => complete('Labelling dialogs', pending, runId),
+      label: (corpusId, runIds) =>
+        complete('Labelling dialogs', () => withoutPrediction(db, corpusId, runIds), runIds),
     });
   } finally {
     await threads?.stop();
@@ -89,8 +95,8 @@ export async function withShardRunner(
 
 async function threadsFor(workspace: Workspace, workload: Workload): Promise<Threads | undefined> {
   const { learner, dialogs, threads = defaultThreads() } = workload;
-  // A learner of the user's own exists only in this thread.
-  if (threads === 0 || dialogs < DIALOGS_WORTH_THREADS || !builtInMethodOf(learner))
-    return undefined;
+  // A learner that was passed to the step exists only in this thread.
+  const isShared = builtInMethodOf(learner) || workspace.extensions.learners.includes(learner);
+  if (threads === 0 || dialogs < DIALOGS_WORTH_THREADS || !isShared) return undefined;
   return (await import('./threads.ts')).startThreads(workspace, threads);
 }

@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
-import { labelDialogs, learnerOf, type MethodChoice } from '../labelling/labeller.ts';
+import { labelDialogs, type MethodChoice } from '../labelling/labeller.ts';
 import { computeFeatures, featureKey } from '../labelling/stored-features.ts';
 
 /** A piece of work, as plain JSON. Doing it twice, or twice at once, does no harm. */
@@ -9,15 +9,15 @@ export interface Shard {
   readonly choice: MethodChoice;
   readonly featureSet: string;
   readonly dialogIds: readonly number[];
-  /** Label the dialogs with this run's model. Without it, only their features are computed. */
-  readonly runId?: number;
+  /** Label the dialogs with these runs' models. Without them, only their features are computed. */
+  readonly runIds?: readonly number[];
 }
 
 /** The one function behind the calling thread, its worker threads and other machines. */
 export async function runShard(
   db: Database,
-  { choice, featureSet, dialogIds, runId }: Shard,
-  learner: Learner = learnerOf(choice),
+  { featureSet, dialogIds, runIds }: Shard,
+  learner: Learner,
 ): Promise<void> {
   if (featureKey(learner.features) !== featureSet) {
     throw new DialometerError(
@@ -28,6 +28,6 @@ export async function runShard(
       },
     );
   }
-  if (runId === undefined) await computeFeatures(db, learner.features, dialogIds);
-  else await labelDialogs(db, runId, learner, dialogIds);
+  if (!runIds) await computeFeatures(db, learner.features, dialogIds);
+  else await labelDialogs(db, runIds, learner, dialogIds);
 }

@@ -2,16 +2,22 @@
 
 import { connect, type DatabaseLocation } from '@dialometer/store/connect';
 import type { Database } from '@dialometer/store/database';
+import { learnerOf } from '../labelling/labeller.ts';
+import { type Extensions, loadExtensions } from '../workspace/extensions.ts';
 import { runShard, type Shard } from './shard.ts';
 
 export interface ThreadTask {
   readonly location: DatabaseLocation;
+  /** The files of the extensions. */
+  readonly modules: readonly string[];
   readonly shard: Shard;
 }
 
 let db: Database | undefined;
+let extensions: Promise<Extensions> | undefined;
 
-export default function work({ location, shard }: ThreadTask): Promise<void> {
+export default async function work({ location, modules, shard }: ThreadTask): Promise<void> {
   db ??= connect(location);
-  return runShard(db, shard);
+  extensions ??= loadExtensions(modules);
+  return runShard(db, shard, learnerOf(shard.choice, await extensions));
 }

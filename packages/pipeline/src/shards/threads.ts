@@ -26,9 +26,10 @@ export function startThreads(workspace: Workspace, count: number): Threads {
     useAtomics: false,
   });
   const location = locationOf(workspace);
+  const modules = workspace.extensions.modules.map(({ file }) => file);
   return {
     capacity: count * SHARDS_PER_THREAD,
-    run: (shard) => pool.run({ location, shard } satisfies ThreadTask),
+    run: (shard) => pool.run({ location, modules, shard } satisfies ThreadTask),
     stop: () => pool.destroy(),
   };
 }

@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { run as runJobs } from 'graphile-worker';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -12,7 +13,7 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
-/** Lends this machine to every ssl:autolabel that runs on the same PostgreSQL server. */
+/** Lends this machine to every labelling that runs on the same PostgreSQL server. */
 export async function startWorker(
   workspace: Workspace,
   options: ShardOptions = {},
@@ -21,7 +22,7 @@ export async function startWorker(
   if (!databaseUrl) {
     throw invalid(
       'A worker needs a PostgreSQL server to share',
-      'Set DATABASE_URL. On one machine, ssl:autolabel uses every core without a worker.',
+      advice`Set ${option('databaseUrl')}. On one machine, labelling uses every core without a worker.`,
     );
   }
   const { threads: count = defaultThreads() } = options;

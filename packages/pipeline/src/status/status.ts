@@ -3,10 +3,11 @@ import { listBatches } from '@dialometer/store/batches/batches';
 import { type Corpus, listCorpora } from '@dialometer/store/corpora';
 import { progressBySystem, progressOfModel } from '@dialometer/store/progress';
 import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
-import { validationInputs } from '@dialometer/store/validation/inputs';
+import { fingerprintOf } from '@dialometer/store/runs';
 import { batchStatus } from '../batches/status.ts';
-import type { Scope } from '../scope/scope.ts';
-import { storedValidation } from '../validation/stored-validation.ts';
+import { stalenessOf } from '../freshness/staleness.ts';
+import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import { lastValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type NextStep, nextStep, type Standing } from './next-step.ts';
 
@@ -59,20 +60,21 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
   const questionId = targetOf(questionnaire).rowId;
   const systems = await progressBySystem(db, corpus.id, questionId);
   const dialogs = sumOf(systems, ({ dialogs }) => dialogs);
-  const validation = await storedValidation(workspace, scope);
+  const { validationStale, modelStale } = await stalenessOf(workspace, scopeKeyOf(scope));
+  const validation = await lastValidation(workspace, scope);
   const model = await progressOfModel(db, corpus.id, questionId);
   return {
     corpus: corpus.name,
     dialogs,
     systems,
     questionnaire: { id, version, target },
-    ratings: Number((await validationInputs(db, corpus.id, questionnaire.rowId)).ratings),
+    ratings: Number((await fingerprintOf(db, 'validation', scopeKeyOf(scope))).ratings),
     batches: await unsettledBatches(workspace, corpus),
-    validation: validation ? { ...validation.ratings, stale: validation.stale } : null,
+    validation: validation ? { ...validation.ratings, stale: validationStale } : null,
     model: model
       ? {
           method: model.method,
-          stale: model.run < (validation?.run ?? 0),
+          stale: validationStale || modelStale,
           newDialogs: dialogs - model.predictions,
         }
       : null,

@@ -6,15 +6,13 @@ import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { lastAggregator } from './stored-validation.ts';
 import type { ValidateOptions, Validation } from './validate-labels.ts';
-import { validateLabels } from './validate-labels.ts';
+import { validateAgain } from './validate-labels.ts';
 
 export type DecisionOptions = Omit<ValidateOptions, 'dryRun'>;
 
 /**
- * Records a decision of the user's, and validates again so that it shows: both, or neither. The
- * aggregator stays the one that they chose last.
+ * Records a decision of the user's, and validates again so that it shows: both, or neither.
  */
 export async function decide<Result>(
   workspace: Workspace,
@@ -29,8 +27,7 @@ export async function decide<Result>(
     await lockValidations(db, corpus.id);
     const scope = { corpus, questionnaire: await adoptQuestionnaire(db, corpus.id, questionnaire) };
     const result = await record(db, scope);
-    const aggregator = options.aggregator ?? (await lastAggregator(db, scope));
-    const validation = await validateLabels({ ...workspace, db }, { ...options, aggregator });
+    const validation = await validateAgain({ ...workspace, db }, scope, options);
     return { ...result, validation };
   });
   await tidyValidations(workspace.db, decided.validation.ratings.total);

@@ -1,5 +1,6 @@
 // What the latest validation found, in detail.
 
+import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { raterQualitiesOf } from '@dialometer/store/validation/validations';
 import {
@@ -35,5 +36,7 @@ async function validated(workspace: Workspace, options: ScopeOptions) {
   const run = (await storedValidation(workspace, scope))?.run;
   if (run) return { scope, run };
   const message = `The ratings of "${scope.corpus.name}" are not validated yet`;
-  throw new DialometerError('not-ready', message, { remedy: 'Run labels:validate first.' });
+  throw new DialometerError('not-ready', message, {
+    remedy: advice`Run ${step('validateLabels')} first.`,
+  });
 }

@@ -1,3 +1,4 @@
+import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import type { OverrideDecision } from '@dialometer/store/tables/validation';
 import { setOverrides } from '@dialometer/store/validation/overrides';
@@ -26,7 +27,7 @@ export async function overrideVerdicts(
   if ([rater, dialog, assignment, rule].every((part) => part === undefined)) {
     throw invalid(
       'It is not said which ratings to override',
-      'Add --rater, --dialog, --assignment or --rule. labels:verdicts lists the verdicts.',
+      advice`Add ${option('rater')}, ${option('dialog')}, ${option('assignment')} or ${option('rule')}.`,
     );
   }
   const ruling = { decision: decision === 'clear' ? null : decision, note };
@@ -34,7 +35,7 @@ export async function overrideVerdicts(
     const responses = await setOverrides(db, responseScope(scope), options, ruling);
     if (responses > 0) return { responses };
     const message = `No ${decision === 'clear' ? 'overrides' : 'ratings'} match`;
-    const remedy = 'Check the ids against labels:verdicts or labels:raters.';
+    const remedy = advice`Check the ids against ${step('findVerdicts')} or ${step('rankRaters')}.`;
     throw new DialometerError('not-found', message, { remedy });
   });
 }

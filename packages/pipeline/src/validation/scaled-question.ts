@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { isScaled } from '@dialometer/core/questionnaire';
@@ -10,6 +11,6 @@ export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.targ
   if (question) return question;
   const ids = scaled.map((candidate) => candidate.id);
   throw new DialometerError('not-found', `"${id}" is not a question with labels`, {
-    remedy: `Give --question ${listed(ids, 'or')}.`,
+    remedy: advice`Give ${option('question')} ${listed(ids, 'or')}.`,
   });
 }

@@ -1,6 +1,7 @@
+import { advice, step } from '@dialometer/core/advice';
 import type { AggregatorName } from '@dialometer/core/aggregator-names';
 import { DialometerError } from '@dialometer/core/error';
-import { counted } from '@dialometer/core/phrases';
+import { counted, listed, quoted } from '@dialometer/core/phrases';
 import { isScaled } from '@dialometer/core/questionnaire';
 import type { Response } from '@dialometer/core/response';
 import type { RuleSettings } from '@dialometer/core/rule-settings';
@@ -8,6 +9,7 @@ import { checkSettings } from '@dialometer/core/settings';
 import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
 import type { Rule } from '@dialometer/crowd/rules/rule';
 import { onTrial } from '@dialometer/store/on-trial';
+import { fingerprintOf, latestRun } from '@dialometer/store/runs';
 import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
 import {
   replaceValidation,
@@ -15,11 +17,18 @@ import {
   type ValidationRows,
 } from '@dialometer/store/validation/validations';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
-import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { recordSettings, stalenessOf } from '../freshness/staleness.ts';
+import {
+  GET_RATINGS,
+  resolveScope,
+  type Scope,
+  type ScopeOptions,
+  scopeKeyOf,
+} from '../scope/scope.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { labelQuestion } from './label-question.ts';
 import { loadOverrides, loadWork } from './load-work.ts';
-import { currentInputs, responseScope, storedValidation } from './stored-validation.ts';
+import { storedValidation } from './stored-validation.ts';
 import {
   countRatings,
   mostAgreed,
@@ -28,11 +37,11 @@ import {
   withExternalIds,
 } from './summary.ts';
 
-export interface ValidateOptions extends ScopeOptions {
+export interface ValidateOptions extends ScopeOptions, Abortable {
   readonly aggregator?: AggregatorName;
   /** In place of the `rules` section of the settings. */
   readonly rules?: RuleSettings;
-  /** Rules of your own, beside the built-in ones. */
+  /** Rules of your own, beside the built-in ones and those of the extensions. */
   readonly ownRules?: readonly Rule[];
   /** Writes nothing. */
   readonly dryRun?: boolean;
@@ -45,19 +54,86 @@ export interface Validation extends ValidationSummary {
   readonly before?: ValidationSummary | undefined;
 }
 
+/** The `settings` of a validation run. */
+interface StoredSettings {
+  readonly aggregator: AggregatorName;
+  readonly ownRules: readonly string[];
+  /** The caller's, which hold until the rules in the settings are edited. */
+  readonly givenRules?: RuleSettings;
+}
+
 /** Applies the rules, measures agreement, and turns the used ratings into human labels. */
 export async function validateLabels(
-  workspace: Workspace,
+  opened: Workspace,
   options: ValidateOptions = {},
 ): Promise<Validation> {
-  const { db, settings } = workspace;
-  const { aggregator = 'auto', ownRules = [] } = options;
+  const workspace = abortable(opened, options);
   const scope = await (options.dryRun ? tryScope : resolveScope)(workspace, options);
+  const { lacking } = await lastSettings(workspace, scope, options);
+  if (lacking) workspace.reporter.warn(`${lacking}. Ratings are no longer checked for that.`);
+  return validate(workspace, scope, options);
+}
+
+/** With the last run's settings wherever `options` are silent. It refuses to drop a rule. */
+export async function validateAgain(
+  workspace: Workspace,
+  scope: Scope,
+  options: ValidateOptions = {},
+): Promise<Validation> {
+  const { lacking, ...last } = await lastSettings(workspace, scope, options);
+  if (lacking) {
+    throw new DialometerError('conflict', lacking, {
+      remedy: advice`Name its module under "extensions" in the settings, or go on without it by ${step('validateLabels')}.`,
+    });
+  }
+  const { aggregator = last.aggregator, rules = last.rules, ownRules } = options;
+  return validate(workspace, scope, { aggregator, rules, ownRules });
+}
+
+export async function validateIfStale(workspace: Workspace, scope: Scope): Promise<void> {
+  const { validationStale } = await stalenessOf(workspace, scopeKeyOf(scope));
+  if (validationStale) await validateAgain(workspace, scope);
+}
+
+async function lastSettings(workspace: Workspace, scope: Scope, options: ValidateOptions) {
+  const last = await latestRun(workspace.db, scopeKeyOf(scope), 'validation');
+  if (!last) return {};
+  const { aggregator, ownRules, givenRules } = last.settings as StoredSettings;
+  const available = ownRulesOf(workspace, options).map(({ name }) => name);
+  const gone = ownRules.filter((name) => !available.includes(name)).map(quoted);
+  const stillHold = givenRules && (await inputsOf(workspace, scope)).rules === last.inputs.rules;
+  return {
+    aggregator,
+    rules: stillHold ? givenRules : undefined,
+    lacking:
+      gone.length > 0 &&
+      `The last validation used the rule ${listed(gone)}, which is not loaded now`,
+  };
+}
+
+function ownRulesOf({ extensions }: Workspace, { ownRules = [] }: ValidateOptions): Rule[] {
+  const isReplaced = ({ name }: Rule) => ownRules.some((own) => own.name === name);
+  return [...extensions.rules.filter((rule) => !isReplaced(rule)), ...ownRules];
+}
+
+async function inputsOf(workspace: Workspace, scope: Scope) {
+  await recordSettings(workspace);
+  return fingerprintOf(workspace.db, 'validation', scopeKeyOf(scope));
+}
+
+async function validate(
+  workspace: Workspace,
+  scope: Scope,
+  options: ValidateOptions,
+): Promise<Validation> {
+  const { db, settings } = workspace;
+  const { aggregator = 'auto', rules: givenRules } = options;
+  const ownRules = ownRulesOf(workspace, options);
   const limits = ruleLimits(
-    options.rules ? checkSettings({ rules: options.rules }).rules : settings.rules,
+    givenRules ? checkSettings({ rules: givenRules }).rules : settings.rules,
   );
   // First, so that a rating which arrives meanwhile makes the run count as stale.
-  const inputs = await currentInputs(workspace, scope);
+  const inputs = await inputsOf(workspace, scope);
   const { summary, rows } = await examine(workspace, scope, rulesFor(limits, ownRules), aggregator);
   const found = await withExternalIds(db, summary);
   if (options.dryRun) {
@@ -65,12 +141,12 @@ export async function validateLabels(
   }
 
   const run = {
-    questionnaireId: scope.questionnaire.rowId,
-    settings: { aggregator, rules: limits, ownRules: ownRules.map(({ name }) => name) },
+    ...scopeKeyOf(scope),
+    settings: { aggregator, rules: limits, givenRules, ownRules: ownRules.map(({ name }) => name) },
     inputs,
     result: summary,
   };
-  const runId = await replaceValidation(db, responseScope(scope), run, rows);
+  const runId = await replaceValidation(db, run, rows);
   if (!db.isTransaction) await tidyValidations(db, summary.ratings.total);
   return { ...found, run: runId };
 }
@@ -137,7 +213,7 @@ async function checkThereAreRatings(workspace: Workspace, scope: Scope, found: n
   // With a stored validation, its labels have to go although nothing takes their place.
   if (found > 0 || (await storedValidation(workspace, scope))) return;
   throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
-    remedy: 'Fetch them with hits:collect, or load your own with ratings:import.',
+    remedy: GET_RATINGS,
   });
 }
 

@@ -1,5 +1,6 @@
 // Answers that the user vouches for: settled labels and gold.
 
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import type { Answer } from '@dialometer/core/questionnaire';
 import { answerTo } from '@dialometer/formats/ratings/answers';
@@ -61,7 +62,7 @@ async function storeAnswer(db: Database, kind: Vouching, scope: Scope, options: 
   if (answer !== null) await vouchFor(db, kind, key, answer);
   else if (!(await withdrawAnswer(db, kind, key))) {
     const message = `Dialog "${dialog}" has no ${kind} answer to "${question.id}"`;
-    const remedy = 'Check the dialog, and name the question with --question.';
+    const remedy = advice`Check the dialog, and name the question with ${option('question')}.`;
     throw new DialometerError('not-found', message, { remedy });
   }
   return { dialog, question: question.id, answer };

@@ -41,30 +41,32 @@ function starterSettings(): string {
   });
   return `// Every setting is optional, and these are the defaults.
 {
-  // Which ratings labels:validate excludes. Set a rule to false to turn it off, and see the
-  // effect first with labels:validate --dry-run. No rule withholds anyone's pay.
+  // Which ratings are excluded. Set a rule to false to turn it off. No rule withholds anyone's pay.
   "rules": {
 ${rules.join(',\n')}
   },
 
-  // What is hidden from raters and platforms. See the effect with masking:preview.
+  // What is hidden from raters and platforms.
   "masking": {
     // E-mail addresses, phone numbers, and card and account numbers.
     "builtIn": true,
     // Your own regular expressions, such as "booking": "BK-[0-9]{6}".
     "patterns": {}
-  }
+  },
+
+  // Modules with readers, rules, learners or platforms of your own, such as "./my-rules.js".
+  "extensions": []
 }
 `;
 }
 
-const STARTER_QUESTIONNAIRE = `// What raters are asked about each dialog. See it as they will with hits:preview --questionnaire.
+const STARTER_QUESTIONNAIRE = `// What raters are asked about each dialog.
 // An edit makes a new version, which keeps the ratings of the questions that did not change.
 {
   "id": "my-questionnaire",
   "title": "Rate conversations with an automated assistant",
   "instructions": "Read each conversation, then judge the assistant, not the user.",
-  // The question that gets auto-labelled and scored.
+  // The question that the verdict is about.
   "target": "helped",
   "questions": [
     {

@@ -1,19 +1,19 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Reporter, silentReporter } from '@dialometer/core/reporter';
-import type { Settings } from '@dialometer/core/settings';
 import { connect } from '@dialometer/store/connect';
 import type { Database } from '@dialometer/store/database';
 import { migrate, schemaState } from '@dialometer/store/migrate';
+import { recordSettings } from '../freshness/staleness.ts';
 import { DEFAULT_WORKSPACE, locationOf, settingsFile } from './layout.ts';
-import { readSettings } from './settings.ts';
+import { type Configuration, loadSettings } from './settings.ts';
 
 /** What every step works on. Close it when you are done. */
-export interface Workspace {
+export interface Workspace extends Configuration {
   readonly directory: string;
   readonly db: Database;
   /** Undefined with the embedded database. It may hold a password: never print or store it. */
   readonly databaseUrl: string | undefined;
-  readonly settings: Settings;
   readonly reporter: Reporter;
   close(): Promise<void>;
 }
@@ -48,11 +48,20 @@ export function abortable(workspace: Workspace, { signal }: Abortable): Workspac
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const { databaseUrl, reporter = silentReporter } = options;
   const directory = resolve(options.directory ?? DEFAULT_WORKSPACE);
-  const settings = await readSettings(settingsFile(directory));
+  const configuration = await loadSettings(directory);
   const db = connect(locationOf({ directory, databaseUrl }));
-  const workspace = { directory, db, databaseUrl, settings, reporter, close: () => db.destroy() };
+  const workspace = {
+    directory,
+    db,
+    databaseUrl,
+    ...configuration,
+    reporter,
+    close: () => db.destroy(),
+  };
   try {
     await upgrade(workspace);
+    // A machine that only shares the server has no say in the rules.
+    if (!databaseUrl || existsSync(settingsFile(directory))) await recordSettings(workspace);
     return workspace;
   } catch (error) {
     await workspace.close();

@@ -7,6 +7,7 @@ export interface DialogFeatures {
   readonly id: number;
   readonly system: string;
   readonly user: string | null;
+  readonly task: string | null;
   /** Null until they have been computed. */
   readonly encoded: Uint8Array | null;
 }
@@ -19,7 +20,7 @@ export async function readFeatures(
   // The subquery is an index lookup for each row, whatever the planner believes of a table that
   // is being filled.
   const { rows } = await sql<DialogFeatures>`
-    select id, system, user_id as user,
+    select id, system, user_id as user, task,
       (select encoded from features where dialog_id = id and feature_set = ${featureSet})
     from dialogs where id = any(${arrayOf('integer', dialogIds)})`.execute(db.withoutPlugins());
   return rows;

@@ -1,6 +1,6 @@
 import type { GoodRange } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
-import { idsFrom, insertRows } from '../bulk.ts';
+import { arrayOf, idsFrom, insertRows } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
 import { insertRun, type NewRun } from '../runs.ts';
 import type { TargetKey } from '../target-key.ts';
@@ -62,12 +62,12 @@ export function insertPredictions(
   );
 }
 
-/** Makes the model current, and drops what it replaces. False if a newer run has dropped it. */
-export function finishModel(db: Database, target: TargetKey, runId: number): Promise<boolean> {
+/** Makes the model current, and drops what it replaces. */
+export function finishModel(db: Database, target: TargetKey, runId: number): Promise<void> {
   return atomically(db, async (db) => {
-    const finished = await sql`
+    await sql`
       update models set finished_at = coalesce(finished_at, now())
-      where run_id = ${runId} returning run_id`.execute(db);
+      where run_id = ${runId}`.execute(db);
     const older = sql`
       select run_id from models
       where corpus_id = ${target.corpusId} and question_id = ${target.questionId} and run_id < ${runId}`;
@@ -75,8 +75,17 @@ export function finishModel(db: Database, target: TargetKey, runId: number): Pro
     await sql`
       delete from predictions
       where run_id in (${older}) or run_id not in (select run_id from models)`.execute(db);
-    return finished.rows.length > 0;
   });
+}
+
+/** For a question that can no longer be learnt, whose model would otherwise stay in use. */
+export async function dropModels(db: Database, { corpusId, questionId }: TargetKey): Promise<void> {
+  await sql`
+    with dropped as (
+      delete from runs using models m
+      where m.run_id = runs.id and (m.corpus_id, m.question_id) = (${corpusId}, ${questionId})
+      returning id)
+    delete from predictions where run_id in (select id from dropped)`.execute(db);
 }
 
 export function currentModel(db: Database, target: TargetKey): Promise<StoredModel | undefined> {
@@ -109,25 +118,23 @@ export async function wantedModel(db: Database, runId: number): Promise<unknown>
   return rows[0]?.model;
 }
 
+/** The dialogs that lack a prediction of any of the runs. */
 export function withoutPrediction(
   db: Database,
   corpusId: number,
-  runId: number,
+  runIds: readonly number[],
 ): Promise<number[]> {
   // EXCEPT hashes both sides, whatever the planner believes of a table that is being filled.
   const unlabelled = sql`
     select id from dialogs where corpus_id = ${corpusId}
-    except select dialog_id from predictions where run_id = ${runId}`;
+    except select dialog_id from predictions where run_id = any(${arrayOf('integer', runIds)})
+    group by dialog_id having count(*) = ${runIds.length}`;
   return idsFrom(db, unlabelled);
 }
 
-export interface LabelCounts {
-  readonly dialogs: number;
-  readonly human: number;
-  readonly model: number;
-}
+type LabelCounts = Record<'dialogs' | 'human' | 'model', number>;
 
-export async function countLabels(db: Database, target: TargetKey): Promise<LabelCounts> {
+export async function countLabels(db: Database, target: TargetKey) {
   const { corpusId, questionId } = target;
   const { rows } = await sql<LabelCounts>`
     select
@@ -138,7 +145,8 @@ export async function countLabels(db: Database, target: TargetKey): Promise<Labe
         where corpus_id = ${corpusId} and question_id = ${questionId} and not abstained
           and dialog_id not in (select dialog_id from human_labels where question_id = ${questionId})
       ) as model`.execute(db);
-  return rows[0] as LabelCounts;
+  const { dialogs, human, model } = rows[0] as LabelCounts;
+  return { human, model, abstained: dialogs - human - model };
 }
 
 /** Dialogs by the user's ids, with the run's prediction where it has one. */

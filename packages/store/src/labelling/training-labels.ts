@@ -18,7 +18,7 @@ export async function trainingLabels(
   const { rows } = await sql<TrainingLabel>`
     select h.dialog_id, coalesce(h.expected, h.value) as rating, h.ratings,
       case when h.ratings = 1 then (
-        select min(a.rater_id) from ratings r join assignments a on a.id = r.assignment_id
+        select min(a.rater_id) from used_ratings r join assignments a on a.id = r.assignment_id
         where r.dialog_id = h.dialog_id and r.question_id = h.question_id having count(*) = 1
       ) end as rater_id
     from human_labels h join dialogs d on d.id = h.dialog_id

@@ -384,11 +384,24 @@ export interface Runs {
   createdAt: Generated<Date>;
   id: Generated<number>;
   inputs: Json<unknown>;
-  kind: "validation" | "training";
+  kind: "validation" | "training" | "labelling";
   questionnaireId: number;
   result: Json<unknown>;
   seed: number | null;
   settings: Json<unknown>;
+}
+
+export interface ScopedRuns {
+  corpusId: number | null;
+  createdAt: Date | null;
+  id: number | null;
+  inputs: Json<unknown> | null;
+  kind: string | null;
+  questionnaireId: number | null;
+  questionnaireName: string | null;
+  result: Json<unknown> | null;
+  seed: number | null;
+  settings: Json<unknown> | null;
 }
 
 export interface ScoreDifferences {
@@ -436,6 +449,11 @@ export interface Scorings {
   questionId: number;
   questionnaireId: number;
   weighting: "equal" | "typical" | "given";
+}
+
+export interface SettingsFingerprint {
+  learners: string;
+  rules: string;
 }
 
 export interface SettledAnswers {
@@ -559,9 +577,11 @@ export interface DB {
   ratings: Ratings;
   responseOverrides: ResponseOverrides;
   runs: Runs;
+  scopedRuns: ScopedRuns;
   scoreDifferences: ScoreDifferences;
   scores: Scores;
   scorings: Scorings;
+  settingsFingerprint: SettingsFingerprint;
   settledAnswers: SettledAnswers;
   stagedDialogs: StagedDialogs;
   stagedRatings: StagedRatings;

@@ -2,9 +2,8 @@ import { createHash } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import { insertRows, vacuum } from '../bulk.ts';
 import { atomically, type Database, lock } from '../database.ts';
-import { insertRun, type NewRun } from '../runs.ts';
+import { insertRun, latestRun, type NewRun, runsOf } from '../runs.ts';
 import type { ValidationTables } from '../tables/validation.ts';
-import type { ResponseScope } from './verdicts.ts';
 
 /** A row without its run. JSON columns are text, and undefined stands for null. */
 type NewRow<Table extends keyof ValidationTables, Row = Selectable<ValidationTables[Table]>> = {
@@ -61,27 +60,21 @@ const tables = Object.keys(columns) as (keyof ValidationRows)[];
  */
 export function replaceValidation(
   db: Database,
-  scope: ResponseScope,
-  run: Omit<NewRun, 'kind' | 'corpusId'>,
+  run: Omit<NewRun, 'kind'>,
   made: ValidationRows,
 ): Promise<number> {
   const digest = digestOf([run, ...tables.flatMap((table) => made[table] as readonly object[])]);
   return atomically(db, async (db) => {
-    await lockValidations(db, scope.corpusId);
-    const latest = await latestValidation(db, scope);
+    await lockValidations(db, run.corpusId);
+    const latest = await latestRun(db, run, 'validation');
     if (latest?.inputs.digest === digest) return latest.id;
 
     const inputs = { ...run.inputs, digest };
-    const runId = await insertRun(db, {
-      ...run,
-      kind: 'validation',
-      corpusId: scope.corpusId,
-      inputs,
-    });
+    const runId = await insertRun(db, { ...run, kind: 'validation', inputs });
     for (const table of tables) {
       await db
         .deleteFrom(table)
-        .where('runId', 'in', validations(db, scope).select('runs.id'))
+        .where('runId', 'in', runsOf(db, run, 'validation').select('runs.id'))
         .execute();
       const rows: object[] = made[table].map((row) => ({ ...row, runId }));
       await insertRows(db, table, { ...columns[table], runId: 'integer' }, rows);
@@ -106,25 +99,6 @@ function digestOf(values: readonly object[]): string {
   const hash = createHash('sha256');
   for (const value of values) hash.update(JSON.stringify(value));
   return hash.digest('hex');
-}
-
-/** Of every version of the questionnaire. */
-function validations(db: Database, { corpusId, questionnaireName }: ResponseScope) {
-  return db
-    .selectFrom('runs')
-    .innerJoin('questionnaires', 'questionnaires.id', 'questionnaireId')
-    .where('kind', '=', 'validation')
-    .where('corpusId', '=', corpusId)
-    .where('name', '=', questionnaireName);
-}
-
-export function latestValidation(db: Database, scope: ResponseScope) {
-  return validations(db, scope)
-    .select(['runs.id', 'inputs', 'result', 'runs.createdAt'])
-    .orderBy('runs.id', 'desc')
-    .limit(1)
-    .$narrowType<{ inputs: Record<string, unknown> }>()
-    .executeTakeFirst();
 }
 
 /** Worst first. */

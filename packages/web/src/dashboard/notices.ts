@@ -1,10 +1,11 @@
-import { freshnessFor } from '@dialometer/pipeline/report/evidence';
+import { stalenessOf } from '@dialometer/pipeline/freshness/staleness';
+import { scopeKeyOf } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
 import type { Visit } from './visit.ts';
 
 export async function staleNotice({ workspace, scope }: Visit): Promise<Content> {
-  const { validationStale, modelStale } = await freshnessFor(workspace, scope);
+  const { validationStale, modelStale } = await stalenessOf(workspace, scopeKeyOf(scope));
   const [what, command] = validationStale
     ? ['Verdicts and labels are', 'labels:validate']
     : ['The model is', 'ssl:autolabel'];

@@ -1,0 +1,86 @@
+// A labelling: one model for each question that can be learnt, and one pass over the dialogs.
+
+import { isDeepStrictEqual } from 'node:util';
+import { DialometerError } from '@dialometer/core/error';
+import { vacuum } from '@dialometer/store/bulk';
+import { atomically, lock } from '@dialometer/store/database';
+import { dropModels, finishModel } from '@dialometer/store/labelling/models';
+import { type StoredQuestion, targetOf } from '@dialometer/store/questionnaires';
+import { fingerprintOf, insertRun, latestRun } from '@dialometer/store/runs';
+import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { learnableScale } from './human-labels.ts';
+import { usesOtherCorpora } from './labeller.ts';
+import { type TrainingPlan, train } from './train.ts';
+import { trainingSets } from './training-set.ts';
+
+interface LabellingPlan extends Omit<TrainingPlan, 'fingerprint'>, ShardOptions {
+  readonly seed: number;
+}
+
+export interface Labelling extends TrainingPlan, LabellingPlan {
+  readonly models: ReadonlyMap<StoredQuestion, number>;
+  /** Why a question cannot be learnt. */
+  readonly failures: ReadonlyMap<StoredQuestion, DialometerError>;
+}
+
+/** Stores the models and their predictions. Nothing reads them before `recordLabelling`. */
+export async function trainEveryQuestion(
+  workspace: Workspace,
+  scope: Scope,
+  plan: LabellingPlan,
+): Promise<Labelling> {
+  const { db, reporter } = workspace;
+  const { learner, training, seed, threads } = plan;
+  const target = targetOf(scope.questionnaire);
+  const questions = scope.questionnaire.questions.filter(
+    (question) => question === target || learnableScale(question),
+  );
+  // First, so that whatever arrives meanwhile makes the labelling stale.
+  const inputs = await fingerprintOf(db, 'labelling', scopeKeyOf(scope));
+  const { otherCorpora: _, ...ownInputs } = inputs;
+  const fingerprint = usesOtherCorpora(learner) ? inputs : ownInputs;
+  const models = new Map<StoredQuestion, number>();
+  const failures = new Map<StoredQuestion, DialometerError>();
+
+  const workload = { choice: training, learner, dialogs: Number(inputs.dialogs), threads };
+  await withShardRunner(workspace, workload, async (shards) => {
+    const setOf = await trainingSets(workspace, scope, learner, seed, shards);
+    for (const [done, question] of questions.entries()) {
+      reporter.progress('Training', done, questions.length);
+      try {
+        const set = await setOf(question);
+        models.set(question, await train(db, scope, question, { ...plan, fingerprint }, set));
+      } catch (error) {
+        const isUnlearnable =
+          error instanceof DialometerError &&
+          (error.code === 'not-ready' || !learnableScale(question));
+        if (!isUnlearnable) throw error;
+        failures.set(question, error);
+      }
+    }
+    if (models.size > 0) await shards.label(scope.corpus.id, [...models.values()]);
+  });
+  return { ...plan, fingerprint, models, failures };
+}
+
+/** Makes all of its models current at once, and withdraws those of the questions that failed. */
+export async function recordLabelling(
+  { db }: Workspace,
+  scope: Scope,
+  { models, failures, fingerprint: inputs, training: settings, seed }: Labelling,
+): Promise<void> {
+  const key = scopeKeyOf(scope);
+  const keyOf = ({ rowId }: StoredQuestion) => ({ corpusId: key.corpusId, questionId: rowId });
+  const result = { runs: [...models.values()] };
+  await atomically(db, async (db) => {
+    await lock(db, `labelling ${key.corpusId}`);
+    const last = await latestRun(db, key, 'training', 'labelling');
+    if (isDeepStrictEqual([last?.inputs, last?.result], [inputs, result])) return;
+    for (const [question, runId] of models) await finishModel(db, keyOf(question), runId);
+    for (const question of failures.keys()) await dropModels(db, keyOf(question));
+    await insertRun(db, { ...key, kind: 'labelling', settings, seed, inputs, result });
+  });
+  await vacuum(db, 'predictions');
+}
