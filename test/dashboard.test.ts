@@ -259,8 +259,9 @@ it('overrides verdicts, shows the effect at once, and switches corpus', async (c
     await overrideVerdicts(workspace, { corpus: 'calls', rater, decision: 'exclude' });
   }
   await follow(page, 'Overview');
-  expect(await page.locator('h1').textContent()).toBe('So far there is only a guess.');
-  expect(await page.locator('.checks').textContent()).toContain('Model older than the ratings');
+  const checks = () => page.reload().then(() => page.locator('.checks').textContent());
+  await expect.poll(checks, { timeout: 60_000 }).toContain('Up to date');
+  expect(await page.locator('h1').textContent()).toBe('There is no score yet.');
 
   await page.locator('.scope summary').click();
   await follow(page, OTHER_CORPUS);

@@ -81,7 +81,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
   test('with no labels or one class, it says what to do next', async () => {
     const calls = await importRatedCalls(workspace, 'early', 20, 0);
     const failure = () => autolabel(workspace, { corpus: 'early' }).catch((error) => error);
-    expect((await failure()).remedy).toContain('ratings:import');
+    expect((await failure()).remedy).toContain('importRatings');
     await rateTruly(
       workspace,
       'early',
@@ -89,7 +89,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     );
     expect(await failure()).toMatchObject({
       message: expect.stringContaining('Every human label is good'),
-      remedy: expect.stringContaining('hits:publish'),
+      remedy: expect.stringContaining('publishHits'),
     });
   });
 

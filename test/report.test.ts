@@ -111,9 +111,6 @@ it('shows every part, with markup as text, without the network, on any screen', 
   for (const part of ['h1', '.lead .about', '.group', '.transcript', '.methods']) {
     expect((await page.locator(part).allTextContents()).join(), part).toContain(MARKUP);
   }
-  expect(await page.locator('.missing code').allTextContents()).toEqual([
-    'dialometer hits:publish',
-  ]);
   expect(await page.locator('.dialog').count()).toBe(10);
   expect(await page.locator('.lead thead').textContent()).toContain('Humans alone');
   expect((await page.locator('.chart').allTextContents()).join()).not.toContain('choice of words');
@@ -133,7 +130,7 @@ it('shows every part, with markup as text, without the network, on any screen', 
   ).toBe(true);
 });
 
-it('names the next command at each stage, and says what cannot be told', async () => {
+it('names no command to its readers, and says what cannot be told', async () => {
   await importDialogs(workspace, { corpus: 'stages', dialogs: plainDialogs(40) });
   const unrated = await reportOn('stages');
   expect(unrated.conclusion.headline).toBe('There is no score yet.');
@@ -142,16 +139,9 @@ it('names the next command at each stage, and says what cannot be told', async (
     rated: 0,
     goodShare: { estimate: null },
   });
-  for (const command of ['hits:publish', 'labels:validate', 'ssl:autolabel', 'report --by']) {
-    expect(unrated.page).toContain(`<code>dialometer ${command}`);
-  }
+  expect(unrated.page).not.toMatch(/<code>|dialometer \w/);
 
   await rate('stages', { ...slider, goodFrom: 50 }, [10, 90, 100, 0]);
-  const unvalidated = await reportOn('stages');
-  expect(unvalidated.states.freshness).toBe('Older than the ratings');
-  expect(unvalidated.conclusion.detail).toContain('4 dialogs, whose ratings count once');
-
-  await validateLabels(workspace, { corpus: 'stages' });
   const { conclusion, states } = await reportOn('stages');
   expect(conclusion.headline).toBe('These ratings cannot tell a and b apart.');
   expect(states).toEqual({
@@ -186,14 +176,14 @@ it.each<[string, Question, (number | string)[], string]>([
   },
 );
 
-it('asks for a validation once the rules have been edited', async () => {
+it('validates again once the rules have been edited', async () => {
   const out = join(workspace.directory, 'edited.html');
   const freshness = async (settings) =>
     (await writeReport({ ...workspace, settings }, { corpus: 'calls', out })).checks.at(-1);
-  expect(await freshness({})).toMatchObject({ topic: 'freshness', state: 'sound' });
-  expect(await freshness({ rules: { workTime: false } })).toMatchObject({
-    state: 'doubtful',
-    next: 'labels:validate',
+  expect((await freshness({})).detail).not.toContain('none excluded');
+  expect(await freshness({ rules: { workTime: false, readingSpeed: false } })).toMatchObject({
+    state: 'sound',
+    detail: expect.stringContaining('none excluded'),
   });
 });
 

@@ -149,7 +149,7 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
     expect(await staleViews()).toHaveLength(views.length - 2);
     await validateLabels(workspace);
     expect((await staleViews()).sort()).toEqual(
-      ['dialogs', 'model_runs', 'scores', 'system_differences', 'system_scores'].map(
+      ['dialogs', 'labels', 'model_runs', 'scores', 'system_differences', 'system_scores'].map(
         (view) => `reports.${view}`,
       ),
     );

@@ -9,7 +9,7 @@ import { exportCommands } from './commands/exports.ts';
 import { importCommands } from './commands/imports.ts';
 import { labellingCommands } from './commands/labelling.ts';
 import { ratingPageCommands } from './commands/rating-page.ts';
-import { reportCommands } from './commands/report.ts';
+import { reportCommands, runCommand } from './commands/report.ts';
 import { scoreCommands } from './commands/scores.ts';
 import { sqlCommand } from './commands/sql.ts';
 import { validationCommands } from './commands/validation.ts';
@@ -19,7 +19,7 @@ import { terminalWording } from './output/wording.ts';
 
 /** In the order of the job. */
 export const commandGroups: Record<string, readonly Command[]> = {
-  'Workspace:': workspaceCommands,
+  'Workspace:': [runCommand, ...workspaceCommands],
   'Import:': importCommands,
   'Get ratings:': [...batchCommands, ...ratingPageCommands],
   'Validate:': validationCommands,
@@ -28,19 +28,52 @@ export const commandGroups: Record<string, readonly Command[]> = {
   'Keep it safe:': backupCommands,
 };
 
+/** What the first screen of the help shows. */
+const ORDINARY_WEEK = [
+  'run',
+  'status',
+  'corpus:import',
+  'ratings:import',
+  'hits:publish',
+  'serve',
+  'hits:status',
+  'hits:review',
+  'systems:score',
+  'labels:export',
+  'demo',
+];
+
+const subcommandTerm = (command: Program) => command.name();
+
 export function createProgram(): Program {
   const program = new Program('dialometer')
     .description('Rate a few dialogs with a crowd, label the rest, and score each system.')
     .version(release)
     .helpCommand(false)
     .showHelpAfterError('Add --help to see the options and an example.')
-    .configureHelp({ subcommandTerm: (command) => command.name() })
-    .addHelpText('after', '\nNew here? Run "dialometer demo", then "dialometer status".');
+    .addHelpText(
+      'after',
+      '\nNew here? Run "dialometer demo". "dialometer help" lists all commands.',
+    );
 
   for (const [heading, commands] of Object.entries(commandGroups)) {
     for (const command of commands) register(program.commandsGroup(heading), command);
   }
-  return program;
+  // Commander's own help command would show what --help shows.
+  program.command('help [command]', { hidden: true }).action((name?: string) => {
+    const command = commandNamed(program, name);
+    if (command) command.help();
+    program.configureHelp({ subcommandTerm }).help();
+  });
+  // Last, since commands inherit the help's configuration as they are added.
+  return program.configureHelp({
+    subcommandTerm,
+    visibleCommands: (parent) => ORDINARY_WEEK.flatMap((name) => commandNamed(parent, name) ?? []),
+    groupItems: (_, items) =>
+      new Map([
+        [items[0] instanceof Program ? 'Commands of an ordinary week:' : 'Options:', items],
+      ]),
+  });
 }
 
 function register(program: Program, command: Command): void {
@@ -64,13 +97,17 @@ function register(program: Program, command: Command): void {
 
 /** The workspace and scope that the user named, where a suggested command takes and lacks them. */
 function scopeCarriedOver(program: Program, current: Program, suggested: readonly string[]) {
-  const target = program.commands.find((command) => command.name() === suggested[0]);
+  const target = commandNamed(program, suggested[0]);
   return ['workspace', 'corpus', 'questionnaire'].flatMap((name) => {
     const flag = `--${name}`;
     const isNeeded = target && takes(target, flag) && !suggested.includes(flag);
     const isGiven = current.getOptionValueSource(name) === 'cli';
     return isNeeded && isGiven ? [flag, current.getOptionValue(name)] : [];
   });
+}
+
+function commandNamed(program: Program, name: string | undefined): Program | undefined {
+  return program.commands.find((command) => command.name() === name);
 }
 
 function takes(command: Program, flag: string): boolean {

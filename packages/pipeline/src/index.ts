@@ -19,6 +19,10 @@ export type { Reporter } from '@dialometer/core/reporter';
 export type { Assignment, Response } from '@dialometer/core/response';
 export type { MaskingSettings, Settings } from '@dialometer/core/settings';
 export type { Estimate, Statistic } from '@dialometer/core/statistic';
+export { PlatformError, pacedCaller } from '@dialometer/crowd/platforms/calls';
+export type { Listing, Market, Submission } from '@dialometer/crowd/platforms/market';
+export type { BatchEntry, Marketplace, Platform } from '@dialometer/crowd/platforms/platform';
+export type { Reception } from '@dialometer/crowd/platforms/reception';
 export {
   type Finding,
   type Objection,

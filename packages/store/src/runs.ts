@@ -6,11 +6,11 @@ import type { Database } from './database.ts';
 export type RunKind = 'validation' | 'training' | 'labelling';
 
 export interface RunScope {
-  readonly corpusId: number;
-  readonly questionnaireId: number;
+  readonly corpus: { readonly id: number };
+  readonly questionnaire: { readonly id: string; readonly rowId: number };
 }
 
-export interface NewRun extends RunScope {
+export interface NewRun {
   readonly kind: RunKind;
   readonly settings: object;
   readonly seed?: number;
@@ -20,11 +20,13 @@ export interface NewRun extends RunScope {
 
 export type Fingerprint = Readonly<Record<string, string | number | null>>;
 
-export async function insertRun(db: Database, run: NewRun): Promise<number> {
+export async function insertRun(db: Database, scope: RunScope, run: NewRun): Promise<number> {
   const { id } = await db
     .insertInto('runs')
     .values({
       ...run,
+      corpusId: scope.corpus.id,
+      questionnaireId: scope.questionnaire.rowId,
       settings: JSON.stringify(run.settings),
       inputs: JSON.stringify(run.inputs),
       result: JSON.stringify(run.result),
@@ -44,27 +46,23 @@ export function latestRun(db: Database, scope: RunScope, ...kinds: RunKind[]) {
     .executeTakeFirst();
 }
 
-export function runsOf(db: Database, { corpusId, questionnaireId }: RunScope, ...kinds: RunKind[]) {
+export function runsOf(db: Database, { corpus, questionnaire }: RunScope, ...kinds: RunKind[]) {
   return db
     .selectFrom('runs')
     .innerJoin('questionnaires', 'questionnaires.id', 'questionnaireId')
     .where('kind', 'in', kinds)
-    .where('corpusId', '=', corpusId)
-    .where(
-      'name',
-      '=',
-      db.selectFrom('questionnaires').select('name').where('id', '=', questionnaireId),
-    );
+    .where('corpusId', '=', corpus.id)
+    .where('name', '=', questionnaire.id);
 }
 
 export async function fingerprintOf(
   db: Database,
   kind: 'validation' | 'labelling',
-  { corpusId, questionnaireId }: RunScope,
+  { corpus, questionnaire }: RunScope,
 ): Promise<Fingerprint> {
   const { inputs } = await db
     .selectNoFrom(
-      sql<Fingerprint>`${sql.raw(kind)}_inputs(${corpusId}, ${questionnaireId})`.as('inputs'),
+      sql<Fingerprint>`${sql.raw(kind)}_inputs(${corpus.id}, ${questionnaire.rowId})`.as('inputs'),
     )
     .executeTakeFirstOrThrow();
   return inputs;
@@ -79,7 +77,7 @@ export interface ChangedInputs {
 export async function changedInputs(db: Database, scope: RunScope): Promise<ChangedInputs> {
   const { rows } = await sql<ChangedInputs>`
     select validation_lacks as validation, labelling_lacks as labelling
-    from staleness(${scope.corpusId}, ${scope.questionnaireId})`.execute(db);
+    from staleness(${scope.corpus.id}, ${scope.questionnaire.rowId})`.execute(db);
   return rows[0] as ChangedInputs;
 }
 

@@ -1,14 +1,82 @@
-import type { ReportOptions } from '@dialometer/web/report/write-report';
+import { advice, step } from '@dialometer/core/advice';
+import { counted } from '@dialometer/core/phrases';
+import type {
+  Report,
+  ReportOptions,
+  RunOptions,
+  RunResult,
+} from '@dialometer/web/report/write-report';
 import { type Command, command } from '../command.ts';
 import { listOption } from '../options/batches.ts';
 import { option, scopeOptions } from '../options/common.ts';
+import { pairsOption } from '../options/input.ts';
+import type { Line } from '../output/lines.ts';
+import { commandOfStep } from '../output/wording.ts';
+import { scoreCommands } from './scores.ts';
+
+const scoring = scoreCommands[0] as Required<Command<RunOptions, Report>>;
+
+const outOption = option('--out <file>', 'the HTML file to write').default('report.html');
+
+function closingLines({ out, checks }: Report): Line[] {
+  return [
+    ...checks
+      .filter(({ state }) => state !== 'sound')
+      .map(
+        ({ title, detail, next }) =>
+          advice`${title}. ${detail}${next ? advice` Run ${next}.` : ''}`,
+      ),
+    advice`Wrote ${out}. Open it in a browser, or run ${step('startServer')} for the dashboard.`,
+  ];
+}
+
+function reportJson(report: Report) {
+  const checks = report.checks.map(({ next, ...check }) => ({
+    ...check,
+    next: next && commandOfStep[next.step][0],
+  }));
+  return { ...report, checks };
+}
+
+export const runCommand = command<RunOptions, RunResult>({
+  usage: 'run [files...]',
+  summary: 'Import dialogs and ratings, validate, label, score and write the report',
+  examples: [
+    'run dialogs.jsonl --ratings ratings.csv',
+    'run logs/ --system v2 --candidate v2 --baseline v1',
+    'run',
+  ],
+  options: [
+    option('--ratings <file>', 'ratings to import; repeat it for several files').argParser(
+      (file, earlier: string[] = []) => [...earlier, file],
+    ),
+    option('--hand-picked', 'the rated dialogs are no random sample, so they only train'),
+    option('--system <name>', 'the system of dialogs whose log names none'),
+    pairsOption('--map <field=column,...>', 'the columns that hold these fields of the dialogs'),
+    outOption,
+    ...scoring.options,
+  ],
+  async run({ args: files, workspace }, options: RunOptions): Promise<RunResult> {
+    const { run } = await import('@dialometer/web/report/write-report');
+    return run(await workspace(), { ...options, files });
+  },
+  json: reportJson,
+  show: (report, options) => [
+    `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
+    '',
+    ...scoring.show(report, options),
+    '',
+    ...closingLines(report),
+  ],
+  exitCode: scoring.exitCode,
+});
 
 const report = command({
   usage: 'report',
   summary: 'Write an HTML report: which system is better, where, and how sure that is',
   examples: ['report --out report.html', 'report --out report.html --by language,topic'],
   options: [
-    option('--out <file>', 'the HTML file to write').default('report.html'),
+    outOption,
     ...scopeOptions,
     listOption(
       '--by <fields>',
@@ -19,14 +87,12 @@ const report = command({
     const { writeReport } = await import('@dialometer/web/report/write-report');
     return writeReport(await workspace(), options);
   },
-  show: ({ out, conclusion, checks }) => [
-    conclusion.headline,
-    conclusion.detail,
+  json: reportJson,
+  show: (report) => [
+    report.conclusion.headline,
+    report.conclusion.detail,
     '',
-    ...checks
-      .filter(({ state }) => state !== 'sound')
-      .map(({ title, detail, next }) => `${title}. ${detail}${next ? ` Run ${next}.` : ''}`),
-    `Wrote ${out}. Open it in a browser, or run serve for the dashboard.`,
+    ...closingLines(report),
   ],
 });
 

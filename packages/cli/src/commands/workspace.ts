@@ -1,6 +1,7 @@
 import { type Command, command } from '../command.ts';
 import { next } from '../output/lines.ts';
 import { describeCorpus, NO_DIALOGS } from '../output/status-summary.ts';
+import { argumentsOf } from '../output/wording.ts';
 import { demoCommand } from './demo.ts';
 
 const statusCommand = command({
@@ -11,6 +12,13 @@ const statusCommand = command({
     const { workspaceStatus } = await import('@dialometer/pipeline/status/status');
     return workspaceStatus(await context.workspace());
   },
+  json: (status) => ({
+    ...status,
+    corpora: status.corpora.map((corpus) => ({
+      ...corpus,
+      next: { ...corpus.next, command: argumentsOf(corpus.next) },
+    })),
+  }),
   show: ({ workspace, database, corpora }) => [
     `Workspace ${workspace}, on ${database === 'server' ? 'a PostgreSQL server' : 'the embedded database'}`,
     ...corpora.flatMap(describeCorpus),

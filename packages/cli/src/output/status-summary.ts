@@ -25,7 +25,7 @@ export function describeCorpus(standing: WorkspaceStatus['corpora'][number]) {
     !!validation &&
       `  Validation     ${numeral(validation.used)} used, ${numeral(validation.excluded)} excluded${outdated(validation.stale)}`,
     !!model && `  Model          ${model.method}${outdated(model.stale)}`,
-    next(standing.next.command, standing.next.why),
+    next(standing.next, standing.next.why),
   ];
 }
 

@@ -5,11 +5,12 @@ import { questionNamed } from '@dialometer/formats/ratings/answers';
 import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
 import { type ExportedLabel, labelsIn } from '@dialometer/store/export/labels';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
-import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
+import { GET_RATINGS, resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
-export interface ExportLabelsOptions extends ScopeOptions, Destination {
+export interface ExportLabelsOptions extends ScopeOptions, Destination, Abortable {
   /** The target question by default. */
   readonly question?: string;
 }
@@ -28,16 +29,19 @@ const PAGE_DIALOGS = 20_000;
 
 /** Writes each labelled dialog's label: the human one where there is one, else the model's. */
 export async function exportLabels(
-  workspace: Workspace,
+  opened: Workspace,
   options: ExportLabelsOptions,
 ): Promise<ExportedLabels> {
+  const workspace = abortable(opened, options);
   const { db } = workspace;
   const format = formatOf(options, 'csv');
-  const { corpus, questionnaire } = await resolveScope(workspace, options);
+  const scope = await resolveScope(workspace, options);
+  const { corpus, questionnaire } = scope;
   const question = questionNamed(
     questionnaire,
     options.question ?? questionnaire.target,
   ) as StoredQuestion;
+  await bringUpToDate(workspace, scope);
   const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS);
   const counts = { human: 0, model: 0 };
 
@@ -50,7 +54,7 @@ export async function exportLabels(
     }
     if (counts.human + counts.model > 0) return;
     throw new DialometerError('not-ready', `No dialog has a label for "${question.id}" yet`, {
-      remedy: 'Run labels:validate, which turns ratings into labels.',
+      remedy: GET_RATINGS,
     });
   }
 

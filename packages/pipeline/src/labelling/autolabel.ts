@@ -1,7 +1,6 @@
-import { advice, step } from '@dialometer/core/advice';
+import { type Advice, advice, step } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DEFAULT_SEED } from '@dialometer/core/random';
-import { warn } from '@dialometer/core/reporter';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import type { Learner } from '@dialometer/ssl/learner';
@@ -12,7 +11,7 @@ import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/question
 import { latestRun } from '@dialometer/store/runs';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
-import { resolveScope, type Scope, type ScopeOptions, scopeKeyOf } from '../scope/scope.ts';
+import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
 import { validateIfStale } from '../validation/validate-labels.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
@@ -70,32 +69,37 @@ export async function autolabel(
   const plan = { learner, training, seed, threads: options.threads };
   const labelling = await trainEveryQuestion(workspace, scope, plan);
   if (labelling.models.size > 0) await recordLabelling(workspace, scope, labelling);
-  for (const [{ id }, error] of labelling.failures) {
+  for (const [{ id, rowId }, error] of labelling.failures) {
     if (id === scope.questionnaire.target) throw error;
-    workspace.reporter.warn(`The question "${id}" gets no model. ${error.message}.`);
+    const { human } = await countLabels(workspace.db, {
+      corpusId: scope.corpus.id,
+      questionId: rowId,
+    });
+    if (human > 0) workspace.reporter.warn(`The question "${id}" gets no model. ${error.message}.`);
   }
   return summarise(workspace, scope);
 }
 
-/** With the last run's settings, or else the defaults. Too few labels are no failure here. */
+/**
+ * With the last run's settings, or else the defaults. Too few labels are no failure here. Where the
+ * learner is missing, it leaves the models as they are and says what to do.
+ */
 export async function labelAgain(
   workspace: Workspace,
   scope: Scope,
   { threads }: ShardOptions,
-): Promise<void> {
-  const { db, extensions, reporter } = workspace;
-  const last = await latestRun(db, scopeKeyOf(scope), 'training', 'labelling');
+): Promise<Advice | undefined> {
+  const { db, extensions } = workspace;
+  const last = await latestRun(db, scope, 'training', 'labelling');
   const training = (last?.settings ?? { method: defaultLearner.name, settings: {} }) as Training;
   if (!isKnownMethod(training.method, extensions)) {
     // The scores stay honest, since they are corrected for the errors of any model.
-    return warn(
-      reporter,
-      advice`The model is out of date, and its learner "${training.method}" is not loaded. Name its module under "extensions" in the settings, or train another with ${step('autolabel')}.`,
-    );
+    return advice`The model is out of date, and its learner "${training.method}" is not loaded. Name its module under "extensions" in the settings, or train another with ${step('autolabel')}.`;
   }
   const learner = learnerOf(training, extensions);
   const plan = { learner, training, seed: last?.seed ?? DEFAULT_SEED, threads };
   await recordLabelling(workspace, scope, await trainEveryQuestion(workspace, scope, plan));
+  return undefined;
 }
 
 /** Labels dialogs that were imported after the models were trained, without training again. */

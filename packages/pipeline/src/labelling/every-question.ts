@@ -7,7 +7,7 @@ import { atomically, lock } from '@dialometer/store/database';
 import { dropModels, finishModel } from '@dialometer/store/labelling/models';
 import { type StoredQuestion, targetOf } from '@dialometer/store/questionnaires';
 import { fingerprintOf, insertRun, latestRun } from '@dialometer/store/runs';
-import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { learnableScale } from './human-labels.ts';
@@ -38,7 +38,7 @@ export async function trainEveryQuestion(
     (question) => question === target || learnableScale(question),
   );
   // First, so that whatever arrives meanwhile makes the labelling stale.
-  const inputs = await fingerprintOf(db, 'labelling', scopeKeyOf(scope));
+  const inputs = await fingerprintOf(db, 'labelling', scope);
   const { otherCorpora: _, ...ownInputs } = inputs;
   const fingerprint = usesOtherCorpora(learner) ? inputs : ownInputs;
   const models = new Map<StoredQuestion, number>();
@@ -71,16 +71,15 @@ export async function recordLabelling(
   scope: Scope,
   { models, failures, fingerprint: inputs, training: settings, seed }: Labelling,
 ): Promise<void> {
-  const key = scopeKeyOf(scope);
-  const keyOf = ({ rowId }: StoredQuestion) => ({ corpusId: key.corpusId, questionId: rowId });
+  const keyOf = ({ rowId }: StoredQuestion) => ({ corpusId: scope.corpus.id, questionId: rowId });
   const result = { runs: [...models.values()] };
   await atomically(db, async (db) => {
-    await lock(db, `labelling ${key.corpusId}`);
-    const last = await latestRun(db, key, 'training', 'labelling');
+    await lock(db, `labelling ${scope.corpus.id}`);
+    const last = await latestRun(db, scope, 'training', 'labelling');
     if (isDeepStrictEqual([last?.inputs, last?.result], [inputs, result])) return;
     for (const [question, runId] of models) await finishModel(db, keyOf(question), runId);
     for (const question of failures.keys()) await dropModels(db, keyOf(question));
-    await insertRun(db, { ...key, kind: 'labelling', settings, seed, inputs, result });
+    await insertRun(db, scope, { kind: 'labelling', settings, seed, inputs, result });
   });
   await vacuum(db, 'predictions');
 }

@@ -4,7 +4,8 @@ import { isGood, oriented, orientedScale, type Scale, scaleOf } from '@dialomete
 import type { LabelledExample, TargetScale } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { type TrainingLabel, trainingLabels } from '@dialometer/store/labelling/training-labels';
-import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import { type StoredQuestion, targetOf } from '@dialometer/store/questionnaires';
+import type { Scope } from '../scope/scope.ts';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 
 /** The human labels of one question, oriented so that higher is better. */
@@ -34,6 +35,16 @@ export async function humanLabels(
 export function learnableScale(question: Question): Scale | undefined {
   const scale = scaleOf(question);
   return question.type === 'nominal' && scale?.threshold === undefined ? undefined : scale;
+}
+
+export function hasBothClasses({ labels, scale }: HumanLabels): boolean {
+  return new Set(labels.map(({ rating }) => isGood(rating, scale.threshold))).size === 2;
+}
+
+/** Whether the default method can be trained on the target question's labels. */
+export async function canLearnTarget(db: Database, scope: Scope): Promise<boolean> {
+  const target = targetOf(scope.questionnaire);
+  return !!learnableScale(target) && hasBothClasses(await humanLabels(db, scope.corpus.id, target));
 }
 
 export async function labelledExamples(

@@ -9,7 +9,7 @@ import type { Database } from '@dialometer/store/database';
 import { insertModel, newestModel } from '@dialometer/store/labelling/models';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import type { Fingerprint } from '@dialometer/store/runs';
-import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import { loadExamples } from './examples.ts';
 import { builtInMethodOf, type Labeller, type MethodChoice, predictionRows } from './labeller.ts';
 import { featureKey } from './stored-features.ts';
@@ -75,10 +75,11 @@ export async function train(
     scale: scaleOf(question),
   };
   const result: TrainingResult = { quality };
-  const run = { ...scopeKeyOf(scope), settings: training, seed, inputs: { digest }, result };
+  const run = { settings: training, seed, inputs: { digest }, result };
   const { goodFrom, goodUpTo } = isScaled(question) ? question : {};
   return insertModel(
     db,
+    scope,
     run,
     { ...target, goodFrom, goodUpTo, method: learner.name, model: labeller },
     predictionRows(labeller, labelled, outOfFold, true),

@@ -12,7 +12,7 @@ import { GET_RATINGS, type Scope } from '../scope/scope.ts';
 import type { ShardRunner } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { loadExamples, type StoredExample } from './examples.ts';
-import { type HumanLabels, humanLabels, labelledExamples } from './human-labels.ts';
+import { type HumanLabels, hasBothClasses, humanLabels, labelledExamples } from './human-labels.ts';
 import { usesOtherCorpora } from './labeller.ts';
 import { otherRatedCorpora } from './other-corpora.ts';
 
@@ -96,14 +96,15 @@ export function needsNoOwnLabels(learner: Learner): boolean {
   return learner.learnsFromOneClass === true && learner.name !== defaultLearner.name;
 }
 
-function requireBothClasses({ labels, scale }: HumanLabels): void {
+function requireBothClasses(human: HumanLabels): void {
+  const { labels, scale } = human;
   if (labels.length === 0) {
     throw new DialometerError('not-ready', 'No dialog has a human label yet', {
       remedy: GET_RATINGS,
     });
   }
-  const good = labels.filter(({ rating }) => isGood(rating, scale.threshold)).length;
-  if (good > 0 && good < labels.length) return;
+  if (hasBothClasses(human)) return;
+  const good = labels.some(({ rating }) => isGood(rating, scale.threshold));
   const message = `Every human label is ${good ? 'good' : 'bad'} (${counted(labels.length, 'dialog')}), and a model needs both kinds to tell them apart`;
   throw new DialometerError('not-ready', message, {
     remedy: advice`Get more dialogs rated with ${publishSample}. Meanwhile, the scores rest on the human labels alone.`,

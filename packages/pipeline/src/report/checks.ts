@@ -1,4 +1,5 @@
-import { coefficient, counted, numeral } from '@dialometer/core/phrases';
+import { type NextStep, publishSample, step } from '@dialometer/core/advice';
+import { coefficient, counted, listed, numeral } from '@dialometer/core/phrases';
 import type { ModelVerdict } from '@dialometer/ssl/evaluation/run-quality';
 import type { SystemScores } from '../scores/system-scores.ts';
 import { type Evidence, targetSummary } from './evidence.ts';
@@ -9,31 +10,30 @@ export interface Check {
   readonly state: 'sound' | 'doubtful' | 'unknown';
   readonly title: string;
   readonly detail: string;
-  /** The command that would put it right. */
-  readonly next?: string;
+  /** The step that would put it right. */
+  readonly next?: NextStep | undefined;
 }
 
 type Judgement = Omit<Check, 'topic'>;
 
 export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
   return [
-    { topic: 'sample', ...sample(scores, evidence) },
+    { topic: 'sample', ...sample(scores) },
     { topic: 'raters', ...raters(evidence) },
     { topic: 'model', ...model(scores, evidence) },
     { topic: 'freshness', ...freshness(evidence) },
   ];
 }
 
-function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evidence): Judgement {
+function sample({ overall, systems, assumedRandom }: SystemScores): Judgement {
   const { rated, sampled, dialogs } = overall;
   const share = (count: number) => `${numeral(count)} of ${counted(dialogs, 'dialog')}`;
   if (rated === 0) {
-    const next = evidence.validationStale ? 'labels:validate' : 'hits:publish';
     return {
       state: 'unknown',
       title: 'No human labels',
       detail: `None of ${counted(dialogs, 'dialog')} has one yet.`,
-      next,
+      next: publishSample,
     };
   }
   if (rated === dialogs) {
@@ -48,7 +48,7 @@ function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evi
       state: 'doubtful',
       title: 'No random sample',
       detail: `People rated ${share(rated)}, but none was drawn at random.`,
-      next: 'hits:publish',
+      next: publishSample,
     };
   }
   const unsampled = systems.filter(({ basis }) => basis !== 'sample' && basis !== 'census').length;
@@ -57,7 +57,7 @@ function sample({ overall, systems, assumedRandom }: SystemScores, evidence: Evi
       state: 'doubtful',
       title: 'The sample has gaps',
       detail: `It covers ${share(sampled)}, and gives no interval for ${counted(unsampled, 'system')}.`,
-      next: 'hits:publish',
+      next: publishSample,
     };
   }
   if (assumedRandom) {
@@ -87,7 +87,6 @@ function raters(evidence: Evidence): Judgement {
     return {
       ...AGREEMENT.unknown,
       detail: 'No ratings have been validated.',
-      next: 'labels:validate',
     };
   }
   const { learnable, raw, alpha } = summary.agreement;
@@ -98,8 +97,8 @@ function raters(evidence: Evidence): Judgement {
     return { ...AGREEMENT.unknown, detail };
   }
   const figure = `Alpha is ${coefficient(alpha.value.estimate)}, where 0 is chance and 1 is perfect.`;
-  const advice = ` Single labels ${learnable === 'no' ? 'are' : 'may be'} largely noise.`;
-  return { ...AGREEMENT[learnable], detail: learnable === 'yes' ? figure : figure + advice };
+  const caution = ` Single labels ${learnable === 'no' ? 'are' : 'may be'} largely noise.`;
+  return { ...AGREEMENT[learnable], detail: learnable === 'yes' ? figure : figure + caution };
 }
 
 const MODEL_TITLES: Record<ModelVerdict, string> = {
@@ -110,7 +109,7 @@ const MODEL_TITLES: Record<ModelVerdict, string> = {
   'too-few-labels': 'Too few labels to test the model',
 };
 
-function model({ overall }: SystemScores, { model }: Evidence): Judgement {
+function model({ overall }: SystemScores, { model, awaitsModel }: Evidence): Judgement {
   if (!model) {
     return overall.basis === 'census'
       ? { state: 'sound', title: 'No model is needed', detail: 'Every label comes from people.' }
@@ -118,7 +117,7 @@ function model({ overall }: SystemScores, { model }: Evidence): Judgement {
           state: 'unknown',
           title: 'No model',
           detail: 'One would label the unrated dialogs and narrow the intervals.',
-          next: 'ssl:autolabel',
+          next: awaitsModel ? step('autolabel') : undefined,
         };
   }
   const { verdict, aucInterval } = model.quality;
@@ -131,29 +130,17 @@ function model({ overall }: SystemScores, { model }: Evidence): Judgement {
   return { state: verdict === 'too-few-labels' ? 'unknown' : 'doubtful', title, detail };
 }
 
-function freshness({ validation, validationStale, modelStale }: Evidence): Judgement {
-  if (validationStale) {
-    return {
-      state: 'doubtful',
-      title: 'Older than the ratings',
-      detail: 'Some ratings, rules or decisions are not in these figures yet.',
-      next: 'labels:validate',
-    };
-  }
-  if (modelStale) {
-    return {
-      state: 'doubtful',
-      title: 'Model older than the ratings',
-      detail: 'Human labels have changed since it was trained.',
-      next: 'ssl:autolabel',
-    };
+function freshness({ validation, changes }: Evidence): Judgement {
+  if (changes.length > 0) {
+    const detail = `Changes to ${listed(changes)} are not in these figures yet.`;
+    return { state: 'doubtful', title: 'Out of date', detail };
   }
   if (!validation)
     return {
       state: 'unknown',
       title: 'No ratings',
       detail: 'You can also load ratings that you have.',
-      next: 'ratings:import',
+      next: step('importRatings'),
     };
   const { total, excluded } = validation.ratings;
   const detail = `${counted(total, 'rating')} checked, and ${excluded === 0 ? 'none' : numeral(excluded)} excluded.`;

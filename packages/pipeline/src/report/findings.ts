@@ -1,6 +1,7 @@
 import { idMasker } from '@dialometer/crowd/masking/id-masker';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
-import { bringUpToDate, type UpdateOptions } from '../freshness/bring-up-to-date.ts';
+import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
+import { stalenessOf } from '../freshness/staleness.ts';
 import { isAsked, reportScope } from '../scope/report-scopes.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import {
@@ -17,7 +18,7 @@ import type { ShownDialog } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
 import { type Driver, driversOf, worstDialogs } from './weak-spots.ts';
 
-export interface FindingsOptions extends ScopeOptions, ScoreOptions, UpdateOptions {
+export interface FindingsOptions extends ScopeOptions, ScoreOptions {
   /** Keys of the dialogs' `meta` to slice by. By default, up to three that have few values. */
   readonly by?: readonly string[];
 }
@@ -39,7 +40,7 @@ export async function gatherFindings(
   options: FindingsOptions = {},
 ): Promise<Findings> {
   const scope = await reportScope(workspace, options);
-  if (isAsked(scope)) await bringUpToDate(workspace, scope, options);
+  if (isAsked(scope)) await bringUpToDate(workspace, scope);
   const mask = idMasker(workspace.settings.masking);
   const score = (by: readonly string[]) =>
     isAsked(scope)
@@ -48,7 +49,7 @@ export async function gatherFindings(
   return {
     scope,
     scores: await slicedScores(workspace, scope, options.by, score),
-    evidence: await evidenceFor(workspace, scope),
+    evidence: await evidenceFor(workspace, scope, (await stalenessOf(workspace, scope)).changes),
     distributions: await distributionsOf(workspace, scope),
     drivers: await driversOf(workspace, scope),
     worst: (await worstDialogs(workspace, scope)).map((dialog) => ({

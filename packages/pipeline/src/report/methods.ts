@@ -1,6 +1,6 @@
 import { counted, listed, money, numeral, percent } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import { platformTitle } from '@dialometer/crowd/platforms/built-in';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
 import type { SystemScores } from '../scores/system-scores.ts';
 import { goodMeans } from './answer-text.ts';
@@ -39,9 +39,9 @@ function* collection(question: Question, { overall, systems, assumedRandom, scal
 
 function* pay(batches: readonly BatchFigures[]) {
   const rates = batches.flatMap(({ platform, currency, hourlyCents }) =>
-    platform === 'direct' || currency === null || hourlyCents === null
+    currency === null || hourlyCents === null
       ? []
-      : `${money(hourlyCents, currency)} an hour on ${paidPlatforms[platform].title}`,
+      : `${money(hourlyCents, currency)} an hour on ${platformTitle(platform)}`,
   );
   if (rates.length > 0)
     yield `At the median work time, the reward came to ${listed([...new Set(rates)])}.`;

@@ -53,7 +53,7 @@ export function targetKeyOf({ corpus, questionnaire }: Scope): TargetKey {
   return { corpusId: corpus.id, questionId: targetOf(questionnaire).rowId };
 }
 
-/** The columns that tie a run to its scope. */
+/** The columns that tie a new draw to its scope. */
 export function scopeKeyOf({ corpus, questionnaire }: Scope) {
   return { corpusId: corpus.id, questionnaireId: questionnaire.rowId };
 }

@@ -1,3 +1,4 @@
+import { type NextStep, publishSample, type StepName, step } from '@dialometer/core/advice';
 import type { SystemProgress } from '@dialometer/store/progress';
 import type { BatchStatus } from '../batches/status.ts';
 
@@ -10,72 +11,65 @@ export interface Standing {
   readonly ratings: number;
   /** Those that are still open, or that someone is still owed for. */
   readonly batches: readonly (Pick<BatchStatus, 'batch' | 'platform' | 'state'> &
-    Record<'places' | 'finished' | 'unpaid', number>)[];
+    Record<'places' | 'finished' | 'unpaid', number> & { readonly paid: boolean })[];
   readonly validation: { total: number; used: number; excluded: number; stale: boolean } | null;
   readonly model: { method: string; stale: boolean; newDialogs: number } | null;
+  /** Whether the labels allow a model to be trained. */
+  readonly learnable: boolean;
+  /** The systems that the random sample gives no interval for. */
+  readonly withoutInterval: readonly string[];
 }
 
-export interface NextStep {
-  /** The arguments of `dialometer`. */
-  readonly command: readonly string[];
-  readonly why: string;
-}
+export type Recommendation = NextStep & { readonly why: string };
 
-const FIRST_SAMPLE = 100;
 const SAMPLE_PER_SYSTEM = 50;
 
-/** `ambiguous` says which of the two the command has to name, because there are several. */
+/** `ambiguous` says which of the two the step has to name, because there are several. */
 export function nextStep(
   standing: Standing,
   ambiguous: Record<'corpus' | 'questionnaire', boolean>,
-): NextStep {
-  const { corpus, questionnaire, dialogs, systems, ratings, batches, validation, model } = standing;
-  const scope = [
-    ...(ambiguous.corpus ? ['--corpus', corpus] : []),
-    ...(ambiguous.questionnaire && questionnaire ? ['--questionnaire', questionnaire.id] : []),
-  ];
-  const step = (why: string, ...command: string[]) => ({ command: [...command, ...scope], why });
-  const onBatch = (why: string, name: string, { batch }: { batch: number }) => ({
-    command: [name, '--batch', `${batch}`],
+): Recommendation {
+  const { corpus, questionnaire, systems, ratings, batches, validation, model } = standing;
+  const scope = {
+    corpus: ambiguous.corpus ? corpus : undefined,
+    questionnaire: ambiguous.questionnaire ? questionnaire?.id : undefined,
+  };
+  const inScope = (why: string, name: StepName, options = {}) => ({
+    ...step(name, { ...options, ...scope }),
+    why,
+  });
+  const onBatch = (why: string, name: StepName, { batch }: { batch: number }) => ({
+    ...step(name, { batch }),
     why,
   });
 
   if (ratings > 0 && (validation?.stale ?? true)) {
-    return step(
-      'the ratings have not been validated as they and the rules now stand',
-      'labels:validate',
-    );
+    const why = 'the ratings have not been validated as they and the rules now stand';
+    return inScope(why, 'validateLabels');
   }
   const owed = batches.find(({ unpaid }) => unpaid > 0);
-  if (owed) return onBatch('raters have finished and are not paid', 'hits:review', owed);
+  if (owed) return onBatch('raters have finished and are not paid', 'reviewHits', owed);
   const running = batches.find(
     ({ state, finished, places }) => state !== 'open' || finished < places,
   );
-  if (running?.platform === 'direct')
-    return { command: ['serve'], why: 'raters need the rating page' };
-  if (running) return onBatch('a batch is under way', 'hits:status', running);
+  if (running?.paid) return onBatch('a batch is under way', 'hitStatus', running);
+  if (running) return { ...step('startServer'), why: 'raters need the rating page' };
 
-  const unrated = systems.filter(({ rated }) => rated === 0);
-  if (unrated.length === systems.length) {
-    const why = 'no dialog has a label yet; ratings:import loads ratings that you already have';
-    return step(why, 'hits:publish', '--sample', `${Math.min(dialogs, FIRST_SAMPLE)}`);
+  if (systems.every(({ rated }) => rated === 0)) {
+    const why = 'no dialog has a label yet; you can also import ratings that you have';
+    return inScope(why, 'publishHits', publishSample.options);
   }
-  const [newcomer] = unrated;
-  if (newcomer && model && !model.stale) {
-    const sample = `${Math.min(newcomer.dialogs, SAMPLE_PER_SYSTEM)}`;
-    return step(
-      'a system without rated dialogs gets no interval',
-      'hits:publish',
-      '--system',
-      newcomer.system,
-      '--sample',
-      sample,
-    );
+  const unfinished = systems.filter(({ dialogs, rated }) => rated < dialogs);
+  if (unfinished.length > 0 && standing.learnable) {
+    if (!model) return inScope('the other dialogs have no label yet', 'autolabel');
+    if (model.stale) return inScope('the model is older than its inputs', 'autolabel');
   }
-  if (systems.some(({ dialogs, rated }) => rated < dialogs)) {
-    if (!model) return step('the other dialogs have no label yet', 'ssl:autolabel');
-    if (model.stale) return step('the model is older than the human labels', 'ssl:autolabel');
-    if (model.newDialogs > 0) return step('some dialogs are newer than the model', 'ssl:predict');
+  const gap = unfinished.find(({ system }) => standing.withoutInterval.includes(system));
+  if (gap) {
+    const sample = Math.min(gap.dialogs - gap.rated, SAMPLE_PER_SYSTEM);
+    const why = 'the random sample does not reach all of this system, so it has no interval';
+    return inScope(why, 'publishHits', { systems: [gap.system], sample });
   }
-  return step('the labels are up to date', 'report', '--out', 'report.html');
+  const why = model?.stale ? 'it brings the labels up to date' : 'the labels are up to date';
+  return inScope(why, 'writeReport', { out: 'report.html' });
 }

@@ -6,19 +6,21 @@ import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
 import { fingerprintOf } from '@dialometer/store/runs';
 import { batchStatus } from '../batches/status.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
-import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import { canLearnTarget } from '../labelling/human-labels.ts';
+import type { Scope } from '../scope/scope.ts';
+import { currentScores } from '../scores/score-systems.ts';
 import { lastValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type NextStep, nextStep, type Standing } from './next-step.ts';
+import { nextStep, type Recommendation, type Standing } from './next-step.ts';
 
 export interface WorkspaceStatus {
   readonly workspace: string;
   readonly database: 'embedded' | 'server';
   /** One entry for each corpus and each questionnaire that it is rated with. */
-  readonly corpora: readonly (Standing & { readonly next: NextStep })[];
+  readonly corpora: readonly (Standing & { readonly next: Recommendation })[];
 }
 
-/** Where each corpus stands, and the command that takes it further. */
+/** Where each corpus stands, and the step that takes it further. */
 export async function workspaceStatus(workspace: Workspace): Promise<WorkspaceStatus> {
   const { db, directory, databaseUrl } = workspace;
   const corpora = await listCorpora(db);
@@ -50,6 +52,8 @@ async function unratedStanding({ db }: Workspace, corpus: Corpus): Promise<Stand
     batches: [],
     validation: null,
     model: null,
+    learnable: false,
+    withoutInterval: [],
   };
 }
 
@@ -60,15 +64,16 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
   const questionId = targetOf(questionnaire).rowId;
   const systems = await progressBySystem(db, corpus.id, questionId);
   const dialogs = sumOf(systems, ({ dialogs }) => dialogs);
-  const { validationStale, modelStale } = await stalenessOf(workspace, scopeKeyOf(scope));
+  const { validationStale, modelStale } = await stalenessOf(workspace, scope);
   const validation = await lastValidation(workspace, scope);
+  const scores = await currentScores(workspace, scope);
   const model = await progressOfModel(db, corpus.id, questionId);
   return {
     corpus: corpus.name,
     dialogs,
     systems,
     questionnaire: { id, version, target },
-    ratings: Number((await fingerprintOf(db, 'validation', scopeKeyOf(scope))).ratings),
+    ratings: Number((await fingerprintOf(db, 'validation', scope)).ratings),
     batches: await unsettledBatches(workspace, corpus),
     validation: validation ? { ...validation.ratings, stale: validationStale } : null,
     model: model
@@ -78,6 +83,10 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
           newDialogs: dialogs - model.predictions,
         }
       : null,
+    learnable: await canLearnTarget(db, scope),
+    withoutInterval: scores.systems
+      .filter(({ meanRating }) => scores.scale && meanRating.low === null)
+      .map(({ system }) => system),
   };
 }
 
@@ -97,6 +106,7 @@ async function unsettledBatches(
       state,
       places: places.total,
       finished: places.finished,
+      paid: spending !== null,
       unpaid: spending?.unpaid.length ?? 0,
     }));
 }

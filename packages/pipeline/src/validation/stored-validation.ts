@@ -1,7 +1,7 @@
 import { latestRun } from '@dialometer/store/runs';
 import type { ResponseScope } from '@dialometer/store/validation/verdicts';
 import { stalenessOf } from '../freshness/staleness.ts';
-import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type ValidationSummary, withExternalIds } from './summary.ts';
 
@@ -22,14 +22,12 @@ export async function storedValidation(
   scope: Scope,
 ): Promise<StoredValidation | undefined> {
   const last = await lastValidation(workspace, scope);
-  return (
-    last && { ...last, stale: (await stalenessOf(workspace, scopeKeyOf(scope))).validationStale }
-  );
+  return last && { ...last, stale: (await stalenessOf(workspace, scope)).validationStale };
 }
 
 /** The same, without the cost of finding out whether it is stale. */
 export async function lastValidation({ db }: Workspace, scope: Scope) {
-  const latest = await latestRun(db, scopeKeyOf(scope), 'validation');
+  const latest = await latestRun(db, scope, 'validation');
   if (!latest) return undefined;
   const summary = await withExternalIds(db, latest.result as ValidationSummary<number>);
   return { ...summary, run: latest.id, validatedAt: latest.createdAt.toISOString() };

@@ -18,17 +18,11 @@ import {
 } from '@dialometer/store/validation/validations';
 import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
 import { recordSettings, stalenessOf } from '../freshness/staleness.ts';
-import {
-  GET_RATINGS,
-  resolveScope,
-  type Scope,
-  type ScopeOptions,
-  scopeKeyOf,
-} from '../scope/scope.ts';
+import { GET_RATINGS, resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { labelQuestion } from './label-question.ts';
 import { loadOverrides, loadWork } from './load-work.ts';
-import { storedValidation } from './stored-validation.ts';
+import { lastValidation } from './stored-validation.ts';
 import {
   countRatings,
   mostAgreed,
@@ -91,12 +85,12 @@ export async function validateAgain(
 }
 
 export async function validateIfStale(workspace: Workspace, scope: Scope): Promise<void> {
-  const { validationStale } = await stalenessOf(workspace, scopeKeyOf(scope));
+  const { validationStale } = await stalenessOf(workspace, scope);
   if (validationStale) await validateAgain(workspace, scope);
 }
 
 async function lastSettings(workspace: Workspace, scope: Scope, options: ValidateOptions) {
-  const last = await latestRun(workspace.db, scopeKeyOf(scope), 'validation');
+  const last = await latestRun(workspace.db, scope, 'validation');
   if (!last) return {};
   const { aggregator, ownRules, givenRules } = last.settings as StoredSettings;
   const available = ownRulesOf(workspace, options).map(({ name }) => name);
@@ -118,7 +112,7 @@ function ownRulesOf({ extensions }: Workspace, { ownRules = [] }: ValidateOption
 
 async function inputsOf(workspace: Workspace, scope: Scope) {
   await recordSettings(workspace);
-  return fingerprintOf(workspace.db, 'validation', scopeKeyOf(scope));
+  return fingerprintOf(workspace.db, 'validation', scope);
 }
 
 async function validate(
@@ -137,16 +131,15 @@ async function validate(
   const { summary, rows } = await examine(workspace, scope, rulesFor(limits, ownRules), aggregator);
   const found = await withExternalIds(db, summary);
   if (options.dryRun) {
-    return { ...found, run: null, before: await storedValidation(workspace, scope) };
+    return { ...found, run: null, before: await lastValidation(workspace, scope) };
   }
 
   const run = {
-    ...scopeKeyOf(scope),
     settings: { aggregator, rules: limits, givenRules, ownRules: ownRules.map(({ name }) => name) },
     inputs,
     result: summary,
   };
-  const runId = await replaceValidation(db, run, rows);
+  const runId = await replaceValidation(db, scope, run, rows);
   if (!db.isTransaction) await tidyValidations(db, summary.ratings.total);
   return { ...found, run: runId };
 }
@@ -211,7 +204,7 @@ async function checkThereAreRatings(workspace: Workspace, scope: Scope, found: n
     );
   }
   // With a stored validation, its labels have to go although nothing takes their place.
-  if (found > 0 || (await storedValidation(workspace, scope))) return;
+  if (found > 0 || (await lastValidation(workspace, scope))) return;
   throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
     remedy: GET_RATINGS,
   });

@@ -54,7 +54,13 @@ async function loadModule(file: string): Promise<Extensions['modules'][number]> 
       .digest('hex');
     // Node keeps a module for good under its address, so an edited one needs another.
     const { default: whole, ...named } = await import(`${pathToFileURL(file)}?${digest}`);
-    return { file, digest, exports: checked({ ...whole, ...named }) };
+    const exports = checked({ ...whole, ...named });
+    const { builtInPlatforms } = await import('@dialometer/crowd/platforms/built-in');
+    const taken = builtInPlatforms.find(({ name }) =>
+      exports.platforms?.some((own) => own.name === name),
+    );
+    if (taken) throw new Error(`"${taken.name}" is the name of a built-in platform`);
+    return { file, digest, exports };
   } catch (cause) {
     const message = `this extension cannot be loaded: ${(cause as Error).message}`;
     const remedy = 'Correct the module, or its path under "extensions" in the settings.';

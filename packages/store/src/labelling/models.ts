@@ -2,7 +2,7 @@ import type { GoodRange } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { arrayOf, idsFrom, insertRows } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
-import { insertRun, type NewRun } from '../runs.ts';
+import { insertRun, type NewRun, type RunScope } from '../runs.ts';
 import type { TargetKey } from '../target-key.ts';
 
 export interface StoredModel {
@@ -25,15 +25,16 @@ export interface NewPrediction {
 /** Stores an unfinished model with its run and its out-of-fold predictions. */
 export function insertModel(
   db: Database,
+  scope: RunScope,
   run: Omit<NewRun, 'kind'>,
   model: GoodRange & { questionId: number; method: string; model: unknown },
   outOfFold: readonly NewPrediction[],
 ): Promise<number> {
   return atomically(db, async (db) => {
-    const runId = await insertRun(db, { ...run, kind: 'training' });
+    const runId = await insertRun(db, scope, { ...run, kind: 'training' });
     await db
       .insertInto('models')
-      .values({ ...model, runId, corpusId: run.corpusId, model: JSON.stringify(model.model) })
+      .values({ ...model, runId, corpusId: scope.corpus.id, model: JSON.stringify(model.model) })
       .execute();
     await insertPredictions(db, runId, outOfFold);
     return runId;

@@ -1,4 +1,3 @@
-import type { PlatformName } from '@dialometer/core/platform-names';
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
 
@@ -6,7 +5,7 @@ import type { Database } from '../database.ts';
 export type BatchFigures = {
   readonly batch: number;
   readonly name: string | null;
-  readonly platform: PlatformName;
+  readonly platform: string;
   readonly state: string;
   readonly ratersPerDialog: number;
   readonly dialogs: number;

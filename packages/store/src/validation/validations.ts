@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import { insertRows, vacuum } from '../bulk.ts';
 import { atomically, type Database, lock } from '../database.ts';
-import { insertRun, latestRun, type NewRun, runsOf } from '../runs.ts';
+import { insertRun, latestRun, type NewRun, type RunScope, runsOf } from '../runs.ts';
 import type { ValidationTables } from '../tables/validation.ts';
 
 /** A row without its run. JSON columns are text, and undefined stands for null. */
@@ -60,21 +60,22 @@ const tables = Object.keys(columns) as (keyof ValidationRows)[];
  */
 export function replaceValidation(
   db: Database,
+  scope: RunScope,
   run: Omit<NewRun, 'kind'>,
   made: ValidationRows,
 ): Promise<number> {
   const digest = digestOf([run, ...tables.flatMap((table) => made[table] as readonly object[])]);
   return atomically(db, async (db) => {
-    await lockValidations(db, run.corpusId);
-    const latest = await latestRun(db, run, 'validation');
+    await lockValidations(db, scope.corpus.id);
+    const latest = await latestRun(db, scope, 'validation');
     if (latest?.inputs.digest === digest) return latest.id;
 
     const inputs = { ...run.inputs, digest };
-    const runId = await insertRun(db, { ...run, kind: 'validation', inputs });
+    const runId = await insertRun(db, scope, { ...run, kind: 'validation', inputs });
     for (const table of tables) {
       await db
         .deleteFrom(table)
-        .where('runId', 'in', runsOf(db, run, 'validation').select('runs.id'))
+        .where('runId', 'in', runsOf(db, scope, 'validation').select('runs.id'))
         .execute();
       const rows: object[] = made[table].map((row) => ({ ...row, runId }));
       await insertRows(db, table, { ...columns[table], runId: 'integer' }, rows);

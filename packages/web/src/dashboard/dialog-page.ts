@@ -27,7 +27,7 @@ ${doneNotice(visit)}
 <section class="card"><h2>Ratings</h2>${
     items.length > 0
       ? responseList(visit, 'dialog', items)
-      : missing('Nobody has rated this dialog.', 'hits:publish')
+      : missing('Nobody has rated this dialog.')
   }${pager(visit, 'dialog', { id }, next)}</section></div></div>`;
   return { title: id, body };
 }

@@ -13,16 +13,19 @@ import { ratingQuality } from '../report/rating-quality.ts';
 import { slices } from '../report/slices.ts';
 import { summary } from '../report/summary.ts';
 import { heading } from './frame.ts';
-import { staleNotice } from './notices.ts';
-import { address, type View, type Visit } from './visit.ts';
+import { address, runnable, type View, type Visit } from './visit.ts';
 
 export async function overviewPage(visit: Visit): Promise<View> {
   const { workspace, scope } = visit;
   const scores = await visit.scores();
-  const evidence = await evidenceFor(workspace, scope);
+  const evidence = await evidenceFor(workspace, scope, visit.update.changes);
   return {
     title: 'Overview',
-    body: [summary({ scope, scores, evidence }), differences(scores), slices(scores)],
+    body: [
+      summary({ scope, scores, evidence }, (next) => runnable(visit, next)),
+      differences(scores),
+      slices(scores),
+    ],
   };
 }
 
@@ -30,7 +33,6 @@ export async function weakSpotsPage(visit: Visit): Promise<View> {
   const { workspace, scope } = visit;
   const body = [
     heading('Weak spots', 'What goes wrong, and the dialogs to read first.'),
-    await staleNotice(visit),
     drivers(await driversOf(workspace, scope)),
     worstList(await worstDialogs(workspace, scope), targetOf(scope.questionnaire), ({ id }) =>
       address(visit, 'dialog', { id }),
@@ -41,10 +43,9 @@ export async function weakSpotsPage(visit: Visit): Promise<View> {
 
 export async function trustPage(visit: Visit): Promise<View> {
   const { workspace, scope } = visit;
-  const evidence = await evidenceFor(workspace, scope);
+  const evidence = await evidenceFor(workspace, scope, visit.update.changes);
   const body = [
     heading('Trust', 'What the scores rest on.'),
-    await staleNotice(visit),
     ratingQuality(evidence, await distributionsOf(workspace, scope)),
     modelQuality(evidence),
     methods({

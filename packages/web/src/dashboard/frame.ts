@@ -1,10 +1,19 @@
+import { listed } from '@dialometer/core/phrases';
 import { htmlPage } from '@dialometer/crowd/form/hit-form';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { brand, type Content } from '../report/parts.ts';
 import { dashboardStyles } from './styles.ts';
-import { address, type Query, startOf, type View, type Visit } from './visit.ts';
+import {
+  address,
+  advised,
+  type Query,
+  startOf,
+  type View,
+  type Visit,
+  wordingOf,
+} from './visit.ts';
 
 const TABS = {
   '': 'Overview',
@@ -23,8 +32,19 @@ export function framed(visit: Visit, tab: Tab, { title, body }: View): Markup {
       html`<a href="${address(visit, page)}"${page === tab && html` aria-current="page"`}>${name}</a>`,
   );
   const page = html`<header class="bar"><div class="masthead">${brand}${scopeMenu(visit, tab)}
-<nav aria-label="Dashboard">${tabs}</nav></div></header><main>${body}</main>`;
+<nav aria-label="Dashboard">${tabs}</nav></div></header><main>${staleNotice(visit)}${body}</main>`;
   return htmlPage(`${title} · ${visit.scope.corpus.name} · Dialometer`, page, dashboardStyles);
+}
+
+function staleNotice(visit: Visit): Content {
+  const { changes, obstacle } = visit.update;
+  const outlook = obstacle
+    ? advised(obstacle, wordingOf(visit))
+    : 'It is being brought up to date: reload in a moment.';
+  return (
+    changes.length > 0 &&
+    html`<p class="notice doubtful">This page lacks the latest changes to ${listed(changes)}. ${outlook}</p>`
+  );
 }
 
 function scopeMenu({ scope, scopes }: Visit, tab: Tab): Content {

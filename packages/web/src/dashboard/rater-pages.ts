@@ -7,7 +7,6 @@ import { type Content, facts, footnote, missing, table, tag } from '../report/pa
 import { ruleTitle } from '../report/rating-quality.ts';
 import { actionButton, actionForm, doneNotice } from './actions.ts';
 import { heading, link, pager } from './frame.ts';
-import { staleNotice } from './notices.ts';
 import { responseList } from './responses.ts';
 import { startOf, type View, type Visit } from './visit.ts';
 
@@ -40,10 +39,9 @@ export async function ratersPage(visit: Visit): Promise<View> {
   ]);
   const body = [
     heading('Raters', 'Those who agree least with the others come first.'),
-    await staleNotice(visit),
     items.length > 0
       ? html`<div class="card">${rows}${footnote(QUALITY)}</div>`
-      : missing('No validated rating names its rater. Are there newer ratings?', 'labels:validate'),
+      : missing('No validated rating names its rater.'),
     pager(visit, 'raters', {}, next),
   ];
   return { title: 'Raters', body };

@@ -1,4 +1,6 @@
+import type { Wording } from '@dialometer/core/advice';
 import { DialometerError, type ErrorCode } from '@dialometer/core/error';
+import { backgroundUpdates } from '@dialometer/pipeline/freshness/background';
 import { liveScores } from '@dialometer/pipeline/report/live-scores';
 import { listScopes } from '@dialometer/pipeline/scope/report-scopes';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
@@ -16,7 +18,7 @@ import { overviewPage, trustPage, weakSpotsPage } from './findings-pages.ts';
 import { framed, messagePage, type Tab } from './frame.ts';
 import { raterPage, ratersPage } from './rater-pages.ts';
 import { dashboardStyles } from './styles.ts';
-import { chosenScope, cleanQuery, type View, type Visit } from './visit.ts';
+import { advised, chosenScope, cleanQuery, type View, type Visit, wordingOf } from './visit.ts';
 
 const PAGES: readonly [path: string, tab: Tab, view: (visit: Visit) => Promise<View>][] = [
   ['', '', overviewPage],
@@ -29,6 +31,8 @@ const PAGES: readonly [path: string, tab: Tab, view: (visit: Visit) => Promise<V
   ['batches', 'batches', batchesPage],
 ];
 
+type Env = { Variables: { wording?: Wording } };
+
 const HEADERS = securityHeaders({ styles: [dashboardStyles] });
 const MAX_FORM_BYTES = 16 * 1024;
 /** An empty workspace is no failure: its page says how to begin. */
@@ -40,7 +44,7 @@ const STATUSES: Partial<Record<ErrorCode, 200 | 400 | 404>> = {
 
 const LOCKED = messagePage(
   'This page is for the owner.',
-  html`Open the dashboard link that <code>dialometer serve</code> printed when it last started.`,
+  'Open the dashboard link that the server gave when it last started.',
 );
 const FOREIGN_FORM = messagePage(
   'Nothing was changed.',
@@ -51,25 +55,28 @@ export function dashboardLink(serverUrl: string, secret: string): string {
   return `${serverUrl}/dashboard/?key=${encodeURIComponent(secret)}`;
 }
 
-export function dashboardRoutes(workspace: Workspace, secret: string): Hono {
+export function dashboardRoutes(workspace: Workspace, secret: string): Hono<Env> {
   const access = accessBy(secret);
+  const updateOf = backgroundUpdates(workspace);
   const scoresOf = liveScores(workspace);
 
-  async function visitOf(c: Context): Promise<Visit> {
+  async function visitOf(c: Context<Env>): Promise<Visit> {
     const query = cleanQuery(c.req.query());
     const scopes = await listScopes(workspace);
     const scope = chosenScope(scopes, query);
+    c.set('wording', wordingOf({ workspace, scope }));
     return {
       workspace,
       scope,
       scopes,
       query,
       formToken: access.formToken,
+      update: await updateOf(scope),
       scores: () => scoresOf(scope),
     };
   }
 
-  const app = new Hono();
+  const app = new Hono<Env>();
   app.get('/dashboard', (c) => c.redirect(`dashboard/${new URL(c.req.url).search}`));
   app.use('/dashboard/*', async (c, next) => {
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
@@ -96,7 +103,13 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono {
   return app.onError((error, c) => {
     if (error instanceof HTTPException) return error.getResponse();
     const known = error instanceof DialometerError ? error : undefined;
-    const text = html`${known?.remedy ?? 'Reload the page in a moment.'} <a href="./">Go to the overview</a>`;
-    return c.html(messagePage(`${error.message}.`, text), (known && STATUSES[known.code]) ?? 500);
+    const status = (known && STATUSES[known.code]) ?? 500;
+    // The address of the request may hold the secret, so it stays out of the log.
+    if (status === 500) workspace.reporter.warn(`A dashboard page failed: ${error.message}`);
+    const remedy = known
+      ? advised(known.advice.remedy, c.get('wording') ?? workspace.reporter.wording)
+      : 'Reload the page in a moment.';
+    const text = html`${remedy} <a href="./">Go to the overview</a>`;
+    return c.html(messagePage(`${error.message}.`, text), status);
   });
 }

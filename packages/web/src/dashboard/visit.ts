@@ -1,5 +1,13 @@
-import { libraryWording, type NextStep } from '@dialometer/core/advice';
+import {
+  type Advice,
+  advice,
+  libraryWording,
+  type NextStep,
+  step,
+  type Wording,
+} from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
+import type { UpdateState } from '@dialometer/pipeline/freshness/background';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
 import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
@@ -15,6 +23,7 @@ export interface Visit {
   readonly scopes: readonly Scope[];
   readonly query: Query;
   readonly formToken: string;
+  readonly update: UpdateState;
   scores(): Promise<SystemScores>;
 }
 
@@ -35,11 +44,27 @@ export function scopeQuery({ corpus, questionnaire }: Scope) {
   return { corpus: corpus.name, questionnaire: questionnaire.id };
 }
 
-/** A step as the owner can run it, on the data that the page shows. */
-export function runnable({ workspace, scope }: Visit, { step, options }: NextStep): Content {
+/** The words of whoever started the server, with each step on the data that the page shows. */
+export function wordingOf({ workspace, scope }: Pick<Visit, 'workspace' | 'scope'>): Wording {
   const { wording = libraryWording } = workspace.reporter;
-  const scoped = 'batch' in options ? options : { ...options, ...scopeQuery(scope) };
-  return html`<code>${wording.step({ step, options: scoped })}</code>`;
+  const scoped = ({ step, options }: NextStep) =>
+    wording.step({
+      step,
+      options: 'batch' in options ? options : { ...options, ...scopeQuery(scope) },
+    });
+  return { step: scoped, option: wording.option };
+}
+
+export function runnable(visit: Visit, next: NextStep): Content {
+  return html`<code>${wordingOf(visit).step(next)}</code>`;
+}
+
+export function advised({ parts }: Advice, wording = libraryWording): Content {
+  return parts.map((part) =>
+    typeof part === 'string'
+      ? part
+      : html`<code>${'step' in part ? wording.step(part) : wording.option(part)}</code>`,
+  );
 }
 
 /** All pages share one folder, so a relative address holds under any prefix. */
@@ -55,7 +80,7 @@ export function chosenScope(scopes: readonly Scope[], { corpus, questionnaire }:
   if (chosen) return chosen;
   throw scopes.length === 0
     ? new DialometerError('not-ready', 'This workspace has no dialogs yet', {
-        remedy: 'Load some with corpus:import FILE.',
+        remedy: advice`Load some with ${step('importDialogs')}.`,
       })
     : new DialometerError('not-found', `There is no corpus "${corpus}"`, {
         remedy: 'Choose another on the overview.',

@@ -25,7 +25,6 @@ export function drivers(found: readonly Driver[]): Markup {
     found.length === 0
       ? missing(
           'This needs good and bad dialogs, and a model that explains itself, as the default one does.',
-          'ssl:autolabel',
         )
       : card(
           'Signs of trouble',
@@ -49,7 +48,7 @@ export function worstList(
   return section(
     'The worst dialogs',
     dialogs.length === 0
-      ? missing('No dialog is labelled bad so far. Are there newer ratings?', 'labels:validate')
+      ? missing('No dialog is labelled bad so far.')
       : html`<div class="card list">${items}</div>${footnote('The lowest by people’s ratings, then the lowest by the model’s. Transcripts are masked as they are for raters.')}`,
   );
 }

@@ -1,6 +1,6 @@
 import { money, outOf } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
-import { paidPlatforms } from '@dialometer/crowd/platforms/paid-platforms';
+import { platformTitle } from '@dialometer/crowd/platforms/built-in';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
 import { html } from 'hono/html';
 import { footnote, missing, section, table } from './parts.ts';
@@ -9,10 +9,6 @@ type Paid = Extract<BatchFigures, { currency: string }>;
 
 export function batchTitle({ batch, name }: Pick<BatchFigures, 'batch' | 'name'>): string {
   return name ? `${batch} · ${name}` : `${batch}`;
-}
-
-export function platformTitle(platform: BatchFigures['platform']): string {
-  return platform === 'direct' ? 'Direct link' : paidPlatforms[platform].title;
 }
 
 export function costs(batches: readonly BatchFigures[]): Markup {
@@ -46,10 +42,7 @@ export function costs(batches: readonly BatchFigures[]): Markup {
   return section(
     'What did it cost?',
     batches.length === 0
-      ? missing(
-          'Nothing has been published, and the cost of imported ratings is not known.',
-          'hits:publish',
-        )
+      ? missing('Nothing has been published, and the cost of imported ratings is not known.')
       : html`<div class="card">${rows}${footnote(notes.filter(Boolean).join(' '))}</div>`,
   );
 }

@@ -14,6 +14,6 @@ export function methods(
     'Methods',
     paragraph
       ? html`<div class="card"><p class="methods">${paragraph}</p></div>`
-      : missing('There is nothing to describe before ratings are validated.', 'labels:validate'),
+      : missing('There is nothing to describe before ratings are validated.'),
   );
 }

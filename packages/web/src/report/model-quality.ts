@@ -15,7 +15,7 @@ export function modelQuality({ model }: Evidence): Markup {
           baselines(model.method, model.quality),
           columns(calibration(model.quality), learningCurve(model.quality)),
         ]
-      : missing('No model has been trained on this question.', 'ssl:autolabel'),
+      : missing('No model has been trained on this question.'),
   );
 }
 
@@ -55,7 +55,7 @@ const FRAME = {
 };
 const GRID = { stroke: 'var(--line)', strokeOpacity: 1 };
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
-const tooFew = missing('There are too few labels to draw it.', 'hits:publish');
+const tooFew = missing('There are too few labels to draw it.');
 
 function curve(points: readonly (readonly [number, number])[]): Plot.Markish[] {
   return [

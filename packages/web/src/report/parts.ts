@@ -19,8 +19,8 @@ export function columns(...cards: Content[]): Markup {
 }
 
 /** In place of a part that has no data. */
-export function missing(what: string, command?: string): Markup {
-  return html`<p class="missing">${what}${command && html` Run <code>dialometer ${command}</code>`}</p>`;
+export function missing(what: string, _command?: string): Markup {
+  return html`<p class="missing">${what}</p>`;
 }
 
 export function footnote(content: Content): Markup {

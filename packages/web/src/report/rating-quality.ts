@@ -28,11 +28,11 @@ export function ratingQuality(
   );
   return section('Can the ratings be trusted?', [
     distributions.length === 0
-      ? missing('There are no used ratings.', 'hits:publish')
+      ? missing('There are no used ratings.')
       : columns(distributions.map((own) => distribution(own, axis))),
     validation
       ? [agreement(validation), exclusions(validation)]
-      : missing('Agreement and exclusions come from a validation.', 'labels:validate'),
+      : missing('Agreement and exclusions come from a validation.'),
   ]);
 }
 
@@ -60,10 +60,7 @@ function agreement({ questions }: ValidationSummary): Markup {
     return card(
       ALPHA,
       undefined,
-      missing(
-        'No dialog has two used ratings, so it cannot be measured.',
-        'hits:publish --raters 3',
-      ),
+      missing('No dialog has two used ratings, so it cannot be measured.'),
     );
   }
   const lowest = Math.min(...alphas.map((alpha) => (alpha.defined ? alpha.value.low : 0)));

@@ -1,3 +1,4 @@
+import type { NextStep } from '@dialometer/core/advice';
 import { numeral, percent } from '@dialometer/core/phrases';
 import type { Markup } from '@dialometer/crowd/form/markup';
 import { goodMeans } from '@dialometer/pipeline/report/answer-text';
@@ -11,13 +12,13 @@ import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-sco
 import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
-import { footnote } from './parts.ts';
+import { type Content, footnote } from './parts.ts';
 import { axisOf, estimateText, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
 
-/** The first screen: the answer, each system's score, and whether to believe it. */
-export function summary(standing: Standing): Markup {
+/** The first screen: the answer, each system's score, and whether to believe it. A report has no `runnable`. */
+export function summary(standing: Standing, runnable?: (next: NextStep) => Content): Markup {
   const { scores, evidence } = standing;
   const { headline, detail } = conclusionOf(scores);
   return html`<div class="summary">
@@ -25,7 +26,7 @@ export function summary(standing: Standing): Markup {
 <p class="lede">${detail}</p>
 ${systemScores(standing)}
 <h2 class="unseen">Can you believe it?</h2>
-<ul class="checks">${checksOf(scores, evidence).map(check)}</ul>
+<ul class="checks">${checksOf(scores, evidence).map((each) => check(each, each.next && runnable?.(each.next)))}</ul>
 </div>`;
 }
 
@@ -88,10 +89,10 @@ const SIGNS = {
   },
 };
 
-function check({ state, title, detail, next }: Check): Markup {
+function check({ state, title, detail }: Check, next: Content): Markup {
   const { name, path } = SIGNS[state];
   return html`<li class="${state}">
 <svg viewBox="0 0 24 24" role="img" aria-label="${name}"><path d="${path}"/></svg>
 <b>${title}</b>
-<span>${detail}${next && html` Run <code>${next}</code>`}</span></li>`;
+<span>${detail}${next && html` Run ${next}`}</span></li>`;
 }

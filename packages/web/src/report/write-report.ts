@@ -8,9 +8,14 @@ import {
   type FindingsOptions,
   gatherFindings,
 } from '@dialometer/pipeline/report/findings';
+import { type Imported, importAndLabel, type RunInput } from '@dialometer/pipeline/run';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
-import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
-import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
+import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
+import {
+  type Abortable,
+  abortable,
+  type Workspace,
+} from '@dialometer/pipeline/workspace/workspace';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
 import { drivers, worstList } from './bad-dialogs.ts';
@@ -24,12 +29,12 @@ import { slices } from './slices.ts';
 import { reportStyles } from './styles.ts';
 import { summary } from './summary.ts';
 
-export interface ReportOptions extends FindingsOptions {
+export interface ReportOptions extends FindingsOptions, Abortable {
   /** The HTML file to write. An older one is replaced only when the new one is whole. */
   readonly out: string;
 }
 
-export interface Report extends SystemScores {
+export interface Report extends CheckedScores {
   readonly out: string;
   readonly conclusion: Conclusion;
   readonly checks: readonly Check[];
@@ -38,10 +43,24 @@ export interface Report extends SystemScores {
 /** Scores the systems and writes one HTML file that needs no network. */
 export async function writeReport(workspace: Workspace, options: ReportOptions): Promise<Report> {
   const { out, ...choices } = options;
-  const findings = await gatherFindings(workspace, choices);
+  const findings = await gatherFindings(abortable(workspace, options), choices);
   await writeFileAtomically(out, `${await reportPage(findings, new Date())}`);
   const { scores, evidence } = findings;
   return { out, conclusion: conclusionOf(scores), checks: checksOf(scores, evidence), ...scores };
+}
+
+export interface RunOptions extends RunInput, Omit<ReportOptions, 'out'> {
+  /** By default, report.html. */
+  readonly out?: string;
+}
+
+export type RunResult = Report & Imported;
+
+/** Imports what it is given, validates, labels, scores and writes the report. Safe to repeat. */
+export async function run(workspace: Workspace, options: RunOptions = {}): Promise<RunResult> {
+  const { corpus, imported } = await importAndLabel(abortable(workspace, options), options);
+  const { out = 'report.html' } = options;
+  return { ...(await writeReport(workspace, { ...options, corpus, out })), imported };
 }
 
 function reportPage(findings: Findings, date: Date): Markup {

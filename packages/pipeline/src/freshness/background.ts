@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { Advice, advice } from '@dialometer/core/advice';
+import { builtProgram } from '@dialometer/core/installation';
+import type { Scope } from '../scope/scope.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { type Staleness, stalenessOf } from './staleness.ts';
+import type { UpdateTask } from './thread.ts';
+
+export interface UpdateState extends Staleness {
+  /** What stopped the last update. */
+  readonly obstacle?: Advice | undefined;
+}
+
+/** A small corpus is done within this, so its reader never sees a stale figure. */
+const PATIENCE_MS = 2500;
+
+/** For a server. The function says what is stale, and sets a thread to work on that. */
+export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promise<UpdateState> {
+  // Each settles when its update has ended, or has outlasted the patience.
+  const running = new Map<string, Promise<void>>();
+  const obstacles = new Map<string, Advice | undefined>();
+
+  function start(key: string, scope: Scope) {
+    const update = updateInThread(workspace, scope).then((obstacle) => {
+      running.delete(key);
+      obstacles.set(key, obstacle);
+    });
+    const wait = new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, PATIENCE_MS);
+      void update.then(resolve).finally(() => clearTimeout(timer));
+    });
+    running.set(key, wait);
+    return wait;
+  }
+
+  return async (scope) => {
+    const before = await stalenessOf(workspace, scope);
+    if (before.changes.length === 0) return before;
+    const key = `${scope.corpus.id} ${scope.questionnaire.id}`;
+    await (running.get(key) ?? start(key, scope));
+    const now = running.has(key) ? before : await stalenessOf(workspace, scope);
+    return { ...now, obstacle: obstacles.get(key) };
+  };
+}
+
+async function updateInThread(workspace: Workspace, scope: Scope): Promise<Advice | undefined> {
+  const { directory, databaseUrl, settings, extensions, reporter } = workspace;
+  const modules = extensions.modules.map(({ file }) => file);
+  const workerData: UpdateTask = { directory, databaseUrl, settings, modules, scope };
+  const thread = new Worker(builtProgram('update-thread'), { workerData, execArgv: [] });
+  const message = once(thread, 'message');
+  // An update that is cut short loses nothing, so the process need not wait for it.
+  thread.unref();
+  try {
+    const [parts] = await message;
+    return parts && new Advice(parts);
+  } catch (error) {
+    const cause = `The update failed: ${(error as Error).message}.`;
+    reporter.warn(cause);
+    return advice`${cause}`;
+  }
+}

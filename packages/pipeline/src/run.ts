@@ -1,0 +1,59 @@
+import { listCorpora } from '@dialometer/store/corpora';
+import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
+import { latestRun } from '@dialometer/store/runs';
+import { bringUpToDate } from './freshness/bring-up-to-date.ts';
+import type { ImportDialogsOptions } from './import/import-dialogs.ts';
+import { resolveCorpus } from './scope/choose.ts';
+import { loadQuestionnaire } from './scope/load-questionnaire.ts';
+import { isAsked, reportScope } from './scope/report-scopes.ts';
+import type { ScopeOptions } from './scope/scope.ts';
+import type { Workspace } from './workspace/workspace.ts';
+
+export interface RunInput extends ScopeOptions, Pick<ImportDialogsOptions, 'system' | 'map'> {
+  /** Files or folders of dialogs. `system` and `map` are about these. */
+  readonly files?: readonly string[];
+  /** Files of ratings. */
+  readonly ratings?: readonly string[];
+  /** The rated dialogs are no random sample, so they only train. */
+  readonly handPicked?: boolean;
+}
+
+export interface Imported {
+  readonly corpus: string;
+  /** How many of each were new. */
+  readonly imported: Record<'dialogs' | 'ratings', number>;
+}
+
+/** All that comes before the scores. Whatever has been done already is not done again. */
+export async function importAndLabel(workspace: Workspace, input: RunInput): Promise<Imported> {
+  const { db } = workspace;
+  const { files = [], ratings = [], questionnaire, system, map, handPicked } = input;
+  const imported = { dialogs: 0, ratings: 0 };
+  let name = input.corpus;
+  if (files.length > 0) {
+    const { importDialogs } = await import('./import/import-dialogs.ts');
+    if ((await listCorpora(db)).length > 0) name ??= (await resolveCorpus(workspace)).name;
+    const result = await importDialogs(workspace, { files, corpus: name, system, map });
+    imported.dialogs = result.added;
+  }
+  const corpus = await resolveCorpus(workspace, name);
+  const options = { corpus: corpus.name, questionnaire };
+  if (ratings.length > 0) {
+    const { importRatings } = await import('./import/import-ratings.ts');
+    const result = await importRatings(workspace, { ...options, files: ratings, handPicked });
+    imported.ratings = result.added;
+  } else if (questionnaire && (await questionnairesOf(db, corpus.id)).length === 0) {
+    await adoptQuestionnaire(
+      db,
+      corpus.id,
+      await loadQuestionnaire(workspace, corpus, questionnaire),
+    );
+  }
+
+  const scope = await reportScope(workspace, options);
+  // After the first labelling, scoring keeps everything up to date by itself.
+  if (isAsked(scope) && !(await latestRun(db, scope, 'labelling'))) {
+    await bringUpToDate(workspace, scope, { label: true });
+  }
+  return { corpus: corpus.name, imported };
+}
