@@ -11,6 +11,10 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { ShownDialog } from './shown-dialogs.ts';
 import { shownDialogs } from './shown-dialogs.ts';
 
+export type { DialogFilter, DialogKind } from '@dialometer/store/report/dialog-search';
+export type { DialogLabel, LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
+export type { JudgedResponse, RaterRecord };
+
 export const PAGE_SIZE = 50;
 
 export interface ResultPage<Item> {

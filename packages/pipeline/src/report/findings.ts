@@ -18,6 +18,8 @@ import type { ShownDialog } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
 import { type Driver, driversOf, worstDialogs } from './weak-spots.ts';
 
+export type { BatchFigures };
+
 export interface FindingsOptions extends ScopeOptions, ScoreOptions {
   /** Keys of the dialogs' `meta` to slice by. By default, up to three that have few values. */
   readonly by?: readonly string[];

@@ -12,6 +12,8 @@ import type { TargetKey } from '@dialometer/store/target-key';
 import type { Workspace } from '../workspace/workspace.ts';
 import { resolveCorpus, soleQuestionnaire } from './choose.ts';
 
+export { targetOf };
+
 export const GET_RATINGS = advice`Get ratings with ${publishSample}, or load your own with ${step('importRatings')}.`;
 
 export interface ScopeOptions {

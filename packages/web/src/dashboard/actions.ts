@@ -1,6 +1,6 @@
 import type { DialometerError } from '@dialometer/core/error';
 import { invalid } from '@dialometer/core/error';
-import type { Markup } from '@dialometer/crowd/form/markup';
+import type { Markup } from '@dialometer/core/html';
 import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
 import { markGold, settleLabel } from '@dialometer/pipeline/validation/vouch';
 import { html } from 'hono/html';

@@ -1,11 +1,11 @@
 import { counted } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { transcript } from '@dialometer/crowd/form/transcript';
+import type { DialogLabel } from '@dialometer/pipeline/report/browse';
 import { dialogNamed, responsesOf } from '@dialometer/pipeline/report/browse';
 import type { ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
-import { targetOf } from '@dialometer/store/questionnaires';
-import type { DialogLabel } from '@dialometer/store/report/labelled-dialogs';
+import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { labelOf, whyLabelled } from '../report/dialog-label.ts';
 import { type Content, missing } from '../report/parts.ts';

@@ -1,9 +1,9 @@
 import { counted, shortened } from '@dialometer/core/phrases';
 import { answerText } from '@dialometer/pipeline/report/answer-text';
+import type { DialogFilter, DialogKind } from '@dialometer/pipeline/report/browse';
 import { PAGE_SIZE } from '@dialometer/pipeline/report/browse';
 import { type FoundDialog, findDialogs } from '@dialometer/pipeline/report/find-dialogs';
-import { targetOf } from '@dialometer/store/questionnaires';
-import type { DialogFilter, DialogKind } from '@dialometer/store/report/dialog-search';
+import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { labelOf } from '../report/dialog-label.ts';
 import { type Content, table } from '../report/parts.ts';

@@ -4,7 +4,7 @@ import { distributionsOf } from '@dialometer/pipeline/report/distributions';
 import { evidenceFor } from '@dialometer/pipeline/report/evidence';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
 import { driversOf, worstDialogs } from '@dialometer/pipeline/report/weak-spots';
-import { targetOf } from '@dialometer/store/questionnaires';
+import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { drivers, worstList } from '../report/bad-dialogs.ts';
 import { differences } from '../report/differences.ts';
 import { methods } from '../report/methods.ts';

@@ -1,6 +1,6 @@
+import type { Markup } from '@dialometer/core/html';
+import { htmlPage } from '@dialometer/core/html';
 import { listed } from '@dialometer/core/phrases';
-import { htmlPage } from '@dialometer/crowd/form/hit-form';
-import type { Markup } from '@dialometer/crowd/form/markup';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { brand, type Content } from '../report/parts.ts';

@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import { coefficient, outOf } from '@dialometer/core/phrases';
+import type { RaterRecord } from '@dialometer/pipeline/report/browse';
 import { raterRecords, responsesOf } from '@dialometer/pipeline/report/browse';
-import type { RaterRecord } from '@dialometer/store/report/rater-records';
 import { html } from 'hono/html';
 import { type Content, facts, footnote, missing, table, tag } from '../report/parts.ts';
 import { ruleTitle } from '../report/rating-quality.ts';

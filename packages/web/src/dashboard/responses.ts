@@ -1,7 +1,7 @@
-import type { Markup } from '@dialometer/crowd/form/markup';
+import type { Markup } from '@dialometer/core/html';
 
 import { answerText } from '@dialometer/pipeline/report/answer-text';
-import type { JudgedResponse } from '@dialometer/store/report/judged-responses';
+import type { JudgedResponse } from '@dialometer/pipeline/report/browse';
 import { html } from 'hono/html';
 import { type Content, tag } from '../report/parts.ts';
 import { actionButton, actionForm } from './actions.ts';

@@ -8,7 +8,7 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { html } from 'hono/html';
 import { HTTPException } from 'hono/http-exception';
-import { securityHeaders } from '../server/security-headers.ts';
+import { privatePages } from '../server/secure-headers.ts';
 import { accessBy } from './access.ts';
 import { act } from './actions.ts';
 import { batchesPage } from './batches-page.ts';
@@ -33,7 +33,6 @@ const PAGES: readonly [path: string, tab: Tab, view: (visit: Visit) => Promise<V
 
 type Env = { Variables: { wording?: Wording } };
 
-const HEADERS = securityHeaders({ styles: [dashboardStyles] });
 const MAX_FORM_BYTES = 16 * 1024;
 /** An empty workspace is no failure: its page says how to begin. */
 const STATUSES: Partial<Record<ErrorCode, 200 | 400 | 404>> = {
@@ -78,10 +77,8 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono<Env>
 
   const app = new Hono<Env>();
   app.get('/dashboard', (c) => c.redirect(`dashboard/${new URL(c.req.url).search}`));
-  app.use('/dashboard/*', async (c, next) => {
-    for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
-    return access.admits(c) ? next() : c.html(LOCKED, 401);
-  });
+  app.use('/dashboard/*', privatePages({ styles: [dashboardStyles] }));
+  app.use('/dashboard/*', async (c, next) => (access.admits(c) ? next() : c.html(LOCKED, 401)));
 
   for (const [path, tab, viewOf] of PAGES) {
     app.get(`/dashboard/${path}`, async (c) => {

@@ -1,6 +1,6 @@
+import type { Markup } from '@dialometer/core/html';
 import { counted, percent, shortened } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
-import type { Markup } from '@dialometer/crowd/form/markup';
 import { transcript } from '@dialometer/crowd/form/transcript';
 import type { ShownTurn } from '@dialometer/crowd/masking/shown-turns';
 import type { ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';

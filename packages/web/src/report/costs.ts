@@ -1,7 +1,7 @@
+import type { Markup } from '@dialometer/core/html';
 import { money, outOf } from '@dialometer/core/phrases';
-import type { Markup } from '@dialometer/crowd/form/markup';
 import { platformTitle } from '@dialometer/crowd/platforms/built-in';
-import type { BatchFigures } from '@dialometer/store/report/batch-figures';
+import type { BatchFigures } from '@dialometer/pipeline/report/findings';
 import { html } from 'hono/html';
 import { footnote, missing, section, table } from './parts.ts';
 

@@ -1,8 +1,8 @@
 import { percent } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { answerText } from '@dialometer/pipeline/report/answer-text';
+import type { LabelledDialog } from '@dialometer/pipeline/report/browse';
 import type { ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';
-import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
 import { html } from 'hono/html';
 import type { Content } from './parts.ts';
 import { tag } from './parts.ts';

@@ -1,7 +1,7 @@
-import type { Markup } from '@dialometer/crowd/form/markup';
+import type { Markup } from '@dialometer/core/html';
 import type { Findings } from '@dialometer/pipeline/report/findings';
 import { methodsOf } from '@dialometer/pipeline/report/methods';
-import { targetOf } from '@dialometer/store/questionnaires';
+import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { missing, section } from './parts.ts';
 

@@ -1,5 +1,5 @@
+import type { Markup } from '@dialometer/core/html';
 import { coefficient, numeral, percent } from '@dialometer/core/phrases';
-import type { Markup } from '@dialometer/crowd/form/markup';
 import type { Evidence } from '@dialometer/pipeline/report/evidence';
 import type { Performance, RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import * as Plot from '@observablehq/plot';

@@ -1,6 +1,6 @@
 // The small pieces that the report and the dashboard are made of.
 
-import type { Markup } from '@dialometer/crowd/form/markup';
+import type { Markup } from '@dialometer/core/html';
 import { html } from 'hono/html';
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];

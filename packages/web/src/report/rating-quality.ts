@@ -1,6 +1,6 @@
+import type { Markup } from '@dialometer/core/html';
 import { coefficient, counted, numeral, percent, withMinus } from '@dialometer/core/phrases';
 import type { RuleName } from '@dialometer/core/rule-settings';
-import type { Markup } from '@dialometer/crowd/form/markup';
 
 import { goodMeans } from '@dialometer/pipeline/report/answer-text';
 import type { AnswerDistribution } from '@dialometer/pipeline/report/distributions';

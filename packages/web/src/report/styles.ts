@@ -1,4 +1,5 @@
-import { themeStyles, transcriptStyles } from '@dialometer/crowd/form/styles';
+import { themeStyles } from '@dialometer/core/html';
+import { transcriptStyles } from '@dialometer/crowd/form/styles';
 
 const page = `
 :root{--second:#c77700;--third:#00876c;--muted:#8790a5;--bad:#c8481a;--good-ink:#0a6b4a;--good-tint:#e0f4ea;--bad-ink:#a1330d;--bad-tint:#fdebe3;--doubt-ink:#845200;--doubt-tint:#fdf3d8}
@@ -145,7 +146,7 @@ body{background:none}
 h1{font-size:2.3rem}
 h2{margin-top:2rem}
 h2,h3,.about,.dialog>summary{break-after:avoid}
-.card:not(.list),.checks,tr,.transcript li{break-inside:avoid}
+.card:not(.list),.checks,tr,.transcript>li{break-inside:avoid}
 .lead{box-shadow:none}
 .checks{grid-template-columns:repeat(4,1fr)}
 .card>details:not(.dialog,[open]),.dialog>summary::before{display:none}
@@ -153,8 +154,8 @@ h2,h3,.about,.dialog>summary{break-after:avoid}
 .dialog>summary{padding-left:1.25rem}
 .opened{grid-template-columns:1fr 3fr;padding-left:1.25rem}
 .opened .transcript{gap:.1rem}
-.opened .transcript li{display:grid;grid-template-columns:5.5rem 1fr;align-items:baseline;gap:0}
-.opened .transcript li>:not(b){grid-column:2;max-width:none;padding:0;background:none;box-shadow:none;color:var(--ink)}
+.opened .transcript>li{display:grid;grid-template-columns:5.5rem 1fr;align-items:baseline;gap:0}
+.opened .transcript>li>:not(b){grid-column:2;max-width:none;padding:0;background:none;box-shadow:none;color:var(--ink)}
 .opened .transcript .user p{font-weight:600}
 }
 `;

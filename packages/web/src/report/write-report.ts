@@ -1,5 +1,5 @@
-import { htmlPage } from '@dialometer/crowd/form/hit-form';
-import type { Markup } from '@dialometer/crowd/form/markup';
+import type { Markup } from '@dialometer/core/html';
+import { htmlPage } from '@dialometer/core/html';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
 import { type Conclusion, conclusionOf } from '@dialometer/pipeline/report/conclusion';
@@ -10,13 +10,13 @@ import {
 } from '@dialometer/pipeline/report/findings';
 import { type Imported, importAndLabel, type RunInput } from '@dialometer/pipeline/run';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
+import { targetOf } from '@dialometer/pipeline/scope/scope';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
 import {
   type Abortable,
   abortable,
   type Workspace,
 } from '@dialometer/pipeline/workspace/workspace';
-import { targetOf } from '@dialometer/store/questionnaires';
 import { html } from 'hono/html';
 import { drivers, worstList } from './bad-dialogs.ts';
 import { costs } from './costs.ts';
