@@ -70,7 +70,7 @@ test.each(databaseKinds)(
 
     async function run(name: string, ...more: string[]) {
       const { stdout, stderr, exitCode } = await runCli(
-        workspace,
+        { ...workspace, cwd: directory },
         next(name, more),
         standIn.environment,
       );
@@ -144,25 +144,21 @@ test.each(databaseKinds)(
     await run('hits:close');
 
     // Friday
-    await run('ssl:autolabel');
-    await run('systems:score');
-    (await run('report', '--json')).systems.forEach(expectHonest);
+    (await run('run', '--json')).systems.forEach(expectHonest);
     await run('labels:export');
     expect(read('labels.csv').trim().split('\n')).toHaveLength(1 + 600);
     await run('db:backup');
 
     // A week later
-    await run('corpus:import');
-    expect(await run('ssl:predict', '--json')).toMatchObject({ added: 300 });
-    expect((await run('systems:score', '--json')).systems[2]).toMatchObject({
+    const later = await run('run', '--json');
+    expect(later.imported).toEqual({ dialogs: 300, ratings: 0 });
+    expect(later.systems[2]).toMatchObject({
       basis: 'model',
       goodShare: { low: null },
     });
     const third = await run('hits:publish', '--json');
     await simulateCrowd(workspace, { batch: third.batch, trueRating, seed: 2 });
-    await run('labels:validate');
-    await run('ssl:autolabel');
-    const { systems } = await run('report', '--json');
+    const { systems } = await run('run', '--json');
     expect(systems.map(({ system }) => system)).toEqual(['v1', 'v2', 'v3']);
     systems.forEach(expectHonest);
     expect(await run('status')).toContain('the labels are up to date');
