@@ -53,6 +53,7 @@ async function timeCommands(kind: DatabaseKind, files: CorpusFiles, labels: stri
     'hits:publish': ['--sample', '100'],
     'systems:score': [],
     report: ['--out', join(directory, 'report.html')],
+    'run, with nothing new': ['--out', join(directory, 'report.html')],
     status: [],
     'db:backup': [],
   };

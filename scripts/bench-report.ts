@@ -11,7 +11,7 @@ import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { settleLabel } from '@dialometer/pipeline/validation/vouch';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
-import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
+import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { startServer } from '@dialometer/web/server/start-server';
 import { runCli } from '../test/support/cli.ts';
@@ -30,7 +30,7 @@ async function fill(workspace: Workspace, count: number): Promise<void> {
   }
   await importDialogs(workspace, { dialogs: dialogs() });
   const { batch } = await publishHits(workspace, { platform: 'direct', sample: RATED, seed: 1 });
-  await simulateCrowd(workspace, {
+  await playRaters(workspace, {
     batch: batch!,
     trueRating: ({ id }) => truth.get(id)!,
     seed: 1,

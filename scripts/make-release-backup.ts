@@ -5,7 +5,8 @@
 import { join } from 'node:path';
 import { packageRoot, release } from '@dialometer/core/installation';
 import * as steps from '@dialometer/pipeline/index';
-import { simulateCrowd, simulatedDialogs, startProlific } from '@dialometer/sandbox/index';
+import { simulatedDialogs, startProlific } from '@dialometer/sandbox/index';
+import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { testWorkspace } from '../test/support/workspace.ts';
 
 const workspace = await testWorkspace();
@@ -42,7 +43,7 @@ const { batch } = await steps.publishHits(workspace, {
   gold: 1,
   checks: 1,
 });
-await simulateCrowd(workspace, {
+await playRaters(workspace, {
   batch: batch!,
   standIn,
   trueRating,

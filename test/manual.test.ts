@@ -14,7 +14,7 @@ import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
 import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
-import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
+import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from './support/cli.ts';
@@ -102,7 +102,7 @@ test.each(pages)('the commands of %s work, and suggest only commands that exist'
       seed: 1,
       standIn: platform === 'prolific' ? standIn : undefined,
     };
-    if (batch) await simulateCrowd(workspace, crowd);
+    if (batch) await playRaters(workspace, crowd);
   }
 
   async function runAndStop(args: string[]) {

@@ -13,7 +13,7 @@ import { gatherFindings } from '@dialometer/pipeline/report/findings';
 import { rankRaters } from '@dialometer/pipeline/validation/details';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { startMTurk } from '@dialometer/sandbox/mturk/stand-in';
-import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
+import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { defineViews } from '@dialometer/store/migrate';
 import { sql } from 'kysely';
 import pg from 'pg';
@@ -39,7 +39,7 @@ async function payForBatch(workspace: TestWorkspace) {
       seed: 1,
       confirm: async () => true,
     });
-    await simulateCrowd(workspace, {
+    await playRaters(workspace, {
       batch: batch!,
       standIn,
       trueRating: () => 4,

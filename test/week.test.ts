@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
-import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
+import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { expect, onTestFinished, test } from 'vitest';
 import { browserFor, closeBrowser, hasBrowser } from './support/browser.ts';
@@ -129,7 +129,7 @@ test.each(databaseKinds)(
       '--yes',
       '--json',
     );
-    await simulateCrowd(workspace, { batch, standIn, trueRating, seed: 1 });
+    await playRaters(workspace, { batch, standIn, trueRating, seed: 1 });
 
     // Thursday
     await run('hits:collect');
@@ -157,7 +157,7 @@ test.each(databaseKinds)(
       goodShare: { low: null },
     });
     const third = await run('hits:publish', '--json');
-    await simulateCrowd(workspace, { batch: third.batch, trueRating, seed: 2 });
+    await playRaters(workspace, { batch: third.batch, trueRating, seed: 2 });
     const { systems } = await run('run', '--json');
     expect(systems.map(({ system }) => system)).toEqual(['v1', 'v2', 'v3']);
     systems.forEach(expectHonest);

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { inviteRaters } from '@dialometer/pipeline/rating/invite';
 
 import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
-import { simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
+import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { hasQuestions, Rater } from '../../test/support/rater.ts';
 import type { Trial } from './kill-trial.ts';
 import { writeVariedCorpus } from './varied-corpus.ts';
@@ -37,7 +37,7 @@ export async function writingCommands(trial: Trial, scratch: string): Promise<St
     trial.inWorkspace((workspace) => overrideVerdicts(workspace, { dialog, decision: 'exclude' }));
   const crowdWorks = (seed: number) => () =>
     trial.inWorkspace((workspace) =>
-      simulateCrowd(workspace, { batch: 2, standIn: trial.standIn, trueRating: () => 4, seed }),
+      playRaters(workspace, { batch: 2, standIn: trial.standIn, trueRating: () => 4, seed }),
     );
 
   let invitation = '';

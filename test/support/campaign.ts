@@ -8,7 +8,7 @@ import { type PublishOptions, publishHits } from '@dialometer/pipeline/publishin
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import type { MTurkStandIn } from '@dialometer/sandbox/mturk/stand-in';
 import type { ProlificStandIn } from '@dialometer/sandbox/prolific/stand-in';
-import { type CrowdOptions, simulateCrowd } from '@dialometer/sandbox/simulated-crowd';
+import { type CrowdOptions, playRaters } from '@dialometer/sandbox/simulated-crowd';
 import type { StandInOptions } from '@dialometer/sandbox/stand-in';
 import { startStandIn } from '@dialometer/sandbox/start-stand-in';
 import { numberedDialogs } from './direct-batch.ts';
@@ -61,7 +61,7 @@ export async function campaignOn<Name extends PlatformName>(
     publish: (more: PublishOptions = {}) =>
       publishHits(workspace, { ...request, ...options.publish, ...more }),
     work: async (more: Partial<CrowdOptions> = {}) =>
-      simulateCrowd(workspace, {
+      playRaters(workspace, {
         batch: (await status()).batch,
         standIn,
         trueRating: ({ rowId }) => 2 + (rowId % 3),

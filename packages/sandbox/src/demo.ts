@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_SEED } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
@@ -122,7 +123,7 @@ async function claimFolder(directory: string): Promise<void> {
       'refused',
       `${resolve(directory)} holds files that are not the demo's`,
       {
-        remedy: 'Give the demo another place with --workspace.',
+        remedy: advice`Give the demo another place with ${option('directory')}.`,
       },
     );
   }

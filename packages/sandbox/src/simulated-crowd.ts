@@ -1,8 +1,9 @@
 import { sumOf } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
 import { type Random, seededRandom } from '@dialometer/core/random';
 import { scaleOf } from '@dialometer/core/scale';
 import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
-import { start } from '@dialometer/pipeline/rating/entry';
+import { type LinkVisit, start } from '@dialometer/pipeline/rating/entry';
 import { newSecret } from '@dialometer/pipeline/rating/secrets';
 import { RatingService } from '@dialometer/pipeline/rating/service';
 import { submit } from '@dialometer/pipeline/rating/work';
@@ -11,7 +12,9 @@ import { type Batch, batchById } from '@dialometer/store/batches/batches';
 import { itemsOfHit, progressOfHits } from '@dialometer/store/batches/hits';
 import { isCreated, listingsOf } from '@dialometer/store/batches/listings';
 import { dialogsByRowId, type StoredDialog } from '@dialometer/store/dialogs';
+import { hasRatersOtherThan } from '@dialometer/store/progress';
 import { questionnaireByRowId, targetOf } from '@dialometer/store/questionnaires';
+import { addInvitations } from '@dialometer/store/rating/invitations';
 import type { MTurkStandIn } from './mturk/stand-in.ts';
 import type { ProlificStandIn } from './prolific/stand-in.ts';
 import { type SimulatedAnswers, SimulatedRater } from './simulated-rater.ts';
@@ -41,8 +44,23 @@ interface Crowd {
   rate(rater: SimulatedRater, items: readonly Item[]): Promise<SimulatedAnswers[]>;
 }
 
-/** Lets simulated raters do a batch's open work, and returns how many HITs they did. Nobody waits. */
+/** Simulated raters' ids look like a platform's, but start as no real one does. */
+const SIMULATED_ID = '^a?ffff[0-9a-f]{20}$';
+
+/**
+ * Lets simulated raters do a batch's open work, and returns how many HITs they did. Nobody waits.
+ * It refuses a workspace with real ratings, whose scores they would spoil.
+ */
 export async function simulateCrowd(workspace: Workspace, options: CrowdOptions): Promise<number> {
+  if (!(await hasRatersOtherThan(workspace.db, SIMULATED_ID)))
+    return playRaters(workspace, options);
+  throw new DialometerError('refused', 'This workspace holds real ratings', {
+    remedy: 'Simulate in a workspace of its own.',
+  });
+}
+
+/** The same, whatever the workspace holds: for tests and benchmarks. */
+export async function playRaters(workspace: Workspace, options: CrowdOptions): Promise<number> {
   const { db } = workspace;
   const { standIn, trueRating, seed, carelessShare = 0.15, assignments = Infinity } = options;
   const batch = await batchById(db, options.batch);
@@ -61,7 +79,9 @@ export async function simulateCrowd(workspace: Workspace, options: CrowdOptions)
       // Evenly spaced, so that a small crowd has its share of them too.
       const carelessOf = (count: number) => Math.round(count * carelessShare);
       const rater = new SimulatedRater(random, carelessOf(recruited) > carelessOf(recruited - 1));
-      const number = [batch.id, seed, recruited].map((n) => n.toString(16).padStart(8, '0'));
+      const number = [0xffff0000 + batch.id, seed, recruited].map((n) =>
+        n.toString(16).padStart(8, '0'),
+      );
       return { number: number.join(''), rater };
     },
     async rate(rater, items) {
@@ -122,7 +142,10 @@ async function workFromProlific(crowd: Crowd, standIn: ProlificStandIn): Promise
       turnedAway++;
       continue;
     }
-    const seconds = await visit(rater, new URL(joined.url).searchParams, newSecret());
+    const seconds = await visit(rater, {
+      token: batch.token,
+      query: new URL(joined.url).searchParams,
+    });
     account.complete(joined.submission, `${batch.completionCode}`, seconds);
     done++;
   }
@@ -140,10 +163,13 @@ async function workDirectly(crowd: Crowd): Promise<number> {
   let done = 0;
   for (let before = -1; done > before && done < limit; ) {
     before = done;
-    const { rater } = crowd.recruit();
-    const key = newSecret();
+    const { number, rater } = crowd.recruit();
+    const [invitation] = await addInvitations(workspace.db, batch.id, [
+      { name: number, token: newSecret() },
+    ]);
+    const link = { token: invitation?.token as string, query: new URLSearchParams() };
     const goal = Math.min(limit, done + HITS_EACH);
-    while (done < goal && (await visit(rater, new URLSearchParams(), key)) !== undefined) done++;
+    while (done < goal && (await visit(rater, link)) !== undefined) done++;
   }
   return done;
 }
@@ -152,10 +178,10 @@ async function workDirectly(crowd: Crowd): Promise<number> {
 function pageVisitor(crowd: Crowd, environment: Record<string, string>) {
   let clock = Date.now();
   const service = new RatingService(crowd.workspace, { environment, now: () => new Date(clock) });
-  return async (rater: SimulatedRater, query: URLSearchParams, key: string) => {
+  return async (rater: SimulatedRater, link: Omit<LinkVisit, 'key'>) => {
     // Each starts now, or their time would run out the leases of real visitors in a test.
     clock = Date.now();
-    const work = await start(service, { token: crowd.batch.token, query, key });
+    const work = await start(service, { ...link, key: newSecret() });
     if (work.kind !== 'own') return undefined;
     const answers = await crowd.rate(rater, (await service.taskOf(work.token))?.items ?? []);
     for (const [step, { posted, seconds }] of answers.entries()) {

@@ -39,3 +39,11 @@ export async function progressOfModel(
   );
   return rows[0];
 }
+
+/** Whether anyone has done work whose id is unknown, or does not match the pattern. */
+export async function hasRatersOtherThan(db: Database, pattern: string): Promise<boolean> {
+  const { rows } = await sql`
+    select from assignments left join raters on raters.id = rater_id
+    where (external_id ~* ${pattern}) is not true limit 1`.execute(db);
+  return rows.length > 0;
+}
