@@ -117,7 +117,7 @@ const previewMasking = command({
           )),
     ]),
     '',
-    'Names and street addresses are not masked. docs/privacy.md shows how to add patterns.',
+    'To hide more, add patterns as docs/privacy.md shows.',
     next('hits:preview'),
   ],
 });

@@ -1,51 +1,162 @@
-import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
 import type { MaskingSettings } from '@dialometer/core/settings';
-import { builtInRules } from './built-in.ts';
-import { type MaskRule, maskRule } from './mask-rule.ts';
+import { KnownValues } from './known-values.ts';
+import { folded, nationalNumber } from './libraries.ts';
+import { ASSISTANT, type Passage, type Rule, type Span } from './rule.ts';
+import { datesIn } from './rules/birth-dates.ts';
+import { codes } from './rules/codes.ts';
+import { emails } from './rules/emails.ts';
+import { fields } from './rules/fields.ts';
+import { health } from './rules/health.ts';
+import { names } from './rules/names.ts';
+import { secrets } from './rules/secrets.ts';
+import { spokenNumbers } from './rules/spoken-numbers.ts';
+import { streets } from './rules/streets.ts';
+import { systemNames, systemPattern } from './rules/system-names.ts';
+import { typedNumbers } from './rules/typed-numbers.ts';
 
-/** Replaces what must stay private with its name in square brackets. `onMask` hears of each. */
-export type Masker = (text: string, onMask?: (name: string, found: string) => void) => string;
+export interface Hidden {
+  readonly kind: string;
+  readonly found: string;
+  /** Such as "[phone 2]". */
+  readonly standIn: string;
+}
 
-/** Give `systems` for text that goes to raters, who must not learn which system they judge. */
+export interface MaskedText {
+  readonly text: string;
+  readonly hidden: readonly Hidden[];
+}
+
+export interface Masker {
+  /**
+   * Masks the texts of one dialog together: a value that is found in one of them, or in one that
+   * is `unseen`, is hidden in all, under one stand-in.
+   */
+  mask(passages: readonly Passage[], unseen?: readonly Passage[]): MaskedText[];
+  /** Even as an ordinary word. */
+  hasSystemName(text: string): boolean;
+}
+
+const birthDates: Rule = (passage) => [...datesIn(passage)].filter(({ isBirth }) => isBirth);
+
+/** Where two find the same text, the first names it. */
+const BUILT_IN = [
+  emails,
+  secrets,
+  fields,
+  birthDates,
+  codes,
+  typedNumbers,
+  spokenNumbers,
+  streets,
+  health,
+  names,
+];
+
+/** Give `systems` for text that goes to raters or a judge, who must not learn which they judge. */
 export function createMasker(
   { builtIn = true, patterns = {} }: MaskingSettings = {},
   systems: readonly string[] = [],
 ): Masker {
-  const rules = [
-    ...(builtIn ? builtInRules : []),
-    ...Object.entries(patterns).map(([name, source]) => ownRule(name, source)),
-    ...systemRules(systems),
-  ];
-  return (text, onMask) => {
-    let masked = '';
-    let end = 0;
-    for (const span of spansIn(text, rules)) {
-      if (span.start >= end) {
-        masked += `${text.slice(end, span.start)}[${span.name}]`;
-        onMask?.(span.name, text.slice(span.start, span.end));
-      }
-      end = Math.max(end, span.end);
-    }
-    return masked + text.slice(end);
+  const anySystem = systemPattern(systems);
+  const own = Object.entries(patterns).map(([name, source]) => ownRule(name, source));
+  const exact = [...own, systemNames(anySystem)];
+  const rules = builtIn ? BUILT_IN : [];
+
+  function mask(passages: readonly Passage[], unseen: readonly Passage[] = []): MaskedText[] {
+    const known = new KnownValues();
+    const kinds = new Map<string | undefined, string>();
+    // Every rule sees the original text, so that one match cannot break up another.
+    const found = [...passages, ...unseen].map((passage) =>
+      spansBy(rules, passage).map((span) => {
+        const { kind, identity } = span;
+        known.add(passage.text.slice(span.start, span.end), { kind, identity });
+        if ((kinds.get(identity) ?? 'number') === 'number') kinds.set(identity, kind);
+        return span;
+      }),
+    );
+    const recurringDates: Rule = (passage) =>
+      [...datesIn(passage)].filter(({ identity }) => kinds.has(identity));
+    const spans = passages.map((passage, index) => {
+      const recurring = [
+        ...(found[index] ?? []),
+        ...known.spansIn(passage.text),
+        ...(kinds.size > 0 ? recurringDates(passage) : []),
+      ].map((span) => ({ ...span, kind: kinds.get(span.identity) ?? span.kind }));
+      return merged([...spansBy(exact, passage), ...recurring]);
+    });
+    const standInOf = standIns(spans.flat(), Object.keys(patterns));
+    return passages.map(({ text }, index) => replaced(text, spans[index] ?? [], standInOf));
+  }
+
+  return { mask, hasSystemName: (text) => text.search(anySystem) >= 0 };
+}
+
+function spansBy(rules: readonly Rule[], passage: Passage): Span[] {
+  return rules
+    .flatMap((rule) => [...rule(passage)])
+    .filter(({ start, end }) => end > start)
+    .map((span) => ({
+      ...span,
+      identity: span.identity ?? identityOf(passage.text.slice(span.start, span.end), span.kind),
+    }));
+}
+
+function identityOf(found: string, kind: string): string {
+  const plain = folded(found).replace(/[^\p{L}\p{N}]/gu, '');
+  if (kind !== 'phone') return plain;
+  // With or without its country code or trunk prefix, it is one number.
+  return (found.startsWith('+') && nationalNumber(found)) || plain.replace(/^0(?=\d{9})/, '');
+}
+
+/** In order. Spans that overlap become one, named after the first and longest. */
+function merged(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = result.at(-1);
+    if (!last || span.start >= last.end) result.push(span);
+    else if (span.end > last.end) result[result.length - 1] = { ...last, end: span.end };
+  }
+  return result;
+}
+
+/** Values are numbered as they appear. A user's own pattern is, only if it finds several. */
+function standIns(spans: readonly Span[], ownKinds: readonly string[]): (span: Span) => string {
+  const numbers = new Map<string, Map<string | undefined, number>>();
+  for (const { kind, identity } of spans) {
+    const ofKind = numbers.get(kind) ?? new Map();
+    if (!ofKind.has(identity)) ofKind.set(identity, ofKind.size + 1);
+    numbers.set(kind, ofKind);
+  }
+  return ({ kind, identity }) => {
+    const ofKind = numbers.get(kind);
+    const isPlain = kind === ASSISTANT || (ownKinds.includes(kind) && ofKind?.size === 1);
+    return isPlain ? `[${kind}]` : `[${kind} ${ofKind?.get(identity)}]`;
   };
 }
 
-/** Every rule sees the original text, so that one match cannot break up another. */
-function spansIn(text: string, rules: readonly MaskRule[]) {
-  const spans: { start: number; end: number; name: string }[] = [];
-  for (const rule of rules) {
-    for (const { 0: found, index: start } of text.matchAll(rule.pattern)) {
-      const name = found && rule.name(found);
-      if (name) spans.push({ start, end: start + found.length, name });
-    }
+function replaced(text: string, spans: readonly Span[], standInOf: (span: Span) => string) {
+  const hidden: Hidden[] = [];
+  let masked = '';
+  let end = 0;
+  for (const span of spans) {
+    const standIn = standInOf(span);
+    hidden.push({ kind: span.kind, found: text.slice(span.start, span.end), standIn });
+    masked += text.slice(end, span.start) + standIn;
+    end = span.end;
   }
-  return spans.sort((a, b) => a.start - b.start || b.end - a.end);
+  return { text: masked + text.slice(end), hidden };
 }
 
-function ownRule(name: string, source: string): MaskRule {
+function ownRule(name: string, source: string): Rule {
   try {
-    return maskRule(source, () => name || 'hidden');
+    const pattern = new RegExp(source, 'giu');
+    return ({ text }) =>
+      Array.from(text.matchAll(pattern), ({ 0: found, index }) => ({
+        start: index,
+        end: index + found.length,
+        kind: name || 'hidden',
+      }));
   } catch (cause) {
     const message = `masking.patterns.${name}: ${(cause as Error).message}`;
     throw new DialometerError('invalid-input', message, {
@@ -53,23 +164,4 @@ function ownRule(name: string, source: string): MaskRule {
       cause,
     });
   }
-}
-
-/** Labels such as these are ordinary words too: in a transcript they do not mean the system. */
-const ORDINARY = new RegExp(
-  `^(?:\\p{L}{1,2}|[\\d.]+|${DEFAULT_SYSTEM}|new|old|next|current|before|after|test|control|treatment|good|bad|one|two|first|second|main|live|bot|agent|assistant|system|human)$`,
-  'iu',
-);
-
-function systemRules(systems: readonly string[]): MaskRule[] {
-  const names = systems
-    .map((name) => name.trim())
-    .filter((name) => /[\p{L}\p{N}]/u.test(name) && !ORDINARY.test(name))
-    .sort((a, b) => b.length - a.length)
-    .map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/[ _-]/g, '[ _-]'));
-  if (names.length === 0) return [];
-  // In a tool's JSON or in an address, a word may follow an escape such as \n or %2F.
-  const start = String.raw`(?:(?<![\p{L}\p{N}])|(?<=\\[nrt]|%[\da-f]{2}))`;
-  const source = String.raw`${start}(?:${names.join('|')})(?![\p{L}\p{N}])`;
-  return [maskRule(source, () => 'assistant')];
 }

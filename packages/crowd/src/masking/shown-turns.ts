@@ -1,6 +1,7 @@
-import type { Dialog, Speaker, Turn } from '@dialometer/core/dialog';
+import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { markupSafe } from '../form/markup-safe.ts';
-import type { Masker } from './masker.ts';
+import type { Hidden, Masker } from './masker.ts';
+import { lonePassage, type MaskableDialog, passagesOf } from './passages.ts';
 
 /** The only parts of a turn that leave the workspace. */
 export interface ShownTurn {
@@ -20,43 +21,86 @@ export interface ShowOptions {
   readonly relay?: (index: number) => string;
 }
 
-export function shownTurns(turns: readonly Turn[], mask: Masker, relay?: ShowOptions['relay']) {
-  return shownDialog({ turns: [...turns] }, mask, { relay }).turns;
+export interface MaskedDialog {
+  readonly turns: ShownTurn[];
+  /** Where each of them stands among the dialog's own turns, from 0. */
+  readonly indexes: number[];
+  /** With the masked text that each was in. It holds the private values, so it must not leave. */
+  readonly hidden: (Hidden & { readonly text: string })[];
 }
+
+const TAG = '(?:think|thinking|thought|reasoning|scratchpad)';
+/** A reply can be cut off before the closing tag, and a chat template can hold the opening one. */
+const REASONING = new RegExp(
+  String.raw`<(${TAG})>.*?(?:</\1>\s*|$)|^(?:(?!<${TAG}>).)*?</${TAG}>\s*`,
+  'gis',
+);
 
 /** A dialog as a rater, a judge or the reader of a report may see it. */
 export function shownDialog(
-  { turns }: Pick<Dialog, 'turns' | 'user' | 'meta'>,
-  mask: Masker,
+  dialog: MaskableDialog,
+  masker: Masker,
   { instructions = false, relay }: ShowOptions = {},
-): { turns: ShownTurn[] } {
-  const texts = turns.map(({ text }) => mask(text));
+): MaskedDialog {
+  const hidden: MaskedDialog['hidden'] = [];
+  const turns = dialog.turns.map((turn) => {
+    if (turn.speaker !== 'system') return turn;
+    const text = turn.text.replace(REASONING, (found) => {
+      hidden.push({ kind: 'reasoning', found, standIn: '', text: '' });
+      return '';
+    });
+    return { ...turn, text };
+  });
+  const all = passagesOf(turns).map((passage, index) => {
+    const { speaker, text, tool, audio } = dialog.turns[index] as Turn;
+    const isShown = speaker === 'instruction' ? instructions : passage.text !== '' || text === '';
+    return { passage, index, speaker, tool, audio, isShown };
+  });
+  const shown = all.filter(({ isShown }) => isShown);
+  const unseen = all.filter(({ isShown }) => !isShown).map(({ passage }) => passage);
+  const toolNames = [...new Set(shown.flatMap(({ tool }) => tool?.name ?? []))];
+  const about = lonePassage(JSON.stringify({ userId: dialog.user, meta: dialog.meta }));
+  const masked = masker.mask(
+    [...shown.map(({ passage }) => passage), ...toolNames.map(lonePassage)],
+    [...unseen, about],
+  );
+  for (const { text, hidden: values } of masked) {
+    for (const value of values) hidden.push({ ...value, text });
+  }
+  const textAt = (place: number) => markupSafe(masked[place]?.text ?? '');
+  const shownNames = new Map(toolNames.map((name, place) => [name, textAt(shown.length + place)]));
+
   // Sound cannot be masked, and several turns may share one recording.
   const withheld = new Set(
-    turns.filter(({ text }, index) => text !== texts[index]).map(({ audio }) => fileOf(audio)),
+    shown.filter((_, place) => masked[place]?.hidden.length).map(({ audio }) => fileOf(audio)),
   );
-
   function playable(audio: string | undefined, index: number): string | undefined {
     if (!audio || !/^https?:\/\//i.test(audio) || withheld.has(fileOf(audio))) return undefined;
-    return mask(audio) === audio ? audio : relay?.(index);
+    const tells =
+      masker.hasSystemName(audio) || masker.mask([lonePassage(audio)], [about])[0]?.hidden.length;
+    return tells ? relay?.(index) : audio;
   }
 
-  const shown = turns.flatMap(({ speaker, tool, audio }, index) => {
-    if (speaker === 'instruction' && !instructions) return [];
-    return {
+  return {
+    turns: shown.map(({ speaker, tool, audio, index }, place) => ({
       speaker: speaker as ShownTurn['speaker'],
-      text: markupSafe(texts[index] ?? ''),
+      text: textAt(place),
       audio: playable(audio, index),
       tool: tool && {
-        name: tool.name && markupSafe(mask(tool.name)),
+        name: tool.name && shownNames.get(tool.name),
         phase: tool.phase,
         failed: tool.failed,
       },
-    };
-  });
-  return { turns: shown };
+    })),
+    indexes: shown.map(({ index }) => index),
+    hidden,
+  };
 }
 
 function fileOf(address: string | undefined): string | undefined {
   return address?.split('#')[0];
+}
+
+export function shownTurns(turns: Turn[], masker: Masker, relay?: ShowOptions['relay']) {
+  return shownDialog({ turns }, masker, { relay }).turns;
 }

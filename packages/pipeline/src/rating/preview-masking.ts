@@ -1,7 +1,7 @@
 import { chunks } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
-import type { Masker } from '@dialometer/crowd/masking/masker';
-import { dialogRowIds, dialogsByRowId, type StoredDialog } from '@dialometer/store/dialogs';
+import { type ShowOptions, shownDialog } from '@dialometer/crowd/masking/shown-turns';
+import { dialogRowIds, dialogsByRowId } from '@dialometer/store/dialogs';
 import { resolveCorpus } from '../scope/choose.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { raterMasker } from './hit-forms.ts';
@@ -15,7 +15,7 @@ export interface MaskingPreviewOptions {
 }
 
 export interface MaskedKind {
-  /** What stands in its place, such as "phone". */
+  /** The word in its stand-ins, such as "phone". */
   readonly name: string;
   count: number;
   readonly examples: { dialog: string; found: string; shown: string }[];
@@ -27,6 +27,9 @@ export interface MaskingPreview {
   readonly kinds: MaskedKind[];
 }
 
+/** How often each kind of value is hidden in some dialogs, commonest first. It holds no value. */
+export type HiddenCounts = readonly Pick<MaskedKind, 'name' | 'count'>[];
+
 const PAGE = 500;
 const CONTEXT = 30;
 
@@ -35,48 +38,55 @@ export async function previewMasking(
   workspace: Workspace,
   { corpus: name, sample = 5000, examples = 3 }: MaskingPreviewOptions = {},
 ): Promise<MaskingPreview> {
-  const { db, reporter } = workspace;
   const corpus = await resolveCorpus(workspace, name);
-  const mask = await raterMasker(workspace, corpus.id);
-  const all = await dialogRowIds(db, corpus.id);
+  const all = await dialogRowIds(workspace.db, corpus.id);
   const drawn = seededRandom(0).sample(all, sample);
-  const dialogs = { total: all.length, read: 0, masked: 0 };
-  const kinds = new Map<string, MaskedKind>();
+  const { masked, kinds } = await survey(workspace, corpus.id, drawn, { examples });
+  return { corpus: corpus.name, dialogs: { total: all.length, read: drawn.length, masked }, kinds };
+}
 
-  for (const page of chunks(drawn, PAGE)) {
-    for (const dialog of await dialogsByRowId(db, page)) {
-      const matches = matchesIn(dialog, mask);
-      if (matches.length > 0) dialogs.masked++;
-      for (const { name, found, text } of matches) {
+/** For the dialogs that are about to leave the machine. */
+export async function countHidden(
+  workspace: Workspace,
+  corpusId: number,
+  rowIds: readonly number[],
+  options: Pick<ShowOptions, 'instructions'> = {},
+): Promise<HiddenCounts> {
+  const { kinds } = await survey(workspace, corpusId, [...new Set(rowIds)], options);
+  return kinds.map(({ name, count }) => ({ name, count }));
+}
+
+async function survey(
+  workspace: Workspace,
+  corpusId: number,
+  rowIds: readonly number[],
+  { examples = 0, instructions }: { examples?: number; instructions?: boolean },
+) {
+  const masker = await raterMasker(workspace, corpusId);
+  const kinds = new Map<string, MaskedKind>();
+  let [read, masked] = [0, 0];
+  for (const page of chunks(rowIds, PAGE)) {
+    for (const dialog of await dialogsByRowId(workspace.db, page)) {
+      const { hidden } = shownDialog(dialog, masker, { instructions });
+      if (hidden.length > 0) masked++;
+      for (const { kind: name, found, standIn, text } of hidden) {
         const kind = kinds.get(name) ?? { name, count: 0, examples: [] };
         kinds.set(name, kind);
         kind.count++;
         const kept = kind.examples;
         if (kept.length < examples && kept.every((example) => example.found !== found)) {
-          kept.push({ dialog: dialog.id, found, shown: excerpt(mask(text), name) });
+          kept.push({ dialog: dialog.id, found, shown: excerpt(text, standIn) });
         }
       }
     }
-    dialogs.read += page.length;
-    reporter.progress('Masking', dialogs.read, drawn.length);
+    read += page.length;
+    workspace.reporter.progress('Masking', read, rowIds.length);
   }
-  return {
-    corpus: corpus.name,
-    dialogs,
-    kinds: [...kinds.values()].sort((a, b) => b.count - a.count),
-  };
+  return { masked, kinds: [...kinds.values()].sort((a, b) => b.count - a.count) };
 }
 
-function matchesIn({ turns }: StoredDialog, mask: Masker) {
-  const matches: { name: string; found: string; text: string }[] = [];
-  for (const { speaker, text } of turns) {
-    if (speaker !== 'instruction') mask(text, (name, found) => matches.push({ name, found, text }));
-  }
-  return matches;
-}
-
-function excerpt(masked: string, name: string): string {
-  const at = masked.indexOf(`[${name}]`);
-  const [start, end] = [Math.max(0, at - CONTEXT), at + name.length + CONTEXT];
+function excerpt(masked: string, standIn: string): string {
+  const at = masked.indexOf(standIn);
+  const [start, end] = [Math.max(0, at - CONTEXT), at + standIn.length + CONTEXT];
   return `${start > 0 ? '…' : ''}${masked.slice(start, end)}${end < masked.length ? '…' : ''}`;
 }

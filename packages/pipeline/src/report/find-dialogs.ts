@@ -1,5 +1,5 @@
-import type { Turn } from '@dialometer/core/dialog';
 import { createMasker } from '@dialometer/crowd/masking/masker';
+import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { rowIdOf } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import {
@@ -31,11 +31,11 @@ export async function findDialogs(
   const { items, next } = await search(workspace, scope, filter, after);
   const others = items.filter((rowId) => rowId !== named);
   const rowIds = named && after === 0 ? [named, ...others] : others;
-  const mask = createMasker(workspace.settings.masking);
+  const masker = createMasker(workspace.settings.masking);
   const samples = new Map(
-    (await dialogsByRowId(db, rowIds)).map(({ rowId, turns }) => [
-      rowId,
-      mask(sampleOf(turns, text)),
+    (await dialogsByRowId(db, rowIds)).map((dialog) => [
+      dialog.rowId,
+      sampleOf(shownDialog(dialog, masker).turns, text),
     ]),
   );
   const found = await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds);
@@ -45,8 +45,7 @@ export async function findDialogs(
   };
 }
 
-function sampleOf(turns: readonly Turn[], searched: string | undefined): string {
-  const shown = turns.filter(({ speaker }) => speaker !== 'instruction');
+function sampleOf(shown: readonly ShownTurn[], searched: string | undefined): string {
   const match =
     searched && shown.find(({ text }) => text.toLowerCase().includes(searched.toLowerCase()));
   return (

@@ -1,6 +1,5 @@
 import { createMasker } from '@dialometer/crowd/masking/masker';
-import type { ShownTurn } from '@dialometer/crowd/masking/shown-turns';
-import { shownTurns } from '@dialometer/crowd/masking/shown-turns';
+import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import type { Reason } from '@dialometer/ssl/learner';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
@@ -23,14 +22,17 @@ export async function shownDialogs(
   rowIds: readonly number[],
 ): Promise<ShownDialog[]> {
   const { db, settings } = workspace;
-  const mask = createMasker(settings.masking);
+  const masker = createMasker(settings.masking);
   const reasons = await reasonsFor(workspace, scope, rowIds);
   const turns = new Map(
-    (await dialogsByRowId(db, rowIds)).map(({ rowId, turns }) => [rowId, turns]),
+    (await dialogsByRowId(db, rowIds)).map((dialog) => [
+      dialog.rowId,
+      shownDialog(dialog, masker).turns,
+    ]),
   );
   return (await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds)).map((dialog) => ({
     ...dialog,
-    turns: shownTurns(turns.get(dialog.rowId) ?? [], mask).map(({ audio: _, ...turn }) => turn),
+    turns: (turns.get(dialog.rowId) ?? []).map(({ audio: _, ...turn }) => turn),
     reasons: reasons.get(dialog.rowId) ?? [],
   }));
 }

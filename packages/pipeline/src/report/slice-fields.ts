@@ -1,5 +1,7 @@
+import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { createMasker } from '@dialometer/crowd/masking/masker';
+import { metaStandIns } from '@dialometer/crowd/masking/id-masker';
+import { kindOfKey } from '@dialometer/crowd/masking/rules/fields';
 import { metaFields } from '@dialometer/store/report/samples';
 import type { Scope } from '../scope/scope.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
@@ -12,7 +14,10 @@ const FEWEST_DIALOGS_PER_VALUE = 10;
 /** Fields whose values may well name people, who do not belong in a report unless asked for. */
 const PERSONAL = /(id|name|mail|phone|number|user|caller|customer|account|agent|rater|worker)s?$/i;
 
-/** Scores sliced by the given fields or, without any, by those that look worth it. */
+/**
+ * Scores sliced by the given fields, with stand-ins for private values, or else by those fields
+ * that look worth it and have none.
+ */
 export async function slicedScores(
   workspace: Workspace,
   scope: Scope,
@@ -24,17 +29,21 @@ export async function slicedScores(
     if (!by && error instanceof DialometerError && error.code === 'refused') return score([]);
     throw error;
   });
-  const mask = createMasker(workspace.settings.masking);
-  const slices = scores.slices.map((slice) => ({
-    ...slice,
-    value: slice.value && mask(slice.value),
-  }));
+  const slices = [...groupBy(scores.slices, ({ field }) => field)].flatMap(([field, ofField]) => {
+    const values = [...new Set(ofField.flatMap(({ value }) => value ?? []))];
+    const standIns = metaStandIns(field, values, workspace.settings.masking);
+    if (standIns.size > 0 && !by) return [];
+    return ofField.map((slice) => ({
+      ...slice,
+      value: standIns.get(slice.value ?? '') ?? slice.value,
+    }));
+  });
   return { ...scores, slices };
 }
 
 async function likelyFields({ db }: Workspace, { corpus }: Scope): Promise<string[]> {
   return (await metaFields(db, corpus.id, SAMPLE))
-    .filter(({ name, followsSystem }) => !followsSystem && !PERSONAL.test(name))
+    .filter(({ name, followsSystem }) => !followsSystem && !PERSONAL.test(name) && !kindOfKey(name))
     .filter(
       ({ values, dialogs }) => values <= Math.min(MOST_VALUES, dialogs / FEWEST_DIALOGS_PER_VALUE),
     )
