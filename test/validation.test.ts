@@ -51,8 +51,8 @@ const ratings: RatingRow[] = [
     rating('d2', rater, 1),
     rating('d3', rater, 2),
   ]),
-  rating('d1', 'hasty', 1, 4),
-  rating('d4', 'hasty', 1, 9),
+  rating('d1', 'hasty', 1, 1),
+  rating('d4', 'hasty', 1, 2),
   rating('d5', 'ann', 4, 10),
   { dialogId: 'd1', raterId: 'ann', question: 'topic', value: 'bus' },
   { dialogId: 'd1', raterId: 'ann', question: 'comment', value: 'Fine.' },
@@ -106,7 +106,7 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
       d5: '4 ratings',
     });
     expect(await findVerdicts(workspace, { ...scope, dialog: 'd4' })).toMatchObject([
-      { rater: 'hasty', rule: 'workTime', evidence: { workSeconds: 9, minSeconds: 10 } },
+      { rater: 'hasty', rule: 'workTime', evidence: { workSeconds: 2, minSeconds: 2.2 } },
     ]);
     expect(await rankRaters(workspace, scope)).toMatchObject([
       { rater: 'ann', used: 4, quality: 1 },
@@ -225,11 +225,11 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
   it('is stale once the rules in the settings differ', async () => {
     const scope = await resolveScope(workspace, await rated('settings'));
     await validateLabels(workspace, { corpus: 'settings' });
-    const isStaleAt = async (minSeconds: number) => {
+    const isStaleAt = async (minSeconds: number | null) => {
       const settings = { rules: { workTime: { minSeconds } } };
       return (await storedValidation({ ...workspace, settings }, scope))?.stale;
     };
-    expect([await isStaleAt(10), await isStaleAt(11)]).toEqual([false, true]);
+    expect([await isStaleAt(null), await isStaleAt(10)]).toEqual([false, true]);
   });
 
   it('keeps no id of a removed dialog or rater', async () => {
@@ -353,7 +353,7 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
 
   it('works as commands, with the rules of the settings', async () => {
     const { corpus } = await rated('commands');
-    workspace.write('settings.json', JSON.stringify({ rules: { workTime: { minSeconds: 5 } } }));
+    workspace.write('settings.json', JSON.stringify({ rules: { workTime: { minSeconds: 1.5 } } }));
     expect(await cliJson(workspace, ['labels:validate', '--corpus', corpus])).toMatchObject({
       ratings: { total: 11, used: 10, excluded: 1 },
     });

@@ -1,6 +1,7 @@
 /** The limits of each built-in rule, by its name. schemas/rules.schema.json describes them. */
 export interface RuleLimits {
-  workTime: { minSeconds: number };
+  /** Null scales the minimum to the dialog's length. */
+  workTime: { minSeconds: number | null };
   readingSpeed: { maxWordsPerMinute: number };
   incompleteForm: Record<string, never>;
   attentionCheck: { maxFailed: number };

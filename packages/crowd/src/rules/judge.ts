@@ -43,7 +43,7 @@ export function ruleLimits(settings: RuleSettings = {}): Partial<RuleLimits> {
   const entries = Object.entries(schema.properties).flatMap(([name, described]) => {
     const given = settings[name as RuleName] ?? true;
     if (given === false) return [];
-    const fields: Record<string, { default: number }> =
+    const fields: Record<string, { default: unknown }> =
       'properties' in described ? described.properties : {};
     const defaults = Object.entries(fields).map(([field, { default: value }]) => [field, value]);
     return [[name, { ...Object.fromEntries(defaults), ...(given === true ? {} : given) }]];

@@ -3,41 +3,66 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { counted, listed, percent } from '@dialometer/core/phrases';
 import type { RuleLimits } from '@dialometer/core/rule-settings';
-import { type Rule, responseRule } from './rule.ts';
+import { sum } from '@dialometer/stats/arithmetic';
+import { type Rule, responseRule, type Work } from './rule.ts';
 
 const seconds = (value: number) => `${Math.floor(value * 10) / 10} s`;
 
-export function workTime({ minSeconds }: RuleLimits['workTime']): Rule {
-  return responseRule('workTime', ({ workSeconds }) => {
-    if (workSeconds === undefined || workSeconds >= minSeconds) return undefined;
-    return {
-      reason: `worked ${seconds(workSeconds)}, under the minimum of ${minSeconds} s`,
-      evidence: { workSeconds, minSeconds },
-    };
-  });
+/**
+ * The least time that a dialog takes: a moment to answer, and its words at a skimming pace, up to
+ * the fixed minimum of Li et al. Failed calls are short, so a fixed minimum would drop
+ * their honest ratings and flatter the system that fails most.
+ */
+const LEAST_TIME = { secondsToAnswer: 2, wordsPerSecond: 25, atMostSeconds: 10 };
+
+export function workTime({ minSeconds: fixed }: RuleLimits['workTime']): Rule {
+  const { secondsToAnswer, wordsPerSecond, atMostSeconds } = LEAST_TIME;
+  const leastFor = (words: number) =>
+    Math.min(atMostSeconds, secondsToAnswer + words / wordsPerSecond);
+  return {
+    name: 'workTime',
+    *check(work) {
+      for (const { responses, words, workSeconds } of timedTogether(work)) {
+        const minSeconds = fixed ?? Math.round((10 * sumOf(words, leastFor)) / words.length) / 10;
+        if (workSeconds >= minSeconds) continue;
+        yield {
+          responses,
+          reason: `worked ${seconds(workSeconds)}, under the minimum of ${minSeconds} s`,
+          evidence: { workSeconds, minSeconds },
+        };
+      }
+    },
+  };
 }
 
 export function readingSpeed({ maxWordsPerMinute }: RuleLimits['readingSpeed']): Rule {
   return {
     name: 'readingSpeed',
-    *check({ responses, words }) {
-      // Equal times in one assignment are shares of its total, which say nothing about one dialog.
-      const sittings = groupBy(
-        responses.filter(({ workSeconds }) => workSeconds !== undefined),
-        ({ assignment, workSeconds }) => `${assignment.id} ${workSeconds}`,
-      );
-      for (const sitting of sittings.values()) {
-        const read = sumOf(sitting, ({ dialog }) => words.get(dialog) ?? 0);
-        const workSeconds = sumOf(sitting, (response) => response.workSeconds ?? 0);
-        if (read * 60 <= maxWordsPerMinute * workSeconds) continue;
+    *check(work) {
+      for (const timed of timedTogether(work)) {
+        const words = sum(timed.words);
+        const workSeconds = timed.workSeconds * timed.responses.length;
+        if (words * 60 <= maxWordsPerMinute * workSeconds) continue;
         yield {
-          responses: sitting,
-          reason: `read ${counted(read, 'word')} in ${seconds(workSeconds)}`,
-          evidence: { words: read, workSeconds, maxWordsPerMinute },
+          responses: timed.responses,
+          reason: `read ${counted(words, 'word')} in ${seconds(workSeconds)}`,
+          evidence: { words, workSeconds, maxWordsPerMinute },
         };
       }
     },
   };
+}
+
+/** Equal times in one assignment are shares of its total, which say nothing about one dialog. */
+function* timedTogether(work: Work) {
+  const groups = groupBy(
+    work.responses.filter(({ workSeconds }) => workSeconds !== undefined),
+    ({ assignment, workSeconds }) => `${assignment.id} ${workSeconds}`,
+  );
+  for (const responses of groups.values()) {
+    const words = responses.map(({ dialog }) => work.words.get(dialog) ?? 0);
+    yield { responses, words, workSeconds: responses[0]?.workSeconds ?? 0 };
+  }
 }
 
 export function incompleteForm(): Rule {

@@ -52,8 +52,8 @@ function fired(responses: Response[], rest: Partial<Work> = {}, settings: RuleSe
 describe('rules on the record', () => {
   it.each<[Given, string]>([
     [{}, ''],
-    [{ workSeconds: 10 }, ''],
-    [{ workSeconds: 9.99 }, 'workTime'],
+    [{ workSeconds: 2 }, ''],
+    [{ workSeconds: 1.99 }, 'workTime'],
     [{ workSeconds: 0 }, 'workTime'],
     [{ form: { missing: 0, invalid: 0 }, checks: { shown: 2, failed: 0 } }, ''],
     [{ form: { missing: 1, invalid: 0 } }, 'incompleteForm'],
@@ -64,9 +64,36 @@ describe('rules on the record', () => {
     [{ approval: { rate: 0, decided: 0 } }, ''],
     [{ approval: { rate: 0.5, decided: 2 } }, ''],
     [{ approval: { rate: 5 / 7, decided: 7 } }, 'approvalRate'],
-    [{ rejected: true, workSeconds: 4 }, 'workTime,rejected'],
+    [{ rejected: true, workSeconds: 1 }, 'workTime,rejected'],
   ])('%j gives "%s"', (given, rules) => {
     expect(fired([response(given)])).toEqual([rules]);
+  });
+
+  it.each([
+    [12, 3, ''],
+    [90, 6, ''],
+    [110, 6, 'workTime'],
+    [220, 9.9, 'workTime'],
+    [220, 10, ''],
+  ])(
+    'scales the least time to the dialog: %i words in %d s give "%s"',
+    (read, workSeconds, rule) => {
+      expect(fired([response({ workSeconds })], { words: new Map([[1, read]]) })).toEqual([rule]);
+    },
+  );
+
+  it('keeps a fixed minimum as a setting', () => {
+    const responses = [response({ workSeconds: 6 }), response({ workSeconds: 10 })];
+    expect(fired(responses, {}, { workTime: { minSeconds: 10 } })).toEqual(['workTime', '']);
+  });
+
+  it('does not drop only the long dialogs of a HIT whose time is shared', () => {
+    const hit = [1, 2].map((dialog) => response({ id: 900, dialog, workSeconds: 7 }));
+    const words = new Map([
+      [1, 200],
+      [2, 20],
+    ]);
+    expect(fired(hit, { words })).toEqual(['', '']);
   });
 
   it('follows the settings', () => {
@@ -127,7 +154,7 @@ describe('rules on the rater', () => {
   });
 
   it('gives a rater one voice on a dialog: their first that passes', () => {
-    const tries = [2, 30, 40].map((workSeconds) => response({ rater: 1, workSeconds }));
+    const tries = [1, 30, 40].map((workSeconds) => response({ rater: 1, workSeconds }));
     expect(fired([...tries, response(), response()])).toEqual(['workTime', '', 'repeat', '', '']);
   });
 });

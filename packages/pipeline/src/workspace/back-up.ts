@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Dump } from '@dialometer/core/dump';
 import type { Reporter } from '@dialometer/core/reporter';
 import { writeBackup } from '@dialometer/formats/backup-file';
 import { withDump } from '@dialometer/store/backup/dump';
 import { backupFolder, settingsFile } from './layout.ts';
+import { ignoreBackups } from './upgrade-folder.ts';
 import type { Workspace } from './workspace.ts';
 
 export interface BackupSummary {
@@ -20,6 +21,7 @@ export async function backUp(
 ): Promise<BackupSummary> {
   const stamp = new Date().toISOString().replace(/[:.]/g, '-');
   const file = resolve(options.out ?? join(backupFolder(directory), `${stamp}.jsonl.gz`));
+  if (dirname(file) === backupFolder(directory)) await ignoreBackups(directory);
   const path = settingsFile(directory);
   const settings = existsSync(path) ? readFileSync(path, 'base64') : null;
   const rows: Record<string, number> = {};
