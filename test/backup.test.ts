@@ -60,8 +60,16 @@ describe.each(readdirSync(released))('the backup %s', (name) => {
     expect(await reportRows(third)).toEqual(expected);
   });
 
+  test('gives the same rows in a new folder as in a workspace that a command has set up', async () => {
+    const directory = join(workspaces[0].directory, 'new');
+    await restore(file, { directory });
+    const fresh = await openWorkspace({ directory });
+    const rows = await reportRows(fresh).finally(() => fresh.close());
+    expect(rows).toEqual(await reportRows(workspaces[0]));
+  });
+
   test('leaves a workspace that takes new data, and that no restore overwrites', async () => {
-    const workspace = workspaces[1];
+    const [workspace] = workspaces;
     const { added } = await importDialogs(workspace, {
       corpus: 'new',
       dialogs: [{ id: 'a', turns: [] }],
@@ -107,7 +115,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
 
     await (await openWorkspace(workspace)).close();
     expect(await corpora()).toEqual([['older']]);
-    const file = join(directory, 'backups', readdirSync(join(directory, 'backups'))[0]);
+    const file = join(directory, 'backups', readdirSync(join(directory, 'backups')).at(-1));
     expect(recordsOf(file)).toMatchObject([
       { migrations: { length: 2 } },
       { table: 'corpora' },

@@ -132,7 +132,7 @@ test('files of another PostgreSQL major are refused with a way forward', async (
   fs.writeFileSync(join(other, 'database', 'data', 'PG_VERSION'), '16\n');
   await expect(openWorkspace({ directory: other })).rejects.toMatchObject({
     message: expect.stringContaining('PostgreSQL 16'),
-    remedy: expect.stringContaining('db:backup'),
+    remedy: expect.stringContaining('Make a backup'),
   });
 });
 

@@ -52,8 +52,9 @@ export async function lockSchema(db: Database): Promise<void> {
 }
 
 export async function applyMigrations(db: Database, names: readonly string[]): Promise<void> {
+  const log = await migrationsTable(db);
   await sql`
-    create table if not exists migrations (
+    create table if not exists ${sql.table(log)} (
       name text primary key,
       -- Tells our tables from any that the user keeps beside them.
       created_tables text[] not null,
@@ -63,7 +64,7 @@ export async function applyMigrations(db: Database, names: readonly string[]): P
     const before = await tableNames(db);
     await runFile(db, join(MIGRATIONS, name));
     const created = (await tableNames(db)).filter((table) => !before.includes(table));
-    await sql`insert into migrations values (${name}, ${created})`.execute(db);
+    await sql`insert into ${sql.table(log)} values (${name}, ${created})`.execute(db);
   }
 }
 
@@ -71,10 +72,26 @@ export async function defineViews(db: Database): Promise<void> {
   for (const name of sqlFiles(VIEWS)) await runFile(db, join(VIEWS, name));
 }
 
+/** The table that lists the applied migrations. It gives way to another tool's `migrations`. */
+export async function migrationsTable(db: Database): Promise<string> {
+  return (await findMigrationsTable(db)).name;
+}
+
+async function findMigrationsTable(db: Database) {
+  const { rows } = await sql<{ name: string; ours: boolean; taken: boolean }>`
+    select name, to_regclass(name) is not null as taken, exists (
+      select from pg_attribute where attrelid = to_regclass(name) and attname = 'created_tables'
+    ) as ours
+    from unnest(array['migrations', 'dialometer_migrations']) as name`.execute(db);
+  const found = rows.find(({ ours }) => ours) ?? rows.find(({ taken }) => !taken);
+  return { name: found?.name ?? 'dialometer_migrations', exists: found?.ours };
+}
+
 async function appliedMigrations(db: Database): Promise<string[]> {
-  const table = await sql`select where to_regclass('migrations') is not null`.execute(db);
-  if (table.rows.length === 0) return [];
-  const { rows } = await sql<{ name: string }>`select name from migrations order by 1`.execute(db);
+  const log = await findMigrationsTable(db);
+  if (!log.exists) return [];
+  const { rows } = await sql<{ name: string }>`
+    select name from ${sql.table(log.name)} order by 1`.execute(db);
   return rows.map(({ name }) => name);
 }
 

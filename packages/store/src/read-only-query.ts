@@ -18,6 +18,9 @@ const OPEN = `
 /** A cursor can only be declared for a query, which rules out every other kind of statement. */
 const DECLARE = 'declare answer no scroll cursor for ';
 
+/** The class of SQLSTATEs for a timeout or a shutdown. */
+const STOPPED = '57';
+
 /** Runs a user's query. Its transaction is read-only and is never committed. */
 export async function readOnlyQuery(
   location: DatabaseLocation,
@@ -39,7 +42,8 @@ export async function readOnlyQuery(
     });
     return { columns: fields.map(({ name }) => name), rows };
   } catch (error) {
-    throw error instanceof pg.DatabaseError ? refusal(error, query) : error;
+    const isQuerysFault = error instanceof pg.DatabaseError && !error.code?.startsWith(STOPPED);
+    throw isQuerysFault ? refusal(error, query) : error;
   } finally {
     signal?.removeEventListener('abort', abandon);
     // Hanging up rolls the transaction back.

@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
+import { migrationsTable } from '../migrate.ts';
 
 export interface Table {
   readonly name: string;
@@ -11,6 +12,7 @@ export interface Table {
 
 /** The tables that our migrations made, each after those that it refers to. */
 export async function ourTables(db: Database): Promise<Table[]> {
+  const log = await migrationsTable(db);
   const { rows } = await sql<Table>`
     select name,
       json_object_agg(attname, format_type(atttypid, atttypmod) order by attnum) as types,
@@ -19,7 +21,7 @@ export async function ourTables(db: Database): Promise<Table[]> {
         select confrelid::regclass::text from pg_constraint
         where conrelid = to_regclass(name) and contype = 'f' and confrelid <> conrelid
       ) as parents
-    from (select distinct unnest(created_tables) as name from migrations) as ours
+    from (select distinct unnest(created_tables) as name from ${sql.table(log)}) as ours
     join pg_attribute on attrelid = to_regclass(name)
     where attnum > 0 and not attisdropped and attgenerated = ''
     group by name order by name collate "C"`.execute(db);

@@ -17,6 +17,7 @@ export const SOCKET_NAME = '.s.PGSQL.5432';
 export const PID_NAME = 'pid';
 
 export function prepareFolder(folder: string): void {
+  if (process.platform === 'win32') throw unsupported('Windows', 'WSL');
   mkdirSync(dirname(folder), { recursive: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   // Transcripts must not slip into the user's repository.
@@ -28,6 +29,22 @@ export function prepareFolder(folder: string): void {
 /** The file whose lock makes a process the owner of the database in `folder`. */
 export function openLockFile(folder: string): number {
   return openSync(join(folder, 'lock'), 'a');
+}
+
+/** Loaded late: its native module is not built for every system, and a server needs no lock. */
+export async function loadTryLock(): Promise<(descriptor: number) => boolean> {
+  try {
+    return (await import('fs-native-extensions')).tryLock;
+  } catch (cause) {
+    throw unsupported('this system', 'macOS or a Linux with glibc (Debian, not Alpine)', cause);
+  }
+}
+
+function unsupported(system: string, instead: string, cause?: unknown): DialometerError {
+  return new DialometerError('storage', `The embedded database does not run on ${system}`, {
+    remedy: `Use ${instead}, or set DATABASE_URL to a PostgreSQL server. The demo and rehearsals cannot use a server.`,
+    cause,
+  });
 }
 
 /**

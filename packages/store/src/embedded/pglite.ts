@@ -17,7 +17,7 @@ export async function openPGlite(dataDir: string): Promise<PGlite> {
       `its files are from PostgreSQL ${major}, and this release embeds ${POSTGRES_MAJOR}`,
       {
         remedy:
-          'Run db:backup with the release that made them, then db:restore into a new workspace.',
+          'Make a backup with the release that made them, and restore it into a new workspace.',
       },
     );
   }

@@ -21,7 +21,10 @@ export function embeddedPool(path: string): Pool {
     port: 5432,
     user: 'postgres',
     database: 'postgres',
+    // Whatever is left out here, `pg` takes from PG* variables that are meant for a server.
     ssl: false,
+    sslnegotiation: 'postgres',
+    options: ' ',
     max: 1,
     idleTimeoutMillis: 0,
     allowExitOnIdle: true,
