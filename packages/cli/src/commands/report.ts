@@ -10,7 +10,7 @@ import { type Command, command } from '../command.ts';
 import { listOption } from '../options/batches.ts';
 import { option, scopeOptions } from '../options/common.ts';
 import { pairsOption } from '../options/input.ts';
-import type { Line } from '../output/lines.ts';
+import { type Line, suggests } from '../output/lines.ts';
 import { commandOfStep } from '../output/wording.ts';
 import { scoreCommands } from './scores.ts';
 
@@ -64,8 +64,10 @@ export const runCommand = command<RunOptions, RunResult>({
   show: (report, options) => [
     `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
     '',
-    ...scoring.show(report, options),
-    '',
+    // The report has the slices that nobody asked for, and is already written.
+    ...scoring
+      .show({ ...report, slices: options.by ? report.slices : [] }, options)
+      .filter((line) => !suggests(line, 'report')),
     ...closingLines(report),
   ],
   exitCode: scoring.exitCode,

@@ -27,6 +27,10 @@ export const afterwards = suggest.bind(null, 'Then');
 
 export const FIRST_BATCH = 'hits:publish --sample 100';
 
+export function suggests(line: Line, command: string): boolean {
+  return typeof line === 'object' && 'args' in line && line.args[0] === command;
+}
+
 export function textOfLines(lines: readonly Line[], wording = terminalWording()): string {
   return lines
     .flatMap((line) => {

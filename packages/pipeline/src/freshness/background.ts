@@ -17,18 +17,20 @@ const PATIENCE_MS = 2500;
 
 /** For a server. The function says what is stale, and sets a thread to work on that. */
 export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promise<UpdateState> {
-  // Each settles when its update has ended, or has outlasted the patience.
+  // Each settles when its update has ended, or is not worth waiting for.
   const running = new Map<string, Promise<void>>();
-  const obstacles = new Map<string, Advice | undefined>();
+  const last = new Map<string, { obstacle: Advice | undefined; wasSlow: boolean }>();
 
   function start(key: string, scope: Scope) {
-    const update = updateInThread(workspace, scope).then((obstacle) => {
-      running.delete(key);
-      obstacles.set(key, obstacle);
-    });
+    const startedAt = performance.now();
     const wait = new Promise<void>((resolve) => {
-      const timer = setTimeout(resolve, PATIENCE_MS);
-      void update.then(resolve).finally(() => clearTimeout(timer));
+      const timer = setTimeout(resolve, last.get(key)?.wasSlow ? 0 : PATIENCE_MS);
+      void updateInThread(workspace, scope).then((obstacle) => {
+        last.set(key, { obstacle, wasSlow: performance.now() - startedAt > PATIENCE_MS });
+        running.delete(key);
+        clearTimeout(timer);
+        resolve();
+      });
     });
     running.set(key, wait);
     return wait;
@@ -40,7 +42,7 @@ export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promi
     const key = `${scope.corpus.id} ${scope.questionnaire.id}`;
     await (running.get(key) ?? start(key, scope));
     const now = running.has(key) ? before : await stalenessOf(workspace, scope);
-    return { ...now, obstacle: obstacles.get(key) };
+    return { ...now, obstacle: last.get(key)?.obstacle };
   };
 }
 

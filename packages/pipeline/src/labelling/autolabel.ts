@@ -1,5 +1,6 @@
 import { type Advice, advice, step } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_SEED } from '@dialometer/core/random';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
@@ -68,7 +69,15 @@ export async function autolabel(
   const training = { method: learner.name, settings, targetAccuracy: options.targetAccuracy };
   const plan = { learner, training, seed, threads: options.threads };
   const labelling = await trainEveryQuestion(workspace, scope, plan);
-  if (labelling.models.size > 0) await recordLabelling(workspace, scope, labelling);
+  if (labelling.models.size > 0 && !(await recordLabelling(workspace, scope, labelling))) {
+    throw new DialometerError(
+      'conflict',
+      'A newer labelling finished first and replaced this one',
+      {
+        remedy: 'Use its labels, or run this again.',
+      },
+    );
+  }
   for (const [{ id, rowId }, error] of labelling.failures) {
     if (id === scope.questionnaire.target) throw error;
     const { human } = await countLabels(workspace.db, {

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { DialometerError } from '@dialometer/core/error';
 import { vacuum } from '@dialometer/store/bulk';
 import { atomically, lock } from '@dialometer/store/database';
-import { dropModels, finishModel } from '@dialometer/store/labelling/models';
+import { dropModels, finishModel, wantedModel } from '@dialometer/store/labelling/models';
 import { type StoredQuestion, targetOf } from '@dialometer/store/questionnaires';
 import { fingerprintOf, insertRun, latestRun } from '@dialometer/store/runs';
 import type { Scope } from '../scope/scope.ts';
@@ -65,21 +65,27 @@ export async function trainEveryQuestion(
   return { ...plan, fingerprint, models, failures };
 }
 
-/** Makes all of its models current at once, and withdraws those of the questions that failed. */
+/**
+ * Makes all of its models current at once, and withdraws those of the questions that failed. False
+ * if a newer labelling has finished first.
+ */
 export async function recordLabelling(
   { db }: Workspace,
   scope: Scope,
   { models, failures, fingerprint: inputs, training: settings, seed }: Labelling,
-): Promise<void> {
+): Promise<boolean> {
   const keyOf = ({ rowId }: StoredQuestion) => ({ corpusId: scope.corpus.id, questionId: rowId });
   const result = { runs: [...models.values()] };
-  await atomically(db, async (db) => {
+  const isCurrent = await atomically(db, async (db) => {
     await lock(db, `labelling ${scope.corpus.id}`);
     const last = await latestRun(db, scope, 'training', 'labelling');
-    if (isDeepStrictEqual([last?.inputs, last?.result], [inputs, result])) return;
+    if (isDeepStrictEqual([last?.inputs, last?.result], [inputs, result])) return true;
+    for (const runId of models.values()) if (!(await wantedModel(db, runId))) return false;
     for (const [question, runId] of models) await finishModel(db, keyOf(question), runId);
     for (const question of failures.keys()) await dropModels(db, keyOf(question));
     await insertRun(db, scope, { kind: 'labelling', settings, seed, inputs, result });
+    return true;
   });
   await vacuum(db, 'predictions');
+  return isCurrent;
 }

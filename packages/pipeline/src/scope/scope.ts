@@ -1,6 +1,7 @@
-import { advice, publishSample, step } from '@dialometer/core/advice';
+import { advice, option, publishSample, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
-import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { listed } from '@dialometer/core/phrases';
+import { isScaled, type Questionnaire } from '@dialometer/core/questionnaire';
 import type { Corpus } from '@dialometer/store/corpora';
 import {
   adoptQuestionnaire,
@@ -58,4 +59,15 @@ export function targetKeyOf({ corpus, questionnaire }: Scope): TargetKey {
 /** The columns that tie a new draw to its scope. */
 export function scopeKeyOf({ corpus, questionnaire }: Scope) {
   return { corpusId: corpus.id, questionnaireId: questionnaire.rowId };
+}
+
+/** The named question or else the target, if it is one that gets labels. */
+export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.target) {
+  const scaled = questionnaire.questions.filter(isScaled);
+  const question = scaled.find((candidate) => candidate.id === id);
+  if (question) return question;
+  const ids = scaled.map((candidate) => candidate.id);
+  throw new DialometerError('not-found', `"${id}" is not a question with labels`, {
+    remedy: advice`Give ${option('question')} ${listed(ids, 'or')}.`,
+  });
 }

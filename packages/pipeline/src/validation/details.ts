@@ -1,17 +1,17 @@
 // What the latest validation found, in detail.
 
-import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
+import { latestRun } from '@dialometer/store/runs';
 import { raterQualitiesOf } from '@dialometer/store/validation/validations';
 import {
   type ListedVerdict,
   listVerdicts,
   type ResponseFilter,
 } from '@dialometer/store/validation/verdicts';
-import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
+import { GET_RATINGS, resolveScope, type ScopeOptions, scaledQuestion } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { scaledQuestion } from './scaled-question.ts';
-import { responseScope, storedValidation } from './stored-validation.ts';
+import { responseScope } from './stored-validation.ts';
+import { validateIfStale } from './validate-labels.ts';
 
 /** Every verdict on the matching ratings. */
 export async function findVerdicts(
@@ -33,10 +33,9 @@ export async function rankRaters(
 
 async function validated(workspace: Workspace, options: ScopeOptions) {
   const scope = await resolveScope(workspace, options);
-  const run = (await storedValidation(workspace, scope))?.run;
+  await validateIfStale(workspace, scope);
+  const run = (await latestRun(workspace.db, scope, 'validation'))?.id;
   if (run) return { scope, run };
-  const message = `The ratings of "${scope.corpus.name}" are not validated yet`;
-  throw new DialometerError('not-ready', message, {
-    remedy: advice`Run ${step('validateLabels')} first.`,
-  });
+  const message = `Corpus "${scope.corpus.name}" has no ratings yet`;
+  throw new DialometerError('not-ready', message, { remedy: GET_RATINGS });
 }

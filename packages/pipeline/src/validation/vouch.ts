@@ -11,11 +11,10 @@ import {
   vouchFor,
   withdrawAnswer,
 } from '@dialometer/store/validation/vouched-answers';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, scaledQuestion } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { DecisionOptions } from './decide.ts';
 import { decide } from './decide.ts';
-import { scaledQuestion } from './scaled-question.ts';
 import type { Validation } from './validate-labels.ts';
 
 export interface VouchOptions extends DecisionOptions {
