@@ -48,7 +48,7 @@ ${rules.join(',\n')}
 
   // What is hidden from raters and platforms.
   "masking": {
-    // E-mail addresses, phone numbers, and card and account numbers.
+    // Names, addresses, contact details, numbers, secrets and health details.
     "builtIn": true,
     // Your own regular expressions, such as "booking": "BK-[0-9]{6}".
     "patterns": {}
