@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { idMasker, metaStandIns } from './id-masker.ts';
+import { idMasker } from './id-masker.ts';
 
 test.each([
   '12345678-1234-4abc-9def-123456789012',
   'conv_3fa912345678901b',
+  'chatcmpl-9xKq2LmZ7pQr4TvB8nW1sYd3',
   'CA5f1234567890abcdef1234567890abcd',
 ])('the random id %s stays whole', (id) => {
   expect(idMasker()(id)).toBe(id);
@@ -22,26 +23,3 @@ test("the user's own patterns apply to random ids too", () => {
   expect(mask('conv_3fa912345678901b')).toBe('[session]');
 });
 
-test.each([
-  ['patient', ['Al Poe', 'Bo Li']],
-  ['seen_by', ['Al Poe', 'Tunde Bakare']],
-  ['behandelt', ['jane doe', 'john roe']],
-  ['assignee', ['Maria', 'Tunde']],
-  ['diagnosis', ['flu', 'gout']],
-  ['from', ['web', 'jo@example.com']],
-])('no value of the field %s is shown', (field, values) => {
-  const standIns = metaStandIns(field, values);
-  expect(values.map((value) => standIns.get(value)?.replace(/[a-z]+/, ''))).toEqual([
-    '[ 1]',
-    '[ 2]',
-  ]);
-});
-
-test.each([
-  ['channel', ['web', 'WhatsApp', 'Live Chat']],
-  ['city', ['Sofia', 'New York', 'Paris']],
-  ['customer', ['new', 'returning']],
-  ['topic', ['Lost Baggage', 'Order Status', 'Refund Request']],
-])('the values of the field %s stay', (field, values) => {
-  expect(metaStandIns(field, values).size).toBe(0);
-});

@@ -111,6 +111,8 @@ describe('built-in masking', () => {
     ['Book a hotel for Emily Carter', 'Book a hotel for [name 1] [name 2]'],
     ['Flat 3, 27 Rosebery Gardens', '[address 1], [address 2]'],
     ['my password is "blue moon 7"', 'my password is "[secret 1]"'],
+    ['Transfer $200 to Chidi Okonkwo', 'Transfer $200 to [name 1] [name 2]'],
+    ['Jane Doe, jane@example.com', '[name 1] [name 2], [email 1]'],
     ['DOB: 05/03/1984', 'DOB: [birth date 1]'],
     [
       'I was diagnosed with lupus last year, and I take metformin',
@@ -150,6 +152,9 @@ describe('built-in masking', () => {
     'Rp 1.500.000, or 2.750.000 in all',
     '12.03.25 - 15.03.25',
     '3.14159265',
+    '(1859 - 140) * 2',
+    'On my booking, passenger DF89BM wants Azure AD',
+    'client_secret = "YOUR_CLIENT_SECRET"',
     'commit 3f2a1234567bc and 550e8400-e29b-41d4-a716-446655440000',
     '1234 * 5678 = 7006652',
     '```js\nconst day = 86400000;\nseed(12345678)\n```',
@@ -286,7 +291,7 @@ describe('a whole dialog', () => {
   it('hides what its metadata and its instructions hold', () => {
     const dialog = {
       user: 'u-9x',
-      meta: { patient: 'Al Poe' },
+      meta: { seen: 'Al Poe' },
       turns: [
         {
           speaker: 'instruction',
@@ -317,6 +322,15 @@ describe('a whole dialog', () => {
     expect(
       shown(['my billing address is green', 'I am the billing bot. Billing is monthly.'], masker),
     ).toEqual(['my billing address is green', 'I am the [assistant] bot. Billing is monthly.']);
+  });
+
+  it.each([
+    [{ user: 'guest' }, 'one guest'],
+    [{ user: '100' }, '100 ml'],
+    [{ meta: { film: 'Annie Hall', email: 'sent' } }, 'I sent Annie Hall'],
+  ])('does not take %j for private words', (about, text) => {
+    const dialog = { ...about, turns: [{ speaker: 'user', text }] };
+    expect(shownDialog(dialog, createMasker()).hidden).toEqual([]);
   });
 
   it('hides what an assistant calls itself', () => {

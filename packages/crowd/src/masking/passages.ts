@@ -6,7 +6,7 @@ import { RELATIVE } from './rules/names.ts';
 export type MaskableDialog = Pick<Dialog, 'turns' | 'user' | 'meta'>;
 
 const SERVICE = words(
-  String.raw`(?:my|your|the|this) (?:order|booking|reservation|appointment|subscription|invoice|refund|parcel|package|prescription|claim|payment|delivery)s?(?! of)|(?:my|your) (?:account|card|address|e-?mail|phone number|full name)|have your name|name on the|(?:table|it) under|born (?:on )?\d+|is my (?:${RELATIVE})|(?:please|you) (?:tell|call|e-?mail|contact|invite|add|ask|forward)(?! me)|(?:book|reserve|cancel|reschedule) (?:an?|the|my) \w+|(?:transfer|send|pay|refund|wire) \p{Sc}\d+|(?:ship|deliver|send) (?:it |this )?to|passengers?|the patient|date of birth|dob|how (?:can|may) I (?:help|assist)`,
+  String.raw`(?:my|your|the|this) (?:order|booking|reservation|appointment|subscription|invoice|refund|parcel|package|prescription|claim|payment|delivery)s?(?! of)|(?:my|your) (?:account|card|address|e-?mail|phone number|full name)|my number|[\w.]{1,64}@[\w-]{1,63}\.\w+|have your name|name on the|(?:table|it) under|born (?:on )?\d+|is my (?:${RELATIVE})|(?:please|you) (?:tell|call|e-?mail|contact|invite|add|ask|forward)(?! me)|(?:book|reserve|cancel|reschedule) (?:an?|the|my) \w+|(?:transfer|send|pay|refund|wire) \p{Sc}\d+|(?:ship|deliver|send) (?:it |this )?to|passengers?|the patient|date of birth|dob|how (?:can|may) I (?:help|assist)`,
   'g',
 );
 const MEDIA = words(

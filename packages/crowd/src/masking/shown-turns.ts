@@ -1,6 +1,7 @@
 import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { markupSafe } from '../form/markup-safe.ts';
 import type { Hidden, Masker } from './masker.ts';
+import { metaPassage } from './meta-values.ts';
 import { lonePassage, type MaskableDialog, passagesOf } from './passages.ts';
 
 /** The only parts of a turn that leave the workspace. */
@@ -59,7 +60,7 @@ export function shownDialog(
   const shown = all.filter(({ isShown }) => isShown);
   const unseen = all.filter(({ isShown }) => !isShown).map(({ passage }) => passage);
   const toolNames = [...new Set(shown.flatMap(({ tool }) => tool?.name ?? []))];
-  const about = lonePassage(JSON.stringify({ userId: dialog.user, meta: dialog.meta }));
+  const about = metaPassage(dialog);
   const masked = masker.mask(
     [...shown.map(({ passage }) => passage), ...toolNames.map(lonePassage)],
     [...unseen, about],

@@ -1,6 +1,6 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { metaStandIns } from '@dialometer/crowd/masking/id-masker';
+import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
 import { kindOfKey } from '@dialometer/crowd/masking/rules/fields';
 import { metaFields } from '@dialometer/store/report/samples';
 import type { Scope } from '../scope/scope.ts';

@@ -19,7 +19,7 @@ const CODE = String.raw`(?!${SMALL_SUM})[a-z]{0,5}-?\d(?:[a-z\d]|[ -](?=\d)){2,4
 const VALUE = `(?<value>${CODE}|${digitByDigit})`;
 
 const LEADS = {
-  card: 'card|visa|mastercard|amex|cvv2?|cvc|security code|pin|last (?:four|4)',
+  card: 'card|visa|mastercard|amex|cvv2?|cvc|security code|on the back|pin|last (?:four|4)',
   account: 'account|acct|iban|sort code|routing',
   secret: '(?:verification|access|login|one-time|2fa|sms|door|gate) code|otp|passcode',
   id: "ssn|social(?: security)?|passport|(?:driver['’]?s?|driving) licen[cs]e|national insurance|mrn|medical record|(?:user|customer|member|patient|employee|policy|tax|student) (?:id|number)",

@@ -14,14 +14,14 @@ const key = (source: string) => new RegExp(`(?:^| )(?:${source})(?: ?\\d{1,2})?$
 const KINDS: [string, RegExp][] = [
   ['email', key('e ?mails?(?: address)?')],
   ['phone', key('(?:(?:tele)?phone|mobile|cell|tel|fax|msisdn)(?: (?:number|no))?s?')],
-  [BIRTH_DATE, key('dob|birth ?(?:date|day)|date of birth|born|geburtsdatum')],
+  [BIRTH_DATE, key('dob|birth ?(?:date|day|year)|date of birth|born|geburtsdatum')],
   [
     'secret',
     key(
       'pass(?:word|wd|phrase|code)|pwd|secret|(?<!page |next |max )token|(?:api|access|secret|private) ?key|authorization|cookie|security answer',
     ),
   ],
-  ['card', key('last ?(?:four|4)(?: digits)?|cv[vc]|pin|(?:card|cc) (?:number|no|num|ending)')],
+  ['card', key('last ?(?:four|4)(?: digits)?|last digits|ending in|cv[vc]|pin|(?:card|cc) (?:number|no|num|ending)')],
   ['account', key('iban|(?:account|routing) (?:number|no)|sort code')],
   [
     'id',
@@ -57,12 +57,16 @@ const ABOUT_PERSON = new RegExp(
 );
 const PERSONAL = new RegExp(`^(?:e ?mail|dob|birth|date of birth|age$|ssn|${PERSON} id)`);
 const ABOUT_THING =
-  /restaurant|hotel|venue|business|store|shop|product|item|movie|film|cast|actor|director|artist|author|track|airport|place|cuisine|food|area|hours|rating|price/;
+  /restaurant|hotel|venue|business|store|shop|product|item|movie|film|cast|actor|director|artist|author|track|airport|place|title|topic|intent|scenario|cuisine|food|area|hours|rating|price/;
 
 /** What the key of a field says that it holds, if that is private. */
 export function kindOfKey(name: string): string | undefined {
   const spaced = wordsOf(name);
   return KINDS.find(([, pattern]) => pattern.test(spaced))?.[0];
+}
+
+export function isAboutThing(name: string): boolean {
+  return ABOUT_THING.test(wordsOf(name));
 }
 
 function wordsOf(name: string): string {
@@ -76,7 +80,7 @@ const TOKEN =
   /[{}[\]]|(?:(?<![\w\\-])|(?<=\\n))(?<name>[A-Za-z][\w-]{0,40}(?: \w{1,12}){0,3})(?<close>[\\"'*]{0,8}) ?(?<sign>[:=>])[ *]{0,8}/g;
 const QUOTED = /\s{0,40}(?<quote>\\{0,7}["'])(?<value>(?:\\?.){0,400}?)\k<quote>,?/dy;
 const BARE = /[^\n\\,;&<>{}[\]|"*]{1,120}/y;
-const EMPTY = /^(?:null|none|nil|true|false|undefined|unknown|n\/a|str|string|required|\W*)$/i;
+const EMPTY = /^(?:null|none|nil|true|false|undefined|unknown|n\/a|str|string|required|\W*)$|^(?:your[ _]|[{<]|\$\{)/i;
 
 /** An object or an array. */
 interface Container {
@@ -135,10 +139,12 @@ const SHAPES: { [kind: string]: RegExp } = {
   email: /^\S+@\S*\w/,
   secret: /^(?!Bearer |Basic |[a-z]+ed$)\S*[^\s.)](?=\.?$)/,
   address: /^(?=[A-Z\d])(?=.{0,30}\d)(?:(?![a-z]{3}\. ).)*\w{0,3}/,
-  health: /^[^.]*\w/,
-  id: /^[\w.@-]*[\d_][\w-]*(?: \d+)*|^[\w.-]*\w$/,
+  health: /^(?:[^\s.]+ ){0,3}[^\s.]*\w(?=\.|$)/,
+  id: /^[\w.@-]*[\d_][\w-]*(?: \d+)*|^(?![a-z]+ed$)[\w.-]*\w$/,
   [BIRTH_DATE]: /^\d{6,8}\b/,
 };
+/** `"phone": "Pixel"` and `"email": "sent"` hold none. */
+const NEEDED: { [kind: string]: RegExp } = { email: /@/, phone: /\d{3}/, card: /\d/, account: /\d/ };
 const DIGITS = /^\+?\(?[A-Z]{0,4}\d(?:[ ().-]{0,2}\d){2,}/;
 
 function privatePart(text: string, field: Field): Span[] {
@@ -154,7 +160,8 @@ function privatePart(text: string, field: Field): Span[] {
     }));
   }
   const found = isDelimited ? value : (SHAPES[kind] ?? DIGITS).exec(value)?.[0];
-  if (!found || (!isDelimited && isCode(value))) return [];
+  if (!found || NEEDED[kind]?.test(found) === false) return [];
+  if (!isDelimited && isCode(value)) return [];
   const identity = kind === BIRTH_DATE ? dateIdentity(found) : undefined;
   return [{ start, end: start + found.length, kind, identity }];
 }

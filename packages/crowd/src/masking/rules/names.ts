@@ -1,7 +1,7 @@
 // A name alone does not tell a customer from a film star. So names are found by the words around
 // them, and the lexicon says where they start and end.
 
-import { classOf, type WordClass } from '../libraries.ts';
+import { classOf, isOrdinary, type WordClass } from '../libraries.ts';
 import {
   ASSISTANT,
   after,
@@ -88,6 +88,8 @@ interface Cue {
   readonly tail?: RegExp;
   /** Small talk has these words before famous names. */
   readonly onlyInService?: true;
+  /** One word alone is more likely a product or a place. */
+  readonly onlyFull?: true;
 }
 
 const lead = (source: string) => new RegExp(`(?<![${LATIN}])(?:${source})`, 'giu');
@@ -123,7 +125,7 @@ const CUES: readonly Cue[] = [
     tail: /^(?: ?[,.!?:\n]|\s*$| (?:how|I)\b)/,
   },
   {
-    lead: lead(`(?:this is |it['’]s |^)(?=(?:[^ ]{1,30} ){1,3}(?:speaking|calling|here|again))`),
+    lead: lead(`(?:this is |it['’]s |^(?:(?:${GREETING}), )?)(?=(?:[^ ]{1,30} ){1,3}(?:speaking|calling|here|again))`),
     certainty: 'likely',
     tail: /^ (?:speaking|calling|here[,.!]|again[,.!])/,
   },
@@ -134,6 +136,14 @@ const CUES: readonly Cue[] = [
     ),
     certainty: 'likely',
     onlyInService: true,
+  },
+  {
+    lead: lead(
+      String.raw`(?:appointment|booking|reservation|table|room|ticket)(?: is)? for |(?:\p{Sc}[\d,.]{1,12}|send it|ship it|transfer it) to |(?:add|tell|contact|ask for) `,
+    ),
+    certainty: 'likely',
+    onlyInService: true,
+    onlyFull: true,
   },
 ];
 
@@ -149,7 +159,7 @@ const MAKER = words(
 );
 
 const TWO_CAPITALISED =
-  /(?<![\p{L}\p{N}'’-])(?=(\p{Lu}\p{Ll}{1,20}) (?:\p{Lu}\. |(?:van|von|de[nrl]?|d[aio]|la|bin|al) ){0,2}(\p{Lu}[\p{L}'’]{1,20}))/gu;
+  /(?<![\p{L}\p{N}'’-])(?=(\p{Lu}\p{Ll}{1,20}) (?:\p{Lu}\. |(?:van|von|de[nrl]?|d[aio]|la|bin|al) ){0,2}(\p{Lu}[\p{Ll}'’][\p{L}'’]{0,20}))/gu;
 const PUBLIC = words(
   'films?|movies?|star(?:s|ring)|act(?:or|ress)s?|direct(?:or|ed)|cast|songs?|albums?|singer|artist|music|band|concerts?|tour|novels?|author|series|episode|president|player|fan|watch(?:ed|ing)|play(?:ed|ing|list)|wrote|written by',
 );
@@ -157,7 +167,7 @@ const PUBLIC = words(
 const BEFORE_THING =
   /(?:\b(?:(?:at|in|near) (?:[\w']+ ){0,3}or|at|in|near|the|an?|san|santa|saint|st\.?|fort|los|las|restaurant|hotel|recommend|try|(?:fly|flying|flights?) (?:to|from)) |(?:name|title|brand)\\?": ?\\?")[*"]{0,2}$/i;
 const THING =
-  /^\S+ (?:\S+ ){1,2}(?:Airport|International|Museum|Hospital|University|Cent(?:er|re)|Street|Park|Hotel|Restaurant|Caf[eé]|Grill|Bar|Inn|Stadium|Theat(?:er|re))|^\S+ \S+ (?:is an? (?:\w+ ){0,2}(?:restaurant|hotel|place)|serves)\b/;
+  /^\S+ (?:\S+ ){1,2}(?:Airport|International|Museum|Hospital|University|Cent(?:er|re)|Street|Road|Avenue|Park|Hotel|Restaurant|Caf[eé]|Grill|Bar|Inn|Stadium|Theat(?:er|re))|^\S+ \S+ (?:is an? (?:\w+ ){0,2}(?:restaurant|hotel|place)|serves)\b/;
 
 function isPublic(text: string, index: number): boolean {
   return PUBLIC.test(`${before(text, index, 60)}${after(text, index, 60)}`);
@@ -191,15 +201,23 @@ export const names: Rule = function* (passage) {
   }
 };
 
+/** "Passenger DF89BM", or "change the name to flight", since the lexicon lacks many plain words. */
+function isCodeOrWord(word: string): boolean {
+  return !/^\p{Lu}\P{Lu}/u.test(word) && !isListed(classOf(word));
+}
+
 function* announcedNames({ text, speaker, subject }: Passage): Iterable<Span> {
   const isAssistant = speaker === 'system' || speaker === 'instruction';
-  for (const { lead, certainty, tail, onlyInService } of CUES) {
+  for (const { lead, certainty, tail, onlyInService, onlyFull } of CUES) {
     if (onlyInService && subject !== 'service') continue;
     for (const { 0: cue, index } of text.matchAll(lead)) {
       if (onlyInService && isPublic(text, index)) continue;
       const isOwn = isAssistant && SELF.test(cue);
       const spans = nameAt(text, index + cue.length, certainty, isOwn ? ASSISTANT : 'name');
       const last = spans.at(-1);
+      const found = spans.map(({ start, end }) => text.slice(start, end));
+      if (onlyFull && (found.length < 2 || found.some(isOrdinary))) continue;
+      if (onlyInService && found[0] && isCodeOrWord(found[0])) continue;
       if (last && (!tail || tail.test(after(text, last.end)))) yield* spans;
     }
   }

@@ -27,7 +27,7 @@ function isRandom(word: string): boolean {
 
 const NOUN = `(?:pass(?:word|wd|phrase|code|wort)|pwd?|contraseña|mot de passe|senha|(?:api|secret|access|licen[cs]e) ?key|token|secret)`;
 const ANNOUNCED = new RegExp(
-  String.raw`\b(?<noun>${NOUN})(?<link>(?:(?: (?:for|on|of)(?: \S{1,30}){1,3}?)? (?:is(?: now)?|was|to|ist|es|est)\b)?)[:= ]{1,3}\**(?=(?<quote>["'\x60“]?)(?<word>(?<=["“])[^\n"”\\]{3,80}(?=["”])|[^\s"'\x60”\\]{3,200}))`,
+  String.raw`\b(?<noun>${NOUN})(?<link>(?:(?: (?:for|on|of)(?: \S{1,30}){1,3}?)? (?:is(?: now)?|was|to|ist|es|est)\b|['’]s| -)?)[:= ]{1,3}\**(?=(?<quote>["'\x60“]?)(?<word>(?<=["“])[^\n"”\\]{3,80}(?=["”])|[^\s"'\x60”\\]{3,200}))`,
   'giu',
 );
 const WORD = /[^\s"'`]{4,200}/g;

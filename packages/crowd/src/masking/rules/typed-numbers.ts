@@ -71,6 +71,7 @@ const CALCULATION = new RegExp(
   'iu',
 );
 const CODE = /```[^`]*(?:`{1,2}[^`]+)*(?:```)?|`(?=[^`\n]{0,200}[=(])[^`\n]{1,200}`/g;
+const PHONE_SHAPED = /^\d{3}\D+\d{3,4}\D+\d{4}$|^\d(?:\D+\d)+$/;
 const ASSIGNMENT = /(?:\w (?:[<>]=?|[=!]==?|[-+*/%:]?=) |[a-z]\(|(?:^|\n) *return )$/i;
 
 export const typedNumbers: Rule = function* (passage) {
@@ -126,6 +127,7 @@ function isQuantity(
   if (/^(?:\d{1,2}(?:\.\d{3}){2}|\d(?:[. ]\d{3}){2,}|[1-9][\d. ]*00[. ]?000)$/.test(found))
     return true;
   if (/^[01]{8}[01 ]*$/.test(found)) return true;
+  if (/^\(?(?:[1-9]\d{0,3} - )+[1-9]\d{0,3}$/.test(found) && !PHONE_SHAPED.test(found)) return true;
   if (!isPlain) return isSeries(found);
   return (
     (speaker !== 'user' && (CALCULATION.test(userSaid) || /calc|math/i.test(toolName))) ||
@@ -139,6 +141,5 @@ function isSeries(found: string): boolean {
   if (items.length < 3 || !items.every((item) => /^[1-9]\d{0,3}(?:\.\d)?$/.test(item)))
     return false;
   const steps = items.slice(1).map((item, place) => Number(item) - Number(items[place]));
-  const isPhoneShaped = /^\d{3}\D+\d{3,4}\D+\d{4}$|^\d(?:\D+\d)+$/.test(found);
-  return !isPhoneShaped && (steps.every((step) => step > 0) || steps.every((step) => step < 0));
+  return !PHONE_SHAPED.test(found) && (steps.every((step) => step > 0) || steps.every((step) => step < 0));
 }

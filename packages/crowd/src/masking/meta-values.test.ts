@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { metaStandIns } from './meta-values.ts';
+
+test.each([
+  ['patient', ['Al Poe', 'Bo Li']],
+  ['seen_by', ['Al Poe', 'Tunde Bakare']],
+  ['behandelt', ['jane doe', 'john roe']],
+  ['assignee', ['Maria', 'Tunde']],
+  ['diagnosis', ['flu', 'gout']],
+  ['from', ['web', 'jo@example.com']],
+])('no value of the field %s is shown', (field, values) => {
+  const standIns = metaStandIns(field, values);
+  expect(values.map((value) => standIns.get(value)?.replace(/[a-z]+/, ''))).toEqual([
+    '[ 1]',
+    '[ 2]',
+  ]);
+});
+
+test.each([
+  ['channel', ['web', 'WhatsApp', 'Live Chat']],
+  ['city', ['Sofia', 'New York', 'Paris']],
+  ['restaurant', ['Joe Allen', 'Charlie Chan']],
+  ['product', ['Acme Cloud', 'Zentrix Pro']],
+  ['phone', ['iPhone', 'Pixel']],
+  ['customer', ['new', 'returning']],
+  ['topic', ['Lost Baggage', 'Order Status', 'Refund Request']],
+])('the values of the field %s stay', (field, values) => {
+  expect(metaStandIns(field, values).size).toBe(0);
+});
