@@ -22,4 +22,3 @@ test("the user's own patterns apply to random ids too", () => {
   const mask = idMasker({ patterns: { session: 'conv_\\w+' } });
   expect(mask('conv_3fa912345678901b')).toBe('[session]');
 });
-

@@ -18,4 +18,3 @@ export function idMasker(settings: MaskingSettings = {}): (id: string) => string
     return (isRandom ? own : all).mask([lonePassage(id)])[0]?.text ?? '';
   };
 }
-

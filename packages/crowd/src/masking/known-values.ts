@@ -85,6 +85,7 @@ function isCoincidence(text: string, { start, end, kind }: Span): boolean {
     );
   }
   // A user may be logged as "guest", or as 100.
-  if (kind === 'id') return /^\d{1,4}$/.test(found) || (/^\p{L}+$/u.test(found) && isOrdinary(found));
+  if (kind === 'id')
+    return /^\d{1,4}$/.test(found) || (/^\p{L}+$/u.test(found) && isOrdinary(found));
   return /^\d+$/.test(found) && /(?:\p{Sc}|\d\.)$/u.test(before(text, start, 2));
 }

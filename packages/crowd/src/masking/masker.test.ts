@@ -239,6 +239,8 @@ describe('a whole dialog', () => {
     '{"passengers": ["Al Poe", "Zoë Okafor"]}',
     '{"name": [{"family": "Okafor", "given": ["Zoë"]}]}',
     '{"results": [{"name": "Zoë Okafor", "email": null}]}',
+    '{"title": "Ms", "name": "Zoë Okafor", "item": "shoes", "price": 40}',
+    '{"hotel_booking": {"name": "Zoë Okafor"}}',
     'status: open\nname: Zoë Okafor',
     'find(first_name="Zoë", last_name="Okafor")',
   ])('reads the fields of %s', (payload) => {
@@ -248,6 +250,7 @@ describe('a whole dialog', () => {
   it.each([
     { name: 'Golden Wok', city: 'Paris', cuisine: 'Chinese' },
     { movies: [{ name: 'Annie Hall', cast: [{ name: 'Diane Keaton' }] }] },
+    { name: 'Zentrix Pro', price: 40 },
     { name: 'get_weather', customer: 'premium', next_page_token: 'abc' },
   ])('leaves %j alone', (payload) => {
     expect(shown([tool(payload)])).toEqual([JSON.stringify(payload)]);

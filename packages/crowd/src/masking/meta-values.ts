@@ -28,7 +28,8 @@ export function metaStandIns(
   const found = createMasker(settings)
     .mask(passages)
     .flatMap(({ hidden }) => hidden);
-  const people = settings.builtIn === false || isAboutThing(field) ? [] : values.filter(isPersonName);
+  const people =
+    settings.builtIn === false || isAboutThing(field) ? [] : values.filter(isPersonName);
   // A place or a product can have a person's name, but hardly half of them.
   const isPeople = people.length >= values.length / (kindOfKey(field) ? values.length : 2);
   const kind = found[0]?.kind ?? (isPeople ? 'name' : undefined);

@@ -1,6 +1,7 @@
 // Values that their keys give away. The text is scanned and not parsed, so that JSON, JSON inside
 // a string or cut short, Python's dictionaries, XML, queries and "Name: Jo" are all read alike.
 
+import { classOf } from '../libraries.ts';
 import { matchAt, type Passage, type Span } from '../rule.ts';
 import { BIRTH_DATE, dateIdentity } from './birth-dates.ts';
 import { isPersonName, nameAt } from './names.ts';
@@ -21,7 +22,12 @@ const KINDS: [string, RegExp][] = [
       'pass(?:word|wd|phrase|code)|pwd|secret|(?<!page |next |max )token|(?:api|access|secret|private) ?key|authorization|cookie|security answer',
     ),
   ],
-  ['card', key('last ?(?:four|4)(?: digits)?|last digits|ending in|cv[vc]|pin|(?:card|cc) (?:number|no|num|ending)')],
+  [
+    'card',
+    key(
+      'last ?(?:four|4)(?: digits)?|last digits|ending in|cv[vc]|pin|(?:card|cc) (?:number|no|num|ending)',
+    ),
+  ],
   ['account', key('iban|(?:account|routing) (?:number|no)|sort code')],
   [
     'id',
@@ -57,7 +63,11 @@ const ABOUT_PERSON = new RegExp(
 );
 const PERSONAL = new RegExp(`^(?:e ?mail|dob|birth|date of birth|age$|ssn|${PERSON} id)`);
 const ABOUT_THING =
-  /restaurant|hotel|venue|business|store|shop|product|item|movie|film|cast|actor|director|artist|author|track|airport|place|title|topic|intent|scenario|cuisine|food|area|hours|rating|price/;
+  /\b(?:restaurant|hotel|venue|business|store|shop|product|item|movie|film|cast|actor|director|artist|author|track|airport|place|title|topic|intent|scenario|price|sku)s?\b/;
+/** Only a restaurant or a work has these. An order has a price, and yet the buyer's name. */
+const OF_THINGS_ONLY = /\b(?:cuisine|food|area|hours|genres?|director|cast|stars|rating)\b/;
+/** `book_hotel` takes a guest's name, where `find_hotel` gives a hotel's. */
+const TRANSACTION = /\b(?:book|booking|reserve|reservation|order|cancel)s?\b/;
 
 /** What the key of a field says that it holds, if that is private. */
 export function kindOfKey(name: string): string | undefined {
@@ -80,7 +90,8 @@ const TOKEN =
   /[{}[\]]|(?:(?<![\w\\-])|(?<=\\n))(?<name>[A-Za-z][\w-]{0,40}(?: \w{1,12}){0,3})(?<close>[\\"'*]{0,8}) ?(?<sign>[:=>])[ *]{0,8}/g;
 const QUOTED = /\s{0,40}(?<quote>\\{0,7}["'])(?<value>(?:\\?.){0,400}?)\k<quote>,?/dy;
 const BARE = /[^\n\\,;&<>{}[\]|"*]{1,120}/y;
-const EMPTY = /^(?:null|none|nil|true|false|undefined|unknown|n\/a|str|string|required|\W*)$|^(?:your[ _]|[{<]|\$\{)/i;
+const EMPTY =
+  /^(?:null|none|nil|true|false|undefined|unknown|n\/a|str|string|required|\W*)$|^(?:your[ _]|[{<]|\$\{)/i;
 
 /** An object or an array. */
 interface Container {
@@ -141,10 +152,15 @@ const SHAPES: { [kind: string]: RegExp } = {
   address: /^(?=[A-Z\d])(?=.{0,30}\d)(?:(?![a-z]{3}\. ).)*\w{0,3}/,
   health: /^(?:[^\s.]+ ){0,3}[^\s.]*\w(?=\.|$)/,
   id: /^[\w.@-]*[\d_][\w-]*(?: \d+)*|^(?![a-z]+ed$)[\w.-]*\w$/,
-  [BIRTH_DATE]: /^\d{6,8}\b/,
+  [BIRTH_DATE]: /^\d{4,8}(?![\d./-])/,
 };
 /** `"phone": "Pixel"` and `"email": "sent"` hold none. */
-const NEEDED: { [kind: string]: RegExp } = { email: /@/, phone: /\d{3}/, card: /\d/, account: /\d/ };
+const NEEDED: { [kind: string]: RegExp } = {
+  email: /@/,
+  phone: /\d{3}/,
+  card: /\d/,
+  account: /\d/,
+};
 const DIGITS = /^\+?\(?[A-Z]{0,4}\d(?:[ ().-]{0,2}\d){2,}/;
 
 function privatePart(text: string, field: Field): Span[] {
@@ -181,8 +197,11 @@ function settledKind({ kind, name, record, value, isDelimited }: Field): string 
   if (kind !== 'label') return kind;
   const owner = wordsOf(/ |_|[a-z]N/.test(name) ? name.slice(0, -4).trim() : record.name).trim();
   if (isDelimited && ABOUT_PERSON.test(owner)) return 'name';
-  if (ABOUT_THING.test(owner)) return undefined;
+  if (ABOUT_THING.test(owner) && !TRANSACTION.test(owner)) return undefined;
   const has = (pattern: RegExp) => record.keys.some((key) => pattern.test(wordsOf(key)));
-  const signs = [isPersonName(value), isDelimited && has(PERSONAL), !has(ABOUT_THING)];
+  const isPersonal = isDelimited && has(PERSONAL);
+  if (has(OF_THINGS_ONLY) && !isPersonal) return undefined;
+  const hasGivenName = classOf(value.split(' ')[0] ?? '') === 'given';
+  const signs = [isPersonName(value), hasGivenName, isPersonal, !has(ABOUT_THING)];
   return signs.filter(Boolean).length >= 2 ? 'name' : undefined;
 }

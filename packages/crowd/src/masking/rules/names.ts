@@ -125,7 +125,9 @@ const CUES: readonly Cue[] = [
     tail: /^(?: ?[,.!?:\n]|\s*$| (?:how|I)\b)/,
   },
   {
-    lead: lead(`(?:this is |it['’]s |^(?:(?:${GREETING}), )?)(?=(?:[^ ]{1,30} ){1,3}(?:speaking|calling|here|again))`),
+    lead: lead(
+      `(?:this is |it['’]s |^(?:(?:${GREETING}), )?)(?=(?:[^ ]{1,30} ){1,3}(?:speaking|calling|here|again))`,
+    ),
     certainty: 'likely',
     tail: /^ (?:speaking|calling|here[,.!]|again[,.!])/,
   },

@@ -141,5 +141,8 @@ function isSeries(found: string): boolean {
   if (items.length < 3 || !items.every((item) => /^[1-9]\d{0,3}(?:\.\d)?$/.test(item)))
     return false;
   const steps = items.slice(1).map((item, place) => Number(item) - Number(items[place]));
-  return !PHONE_SHAPED.test(found) && (steps.every((step) => step > 0) || steps.every((step) => step < 0));
+  return (
+    !PHONE_SHAPED.test(found) &&
+    (steps.every((step) => step > 0) || steps.every((step) => step < 0))
+  );
 }
