@@ -7,7 +7,7 @@ import { createApp } from '@dialometer/web/server/app';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { directBatch, numberedDialogs, ratingCounts } from './support/direct-batch.ts';
-import { hasQuestions, Rater, type Screen } from './support/rater.ts';
+import { filledForm, hasQuestions, Rater, type Screen } from './support/rater.ts';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
 describe.each(databaseKinds)('leases on the %s database', (kind) => {
@@ -85,9 +85,45 @@ describe.each(databaseKinds)('leases on the %s database', (kind) => {
     expect(again.url).toBe(first.url);
     await rater.send(first, { d1q1: '1' });
     const second = await rater.send(first, { d1q1: '3', d2q1: '3' });
-    expect(second.html).toContain('Your first answers were kept');
-    await Promise.all([rater.send(second), rater.send(second), rater.send(second)]);
-    expect(await workOf(batch)).toMatchObject([{ answers: ['1 in 0', '5 in 0'] }]);
+    expect(second.html).toContain('Conversation 2 of 2');
+    const endings = await Promise.all([rater.send(second), rater.send(second), rater.send(second)]);
+    expect(endings.map(({ html }) => html).join()).not.toContain('not saved');
+    expect((await rater.send(first, { d1q1: '2' })).html).toContain('not saved');
+    expect(await workOf(batch)).toMatchObject([{ answers: ['3 in 0', '5 in 0'] }]);
+  });
+
+  it('lets answers change until the end, at no cost to either dialog’s time', async () => {
+    const { batch, link } = await onePlace('changed', {
+      questionnaire: 'overall-quality',
+      checks: 2,
+    });
+    const rater = newRater();
+    const first = await rater.start(link);
+    expect((await rater.open(first.url.replace('step=1', 'step=2'))).url).toBe(first.url);
+    wait(1);
+    await rater.send(first, { d1q1: '1' });
+    wait(2);
+    for (const check of ['1', '2']) {
+      await rater.send(first, { d1q1: '2', d1q2: check });
+      const { html } = await rater.open(first.url);
+      expect(html.match(/name="d1q\d" value="\d"(?= required checked)/g)).toEqual([
+        'name="d1q1" value="2"',
+        `name="d1q2" value="${check}"`,
+      ]);
+    }
+    wait(1);
+    await rater.finish(await rater.start(link));
+    expect(await workOf(batch)).toMatchObject([
+      { workSeconds: 240, answers: ['2 in 120', '5 in 180'] },
+    ]);
+  });
+
+  it('takes a page that 0.1.0 served, which posts to the address without a step', async () => {
+    const { link } = await onePlace('upgraded');
+    const rater = newRater();
+    const first = await rater.start(link);
+    const second = await rater.open(first.url.replace('?step=1', ''), filledForm(first.html));
+    expect((await rater.send(second)).html).toContain('Thank you');
   });
 
   it('asks again for missing or invalid answers, and keeps the others in the form', async () => {
@@ -95,7 +131,8 @@ describe.each(databaseKinds)('leases on the %s database', (kind) => {
     const rater = newRater();
     const asked = await rater.send(await rater.start(link), { d1q1: '', d1q2: '6', d1q3: '2' });
     expect(asked.status).toBe(422);
-    expect(asked.html).toContain('look again at 2 questions');
+    expect(asked.html).toContain('look again at the marked questions');
+    expect(asked.html.match(/class="fault">/g)).toHaveLength(2);
     expect(asked.html).toContain('name="d1q3" value="2" required checked');
     expect((await rater.open(asked.url)).html).toContain('Conversation 1 of 2');
   });

@@ -4,16 +4,34 @@ import axe from 'axe-core';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import type { TestContext } from 'vitest';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const PROGRAMS = {
+  chrome: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+  firefox: ['firefox-esr', 'firefox'],
+};
+const VARIABLES = { chrome: 'TEST_BROWSER', firefox: 'TEST_FIREFOX' };
 
-const executablePath =
-  process.env.TEST_BROWSER ||
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
-    .find((path) => existsSync(path));
+type Engine = keyof typeof PROGRAMS;
 
-export const hasBrowser = executablePath !== undefined;
+function pathOf(engine: Engine): string | undefined {
+  return (
+    process.env[VARIABLES[engine]] ||
+    (process.env.PATH ?? '')
+      .split(delimiter)
+      .flatMap((folder) => PROGRAMS[engine].map((name) => join(folder, name)))
+      .find((path) => existsSync(path))
+  );
+}
+
+export const hasBrowser = pathOf('chrome') !== undefined;
+
+/** Where it is not installed, the test is skipped with that reason, except in CI, where it fails. */
+export function installedBrowser(engine: Engine, { skip }: Pick<TestContext, 'skip'>): string {
+  const path = pathOf(engine);
+  if (path) return path;
+  const reason = `No ${PROGRAMS[engine][0]} on PATH. Install it, or name it in ${VARIABLES[engine]}.`;
+  if (process.env.CI) throw new Error(reason);
+  return skip(reason);
+}
 
 export const viewports = {
   phone: { width: 360, height: 740 },
@@ -22,17 +40,9 @@ export const viewports = {
 
 let launched: Promise<Browser> | undefined;
 
-/**
- * The one browser of a test file: call `closeBrowser` in `afterAll`. Where none is installed, the
- * test is skipped with that reason, except in CI, where it fails.
- */
-export function browserFor({ skip }: Pick<TestContext, 'skip'>): Promise<Browser> {
-  if (!executablePath) {
-    const reason = 'No Chromium on PATH. Install it, or name a browser in TEST_BROWSER.';
-    if (process.env.CI) throw new Error(reason);
-    skip(reason);
-  }
-  launched ??= chromium.launch({ executablePath });
+/** The one browser of a test file: call `closeBrowser` in `afterAll`. */
+export function browserFor(test: Pick<TestContext, 'skip'>): Promise<Browser> {
+  launched ??= chromium.launch({ executablePath: installedBrowser('chrome', test) });
   return launched;
 }
 

@@ -19,7 +19,12 @@ export interface Localised {
 export const DEFAULT_LANGUAGE = 'en';
 
 const TRANSLATIONS: Record<string, Record<TextName, string>> = { en, de, es, fr, ja };
+export const PAGE_LANGUAGES = Object.keys(TRANSLATIONS);
 const PLACEHOLDER = /\{(\w+)\}/g;
+
+export function isTextName(name: string): name is TextName {
+  return Object.hasOwn(en, name);
+}
 
 /** A text with its placeholders filled. What the language lacks is in English. */
 export function pageText(
@@ -42,11 +47,11 @@ export function* localisationProblems({ language = DEFAULT_LANGUAGE, texts = {} 
   if (!isLanguageTag(language)) yield `language "${language}" is not a tag such as de or pt-BR`;
   const placeholdersOf = (text: string) => [...new Set(text.match(PLACEHOLDER))].sort().join(' ');
   for (const [name, text] of Object.entries(texts)) {
-    if (!Object.hasOwn(en, name)) {
+    if (!isTextName(name)) {
       yield `texts.${name} is not one of the page's texts`;
       continue;
     }
-    const needed = placeholdersOf(en[name as TextName]);
+    const needed = placeholdersOf(en[name]);
     if (placeholdersOf(text) !== needed)
       yield `texts.${name} must hold ${needed || 'no placeholder'}`;
   }

@@ -35,6 +35,18 @@ describe('readAnswers', () => {
     });
   });
 
+  it.each([
+    ['7,5', 7.5],
+    ['７．５', 7.5],
+    ['0,125', 0.125],
+    ['1,250', undefined],
+    ['0x10', undefined],
+    ['7,5,1', undefined],
+  ])('reads the number %s as %s', (text, number) => {
+    const question = { id: 'cost', prompt: 'Cost?', type: 'interval', min: 0, max: 5000 } as const;
+    expect(readAnswers([{ name: 'q', question }], { q: text }).answers[0]?.answer).toBe(number);
+  });
+
   it('does not cut a long text short', () => {
     const { problems } = readAnswers(plain, { d2q4: 'x'.repeat(MAX_TEXT_LENGTH + 1) });
     expect(problems.get('d2q4')).toBe('invalid');

@@ -5,6 +5,8 @@ import type { Field } from './fields.ts';
 export type Posted = Readonly<Record<string, string | undefined>>;
 
 export const MAX_TEXT_LENGTH = 2000;
+/** With a decimal point or a decimal comma. */
+export const DECIMAL = /^[+-]?(\d+[.,]?|\d*[.,]\d+)$/;
 
 export interface FormAnswers<Asked extends Question = Question> {
   /** The valid answers to the questionnaire's own questions. */
@@ -12,6 +14,7 @@ export interface FormAnswers<Asked extends Question = Question> {
   /** By field name. A text question may be left empty. */
   readonly problems: Map<string, 'missing' | 'invalid'>;
   readonly check: 'passed' | 'failed' | undefined;
+  readonly checkAnswer: Answer | undefined;
 }
 
 export function readAnswers<Asked extends Question>(
@@ -21,25 +24,34 @@ export function readAnswers<Asked extends Question>(
   const answers: FormAnswers<Asked>['answers'] = [];
   const problems: FormAnswers['problems'] = new Map();
   let check: FormAnswers['check'];
+  let checkAnswer: Answer | undefined;
   for (const field of fields) {
     const text = normalised(posted[field.name] ?? '');
     const answer = text === '' ? undefined : parseAnswer(field.question, text);
-    if (field.instructed !== undefined) check = answer === field.instructed ? 'passed' : 'failed';
-    else if (answer !== undefined) answers.push({ question: field.question, answer });
+    if (field.instructed !== undefined) {
+      check = answer === field.instructed ? 'passed' : 'failed';
+      checkAnswer = answer;
+    } else if (answer !== undefined) answers.push({ question: field.question, answer });
 
     if (answer !== undefined) continue;
     if (text !== '') problems.set(field.name, 'invalid');
     else if (field.question.type !== 'text') problems.set(field.name, 'missing');
   }
-  return { answers, problems, check };
+  return { answers, problems, check, checkAnswer };
 }
 
 function parseAnswer(question: Question, text: string): Answer | undefined {
   if (question.type === 'text') return text.length <= MAX_TEXT_LENGTH ? text : undefined;
-  if (question.type === 'interval') {
-    return isValidAnswer(question, Number(text)) ? Number(text) : undefined;
-  }
+  if (question.type === 'interval') return parseNumber(question, text.normalize('NFKC'));
   return question.options.find(({ value }) => normalised(`${value}`) === text)?.value;
+}
+
+function parseNumber(question: Question, text: string): number | undefined {
+  const number = Number(text.replace(',', '.'));
+  // "1,250" is one and a quarter to some raters, and over a thousand to others.
+  const isAmbiguous =
+    /^[+-]?[1-9]\d{0,2},\d{3}$/.test(text) && isValidAnswer(question, number * 1000);
+  return DECIMAL.test(text) && !isAmbiguous && isValidAnswer(question, number) ? number : undefined;
 }
 
 /** Browsers post line ends as CRLF. PostgreSQL stores neither NUL nor half a surrogate pair. */

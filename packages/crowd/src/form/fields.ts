@@ -1,4 +1,5 @@
-import type { Answer, OrdinalQuestion, Question } from '@dialometer/core/questionnaire';
+import { type Localised, pageText } from '@dialometer/core/page-texts';
+import type { Answer, Option, Question } from '@dialometer/core/questionnaire';
 import { seededRandom } from '@dialometer/core/random';
 
 /** One dialog of a HIT. */
@@ -17,14 +18,15 @@ export type Field<Asked extends Question = Question> =
 export function fieldsOf<Asked extends Question>(
   questions: readonly Asked[],
   { dialogId, position, attentionCheck }: Item,
+  localised: Localised = {},
 ): Field<Asked>[] {
   const nameAt = (index: number) => `d${position + 1}q${index + 1}`;
   if (!attentionCheck) return questions.map((question, at) => ({ name: nameAt(at), question }));
 
   const random = seededRandom(dialogId);
-  const options = usualOptions(questions);
+  const options = usualOptions(questions, localised);
   const { value, label } = random.pick(options);
-  const prompt = `To show that you are reading, choose “${label}” here.`;
+  const prompt = pageText(localised, 'attentionCheck', { label });
   const check = { id: 'check', type: 'ordinal', prompt, options } as const;
   return questions
     .map((question): Unnamed<Field<Asked>> => ({ question }))
@@ -34,15 +36,12 @@ export function fieldsOf<Asked extends Question>(
 
 type Unnamed<Named> = Named extends unknown ? Omit<Named, 'name'> : never;
 
-/** A check looks like the questions around it. */
-function usualOptions(questions: readonly Question[]): OrdinalQuestion['options'] {
-  return questions.find((question) => question.type === 'ordinal')?.options ?? AGREEMENT;
-}
+const AGREEMENT = ['stronglyDisagree', 'disagree', 'neither', 'agree', 'stronglyAgree'] as const;
 
-const AGREEMENT: OrdinalQuestion['options'] = [
-  'Strongly disagree',
-  'Disagree',
-  'Neither',
-  'Agree',
-  'Strongly agree',
-].map((label, index) => ({ value: index + 1, label }));
+/** A check looks like the questions around it. */
+function usualOptions(questions: readonly Question[], localised: Localised): Option<number>[] {
+  return (
+    questions.find((question) => question.type === 'ordinal')?.options ??
+    AGREEMENT.map((name, index) => ({ value: index + 1, label: pageText(localised, name) }))
+  );
+}

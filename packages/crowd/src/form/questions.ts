@@ -1,56 +1,107 @@
 import type { Markup } from '@dialometer/core/html';
-import type { IntervalQuestion, Option } from '@dialometer/core/questionnaire';
+import { type Localised, pageText } from '@dialometer/core/page-texts';
+import type { IntervalQuestion, Option, ScaledQuestion } from '@dialometer/core/questionnaire';
 import { html } from 'hono/html';
 import { type FormAnswers, MAX_TEXT_LENGTH, type Posted } from './answers.ts';
 import type { Field } from './fields.ts';
 
-/** A form that came back incomplete is shown again as the rater left it. */
-export interface FaultyForm {
+/** What a form holds when it is shown again: saved answers, or ones that were refused. */
+export interface FormState {
   readonly posted: Posted;
-  readonly problems: FormAnswers['problems'];
+  readonly problems?: FormAnswers['problems'];
+}
+
+/** One field as it is shown. */
+interface Control {
+  readonly name: string;
+  readonly value: string | undefined;
+  readonly localised: Localised;
+  readonly autofocus: string;
+  /** The prompt, with a hint and with what to say if the answer will not do. */
+  wording(hint: string | undefined, fault: string): Markup;
 }
 
 const MOST_BUTTONS = 11;
 /** Longer labels, or more of them, do not fit side by side. */
 const ROW = { options: 5, labelLength: 26, wordLength: 12 };
 
-export function questions(fields: readonly Field[], faultyForm?: FaultyForm): Markup {
-  return html`${fields.map((field) =>
-    question(field, faultyForm?.posted[field.name], faultyForm?.problems.has(field.name) ?? false),
-  )}`;
+export function questions(
+  fields: readonly Field[],
+  localised: Localised,
+  { posted, problems }: FormState = { posted: {} },
+): Markup {
+  const [firstFaulty] = problems?.keys() ?? [];
+  return html`${fields.map(({ name, question }) => {
+    const control: Control = {
+      name,
+      value: posted[name],
+      localised,
+      autofocus: name === firstFaulty ? ' autofocus' : '',
+      // As part of the label, a fault is seen and read out together with its question.
+      wording: (hint, fault) =>
+        html`${question.prompt}${hint && html` <span class="aside">(${hint})</span>`}<span class="fault"${!problems?.has(name) && ' hidden'}> ${fault}</span>`,
+    };
+    if (question.type === 'text') return textBox(control);
+    if (question.type !== 'interval') return buttons(question, question.options, control);
+    return fitsButtons(question)
+      ? buttons(question, wholeNumbers(question), control)
+      : numberField(question, control);
+  })}`;
 }
 
-function question(field: Field, given: string | undefined, faulty: boolean): Markup {
-  const { name, question } = field;
-  const note = (text: string) => faulty && html`<p class="fault" id="${name}-fault">${text}</p>`;
-  const described = faulty && html` aria-describedby="${name}-fault"`;
-
-  if (question.type === 'text') {
-    return html`<div class="question" id="${name}-question">
-<label class="prompt" for="${name}" dir="auto">${question.prompt} <span class="aside">(optional)</span></label>
-${note(`Use at most ${MAX_TEXT_LENGTH} characters.`)}
-<textarea id="${name}" name="${name}" rows="3" maxlength="${MAX_TEXT_LENGTH}" dir="auto"${described}>${given}</textarea>
+/** It has no `maxlength`, which would cut a pasted text in silence. */
+function textBox({ name, value, localised, autofocus, wording }: Control): Markup {
+  const limit = { max: MAX_TEXT_LENGTH.toLocaleString(localised.language ?? 'en') };
+  return html`<div class="question">
+<label class="prompt" for="${name}" dir="auto">${wording(pageText(localised, 'optionalText', limit), pageText(localised, 'shortenText', limit))}</label>
+<textarea id="${name}" name="${name}" rows="2" dir="auto"${autofocus}>${value}</textarea><span class="count aside" aria-hidden="true"></span>
 </div>`;
-  }
+}
 
-  if (question.type === 'interval' && !fitsButtons(question)) {
-    const { min, max } = question;
-    return html`<div class="question" id="${name}-question">
-<label class="prompt" for="${name}" dir="auto">${question.prompt} <span class="aside">(${min} to ${max})</span></label>
-${note(`Enter a number from ${min} to ${max}.`)}
-<input type="number" id="${name}" name="${name}" min="${min}" max="${max}" step="any" value="${given}" required${described}>
+/** A text field: `type="number"` follows the mouse wheel, and drops a decimal comma. */
+function numberField(question: IntervalQuestion, control: Control): Markup {
+  const { name, value, localised, autofocus, wording } = control;
+  const { min, max } = question;
+  const hint = [pageText(localised, 'range', { min, max }), endsOf(question, localised)];
+  // A phone's keypad for decimals has no minus sign.
+  const keypad = min < 0 ? 'text' : 'decimal';
+  return html`<div class="question">
+<label class="prompt" for="${name}" dir="auto">${wording(hint.filter(Boolean).join('; '), pageText(localised, 'enterNumber', { min, max }))}</label>
+<input type="text" inputmode="${keypad}" id="${name}" name="${name}" data-min="${min}" data-max="${max}" value="${value}" required${autofocus}>
 </div>`;
-  }
+}
 
-  const options = question.type === 'interval' ? wholeNumbers(question) : question.options;
-  return html`<fieldset class="question" id="${name}-question"${described}>
-<legend class="prompt" dir="auto">${question.prompt}</legend>
-${note('Choose an answer.')}
+function buttons(question: ScaledQuestion, options: readonly Option[], control: Control): Markup {
+  const { name, value: chosen, localised, autofocus, wording } = control;
+  const areNumbers = options.every(({ label, value }) => label === `${value}`);
+  const keys = keysOf(options);
+  return html`<fieldset class="question" id="${name}">
+<legend class="prompt" dir="auto">${wording(areNumbers ? endsOf(question, localised) : undefined, pageText(localised, 'chooseAnswer'))}</legend>
 <div class="options ${layoutOf(options)}">${options.map(
-    ({ value, label }) =>
-      html`<label class="option"><input type="radio" name="${name}" value="${value}" required${given === `${value}` && ' checked'}><span dir="auto">${label}</span></label>`,
+    ({ value, label }, at) =>
+      html`<label class="option${keys[at] === label && ' own'}" data-key="${keys[at]}"><input${at === 0 && autofocus} type="radio" name="${name}" value="${value}" required${chosen === `${value}` && ' checked'}><span dir="auto">${label}</span></label>`,
   )}</div>
 </fieldset>`;
+}
+
+/** What the ends of a scale of bare numbers mean, as far as the question says. */
+function endsOf(question: ScaledQuestion, localised: Localised): string | undefined {
+  if (question.type === 'interval' && (question.minLabel ?? question.maxLabel)) {
+    const { min, max, minLabel, maxLabel } = question;
+    const ends = [minLabel && `${min} = ${minLabel}`, maxLabel && `${max} = ${maxLabel}`];
+    return ends.filter(Boolean).join(', ');
+  }
+  if (question.goodUpTo !== undefined) return pageText(localised, 'lowerIsBetter');
+  return question.goodFrom === undefined ? undefined : pageText(localised, 'higherIsBetter');
+}
+
+/** Options that show numbers are chosen by those, with X for 10. Others go by their position. */
+function keysOf(options: readonly Option[]): (string | undefined)[] {
+  const shown = options.map(({ label }) => /^(10|\d)(?![.,]?\d)/.exec(label)?.[0]);
+  if (shown.every(Boolean) && new Set(shown).size === shown.length) {
+    return shown.map((number) => (number === '10' ? 'X' : number));
+  }
+  return [...'123456789X'];
 }
 
 function fitsButtons({ min, max }: IntervalQuestion): boolean {

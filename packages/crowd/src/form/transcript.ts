@@ -1,47 +1,58 @@
+import type { Speaker } from '@dialometer/core/dialog';
 import type { Markup } from '@dialometer/core/html';
-import { counted } from '@dialometer/core/phrases';
+import { type Localised, pageText } from '@dialometer/core/page-texts';
 import { html } from 'hono/html';
 import type { ShownTurn } from '../masking/shown-turns.ts';
+import { directionOf } from './direction.ts';
+import { markdown } from './markdown.ts';
+import { MOST_UNFOLDED_CHARACTERS, toolCalls } from './tool-calls.ts';
 
-const SPEAKERS = { user: 'User', system: 'Assistant', human: 'Human agent', tool: 'Tool' };
+/** Turns in a row by one speaker. */
+interface Run {
+  readonly speaker: Speaker;
+  readonly turns: ShownTurn[];
+}
 
 /** A conversation as chat bubbles. It needs `transcriptStyles`. */
-export function transcript(turns: readonly ShownTurn[]): Markup {
-  if (turns.length === 0) return html`<p class="silent">This conversation is empty.</p>`;
-  return html`<ol class="transcript">${runsOf(turns).map((run) =>
-    run[0].speaker === 'tool' ? toolSteps(run) : speech(run),
+export function transcript(turns: readonly ShownTurn[], localised: Localised = {}): Markup {
+  if (turns.length === 0) return html`<p class="silent">${pageText(localised, 'noTurns')}</p>`;
+  return html`<ol class="transcript">${runsOf(turns).map(
+    (run) => html`<li class="${run.speaker}">${runMarkup(run, localised)}</li>`,
   )}</ol>`;
 }
 
-type Run = [ShownTurn, ...ShownTurn[]];
-
-/** Turns in a row by one speaker. */
 function runsOf(turns: readonly ShownTurn[]): Run[] {
   const runs: Run[] = [];
   for (const turn of turns) {
     const run = runs.at(-1);
-    if (run?.[0].speaker === turn.speaker) run.push(turn);
-    else runs.push([turn]);
+    if (run?.speaker === turn.speaker) run.turns.push(turn);
+    else runs.push({ speaker: turn.speaker, turns: [turn] });
   }
   return runs;
 }
 
-function speech(run: Run): Markup {
-  const { speaker } = run[0];
-  return html`<li class="${speaker}"><b>${SPEAKERS[speaker]}</b>${run.map(
-    ({ text, audio }) =>
-      html`${text.trim() ? html`<p dir="auto">${text}</p>` : html`<p class="silent">(no words)</p>`}${
-        audio &&
-        html`<audio controls preload="none" src="${audio}" aria-label="Recording of this turn"></audio>`
-      }`,
-  )}</li>`;
+function runMarkup({ speaker, turns }: Run, localised: Localised): Markup {
+  if (speaker === 'tool') return toolCalls(turns, localised);
+  const name = pageText(localised, speaker);
+  if (speaker !== 'instruction') {
+    return html`<b>${name}</b>${turns.map((turn) => bubble(turn, localised))}`;
+  }
+  const text = turns.map(({ text }) => text).join('\n\n');
+  return html`<details${text.length <= MOST_UNFOLDED_CHARACTERS && ' open'}><summary>${name}</summary>${prose(text, localised)}</details>`;
 }
 
-function toolSteps(run: Run): Markup {
-  return html`<li class="tool"><details><summary>${counted(run.length, 'tool step')}</summary>${run.map(
-    ({ text, tool }) => {
-      const title = [tool?.name ?? SPEAKERS.tool, tool?.phase, tool?.failed && 'failed'];
-      return html`<b>${title.filter(Boolean).join(' · ')}</b><pre>${text}</pre>`;
-    },
-  )}</details></li>`;
+function bubble({ speaker, text, audio }: ShownTurn, localised: Localised): Markup {
+  const player =
+    audio &&
+    html`<audio controls preload="none" src="${audio}" aria-label="${pageText(localised, 'recording')}"></audio>`;
+  if (!text.trim()) return html`<p class="silent">${pageText(localised, 'noWords')}</p>${player}`;
+  // Chat windows format the replies, and show what people type as it is.
+  return speaker === 'system'
+    ? html`${prose(text, localised)}${player}`
+    : html`<p dir="${directionOf(text)}">${text}</p>${player}`;
+}
+
+/** Markdown. It needs `transcriptStyles`. */
+export function prose(text: string, localised: Localised): Markup {
+  return html`<div class="prose" dir="${directionOf(text)}">${markdown(text, pageText(localised, 'image'))}</div>`;
 }

@@ -1,9 +1,10 @@
-import type { HitForm } from '@dialometer/crowd/form/hit-form';
-import type { Exit, Reception } from '@dialometer/crowd/platforms/reception';
+import type { CardContext, Refusal, Welcome } from '@dialometer/crowd/form/card-pages';
+import type { Reception } from '@dialometer/crowd/platforms/reception';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
+import type { Database } from '@dialometer/store/database';
 import { invitationByToken } from '@dialometer/store/rating/invitations';
-import { releaseSubmissions } from '@dialometer/store/rating/places';
-import { type Applicant, leaseWork, offerFor, type Refusal } from './leasing.ts';
+import { countDialogsToRate, releaseSubmissions } from '@dialometer/store/rating/places';
+import { type Applicant, leaseWork, type Offer, offerFor } from './leasing.ts';
 import { digestOf } from './secrets.ts';
 import type { RatingService } from './service.ts';
 
@@ -15,19 +16,9 @@ export interface LinkVisit {
   readonly key: string;
 }
 
-export interface Welcome {
-  readonly kind: 'welcome';
-  readonly questionnaire: HitForm['questionnaire'];
-  readonly estimatedSeconds: number;
-  readonly allowedSeconds: number;
-  readonly returning: boolean;
-}
+export type TurnedAway = { readonly kind: 'unknown' } | ({ readonly kind: 'refused' } & Refusal);
 
-export type TurnedAway =
-  | { readonly kind: 'unknown' }
-  | { readonly kind: 'not-admitted'; readonly reason: string }
-  /** `exit` is there if the platform holds a paid place for them. */
-  | { readonly kind: 'refused'; readonly refusal: Refusal; readonly exit?: Exit };
+export const UNKNOWN: TurnedAway = { kind: 'unknown' };
 
 export type Start = { readonly kind: 'own'; readonly token: string } | TurnedAway;
 
@@ -35,17 +26,31 @@ export type Start = { readonly kind: 'own'; readonly token: string } | TurnedAwa
 export async function welcome(
   service: RatingService,
   visit: LinkVisit,
-): Promise<Welcome | TurnedAway> {
+): Promise<({ readonly kind: 'welcome' } & Welcome) | TurnedAway> {
   const arrival = await admit(service, visit);
   if (arrival.kind !== 'arrival') return arrival;
+  const { db } = service.workspace;
   const { batch, applicant } = arrival;
-  const offer = await offerFor(service.workspace.db, batch, applicant, service.now());
+  const offer = await offerFor(db, batch, applicant, service.now());
   // Starting may yet free a place for someone whom the platform has sent.
-  if (offer.kind === 'refused' && !applicant.submissionId) return offer;
-  const { questionnaire } = await service.setupOf(batch);
-  const { estimatedSeconds, allowedSeconds } = batch;
-  const returning = offer.kind === 'own';
-  return { kind: 'welcome', questionnaire, estimatedSeconds, allowedSeconds, returning };
+  if (offer.kind === 'refused' && !applicant.submissionId) {
+    return turnAway(service, batch, applicant.rater, offer);
+  }
+  const lease = offer.kind === 'own' ? offer.lease : undefined;
+  return {
+    ...(await cardContext(service, batch, applicant.rater)),
+    kind: 'welcome',
+    dialogs: await dialogsIn(db, offer),
+    estimatedSeconds: batch.estimatedSeconds,
+    allowedSeconds: batch.allowedSeconds,
+    progress: lease ? (lease.finished ? 'finished' : 'begun') : 'new',
+  };
+}
+
+async function dialogsIn(db: Database, offer: Offer): Promise<number | undefined> {
+  if (offer.kind === 'refused') return undefined;
+  if (offer.kind !== 'vacancy') return offer.lease.dialogIds.length;
+  return countDialogsToRate(db, offer.vacancy.hitId, offer.seen);
 }
 
 /** Gives the rater a HIT, or the one that they have already begun. */
@@ -55,12 +60,40 @@ export async function start(service: RatingService, visit: LinkVisit): Promise<S
   const { db } = service.workspace;
   const { batch, applicant, reception } = arrival;
   const first = await leaseWork(db, batch, applicant, service.now());
-  if (first.kind === 'own' || !applicant.submissionId) return first;
+  if (first.kind === 'own') return first;
+  if (!applicant.submissionId) return turnAway(service, batch, applicant.rater, first);
 
   // A platform sends a replacement as soon as someone returns their submission.
   await releaseSubmissions(db, await reception.withdrawn());
   const second = await leaseWork(db, batch, applicant, service.now());
-  return second.kind === 'own' ? second : { ...second, exit: reception.exit(applicant.rater) };
+  if (second.kind === 'own') return second;
+  const exit = reception.exit(applicant.rater);
+  return turnAway(service, batch, applicant.rater, { ...second, exit });
+}
+
+export async function turnAway(
+  service: RatingService,
+  batch: Batch,
+  rater: string | undefined,
+  cause: Omit<Refusal, keyof CardContext>,
+): Promise<TurnedAway> {
+  return { ...(await cardContext(service, batch, rater)), ...cause, kind: 'refused' };
+}
+
+export async function cardContext(
+  service: RatingService,
+  batch: Batch,
+  rater = '',
+): Promise<CardContext> {
+  const { questionnaire } = await service.setupOf(batch);
+  const { contact, returnUrl } = service.workspace.settings.ratingPage ?? {};
+  if (returnUrl && batch.participantParam !== null) {
+    const panelUrl = returnUrl.replaceAll('{participant}', encodeURIComponent(rater));
+    return { questionnaire, contact, panelUrl };
+  }
+  // The completion address itself would credit work that was not done.
+  const { url } = (await service.receptionOf(batch))?.exit(rater) ?? {};
+  return { questionnaire, contact, panelUrl: url && new URL(url).origin };
 }
 
 interface Arrival {
@@ -78,7 +111,7 @@ async function admit(
   const invitation = await invitationByToken(db, token);
   const batch = await batchByToken(db, invitation?.batchToken ?? token);
   const reception = batch && (await service.receptionOf(batch));
-  if (!batch || !reception) return { kind: 'unknown' };
+  if (!batch || !reception) return UNKNOWN;
   const arrival = (applicant: Applicant): Arrival => ({
     kind: 'arrival',
     batch,
@@ -86,16 +119,15 @@ async function admit(
     applicant,
   });
 
-  if (invitation)
+  const notAdmitted = (reason: string) =>
+    turnAway(service, batch, undefined, { problem: 'notAdmitted', reason });
+
+  if (invitation) {
     return arrival({ rater: invitation.name, holder: digestOf(token), verified: true });
-  if (batch.invitedOnly) {
-    return {
-      kind: 'not-admitted',
-      reason: 'This task is by invitation. Please use your own link.',
-    };
   }
+  if (batch.invitedOnly) return notAdmitted('invitedOnly');
   const admission = await reception.admit(query);
-  if (!admission.admitted) return { kind: 'not-admitted', reason: admission.reason };
+  if (!admission.admitted) return notAdmitted(admission.reason);
   const { submissionId } = admission;
   const holder = digestOf(submissionId ? `${submissionId} ${admission.rater}` : key);
   const { rater = `anonymous-${holder.slice(0, 16)}` } = admission;

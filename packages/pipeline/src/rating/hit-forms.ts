@@ -1,8 +1,10 @@
+import { invalid } from '@dialometer/core/error';
+import { translation } from '@dialometer/core/page-texts';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
-import { shownTurns } from '@dialometer/crowd/masking/shown-turns';
+import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { dialogsByRowId, systemNames } from '@dialometer/store/dialogs';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -24,10 +26,24 @@ export async function hitForms(
   return async (items) => {
     const rowIds = items.map(({ dialogId }) => dialogId);
     const dialogs = await dialogsByRowId(workspace.db, rowIds);
-    const sheets = items.map((item, position) => ({
-      turns: shownTurns(dialogs.find(({ rowId }) => rowId === item.dialogId)?.turns ?? [], mask),
-      fields: fieldsOf(questionnaire.questions, { position, ...item }),
-    }));
+    if (items.some(({ attentionCheck }) => attentionCheck)) requireTranslatedCheck(questionnaire);
+    const sheets = items.map((item, position) => {
+      const dialog = dialogs.find(({ rowId }) => rowId === item.dialogId) ?? { turns: [] };
+      return {
+        turns: shownDialog(dialog, mask, { instructions: questionnaire.showInstructionTurns })
+          .turns,
+        fields: fieldsOf(questionnaire.questions, { position, ...item }, questionnaire),
+      };
+    });
     return { questionnaire, sheets };
   };
+}
+
+/** A check in English would fail honest raters who do not read it, and cost them their pay. */
+function requireTranslatedCheck(questionnaire: Questionnaire): void {
+  if (translation(questionnaire, 'attentionCheck')) return;
+  throw invalid(
+    `The attention check has no wording in the language "${questionnaire.language}"`,
+    'Give it in the questionnaire as texts.attentionCheck, with {label} for the option to choose.',
+  );
 }

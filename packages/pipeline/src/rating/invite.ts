@@ -1,5 +1,6 @@
+import { advice, publishSample } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
-import type { Batch } from '@dialometer/store/batches/batches';
+import { type Batch, isPaid } from '@dialometer/store/batches/batches';
 import { addInvitations } from '@dialometer/store/rating/invitations';
 import { type BatchOptions, chooseBatch } from '../batches/choose-batch.ts';
 import { linkOf } from '../batches/link.ts';
@@ -31,14 +32,12 @@ export async function inviteRaters(
       'Use 1 to 128 characters on one line.',
     );
   }
-  const takesInvitations = ({ platform, state }: Batch) =>
-    platform === 'direct' && state === 'open';
+  const takesInvitations = (batch: Batch) => !isPaid(batch) && batch.state === 'open';
   const batch = await chooseBatch(workspace, options, takesInvitations);
   if (!takesInvitations(batch)) {
-    const cause =
-      batch.platform === 'direct' ? 'is closed' : `gets its raters from ${batch.platform}`;
+    const cause = isPaid(batch) ? `gets its raters from ${batch.platform}` : 'is closed';
     throw new DialometerError('refused', `Batch ${batch.id} ${cause}`, {
-      remedy: 'Publish one with hits:publish --platform direct.',
+      remedy: advice`Publish an unpaid one with ${publishSample}.`,
     });
   }
   const invited = names.map((name) => ({ name, token: newSecret() }));

@@ -21,19 +21,28 @@ export interface Applicant {
   readonly submissionId?: string;
 }
 
-export type Refusal =
-  | 'closed'
-  /** Every place that they could take is taken. */
-  | 'full'
-  /** Someone with another browser has begun under this name. */
-  | 'name-in-use';
+interface Refused {
+  readonly kind: 'refused';
+  readonly problem:
+    | 'closed'
+    /** Every place that they could take is taken. */
+    | 'full'
+    /** Someone with another browser has begun, or has finished, under this name. */
+    | 'idInUse'
+    | 'finished';
+}
 
-type Offer =
-  | { readonly kind: 'own'; readonly token: string }
-  | { readonly kind: 'vacancy'; readonly vacancy: Vacancy; readonly seen: number[] }
+export type Offer =
+  | Refused
+  | { readonly kind: 'own'; readonly lease: Lease }
+  | {
+      readonly kind: 'vacancy';
+      readonly vacancy: Vacancy;
+      readonly rated: number[];
+      readonly seen: number[];
+    }
   /** Their own earlier lease from another browser or submission stands in the way. */
-  | { readonly kind: 'superseded'; readonly leaseId: number }
-  | { readonly kind: 'refused'; readonly refusal: Refusal };
+  | { readonly kind: 'superseded'; readonly lease: Lease; readonly rated: number[] };
 
 /** What the applicant would get. Nothing is written. */
 export async function offerFor(
@@ -48,28 +57,34 @@ export async function offerFor(
   const inBatch = history.filter(({ batchId }) => batchId === batch.id);
 
   const own = inBatch.find((lease) => lease.holder === holder && isResumed(lease, batch));
-  if (own) return { kind: 'own', token: own.token };
+  if (own) return { kind: 'own', lease: own };
 
-  const others = inBatch.filter((lease) => lease.holder !== holder && lease.place !== null);
-  if (!verified && others.some(({ finished, expiresAt }) => finished || expiresAt > now)) {
-    return { kind: 'refused', refusal: 'name-in-use' };
-  }
-  if (batch.state !== 'open' && !submissionId) return { kind: 'refused', refusal: 'closed' };
-  const abandoned = others.find(({ finished }) => !finished);
-  if (abandoned) return { kind: 'superseded', leaseId: abandoned.id };
+  const elsewhere = inBatch.filter((lease) => lease.holder !== holder);
+  // Whoever finished has had the code, even if their place had gone by then.
+  const isCredited = ({ finished, place }: Lease) =>
+    finished && (creditsCompletion(batch) || (!verified && place !== null));
+  if (!submissionId && elsewhere.some(isCredited)) return { kind: 'refused', problem: 'finished' };
+  const begun = elsewhere.find(({ finished, place }) => !finished && place !== null);
+  if (begun && !verified && begun.expiresAt > now) return { kind: 'refused', problem: 'idInUse' };
+  if (batch.state !== 'open' && !submissionId) return { kind: 'refused', problem: 'closed' };
 
   // Dialogs of a lease that lost its place were never rated, and may come up again.
   const rated = history.flatMap(({ place, dialogIds }) => (place === null ? [] : dialogIds));
+  if (begun) return { kind: 'superseded', lease: begun, rated };
   const vacancy = await findVacancy(db, batch.id, rated, now);
-  if (!vacancy) return { kind: 'refused', refusal: 'full' };
-  return { kind: 'vacancy', vacancy, seen: history.flatMap(({ dialogIds }) => dialogIds) };
+  if (!vacancy) return { kind: 'refused', problem: 'full' };
+  return { kind: 'vacancy', vacancy, rated, seen: history.flatMap(({ dialogIds }) => dialogIds) };
 }
 
 /** Whether a rater who comes back is sent to this lease of theirs, and gets no new one. */
 function isResumed({ finished, place, submissionId }: Lease, batch: Batch): boolean {
   if (submissionId !== null) return true;
-  // A panel pays for one completion.
-  return finished ? Boolean(batch.completionCode ?? batch.completionUrl) : place !== null;
+  return finished ? creditsCompletion(batch) : place !== null;
+}
+
+/** A panel pays for one completion, so each of its participants gets one HIT. */
+function creditsCompletion({ completionCode, completionUrl }: Batch): boolean {
+  return Boolean(completionCode ?? completionUrl);
 }
 
 /** The applicant's own work: what they have begun, or else a new lease. */
@@ -78,13 +93,14 @@ export function leaseWork(
   batch: Batch,
   applicant: Applicant,
   now: Date,
-): Promise<Extract<Offer, { kind: 'own' | 'refused' }>> {
+): Promise<{ readonly kind: 'own'; readonly token: string } | Refused> {
   return withLeaseLock(db, async (db) => {
     for (;;) {
       const offer = await offerFor(db, batch, applicant, now);
-      if (offer.kind === 'own' || offer.kind === 'refused') return offer;
+      if (offer.kind === 'refused') return offer;
+      if (offer.kind === 'own') return { kind: 'own', token: offer.lease.token };
       if (offer.kind === 'superseded') {
-        await releaseLease(db, offer.leaseId);
+        await releaseLease(db, offer.lease.id);
         continue;
       }
       const { hitId, overdueLeaseId } = offer.vacancy;

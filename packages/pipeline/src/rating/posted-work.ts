@@ -36,5 +36,6 @@ export function answeredDialog(
     })),
     invalid: [...reading.problems.values()].filter((problem) => problem === 'invalid').length,
     check: reading.check,
+    checkAnswer: reading.check === 'failed' ? reading.checkAnswer : undefined,
   };
 }

@@ -1,12 +1,16 @@
 import { resolve } from 'node:path';
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { hitDocument } from '@dialometer/crowd/form/hit-form';
+import { previewDocument } from '@dialometer/crowd/form/preview';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { DEFAULT_DIALOGS_PER_HIT } from '../batches/limits.ts';
+import { platformNamed } from '../batches/platform-of.ts';
 import { type PlanOptions, planBatch } from '../publishing/plan.ts';
 import { withSample } from '../publishing/selection.ts';
+import { timeHits } from '../publishing/timing.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { hitForms } from './hit-forms.ts';
 
@@ -14,6 +18,8 @@ export interface HitPreviewOptions extends PlanOptions {
   readonly out: string;
   /** Which of the planned HITs to show, from 1. */
   readonly hit?: number;
+  /** One that shows the form itself has all dialogs on one page. The default is `direct`. */
+  readonly platform?: string;
 }
 
 export interface HitPreview {
@@ -29,19 +35,25 @@ export async function previewHit(
   workspace: Workspace,
   options: HitPreviewOptions,
 ): Promise<HitPreview> {
-  const { out, hit = 1, dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
+  const { out, hit = 1, platform = 'direct', dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
   const planned = withSample(options, hit * dialogsPerHit);
-  const { corpus, questionnaire, hits } = await planBatch(workspace, planned);
+  const plan = await planBatch(workspace, planned);
+  const { corpus, questionnaire, hits } = plan;
   const items = hits[hit - 1];
   if (!items) {
     throw new DialometerError('not-found', `The batch would have ${counted(hits.length, 'HIT')}`, {
-      remedy: `Give --hit from 1 to ${hits.length}.`,
+      remedy: advice`Give ${option('hit')} from 1 to ${hits.length}.`,
     });
   }
 
   const formOf = await hitForms(workspace, corpus.id, questionnaire);
+  const form = await formOf(items);
+  const timing = await timeHits(workspace, plan, platform, {});
+  const document = platformNamed(workspace, platform).hostedForm
+    ? hitDocument(form)
+    : previewDocument(form, { ...timing, contact: workspace.settings.ratingPage?.contact });
   const file = resolve(out);
-  await writeFileAtomically(file, hitDocument(await formOf(items)));
+  await writeFileAtomically(file, document);
   const stored = await dialogsByRowId(
     workspace.db,
     items.map(({ dialogId }) => dialogId),

@@ -22,7 +22,7 @@ interface Setup {
 }
 
 /** What a lease asks for. It never changes. */
-interface Task extends Setup {
+export interface Task extends Setup {
   readonly items: readonly Item[];
 }
 
@@ -50,7 +50,7 @@ export class RatingService {
   receptionOf(batch: Batch): Promise<Reception | undefined> {
     // Until it is published, a batch may not know its study.
     return once(this.#receptions, `${batch.token} ${batch.state}`, () =>
-      receptionOf(this.workspace.db, batch, this.#environment),
+      receptionOf(this.workspace, batch, this.#environment),
     );
   }
 
@@ -66,13 +66,13 @@ export class RatingService {
     return createMasker(this.workspace.settings.masking, systems);
   }
 
-  /** Whether this process has already found the token to be that of a lease. */
-  knows(token: string): boolean {
-    return this.#tasks.has(token);
+  /** Undefined unless this process has already found the token to be that of a lease. */
+  cachedTask(token: string): Task | undefined {
+    return this.#tasks.get(token);
   }
 
   async taskOf(token: string): Promise<Task | undefined> {
-    const known = this.#tasks.get(token);
+    const known = this.cachedTask(token);
     if (known) return known;
     const { db } = this.workspace;
     const lease = await leaseByToken(db, token);

@@ -1,78 +1,88 @@
 import { type Posted, readAnswers } from '@dialometer/crowd/form/answers';
-import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
-import type { HitForm, Sheet } from '@dialometer/crowd/form/hit-form';
-import type { FaultyForm } from '@dialometer/crowd/form/questions';
-import { shownTurns } from '@dialometer/crowd/masking/shown-turns';
-import type { Exit } from '@dialometer/crowd/platforms/reception';
+import { type Ending, MOST_COUNTED } from '@dialometer/crowd/form/card-pages';
+import { type Field, fieldsOf, type Item } from '@dialometer/crowd/form/fields';
+import type { FormState } from '@dialometer/crowd/form/questions';
+import type { Step } from '@dialometer/crowd/form/step-page';
+import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
-import { type Lease, leaseByToken, saveAnswers } from '@dialometer/store/rating/leases';
-import type { Start } from './entry.ts';
+import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import {
+  type Lease,
+  leaseByToken,
+  saveAnswers,
+  savedAnswers,
+} from '@dialometer/store/rating/leases';
+import { countOpenDialogs } from '@dialometer/store/rating/places';
+import type { AnsweredDialog } from '@dialometer/store/tables/leases';
+import { cardContext, type Start, turnAway, UNKNOWN } from './entry.ts';
 import { leaseWork, offerFor } from './leasing.ts';
 import { answeredDialog } from './posted-work.ts';
-import type { RatingService } from './service.ts';
+import type { RatingService, Task } from './service.ts';
 
-export interface Step {
-  readonly kind: 'step';
-  readonly questionnaire: HitForm['questionnaire'];
-  /** From 0. */
-  readonly step: number;
-  readonly steps: number;
-  readonly sheet: Sheet;
-  /** Below zero once the place can be given away. */
-  readonly secondsLeft: number;
-}
-
-export interface Ending {
-  readonly kind: 'ending';
-  readonly answered: number;
-  /** False if the place went back to the pool first, so that the answers cannot be used. */
-  readonly counted: boolean;
-  /** The number by which the organiser finds this work. */
-  readonly reference: number;
-  readonly exit: Exit;
-  readonly moreWork: boolean;
-}
+type Work = ({ readonly kind: 'step' } & Step) | ({ readonly kind: 'ending' } & Ending);
 
 /** Gives the address under which the server passes on the recording of a turn. */
 type Relay = (step: number, turn: number) => string;
 
-/** Where the work with this token stands. Undefined if there is none. */
-export async function currentWork(
+/**
+ * The step that is `wanted`, if the rater has come that far, and otherwise where their work stands.
+ * Undefined if no work has this token.
+ */
+export async function workAt(
   service: RatingService,
   token: string,
+  wanted: number | undefined,
   relay: Relay,
-): Promise<Step | Ending | undefined> {
+): Promise<Work | undefined> {
   const { db } = service.workspace;
   const task = await service.taskOf(token);
   const lease = task && (await leaseByToken(db, token));
   if (!task || !lease) return undefined;
   const { questionnaire, items } = task;
-  const step = lease.answered;
+  const step = Math.min(wanted ?? Infinity, lease.answered);
   const item = items[step];
-  if (!item || lease.place === null) return endingOf(service, lease);
+  if (!item || lease.finished || lease.place === null) return endingOf(service, lease);
 
-  const turns = await turnsOf(service, item);
-  if (!turns) {
+  const dialog = await shownItem(service, task, item, (turn) => relay(step, turn));
+  if (!dialog) {
     // The user has deleted the dialog since this work began.
     const skipped = { dialogId: item.dialogId, ratings: [], invalid: 0 };
     await saveAnswers(db, token, step, skipped, service.now());
-    return currentWork(service, token, relay);
+    return workAt(service, token, step + 1, relay);
   }
-  const sheet = {
-    turns: shownTurns(turns, service.maskerOf(task), (turn) => relay(step, turn)),
-    fields: fieldsOf(questionnaire.questions, item),
+  const fields = fieldsOf(questionnaire.questions, item, questionnaire);
+  const saved = step < lease.answered ? await savedAnswers(db, token, step) : undefined;
+  return {
+    kind: 'step',
+    questionnaire,
+    step,
+    steps: items.length,
+    sheet: { turns: dialog.shown, fields },
+    secondsLeft: (lease.expiresAt.getTime() - service.now().getTime()) / 1000,
+    state: saved && { posted: asPosted(fields, saved) },
   };
-  const secondsLeft = (lease.expiresAt.getTime() - service.now().getTime()) / 1000;
-  return { kind: 'step', questionnaire, step, steps: items.length, sheet, secondsLeft };
+}
+
+function asPosted(fields: readonly Field<StoredQuestion>[], saved: AnsweredDialog): Posted {
+  const answerTo = (field: Field<StoredQuestion>) => {
+    if (field.instructed !== undefined) {
+      return saved.check === 'passed' ? field.instructed : saved.checkAnswer;
+    }
+    const rating = saved.ratings.find(({ questionId }) => questionId === field.question.rowId);
+    return rating?.value ?? rating?.text;
+  };
+  return Object.fromEntries(fields.map((field) => [field.name, answerTo(field)?.toString()]));
 }
 
 type Receipt =
-  | { readonly kind: 'saved' | 'unknown' }
-  /** A second click, another tab or a replay. The first answers stay. */
-  | { readonly kind: 'repeated' }
-  | { readonly kind: 'incomplete'; readonly faultyForm: FaultyForm };
+  | { readonly kind: 'saved'; readonly next: number | undefined }
+  | { readonly kind: 'unknown' }
+  /** The work was already finished with other answers, or has not come as far as this step. */
+  | { readonly kind: 'unsaved' }
+  | { readonly kind: 'incomplete'; readonly state: FormState };
 
+/** Saves the answers of a step. Until the last step is sent, they replace any earlier ones. */
 export async function submit(
   service: RatingService,
   token: string,
@@ -84,10 +94,12 @@ export async function submit(
   if (!task || !item) return { kind: 'unknown' };
   const reading = readAnswers(fieldsOf(task.questionnaire.questions, item), posted);
   const { problems } = reading;
-  if (problems.size > 0) return { kind: 'incomplete', faultyForm: { posted, problems } };
+  if (problems.size > 0) return { kind: 'incomplete', state: { posted, problems } };
   const answers = answeredDialog(item.dialogId, reading);
-  const saved = await saveAnswers(service.workspace.db, token, step, answers, service.now());
-  return { kind: saved ? 'saved' : 'repeated' };
+  if (!(await saveAnswers(service.workspace.db, token, step, answers, service.now()))) {
+    return { kind: 'unsaved' };
+  }
+  return { kind: 'saved', next: step + 1 < task.items.length ? step + 1 : undefined };
 }
 
 /** The next HIT for the rater whose work has this token. */
@@ -95,8 +107,9 @@ export async function startMore(service: RatingService, token: string): Promise<
   const { db } = service.workspace;
   const lease = await leaseByToken(db, token);
   const batch = lease && (await batchByToken(db, lease.batchToken));
-  if (!lease || !batch) return { kind: 'unknown' };
-  return leaseWork(db, batch, applicantOf(lease), service.now());
+  if (!lease || !batch) return UNKNOWN;
+  const outcome = await leaseWork(db, batch, applicantOf(lease), service.now());
+  return outcome.kind === 'own' ? outcome : turnAway(service, batch, lease.rater, outcome);
 }
 
 /** The real address of a recording that this work relays. */
@@ -108,33 +121,48 @@ export async function relayedRecording(
 ): Promise<string | undefined> {
   const task = await service.taskOf(token);
   const item = task?.items[step];
-  const turns = item && (await turnsOf(service, item));
-  if (!task || !turns) return undefined;
-  const relayed = shownTurns(turns, service.maskerOf(task), String).some(
-    ({ audio }) => audio === `${turn}`,
-  );
-  return relayed ? turns[turn]?.audio : undefined;
+  const dialog = item && (await shownItem(service, task, item, String));
+  const isRelayed = dialog?.shown.some(({ audio }) => audio === `${turn}`);
+  return isRelayed ? dialog?.stored[turn]?.audio : undefined;
 }
 
-async function turnsOf({ workspace }: RatingService, { dialogId }: Item) {
-  const [dialog] = await dialogsByRowId(workspace.db, [dialogId]);
-  return dialog?.turns;
+async function shownItem(
+  service: RatingService,
+  task: Task,
+  { dialogId }: Item,
+  relay: (turn: number) => string,
+) {
+  const [dialog] = await dialogsByRowId(service.workspace.db, [dialogId]);
+  if (!dialog) return undefined;
+  const instructions = task.questionnaire.showInstructionTurns;
+  const { turns } = shownDialog(dialog, service.maskerOf(task), { instructions, relay });
+  return { stored: dialog.turns, shown: turns };
 }
 
-async function endingOf(service: RatingService, lease: Lease): Promise<Ending> {
-  const { db } = service.workspace;
-  const batch = (await batchByToken(db, lease.batchToken)) as Batch;
+async function endingOf(service: RatingService, lease: Lease): Promise<Work> {
+  const batch = (await batchByToken(service.workspace.db, lease.batchToken)) as Batch;
   const earned = lease.finished || lease.submissionId !== null;
   const reception = earned ? await service.receptionOf(batch) : undefined;
-  const next = await offerFor(db, batch, applicantOf(lease), service.now());
+  const context = await cardContext(service, batch, lease.rater);
   return {
+    ...context,
     kind: 'ending',
+    // A panel would take a participant who comes back this way for one who got no work.
+    panelUrl: earned ? undefined : context.panelUrl,
     answered: lease.answered,
     counted: lease.place !== null,
     reference: lease.id,
     exit: reception?.exit(lease.rater) ?? {},
-    moreWork: next.kind === 'own' ? next.token !== lease.token : next.kind !== 'refused',
+    left: await dialogsLeft(service, batch, lease),
   };
+}
+
+async function dialogsLeft({ workspace: { db }, now }: RatingService, batch: Batch, lease: Lease) {
+  const offer = await offerFor(db, batch, applicantOf(lease), now());
+  if (offer.kind === 'refused') return 0;
+  if (offer.kind !== 'own') return countOpenDialogs(db, batch.id, offer.rated, now(), MOST_COUNTED);
+  const { id, dialogIds, answered } = offer.lease;
+  return id === lease.id ? 0 : dialogIds.length - answered;
 }
 
 function applicantOf({ rater, holder, submissionId }: Lease) {

@@ -34,7 +34,19 @@ function leases(db: Database) {
     .select(sql<number>`jsonb_array_length(answered)`.as('answered'));
 }
 
-/** False unless `step` is the lease's next dialog. The last one also stores the finished work. */
+export async function savedAnswers(db: Database, token: string, step: number) {
+  const lease = await db
+    .selectFrom('leases')
+    .select('answered')
+    .where('token', '=', token)
+    .executeTakeFirst();
+  return lease?.answered[step];
+}
+
+/**
+ * Saves the next step or changes an earlier one, and with the last step stores the finished work.
+ * Says whether the lease now holds these answers.
+ */
 export async function saveAnswers(
   db: Database,
   token: string,

@@ -33,9 +33,7 @@ export async function findVacancy(
   barred: readonly number[],
   now: Date,
 ): Promise<Vacancy | undefined> {
-  const suitable = sql`(
-    select bool_and(dialog_id <> all(${arrayOf('integer', barred)}))
-    from hit_dialogs where hit_id = h.id and not gold)`;
+  const suitable = lacksDialogs(barred);
   // `offset 0` keeps the planner from testing every HIT before it sorts them.
   const unused = (side: '>' | '<=') => sql`(
     select h.id as hit_id, null::integer as overdue_lease_id
@@ -57,6 +55,30 @@ export async function findVacancy(
       order by l.turned_at limit 1)
     limit 1`.execute(db);
   return rows[0];
+}
+
+/** The dialogs, gold ones aside, of every HIT that `findVacancy` could give. It stops at `limit`. */
+export async function countOpenDialogs(
+  db: Database,
+  batchId: number,
+  barred: readonly number[],
+  now: Date,
+  limit: number,
+): Promise<number> {
+  const { rows } = await sql<{ dialogs: number }>`
+    select count(*) as dialogs from (
+      select from hits h join hit_dialogs d on d.hit_id = h.id and not d.gold
+      where h.batch_id = ${batchId} and ${lacksDialogs(barred)} and h.places > (
+        select count(place) from leases where hit_id = h.id and (finished or expires_at > ${now}))
+      limit ${limit}) open_dialogs`.execute(db);
+  return rows[0]?.dialogs ?? 0;
+}
+
+/** A condition on the HIT `h`. */
+function lacksDialogs(dialogIds: readonly number[]) {
+  return sql`(
+    select bool_and(dialog_id <> all(${arrayOf('integer', dialogIds)}))
+    from hit_dialogs where hit_id = h.id and not gold)`;
 }
 
 /** False if the rater has finished in the meantime, and so keeps the place. */
@@ -94,7 +116,22 @@ interface NewLease {
   readonly expiresAt: Date;
 }
 
-/** Takes the HIT's lowest unused place. Gold dialogs among `seen` are left out of the work. */
+/** A HIT's dialogs, less the gold ones that the rater has `seen`. */
+function dialogsToRate(hitId: number, seen: readonly number[]) {
+  return sql<number[]>`array(
+    select dialog_id from hit_dialogs
+    where hit_id = ${hitId} and not (gold and dialog_id = any(${arrayOf('integer', seen)}))
+    order by position)`;
+}
+
+export async function countDialogsToRate(db: Database, hitId: number, seen: readonly number[]) {
+  const { ids } = await db
+    .selectNoFrom(dialogsToRate(hitId, seen).as('ids'))
+    .executeTakeFirstOrThrow();
+  return ids.length;
+}
+
+/** Takes the HIT's lowest unused place. */
 export async function insertLease(
   db: Database,
   lease: NewLease,
@@ -105,10 +142,7 @@ export async function insertLease(
     select min(place) from hits, generate_series(1, places) as place
     where id = ${hitId} and place not in (
       select place from leases where hit_id = ${hitId} and place is not null))`;
-  const dialogIds = sql<number[]>`array(
-    select dialog_id from hit_dialogs
-    where hit_id = ${hitId} and not (gold and dialog_id = any(${arrayOf('integer', seen)}))
-    order by position)`;
+  const dialogIds = dialogsToRate(hitId, seen);
   await db
     .insertInto('leases')
     .values({ ...lease, place, dialogIds, turnedAt: startedAt })

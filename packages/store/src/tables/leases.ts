@@ -5,5 +5,7 @@ export interface AnsweredDialog {
   /** How many answers were off the scale. */
   readonly invalid: number;
   readonly check?: 'passed' | 'failed';
+  /** What was chosen in a failed check, to show it again. */
+  readonly checkAnswer?: number | string;
   readonly seconds?: number;
 }

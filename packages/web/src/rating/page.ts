@@ -1,47 +1,52 @@
-import { htmlPage, type Markup } from '@dialometer/core/html';
+import { PAGE_LANGUAGES } from '@dialometer/core/page-texts';
+import { type Problem, type Refusal, refusalPage } from '@dialometer/crowd/form/card-pages';
+import { localisedPage } from '@dialometer/crowd/form/hit-form';
+import type { Page } from '@dialometer/crowd/form/page';
+import { pageStyles } from '@dialometer/crowd/form/page-styles';
+import { formScript } from '@dialometer/crowd/form/script';
 import type { Context } from 'hono';
-import { html } from 'hono/html';
+import { accepts } from 'hono/accepts';
+import { html, raw } from 'hono/html';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { privatePages } from '../server/secure-headers.ts';
-import { pageStyles } from './styles.ts';
+import { draftScript } from './drafts.ts';
 
-/** The page works without it. It keeps answers that are not yet sent across a reload of the tab. */
-export const draftScript = `
-const form = document.forms[0];
-const key = location.pathname + form.elements.step.value;
-for (const [name, value] of new URLSearchParams(sessionStorage[key])) form.elements[name].value = value;
-form.oninput = () => { sessionStorage[key] = new URLSearchParams(new FormData(form)); };
-`;
+// Two scripts, so that the keys work where the browser forbids storage.
+const scripts = [draftScript, formScript];
 
-export const pageHeaders = privatePages({
-  styles: [pageStyles],
-  scripts: [draftScript],
-  audio: true,
-});
-
-export interface Page {
-  readonly title: string;
-  readonly body: Markup;
-  readonly headers?: Record<string, string>;
-}
+export const pageHeaders = privatePages({ styles: [pageStyles], scripts, audio: true });
 
 export function respond(c: Context, page: Page, status: ContentfulStatusCode = 200) {
-  const { title, body, headers } = page;
-  return c.html(htmlPage(title, body, pageStyles), status, headers);
+  const body = html`${page.body}${scripts.map((script) => html`<script>${raw(script)}</script>`)}`;
+  return c.html(localisedPage(page.localised, page.title, body, pageStyles), status);
 }
 
-const EMBLEMS = {
-  talk: 'M4 5h16v11H10l-4.5 4v-4H4zM8.5 9h7M8.5 12.2h4',
-  done: 'M5 12.5l4.5 4.5L19 7.5',
-  note: 'M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18M12 11v5M12 8v.01',
+const STATUSES: Record<Problem, ContentfulStatusCode> = {
+  notAdmitted: 403,
+  unknown: 404,
+  full: 409,
+  idInUse: 409,
+  finished: 409,
+  closed: 410,
+  tooLarge: 413,
+  tooMany: 429,
+  failure: 503,
 };
 
-/** A page that is one card of text. */
-export function cardPage(emblem: keyof typeof EMBLEMS, title: string, content: Markup): Page {
-  const body = html`<main class="narrow"><div class="card">
-<svg class="emblem" viewBox="0 0 24 24" aria-hidden="true"><path d="${EMBLEMS[emblem]}"/></svg>
-<h1 dir="auto">${title}</h1>
-${content}
-</div></main>`;
-  return { title, body };
+export function refuse(c: Context, refusal: Refusal) {
+  const status = STATUSES[refusal.problem];
+  // The link itself is sound: only an attempt to start fails.
+  const onlyLooks = c.req.method !== 'POST' && (status === 409 || status === 410);
+  return respond(c, refusalPage(refusal), onlyLooks ? 200 : status);
+}
+
+/** A request that failed, in the words of its work where that is known, and else the browser's. */
+export function problem(c: Context, name: Problem) {
+  if (name === 'tooMany') c.header('Retry-After', '60');
+  const language = accepts(c, {
+    header: 'Accept-Language',
+    supports: PAGE_LANGUAGES,
+    default: 'en',
+  });
+  return refuse(c, { questionnaire: c.get('questionnaire') ?? { language }, problem: name });
 }

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import type { StatusCode } from 'hono/utils/http-status';
-import { problem } from './problems.ts';
+import { problem } from './page.ts';
 
 const PASSED_ON = ['Content-Type', 'Content-Range', 'Accept-Ranges'];
 

@@ -1,12 +1,13 @@
+import { advice } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
+import { warn } from '@dialometer/core/reporter';
 import { type RatingOptions, RatingService } from '@dialometer/pipeline/rating/service';
 import { followSettings } from '@dialometer/pipeline/workspace/settings';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { dashboardRoutes } from '../dashboard/routes.ts';
-import { pageHeaders } from '../rating/page.ts';
-import { problem } from '../rating/problems.ts';
+import { pageHeaders, problem } from '../rating/page.ts';
 import { ratingRoutes } from '../rating/routes.ts';
 
 export interface AppOptions extends RatingOptions {
@@ -27,9 +28,9 @@ export function createApp(opened: Workspace, options: AppOptions = {}): Hono {
   app.notFound((c) => problem(c, 'unknown'));
   app.onError((error, c) => {
     if (error instanceof HTTPException) return error.getResponse();
-    const remedy = error instanceof DialometerError ? ` ${error.remedy}` : '';
+    const remedy = error instanceof DialometerError ? error.advice.remedy : '';
     // The address of the request holds a secret, so it stays out of the log.
-    workspace.reporter.warn(`A request failed: ${error.message}.${remedy}`);
+    warn(workspace.reporter, advice`A request failed: ${error.message}. ${remedy}`);
     return problem(c, 'failure');
   });
   return app;

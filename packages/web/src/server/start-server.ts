@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
 import { checkReadiness } from '@dialometer/pipeline/rating/readiness';
@@ -49,7 +50,7 @@ export async function startServer(
     const { code, message } = cause as NodeJS.ErrnoException;
     const why = code === 'EADDRINUSE' ? 'another program is using it' : message;
     throw new DialometerError('refused', `Cannot listen on port ${port} of ${host}: ${why}`, {
-      remedy: 'Choose another --port or --host, and give hits:publish the same in --url.',
+      remedy: advice`Choose another ${option('port')} or ${option('host')}, and publish batches with that address.`,
       cause,
     });
   }
