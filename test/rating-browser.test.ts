@@ -435,20 +435,7 @@ describe.each(ENGINES)('in %s', (engine) => {
     await tab.page.setViewport(SCREENS.phone);
     await tab.start(link);
     expect(await tab.page.$('.keys')).toBeNull();
-    await tab.press(
-      'Tab',
-      'Enter',
-      'Tab',
-      ' ',
-      'Tab',
-      'Tab',
-      '7',
-      ',',
-      '5',
-      'Enter',
-      'Tab',
-      ' ',
-    );
+    await tab.press('Tab', 'Enter', 'Tab', ' ', 'Tab', 'Tab', '7', ',', '5', 'Enter', 'Tab', ' ');
     expect(await tab.answers()).toEqual(['0', '7,5', '0']);
     await tab.next();
     expect(await tab.text('[role=alert]')).toContain('Not saved yet');

@@ -10,8 +10,6 @@ import { formScript } from './script.ts';
 import { formStyles } from './styles.ts';
 import { prose, transcript } from './transcript.ts';
 
-export { htmlPage };
-
 /** All that a rater may know of one dialog. */
 export interface Sheet {
   readonly turns: readonly ShownTurn[];

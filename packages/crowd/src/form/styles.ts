@@ -2,8 +2,6 @@
 
 import { themeStyles } from '@dialometer/core/html';
 
-export { themeStyles };
-
 /** With `themeStyles`, all that a page needs to show transcripts. */
 export const transcriptStyles = `
 .transcript{--bot:#eef1f6;--user:#3450d1;--agent:#dff3e7;display:flex;flex-direction:column;gap:.7rem;margin:0;padding:0;list-style:none}
