@@ -48,6 +48,7 @@ const previewHit = command({
   options: [
     ...compositionOptions,
     option('--hit <n>', 'which of the HITs to show', integer(1)).default(1),
+    option('--platform <name>', 'show the page of this platform, such as mturk (default: direct)'),
     option('--out <file>', 'the page to write').default('hit-preview.html'),
   ],
   async run(context, options: HitPreviewOptions & Flags) {
