@@ -113,6 +113,7 @@ describe('built-in masking', () => {
     ['my password is "blue moon 7"', 'my password is "[secret 1]"'],
     ['Transfer $200 to Chidi Okonkwo', 'Transfer $200 to [name 1] [name 2]'],
     ['Jane Doe, jane@example.com', '[name 1] [name 2], [email 1]'],
+    ['jane\\_doe&#64;example.com, \\*\\*\\*\\*4242', '[email 1], \\*\\*\\*\\*[card 1]'],
     ['DOB: 05/03/1984', 'DOB: [birth date 1]'],
     [
       'I was diagnosed with lupus last year, and I take metformin',

@@ -6,7 +6,7 @@ import { lonePassage, type MaskableDialog, passagesOf } from './passages.ts';
 
 /** The only parts of a turn that leave the workspace. */
 export interface ShownTurn {
-  readonly speaker: Exclude<Speaker, 'instruction'>;
+  readonly speaker: Speaker;
   readonly text: string;
   readonly tool?: Turn['tool'];
   readonly audio?: string;
@@ -84,7 +84,7 @@ export function shownDialog(
 
   return {
     turns: shown.map(({ speaker, tool, audio, index }, place) => ({
-      speaker: speaker as ShownTurn['speaker'],
+      speaker,
       text: textAt(place),
       audio: playable(audio, index),
       tool: tool && {
@@ -100,8 +100,4 @@ export function shownDialog(
 
 function fileOf(address: string | undefined): string | undefined {
   return address?.split('#')[0];
-}
-
-export function shownTurns(turns: Turn[], masker: Masker, relay?: ShowOptions['relay']) {
-  return shownDialog({ turns }, masker, { relay }).turns;
 }

@@ -36,7 +36,7 @@ const CARD_ENDING = new RegExp(
   anyOf(
     String.raw`\b${ENDS}[ :*_"'\x60#.…]{1,6}(?!(?:19|20)\d\d)`,
     String.raw`\b(?:one|card),? ${ENDS}[ *]{1,3}`,
-    String.raw`(?:(?<![*\w])\*{3}|\*{4}|xxxx|[•●·]{2}|(?<=[\s(])(?:x{1,3}|\.{3}|…)(?=\d))[ -]?`,
+    String.raw`(?:(?<![*\w])\*{3}|(?:\\?\*){4}|xxxx|[•●·]{2}|(?<=[\s(])(?:x{1,3}|\.{3}|…)(?=\d))[ -]?`,
   ) + String.raw`(?<value>\d{4})(?![.,:]?\d)`,
   'giu',
 );
