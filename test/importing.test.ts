@@ -230,7 +230,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     }
   });
 
-  test('labels export after validation alone, with formulas kept as text', async () => {
+  test('labels export from ratings alone, with formulas kept as text', async () => {
     const corpus = await corpusOf('labels', [
       saying('=1+1', 'a'),
       saying('b', 'b'),
@@ -238,8 +238,6 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     ]);
     await rate(corpus, `${LONG}=1+1,ann,overall,5\nb,ann,overall,1\n`);
     const out = join(workspace.directory, 'labels.csv');
-    await expect(exportLabels(workspace, { corpus, out })).rejects.toThrow('No dialog has a label');
-    await validateLabels(workspace, { corpus });
     expect(await exportLabels(workspace, { corpus, out })).toMatchObject({
       human: 2,
       model: 0,

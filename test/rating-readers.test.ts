@@ -23,7 +23,7 @@ describe('tables of ratings', () => {
   ])('reads the columns of %j as raters only when told to', async (table) => {
     const files = { 'a.csv': table };
     await expect(readRatingFiles(files)).rejects.toMatchObject({
-      remedy: expect.stringContaining('--format raters'),
+      remedy: expect.stringContaining('format: "raters"'),
     });
     expect((await readRatingFiles(files, { format: 'raters' })).brief).toEqual(expected);
   });

@@ -1,16 +1,14 @@
-import { numeral } from '@dialometer/core/phrases';
+import { listed, numeral, quoted } from '@dialometer/core/phrases';
+import type { Removal } from '@dialometer/pipeline/import/remove-dialogs';
 import { type Command, command } from '../command.ts';
 import { corpusOption, option, yesOption } from '../options/common.ts';
 import { showSystems } from '../output/import-summary.ts';
-import { afterwards, next } from '../output/lines.ts';
+import { next } from '../output/lines.ts';
 import { NO_DIALOGS } from '../output/status-summary.ts';
 import { table } from '../output/table.ts';
 
 const UNASKED = 'Add --yes to delete without being asked.';
-const RECOMPUTE = [
-  next('labels:validate'),
-  afterwards('ssl:autolabel', 'so that no result rests on them'),
-];
+const RECOMPUTE = next('run', 'so that no result rests on them');
 
 const corpusList = command({
   usage: 'corpus:list',
@@ -40,7 +38,14 @@ const corpusRemove = command({
   usage: 'corpus:remove [name]',
   summary: "Delete a corpus, or one end user's dialogs, with their ratings",
   examples: ['corpus:remove pilot', 'corpus:remove --corpus calls --user u9 --yes'],
-  options: [corpusOption, option('--user <id>', "delete only this end user's dialogs"), yesOption],
+  options: [
+    corpusOption,
+    option(
+      '--user <id>',
+      "erase only this end user's dialogs, from every corpus unless one is named",
+    ),
+    yesOption,
+  ],
   async run(
     { args: [name], workspace, confirm },
     options: { corpus?: string; user?: string; yes?: boolean },
@@ -54,7 +59,7 @@ const corpusRemove = command({
   },
   show: (removal, { user }) => [
     showRemoval(removal),
-    ...(removal.removed && user !== undefined ? RECOMPUTE : []),
+    ...(removal.removed && user !== undefined ? showErasure(removal) : []),
   ],
 });
 
@@ -71,11 +76,24 @@ const ratingsRemove = command({
       confirm: (question) => options.yes || confirm(question, UNASKED),
     });
   },
-  show: (removal) => [showRemoval(removal), ...(removal.removed ? RECOMPUTE : [])],
+  show: (removal) => [showRemoval(removal), removal.removed && RECOMPUTE],
 });
 
 function showRemoval({ removed, description }: { removed: boolean; description: string }): string {
   return removed ? `Deleted ${description}.` : 'Nothing was deleted.';
+}
+
+function showErasure({ overwritten, otherCorpora, backups }: Removal) {
+  return [
+    'Later imports will leave these dialogs out.',
+    !overwritten &&
+      'The database server keeps deleted rows in its files, its log and its own backups for a time.',
+    otherCorpora.length > 0 && `The user is also in ${listed(otherCorpora.map(quoted))}.`,
+    backups.length > 0 && 'These backups still have the user. Make a new one, and delete them:',
+    ...backups.map((file) => `  ${file}`),
+    'Exports, reports and backups that you saved elsewhere are as they were.',
+    RECOMPUTE,
+  ];
 }
 
 export const corpusCommands: Command[] = [corpusList, corpusRemove, ratingsRemove];

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { counted, listed } from '@dialometer/core/phrases';
 import type { ImportDialogsOptions } from '@dialometer/pipeline/import/import-dialogs';
 import type { ImportRatingsOptions } from '@dialometer/pipeline/import/import-ratings';
@@ -5,7 +6,13 @@ import type { ImportScoresOptions } from '@dialometer/pipeline/import/import-sco
 import { type Command, command } from '../command.ts';
 import { corpusOption, option, scopeOptions } from '../options/common.ts';
 import { inputOptions, pairsOption } from '../options/input.ts';
-import { DRY_RUN, showAdded, showInputReport, showPreview } from '../output/import-summary.ts';
+import {
+  DRY_RUN,
+  showAdded,
+  showDialogCounts,
+  showInputReport,
+  showPreview,
+} from '../output/import-summary.ts';
 import { FIRST_BATCH, next, orElse, suggest } from '../output/lines.ts';
 import { corpusCommands } from './corpora.ts';
 
@@ -23,15 +30,24 @@ const corpusImport = command({
     option('--format <name>', 'dialometer, openai, table, transcript, dstc, lex, rasa or langfuse'),
     pairsOption('--speakers <name=speaker,...>', 'who the names in the log stand for'),
     ...inputOptions,
+    option(
+      '--questionnaire <id or file>',
+      'of ratings that the log holds (--map rating.QUESTION=PATH)',
+    ),
+    option('--hand-picked', 'the dialogs with such ratings are no random sample'),
     option('--dry-run', 'show what the files hold, and write nothing'),
   ],
-  async run(
-    { args: files, workspace, reporter },
-    options: ImportDialogsOptions & { dryRun?: boolean },
-  ) {
+  async run({ args: files, workspace, workspaceOptions, reporter }, options: ImportDialogsOptions) {
     if (options.dryRun) {
       const { previewDialogs } = await import('@dialometer/pipeline/import/preview');
-      return previewDialogs({ ...options, files }, reporter);
+      const { databaseFolder } = await import('@dialometer/pipeline/workspace/layout');
+      const { loadSettings } = await import('@dialometer/pipeline/workspace/settings');
+      const { directory, databaseUrl } = workspaceOptions;
+      const { readers } = (await loadSettings(directory)).extensions;
+      // A dry run makes no workspace.
+      const stored =
+        databaseUrl || existsSync(databaseFolder(directory)) ? await workspace() : undefined;
+      return previewDialogs({ ...options, files, readers }, reporter, stored);
     }
     const { importDialogs } = await import('@dialometer/pipeline/import/import-dialogs');
     return importDialogs(await workspace(), { ...options, files });
@@ -40,7 +56,7 @@ const corpusImport = command({
     'sample' in result
       ? showPreview(result)
       : [
-          showAdded(result, 'dialog'),
+          ...showDialogCounts(result),
           ...showInputReport(result),
           next(FIRST_BATCH),
           orElse('ratings:import FILE', 'for ratings that you have'),
@@ -56,7 +72,10 @@ const ratingsImport = command({
   options: [
     ...scopeOptions,
     option('--hand-picked', 'the rated dialogs are no random sample, so they only train'),
-    option('--format <name>', 'long, wide, raters, mturk or dstc'),
+    option(
+      '--format <name>',
+      'long, wide, raters, dialogs, mturk, label-studio, argilla, potato or dstc',
+    ),
     option('--question <id>', 'the question of ratings that name none (default: the target)'),
     ...inputOptions,
     option('--dry-run', 'show what would happen, and keep nothing'),
@@ -73,6 +92,9 @@ const ratingsImport = command({
       (handPicked
         ? `Recorded ${counted(result.newlyRated, 'dialog')} as hand-picked: such labels train the model, and scores do not rest on them.`
         : `Recorded ${counted(result.newlyRated, 'dialog')} as a random sample within each system. Ratings of dialogs that someone chose need --hand-picked.`),
+    result.added > 0 &&
+      result.markedHandPicked > 0 &&
+      `The file marks ${counted(result.markedHandPicked, 'dialog')} as hand-picked, and scores do not rest on those.`,
     handPicked &&
       result.alreadyHad > 0 &&
       'Ratings that it already had stay as they were recorded. To change that, take their import back with ratings:remove.',
@@ -84,7 +106,7 @@ const ratingsImport = command({
         '--corpus',
         result.corpus,
       ]),
-    dryRun ? DRY_RUN : next('labels:validate'),
+    dryRun ? DRY_RUN : next('run'),
   ],
 });
 
@@ -106,7 +128,7 @@ const scoresImport = command({
     result.replaced > 0 && `Replaced ${counted(result.replaced, 'score')}.`,
     `Names: ${listed(result.names)}. They are features for the model, and never count as ratings.`,
     ...showInputReport(result),
-    next('ssl:autolabel'),
+    next('run'),
   ],
 });
 

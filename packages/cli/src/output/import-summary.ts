@@ -1,4 +1,5 @@
 import { counted, listed, numeral, percent, shortened } from '@dialometer/core/phrases';
+import type { DialogCounts } from '@dialometer/pipeline/import/import-dialogs';
 import type { InputReport } from '@dialometer/pipeline/import/input';
 import type { DialogPreview } from '@dialometer/pipeline/import/preview';
 import { table } from './table.ts';
@@ -27,6 +28,17 @@ export function showAdded(
   const { added, alreadyHad, corpus } = result;
   const repeated = alreadyHad > 0 ? ` It already had ${counted(alreadyHad, noun)}.` : '';
   return `Added ${counted(added, noun)} to corpus "${corpus}".${repeated}`;
+}
+
+export function showDialogCounts(counts: DialogCounts & { corpus: string }) {
+  const { grown, filledIn, ratings, scores } = counts;
+  return [
+    showAdded(counts, 'dialog'),
+    grown > 0 && `Added further turns to ${counted(grown, 'dialog')}.`,
+    filledIn > 0 && `Filled in the start, task or user of ${counted(filledIn, 'dialog')}.`,
+    ratings > 0 && `Added ${counted(ratings, 'rating')} from the log.`,
+    scores > 0 && `Added ${counted(scores, 'outside score')} from the log.`,
+  ];
 }
 
 const SHOWN_SYSTEMS = 5;
@@ -63,6 +75,7 @@ export function showPreview(preview: DialogPreview) {
       features.map(({ feature, share }) => [feature.replaceAll('_', ' '), percent(share)]),
     ),
     '',
+    ...(preview.outcome ? ['The import would say:', ...showDialogCounts(preview.outcome)] : []),
     ...showInputReport(preview),
     DRY_RUN,
   ];

@@ -19,6 +19,13 @@ export interface CanonicalDialog {
   readonly meta: string | undefined;
   /** Of everything but the id, the start and the task. */
   readonly digest: Buffer;
+  /** The log gives it no id, and the one that it has is from its digest. */
+  readonly isUnnamed: boolean;
+  readonly isExcerpt: boolean;
+  readonly aliases: readonly string[];
+  readonly otherUsers: readonly string[];
+  readonly ratings: NonNullable<Draft['ratings']>;
+  readonly scores: NonNullable<Draft['scores']>;
 }
 
 const DIALOG_FIELDS = new Set([
@@ -34,6 +41,7 @@ const DIALOG_FIELDS = new Set([
   'otherUsers',
   'ratings',
   'scores',
+  'isExcerpt',
 ]);
 const TURN_FIELDS: readonly (keyof Turn)[] = [
   'speaker',
@@ -62,8 +70,7 @@ export function canonicalDialog(
 ): CanonicalDialog {
   if (!isFields(draft)) checkDialog(draft);
   for (const field in draft) {
-    if (!DIALOG_FIELDS.has(field))
-      note(`The field ${quoted(field)} was ignored; under "meta" it is kept`);
+    if (!DIALOG_FIELDS.has(field)) note(ignored(field));
   }
   const id = idOf(draft.id, 'id');
   const dialog = checkDialog({
@@ -81,7 +88,37 @@ export function canonicalDialog(
   const about = JSON.stringify([dialog.system, dialog.user, dialog.taskSuccess, meta]);
   const digest = hash('sha256', about + turns, 'buffer');
   dialog.id = id ?? digest.toString('hex', 0, 8);
-  return { dialog: dialog as CanonicalDialog['dialog'], turns, meta, digest };
+  return {
+    dialog: dialog as CanonicalDialog['dialog'],
+    turns,
+    meta,
+    digest,
+    isUnnamed: id === undefined,
+    isExcerpt: 'isExcerpt' in draft && draft.isExcerpt === true,
+    aliases: listIn(draft, 'aliases', note).flatMap((alias) => idOf(alias, 'an alias') ?? []),
+    otherUsers: listIn(draft, 'otherUsers', note).flatMap((user) => idOf(user, 'user') ?? []),
+    ratings: listIn(draft, 'ratings', note, 'question') as CanonicalDialog['ratings'],
+    scores: listIn(draft, 'scores', note, 'name') as CanonicalDialog['scores'],
+  };
+}
+
+/** A file in our own format may use these names for something else. */
+function listIn(
+  draft: Draft,
+  field: keyof Draft,
+  note: (note: string) => void,
+  key?: string,
+): unknown[] {
+  const list = draft[field] ?? [];
+  const fits = (item: unknown) =>
+    typeof (key && isFields(item) ? item[key] : !key && item) === 'string';
+  if (Array.isArray(list) && list.every(fits)) return list;
+  note(ignored(field));
+  return [];
+}
+
+function ignored(field: string): string {
+  return `The field ${quoted(field)} was ignored; under "meta" it is kept`;
 }
 
 function startOf({ startedAt }: Draft): string | undefined {

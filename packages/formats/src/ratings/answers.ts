@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { listed, quoted } from '@dialometer/core/phrases';
 import {
@@ -6,7 +7,8 @@ import {
   type Question,
   type Questionnaire,
 } from '@dialometer/core/questionnaire';
-import { isBlank, plainName } from '../input/fields.ts';
+import { isBlank, isFields, plainName } from '../input/fields.ts';
+import { parseIfJson } from '../input/json-values.ts';
 import { isMissing, type NumberStyle, numberIn, storable, textFrom } from '../input/values.ts';
 
 /** By its id or, as survey tools name their columns, by its prompt. */
@@ -26,16 +28,18 @@ export function questionNamed(questionnaire: Questionnaire, name: string): Quest
   const ids = questionnaire.questions.map(({ id }) => quoted(id));
   throw invalid(
     `questionnaire "${questionnaire.id}" has no question ${quoted(name)}`,
-    `Its questions are ${listed(ids)}; --questionnaire names another.`,
+    advice`Its questions are ${listed(ids)}; ${option('questionnaire')} names another.`,
   );
 }
 
 /** The answer that a cell stands for. Undefined where the question was not answered. */
 export function answerTo(
   question: Question,
-  cell: unknown,
+  given: unknown,
   style?: NumberStyle,
 ): Answer | undefined {
+  const isOwnText = question.type === 'text' || isValidAnswer(question, given as Answer);
+  const cell = unwrapped(isOwnText ? given : parseIfJson(given));
   if (isBlank(cell)) return undefined;
   if (question.type === 'text') return storable(textFrom(cell));
   if (isValidAnswer(question, cell as Answer)) return cell as Answer;
@@ -53,6 +57,26 @@ export function answerTo(
   throw invalid(`${quoted(cell)} is off the scale of question "${question.id}"`, `Give ${scale}.`);
 }
 
+/** Annotation tools wrap an answer, as in [{"rating": 4}] and {"choices": ["good"]}. */
+function unwrapped(cell: unknown): unknown {
+  if (Array.isArray(cell)) return cell.length > 1 ? cell : unwrapped(cell[0]);
+  if (!isFields(cell)) return cell;
+  const wrapper = ['rating', 'number', 'choices', 'text', 'value'].find((name) => name in cell);
+  return wrapper ? unwrapped(cell[wrapper]) : cell;
+}
+
+/** A column may name a question besides a rater or a dialog, as "overall_ann" and "d7 overall" do. */
+export function splitColumn(column: string, { questions }: Questionnaire) {
+  for (const { 0: gap, index } of column.matchAll(/[\s_.:-]+/g)) {
+    const [before, after] = [column.slice(0, index), column.slice(index + gap.length)];
+    for (const { id } of questions) {
+      if (plainName(id) === plainName(before)) return { question: id, rest: after };
+      if (plainName(id) === plainName(after)) return { question: id, rest: before };
+    }
+  }
+  return { rest: column };
+}
+
 /** Likeliest first: a value, a label, then forms such as "4 - good" and TRUE for 1. */
 function readingsOf(question: Question, text: string, style?: NumberStyle) {
   const number = numberIn(text, style);
@@ -63,9 +87,9 @@ function readingsOf(question: Question, text: string, style?: NumberStyle) {
       .toLowerCase()
       .replace(/[\s_]+/g, ' ')
       .trim();
-  const sole = (spell: (option: { value: Answer; label: string }) => Answer[]) => {
-    const fitting = question.options.filter((option) =>
-      spell(option).map(spelling).includes(spelling(text)),
+  const sole = (spell: (one: { value: Answer; label: string }) => Answer[]) => {
+    const fitting = question.options.filter((one) =>
+      spell(one).map(spelling).includes(spelling(text)),
     );
     return fitting.length === 1 ? fitting[0]?.value : undefined;
   };

@@ -5,10 +5,11 @@ import { listed, quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, plainName } from '../input/fields.ts';
 import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
+import { sameName } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
-import { answerTo, questionNamed } from './answers.ts';
-import { PLATFORMS, type RatingRow, STATUSES } from './rating-row.ts';
+import { flagOf, idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
+import { answerTo, findQuestion, questionNamed } from './answers.ts';
+import { type RatingRow, STATUSES } from './rating-row.ts';
 
 /** The columns that say who rated what, and how. */
 export const ABOUT = {
@@ -25,14 +26,22 @@ export const ABOUT = {
     'coder',
     'labeler',
     'labeller',
+    'prolific_pid',
+    'completed_by',
   ],
-  work_seconds: ['work_time_in_seconds', 'work_time', 'seconds'],
+  work_seconds: ['work_time_in_seconds', 'work_time', 'seconds', 'lead_time'],
+  hand_picked: [],
+  excluded_by: [],
   platform: [],
   assignment_key: [],
   assignment_status: [],
   approval_rate: [],
   approval_count: [],
 };
+
+/** What a lone answer is called, where the file names no question. */
+export const VALUE_NAMES = ['rating', 'answer', 'score', 'label', 'response'];
+export const UNRATED = 'Tasks without a rating were passed over';
 
 /** The rating in a cell, or none if the cell is empty. */
 export function ratingIn(
@@ -48,17 +57,71 @@ export function ratingIn(
   return [];
 }
 
+/** The ratings among one rater's answers on one dialog, each under the name that a tool gives it. */
+export function namedRatings(
+  answers: readonly (readonly [name: string, cell: unknown])[],
+  about: Omit<RatingRow, 'question' | 'value'>,
+  questionnaire: Questionnaire,
+  context: ReadContext,
+): RatingRow[] {
+  if (answers.length === 0) context.note(UNRATED);
+  return answers.flatMap(([name, cell]) => {
+    const isLone = answers.length === 1 && VALUE_NAMES.includes(plainName(name));
+    const question =
+      questionOfColumn(name, questionnaire, context) ??
+      (isLone ? assumedQuestion(questionnaire, context) : undefined);
+    if (question) return ratingIn(cell, { ...about, question }, questionnaire, context);
+    context.note(
+      `No question is called or mapped to ${quoted(name)}, so its answers were left out`,
+    );
+    return [];
+  });
+}
+
+export function questionOfColumn(
+  name: string,
+  questionnaire: Questionnaire,
+  { columns }: ReadContext,
+) {
+  const isMapped = (role: string) => {
+    const path = Object.hasOwn(columns.mapping, role) ? columns.mapping[role] : undefined;
+    return path !== undefined && sameName(path.replace(/\.responses$/, ''), name);
+  };
+  if (isMapped('value')) return questionnaire.target;
+  return (
+    questionnaire.questions.find(({ id }) => isMapped(id)) ?? findQuestion(questionnaire, name)
+  )?.id;
+}
+
+export function assumedQuestion(
+  { target, questions }: Questionnaire,
+  { note }: ReadContext,
+): string {
+  if (questions.length > 1) note(`Ratings that name no question were taken to answer "${target}"`);
+  return target;
+}
+
+/** `position` picks from a list of raters. */
 export function aboutRow(
   record: Fields,
   context: ReadContext,
+  position = 0,
 ): Omit<RatingRow, 'question' | 'value'> {
   const cells = context.columns.values(record, ABOUT);
   return {
     dialogId: dialogIdIn(cells.dialog_id),
-    raterId: raterIn(cells.rater_id, context),
+    raterId: raterIn(
+      Array.isArray(cells.rater_id) ? cells.rater_id[position] : cells.rater_id,
+      context,
+    ),
     workSeconds: numberOf(cells.work_seconds, 'work_seconds', context),
+    handPicked: flagOf(cells.hand_picked, 'hand_picked'),
     assignment: {
-      platform: PLATFORMS.find((platform) => platform === cells.platform),
+      // In any other file than our export, it may as well be the end user's platform.
+      platform:
+        'assignment_key' in cells || /^(mturk|prolific|direct)$/.test(textFrom(cells.platform))
+          ? idOf(cells.platform, 'platform')
+          : undefined,
       key: idOf(cells.assignment_key, 'assignment_key'),
       status: statusOf(cells.assignment_status),
       approvalRate: numberOf(cells.approval_rate, 'approval_rate', context),
@@ -67,9 +130,16 @@ export function aboutRow(
   };
 }
 
-/** R and pandas write an unknown rater as NA or NaN, which must not become one busy rater. */
-function raterIn(cell: unknown, { isRow, note }: ReadContext): string | undefined {
+/**
+ * R and pandas write an unknown rater as NA or NaN, which must not become one busy rater. In such a
+ * column, pandas writes rater 1 as 1.0.
+ */
+export function raterIn(cell: unknown, { isRow, note }: ReadContext): string | undefined {
   const id = idOf(cell, 'rater_id');
+  if (/^\d+\.0$/.test(id ?? '')) {
+    note('Raters such as "1.0" were read as "1"');
+    return id?.slice(0, -2);
+  }
   if (!isRow || !/^(NA|NaN|nan|NULL|null|#?N\/A)$/.test(id ?? '')) return id;
   note(`The rater ${quoted(id)} was read as unknown`);
   return undefined;

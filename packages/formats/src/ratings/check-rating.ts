@@ -10,7 +10,7 @@ const LARGEST_COUNT = 2 ** 31 - 1;
 
 /** Checks a row, from whatever source, and spells its ids, question and value as they are stored. */
 export function checkRating(row: RatingRow, questionnaire: Questionnaire): RatingRow {
-  const { workSeconds, assignment } = row;
+  const { workSeconds, handPicked, assignment } = row;
   const dialogId = dialogIdIn(row.dialogId);
   const question = questionNamed(questionnaire, textFrom(row.question));
   const value = answerTo(question, row.value);
@@ -19,7 +19,7 @@ export function checkRating(row: RatingRow, questionnaire: Questionnaire): Ratin
   checkRange('approval_rate', assignment?.approvalRate, 1);
   checkRange('approval_count', assignment?.approvalCount, LARGEST_COUNT);
   const raterId = idOf(row.raterId, 'rater_id');
-  return { dialogId, raterId, question: question.id, value, workSeconds, assignment };
+  return { dialogId, raterId, question: question.id, value, workSeconds, handPicked, assignment };
 }
 
 function checkRange(field: string, value: number | undefined, max: number): void {

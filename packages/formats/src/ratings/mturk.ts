@@ -1,5 +1,6 @@
 // Results files of Mechanical Turk and Turkle: one assignment in each row.
 
+import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
@@ -106,30 +107,41 @@ function numbered(field: string): { name: string; slot: string } | undefined {
   return found === undefined ? undefined : { name: found, slot: `${Number(before ?? after)}` };
 }
 
-/** Whether `--map` gives this field, with or without its prefix, to the role. */
-function isMapped(role: string, field: string, { columns }: ReadContext): boolean {
-  const column = Object.hasOwn(columns.mapping, role) ? columns.mapping[role] : undefined;
+/** Whether a mapped column, with or without its prefix, is this field. */
+function isColumn(column: string | undefined, field: string): boolean {
   return (
-    column !== undefined && plainName(column.replace(/^(input|answer)\./i, '')) === plainName(field)
+    column !== undefined &&
+    plainName(column.trim().replace(/^(input|answer)\./i, '')) === plainName(field)
   );
 }
 
 /** The id of each dialog of the HIT, by its number. A lone one has the number "". */
 function dialogsIn(record: Fields, context: ReadContext): Map<string, string> {
-  const isId = (name: string) =>
-    context.columns.mapping.dialog_id
-      ? isMapped('dialog_id', name, context)
-      : DIALOG_ID.has(plainName(name));
+  const mapped = context.columns.mapping.dialog_id?.split('+');
+  const columns = (mapped ?? [undefined]).map((column) => {
+    const isId = (name: string) =>
+      column ? isColumn(column, name) : DIALOG_ID.has(plainName(name));
+    const ids = new Map<string, string>();
+    for (const [field, cell] of columnsUnder('input', record)) {
+      const { name, slot } = (isId(field) ? undefined : numbered(field)) ?? {
+        name: field,
+        slot: '',
+      };
+      const id = isId(name) ? idOf(cell, `Input.${field}`) : undefined;
+      if (id !== undefined && !ids.has(slot)) ids.set(slot, id);
+    }
+    return ids;
+  });
   const dialogs = new Map<string, string>();
-  for (const [field, cell] of columnsUnder('input', record)) {
-    const { name, slot } = (isId(field) ? undefined : numbered(field)) ?? { name: field, slot: '' };
-    const id = isId(name) ? idOf(cell, `Input.${field}`) : undefined;
-    if (id !== undefined && !dialogs.has(slot)) dialogs.set(slot, id);
+  for (const slot of new Set(columns.flatMap((ids) => [...ids.keys()]))) {
+    // A column without a number, such as the task's, holds for all of the HIT's dialogs.
+    const parts = columns.map((ids) => ids.get(slot) ?? ids.get(''));
+    if (!parts.includes(undefined)) dialogs.set(slot, parts.join('-'));
   }
   if (dialogs.size > 0) return dialogs;
   throw invalid(
     'Input.dialog_id is missing or empty',
-    'Name its column with --map dialog_id=Input.NAME.',
+    advice`Name its column with ${option('map', { dialog_id: 'Input.NAME' })}, or join two as in Input.A+Input.B.`,
   );
 }
 
@@ -158,8 +170,9 @@ function locate(
   questionnaire: Questionnaire,
   context: ReadContext,
 ): { question: Question; slot: string; cell: unknown } | undefined {
+  const mapping = new Map(Object.entries(context.columns.mapping));
   const questionFor = (name: string) =>
-    questionnaire.questions.find(({ id }) => isMapped(id, name, context)) ??
+    questionnaire.questions.find(({ id }) => isColumn(mapping.get(id), name)) ??
     findQuestion(questionnaire, name);
   const placed = (whole: string, cell: unknown) => {
     const { name, slot } = (questionFor(whole) ? undefined : numbered(whole)) ?? {

@@ -1,9 +1,9 @@
-import { PLATFORM_NAMES } from '@dialometer/core/platform-names';
 import type { Answer } from '@dialometer/core/questionnaire';
 import type { Reader } from '../input/read-files.ts';
 
-export const PLATFORMS = ['import', ...PLATFORM_NAMES] as const;
 export const STATUSES = ['submitted', 'approved', 'rejected'] as const;
+/** What an export says of a rating whose dialog has grown since. */
+export const OUTGROWN = 'outgrown';
 
 /** One rater's answer to one question about one dialog. */
 export interface RatingRow {
@@ -15,12 +15,14 @@ export interface RatingRow {
   readonly value: Answer;
   /** The time spent on this dialog. */
   readonly workSeconds?: number;
+  /** No random draw took the dialog, so its label only trains. */
+  readonly handPicked?: boolean;
   readonly assignment?: PlatformAssignment;
 }
 
 /** What a platform knows about the work that a rating was part of. */
 export interface PlatformAssignment {
-  readonly platform?: (typeof PLATFORMS)[number];
+  readonly platform?: string;
   /** Without one, a rater's ratings of a dialog form an assignment. */
   readonly key?: string;
   readonly status?: (typeof STATUSES)[number];
@@ -30,6 +32,13 @@ export interface PlatformAssignment {
   readonly workSeconds?: number;
   /** Seconds since 1970. */
   readonly submittedAt?: number;
+}
+
+/** The answers in a column that may or may not be named after a dialog. */
+export interface PossibleRatings {
+  readonly column: string;
+  readonly dialogId: string;
+  ratings(): RatingRow[];
 }
 
 export type RatingReader = Reader<RatingRow>;

@@ -1,5 +1,6 @@
 // Ratings in a table: one in each row, or a column for each question or rater.
 
+import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
@@ -7,13 +8,14 @@ import { namesOf, type Vocabulary } from '../input/columns.ts';
 import { type Fields, plainName } from '../input/fields.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
-import { ABOUT, aboutRow, ratingIn } from './cells.ts';
-import type { RatingReader } from './rating-row.ts';
+import { splitColumn } from './answers.ts';
+import { ABOUT, aboutRow, assumedQuestion, ratingIn, VALUE_NAMES } from './cells.ts';
+import { OUTGROWN, type RatingReader, type RatingRow } from './rating-row.ts';
 
 const LONG = {
   ...ABOUT,
   question: ['question_id', 'criterion', 'dimension', 'metric'],
-  value: ['rating', 'answer', 'score', 'label', 'response'],
+  value: VALUE_NAMES,
 };
 /** Columns that stand beside raters' columns without being raters. */
 const NO_RATER =
@@ -44,15 +46,11 @@ function wideReader(questionnaire: Questionnaire): RatingReader {
       return !isLong && 'dialog_id' in names && questions.some(({ id }) => id in names);
     },
     read(record, context) {
-      const { names, others } = context.columns.match(record, vocabulary);
-      noteIgnored(others, context);
-      const about = aboutRow(record, context);
-      return questions.flatMap(({ id }) => {
-        const column = names[id];
-        return column
-          ? ratingIn(record[column], { ...about, question: id }, questionnaire, context)
-          : [];
-      });
+      noteIgnored(context.columns.match(record, vocabulary).others, context);
+      const cells = context.columns.values(record, vocabulary);
+      const asked = questions.filter(({ id }) => Object.hasOwn(cells, id));
+      if (asked.length === 0) context.note('Empty answers were left out');
+      return asked.flatMap(({ id }) => ratingsIn(cells[id], id, record, questionnaire, context));
     },
   };
 }
@@ -67,15 +65,22 @@ function longReader(questionnaire: Questionnaire): RatingReader {
     },
     read(record, context) {
       const { names, others } = context.columns.match(record, LONG);
-      if (!names.value)
-        throw invalid('the value is missing', 'Name its column with --map value=COLUMN.');
+      if (!names.value && context.isRow)
+        throw invalid(
+          'the value is missing',
+          advice`Name its column with ${option('map', { value: 'COLUMN' })}.`,
+        );
       if (!names.question) refuseUnknownQuestionColumn(record, others, questionnaire);
       noteIgnored(others, context);
+      const cells = context.columns.values(record, LONG);
+      if (cells.excluded_by === OUTGROWN) {
+        context.note('Ratings of a shorter text of their dialog were left out');
+        return [];
+      }
       const question = names.question
-        ? textFrom(record[names.question])
+        ? textFrom(cells.question)
         : assumedQuestion(questionnaire, context);
-      const about = { ...aboutRow(record, context), question };
-      return ratingIn(record[names.value], about, questionnaire, context);
+      return ratingsIn(cells.value, question, record, questionnaire, context);
     },
   };
 }
@@ -91,7 +96,7 @@ function refuseUnknownQuestionColumn(
   if (column === undefined) return;
   throw invalid(
     `the column ${quoted(column)} seems to name the question`,
-    `If it does, say so with --map question=COLUMN. If not, remove it.`,
+    advice`If it does, say so with ${option('map', { question: column })}. If not, remove it.`,
   );
 }
 
@@ -101,47 +106,48 @@ function ratersReader(questionnaire: Questionnaire, isAskedFor: boolean): Rating
     recognises(record, { columns }) {
       const { names, others } = columns.match(record, LONG);
       const raters = others.filter(isRater).map((column) => splitColumn(column, questionnaire));
-      const isPlain = raters.every(({ raterId }) => NUMBERED_RATER.test(plainName(raterId)));
+      const isPlain = raters.every(({ rest }) => NUMBERED_RATER.test(plainName(rest)));
       return (
         'dialog_id' in names && !names.rater_id && raters.length > 1 && (isAskedFor || isPlain)
       );
     },
     read(record, context) {
       const { names, others } = context.columns.match(record, LONG);
-      const [raters, rest] = [others.filter(isRater), others.filter((column) => !isRater(column))];
-      noteIgnored(rest, context);
+      const [raters, ignored] = [
+        others.filter(isRater),
+        others.filter((column) => !isRater(column)),
+      ];
+      noteIgnored(ignored, context);
       context.note(`The columns ${namesOf(raters)} were read as raters`);
       const about = aboutRow(record, context);
       const ofRow = names.question && textFrom(record[names.question]);
       return raters.flatMap((column) => {
-        const { question = ofRow ?? assumedQuestion(questionnaire, context), raterId } =
-          splitColumn(column, questionnaire);
+        const { question = ofRow ?? assumedQuestion(questionnaire, context), rest } = splitColumn(
+          column,
+          questionnaire,
+        );
+        const raterId = rest === column ? column : rest.replace(/[\s_.:-]+/g, '_');
         return ratingIn(record[column], { ...about, raterId, question }, questionnaire, context);
       });
     },
   };
 }
 
-function assumedQuestion({ target, questions }: Questionnaire, { note }: ReadContext): string {
-  if (questions.length > 1) note(`Ratings that name no question were taken to answer "${target}"`);
-  return target;
-}
-
 function isRater(column: string): boolean {
   return !NO_RATER.test(plainName(column));
 }
 
-/** A rater's column may name the question too, as "overall_ann" and "ann overall" do. */
-function splitColumn(column: string, { questions }: Questionnaire) {
-  const words = column.split(/[\s_.:-]+/);
-  for (let cut = 1; cut < words.length; cut++) {
-    const [before, after] = [words.slice(0, cut).join('_'), words.slice(cut).join('_')];
-    for (const { id } of questions) {
-      if (plainName(id) === plainName(before)) return { question: id, raterId: after };
-      if (plainName(id) === plainName(after)) return { question: id, raterId: before };
-    }
-  }
-  return { raterId: column };
+/** A list holds the answers of several raters. */
+function ratingsIn(
+  cell: unknown,
+  question: string,
+  record: Fields,
+  questionnaire: Questionnaire,
+  context: ReadContext,
+): RatingRow[] {
+  return (Array.isArray(cell) && cell.length > 0 ? cell : [cell]).flatMap((one, position) =>
+    ratingIn(one, { ...aboutRow(record, context, position), question }, questionnaire, context),
+  );
 }
 
 function noteIgnored(columns: readonly string[], context: ReadContext): void {

@@ -1,5 +1,5 @@
+import { advice, option } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
-
 import { invalid } from '@dialometer/core/error';
 import { formatOfName, type TableFormat } from '@dialometer/formats/output/table-file';
 import type { DialogRange } from '@dialometer/store/export/dialog-ranges';
@@ -16,7 +16,7 @@ export function formatOf({ out, format }: Destination, usual: TableFormat): Tabl
   if (!format && /\.(xlsx?|tsv|json|gz|parquet)$/i.test(out)) {
     throw invalid(
       `Exports are CSV or JSON Lines, which the name ${out} does not suggest`,
-      'End the name in .csv or .jsonl, or choose with --format.',
+      advice`End the name in .csv or .jsonl, or choose with ${option('format')}.`,
     );
   }
   return format ?? formatOfName(out) ?? usual;

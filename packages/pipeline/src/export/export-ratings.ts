@@ -1,4 +1,5 @@
 import { writeTable } from '@dialometer/formats/output/table-file';
+import { OUTGROWN } from '@dialometer/formats/ratings/rating-row';
 import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
 import { type ExportedRating, ratingsIn } from '@dialometer/store/export/ratings';
 import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
@@ -31,6 +32,7 @@ const COLUMNS = [
   'approval_rate',
   'approval_count',
   'excluded_by',
+  'hand_picked',
 ] as const;
 const PAGE_DIALOGS = 5000;
 
@@ -61,10 +63,14 @@ function rowOf(rating: ExportedRating, realIds: boolean) {
     work_seconds: rating.workSeconds,
     // A platform's id of the work leads to the rater, so it counts as a real id.
     platform: realIds ? rating.platform : null,
-    assignment_key: realIds && !rating.key.startsWith(DERIVED_KEY) ? rating.key : null,
+    // An unknown rater's key leads to nobody, and tells a later import that it has the rating.
+    assignment_key: (rating.key.startsWith(DERIVED_KEY) ? rating.rater === null : realIds)
+      ? rating.key
+      : null,
     assignment_status: rating.platformStatus,
     approval_rate: rating.approvalRate,
     approval_count: rating.approvalCount,
-    excluded_by: rating.excludedBy,
+    excluded_by: rating.outgrown ? OUTGROWN : rating.excludedBy,
+    hand_picked: rating.handPicked,
   };
 }

@@ -1,26 +1,131 @@
+// Each rating gets the key of its assignment, so that work which arrives twice counts once.
+
 import { hash } from 'node:crypto';
-import type { Place } from '@dialometer/core/error';
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
+import type { UnknownRating } from '@dialometer/store/import/staged-ratings';
 
 /** Starts the keys that imports make up, as opposed to those that a platform gave. */
 export const DERIVED_KEY = 'import:';
 
-/** Gives each rating the key of its assignment, so that work which arrives twice counts once. */
-export function assignmentKeys(questionnaireId: string): (row: RatingRow, place: Place) => string {
-  const occurrences = new Map<string, number>();
-  let currentFile: string | undefined;
-  const digestOf = (...parts: unknown[]) =>
-    hash('sha256', JSON.stringify([questionnaireId, ...parts]), 'base64url').slice(0, 22);
+/** So many equal ratings, and none that differs, are no chance agreement. */
+const TELLING_AGREEMENTS = 20;
+/** A file that comes again under its own name may have had a few values corrected. */
+const SHARE_UNCORRECTED = 0.9;
 
-  return ({ assignment, raterId, dialogId, question, value, workSeconds }, { file }) => {
+export function derivedKey(...parts: unknown[]): string {
+  return DERIVED_KEY + hash('sha256', JSON.stringify(parts), 'base64url').slice(0, 22);
+}
+
+/**
+ * Unknown raters may well agree, so each of their ratings has a key of its own: what it says, and a
+ * number. Only a file that repeats an earlier one gets that one's keys.
+ */
+export class AssignmentKeys {
+  readonly #questionnaireId: string;
+  readonly #unknown: UnknownRating[] = [];
+  readonly #copies = new Map<string, number>();
+
+  constructor(questionnaireId: string) {
+    this.#questionnaireId = questionnaireId;
+  }
+
+  get hasUnknownRaters(): boolean {
+    return this.#unknown.length > 0;
+  }
+
+  /** An unknown rater's key stands only until `changes` has seen the whole import. */
+  keyOf(dialogId: string, row: RatingRow, file: string): string {
+    const { assignment, raterId, question, value, workSeconds } = row;
     if (assignment?.key) return assignment.key;
-    if (raterId) return DERIVED_KEY + digestOf(dialogId, raterId);
-    // Unknown raters may well agree, so the nth copy of a row in a file is the nth such rater.
-    if (file !== currentFile) occurrences.clear();
-    currentFile = file;
-    const content = digestOf(dialogId, question, value, workSeconds);
-    const occurrence = (occurrences.get(content) ?? 0) + 1;
-    occurrences.set(content, occurrence);
-    return `${DERIVED_KEY}${content}:${occurrence}`;
+    if (raterId) return derivedKey(this.#questionnaireId, dialogId, raterId);
+    const content = derivedKey(this.#questionnaireId, dialogId, question, value, workSeconds);
+    const key = nextKey(content, this.#copies);
+    this.#unknown.push({ key, dialogId, question, file, source: file });
+    return key;
+  }
+
+  /** The keys to replace, given the stored ratings of unknown raters. */
+  changes(stored: readonly UnknownRating[], note: (note: string) => void) {
+    const sources = [...groupBy(stored, ({ source }) => source).values()].map(fileOf);
+    const [storedKeys, claimed] = [new Set(stored.map(({ key }) => key)), new Set<string>()];
+    const copies = new Map<string, number>();
+    const earlier: File[] = [];
+    const changes: { oldKey: string; newKey: string }[] = [];
+    for (const ratings of groupBy(this.#unknown, ({ file }) => file).values()) {
+      const file = fileOf(ratings);
+      const repeated = sources.filter((source) => repeats(file, source));
+      for (const { name } of repeated.filter(({ name }) => name && name !== file.name))
+        note(
+          `${file.name} names no raters and agrees with ${name} throughout, so it was read as a copy`,
+        );
+      const known = [
+        ...earlier.filter((other) => overlaps(file, other)).flatMap(({ keys }) => keys),
+        ...repeated.flatMap(({ keys }) => keys.filter((key) => !claimed.has(key))),
+      ];
+      const free = groupBy([...new Set(known)].reverse(), contentOf);
+      const kept = ratings.map((rating) => {
+        let key = free.get(contentOf(rating.key))?.pop();
+        if (key === undefined) {
+          do key = nextKey(contentOf(rating.key), copies);
+          while (storedKeys.has(key));
+        }
+        claimed.add(key);
+        if (key !== rating.key) changes.push({ oldKey: rating.key, newKey: key });
+        return { ...rating, key };
+      });
+      earlier.push(fileOf(kept));
+    }
+    return changes;
+  }
+}
+
+interface File {
+  readonly name: string | null;
+  readonly keys: readonly string[];
+  /** Its ratings by what they are about, and by what they say. */
+  readonly subjects: Map<string, unknown[]>;
+  readonly contents: Map<string, unknown[]>;
+}
+
+function fileOf(ratings: readonly UnknownRating[]): File {
+  const keys = ratings.map(({ key }) => key);
+  return {
+    name: ratings[0]?.file ?? null,
+    keys,
+    subjects: groupBy(ratings, ({ dialogId, question }) => `${question}\n${dialogId}`),
+    contents: groupBy(keys, contentOf),
   };
+}
+
+function repeats(file: File, stored: File): boolean {
+  const shared = inCommon(file.subjects, stored.subjects);
+  const equal = inCommon(file.contents, stored.contents);
+  if (file.name === stored.name) return equal >= SHARE_UNCORRECTED * shared;
+  return equal === shared && equal >= Math.min(TELLING_AGREEMENTS, stored.keys.length);
+}
+
+/** In one import, files about the very same dialogs are raters, and others may be overlapping exports. */
+function overlaps(file: File, other: File): boolean {
+  const shared = inCommon(file.subjects, other.subjects);
+  return (
+    shared >= TELLING_AGREEMENTS &&
+    shared < Math.max(file.keys.length, other.keys.length) &&
+    inCommon(file.contents, other.contents) === shared
+  );
+}
+
+function inCommon(a: Map<string, unknown[]>, b: Map<string, unknown[]>): number {
+  if (a.size > b.size) return inCommon(b, a);
+  return sumOf(a, ([name, { length }]) => Math.min(length, b.get(name)?.length ?? 0));
+}
+
+function nextKey(content: string, copies: Map<string, number>): string {
+  const copy = (copies.get(content) ?? 0) + 1;
+  copies.set(content, copy);
+  return `${content}:${copy}`;
+}
+
+function contentOf(key: string): string {
+  return key.slice(0, key.lastIndexOf(':'));
 }

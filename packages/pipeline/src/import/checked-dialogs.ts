@@ -25,7 +25,7 @@ export async function* checkedDialogs(
     );
     if (!item) continue;
     if (system && item.dialog.system !== system)
-      log.note('Dialogs that name their own system kept it, in spite of --system');
+      log.note('Dialogs that name their own system kept it, in place of the one given');
     yield { item, place };
   }
 }

@@ -16,9 +16,12 @@ export interface RatingInput extends InputOptions, RatingOptions {
 export async function* checkedRatings(
   questionnaire: Questionnaire,
   reading: RatingInput & Reading,
+  isDialog?: (id: string) => Promise<boolean>,
 ) {
   const { files = [], ratings, log } = reading;
-  const rows = ratings ? numbered('ratings', ratings) : readRatings(files, questionnaire, reading);
+  const rows = ratings
+    ? numbered('ratings', ratings)
+    : readRatings(files, questionnaire, reading, isDialog);
   for await (const { item: row, place } of rows) {
     const item = log.attempt(place, () => checkRating(row, questionnaire));
     if (item) yield { item, place };

@@ -1,35 +1,50 @@
-import { DialometerError, invalid } from '@dialometer/core/error';
-import { quoted } from '@dialometer/core/phrases';
+import { advice, option } from '@dialometer/core/advice';
+import { invalid } from '@dialometer/core/error';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
-import type { ImportLog } from '@dialometer/formats/input/import-log';
-import type { Found } from '@dialometer/formats/input/read-files';
+import type { Found, Reading } from '@dialometer/formats/input/read-files';
 import { idOf } from '@dialometer/formats/input/values';
 import { vacuum } from '@dialometer/store/bulk';
-import { claimCorpus, listCorpora } from '@dialometer/store/corpora';
+import { type Corpus, claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import {
-  dropUnpublishedDialogs,
+  adoptStoredIds,
+  analyzeStagedDialogs,
+  publishAliases,
   publishDialogs,
-  type StagedDialog,
-  stageDialogs,
 } from '@dialometer/store/import/staged-dialogs';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { checkedDialogs, type DialogInput } from './checked-dialogs.ts';
+import { withoutErasedDialogs } from './erasures.ts';
 import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
+import { type LoggedOptions, LoggedValues } from './logged-values.ts';
 import { pagesOf, writeOverlapped } from './pages.ts';
-import { type Staging, withStaging } from './staging.ts';
+import { settleReturningDialogs } from './returning-dialogs.ts';
+import { withStaging } from './staging.ts';
+import { UnnamedDialogs } from './unnamed-dialogs.ts';
 
-export interface ImportDialogsOptions extends DialogInput {
+export interface ImportDialogsOptions extends DialogInput, LoggedOptions, Abortable {
   /** Made if it is new. */
   readonly corpus?: string;
+  /** Check and count everything, and keep nothing. */
+  readonly dryRun?: boolean;
 }
 
-export interface ImportedDialogs extends InputReport {
-  readonly corpus: string;
+export interface DialogCounts {
   readonly added: number;
   /** Dialogs that the corpus already had, or that the input repeats. */
   readonly alreadyHad: number;
+  /** Dialogs that came back with further turns. */
+  readonly grown: number;
+  /** Of those that it had, the ones that got a start, a task or a user. */
+  readonly filledIn: number;
+  /** New ratings and outside scores that fields of the log hold. */
+  readonly ratings: number;
+  readonly scores: number;
+}
+
+export interface ImportedDialogs extends DialogCounts, InputReport {
+  readonly corpus: string;
 }
 
 const DEFAULT_CORPUS = 'default';
@@ -39,94 +54,89 @@ const ROW_CHARACTERS = 200;
 
 /** Adds dialogs to a corpus: all of them or, after any failure, none. */
 export async function importDialogs(
-  workspace: Workspace,
+  opened: Workspace,
   options: ImportDialogsOptions,
 ): Promise<ImportedDialogs> {
+  const workspace = abortable(opened, options);
+  const readers = [...(options.readers ?? []), ...workspace.extensions.readers];
+  const reading = startReading({ ...options, readers }, workspace.reporter);
+  const counts = await storeDialogs(workspace, checkedDialogs(reading), reading);
+  return { ...counts, ...reportOn(reading) };
+}
+
+export async function storeDialogs(
+  workspace: Workspace,
+  dialogs: AsyncIterable<Found<CanonicalDialog>>,
+  reading: ImportDialogsOptions & Reading,
+): Promise<DialogCounts & { corpus: string }> {
   const { db } = workspace;
-  const name = idOf(options.corpus ?? DEFAULT_CORPUS, 'The name of the corpus');
-  if (!name)
-    throw invalid('The name of the corpus is empty', 'Give a name, or leave --corpus out.');
-  const reading = startReading(options, workspace.reporter);
   const { log } = reading;
+  const name = idOf(reading.corpus ?? DEFAULT_CORPUS, 'The name of the corpus');
+  if (!name) {
+    const remedy = advice`Give a name, or leave ${option('corpus')} out.`;
+    throw invalid('The name of the corpus is empty', remedy);
+  }
   const existing = (await listCorpora(db)).find((corpus) => corpus.name === name);
+  const unnamed = await UnnamedDialogs.for(db, existing);
+  const logged = new LoggedValues();
 
   const counts = await withStaging(db, async (staging) => {
-    let [staged, alreadyHad] = [0, 0];
+    let [read, staged, unchanged] = [0, 0, 0];
     const pages = pagesOf(
-      checkedDialogs(reading),
+      dialogs,
       PAGE_CHARACTERS,
       ({ item }) => ROW_CHARACTERS + item.turns.length + (item.meta?.length ?? 0),
     );
     await writeOverlapped(pages, async (page) => {
-      const { fresh, same } = existing
-        ? await sortOut(db, existing.id, page, log)
-        : { fresh: page, same: 0 };
-      await stageDialogs(
-        db,
-        staging.importId,
-        fresh.map((found) => stagedDialog(found, staging)),
-      );
-      staged += fresh.length;
-      alreadyHad += same;
+      const kept = await withoutErasedDialogs(db, existing, page, log);
+      for (const found of kept) {
+        if (found.item.isUnnamed) found.item.dialog.id = unnamed.add(found);
+        logged.add(found);
+      }
+      const news = existing ? await withoutUnchanged(db, existing, kept) : kept;
+      await staging.stageDialogs(news);
+      read += page.length;
+      staged += news.length;
+      unchanged += kept.length - news.length;
     });
-    if (staged + alreadyHad === 0) throw nothingFound('dialogs', reading);
+    if (read === 0) throw nothingFound('dialogs', reading);
+    await analyzeStagedDialogs(db);
 
-    return staging.publish(async (db) => {
+    return staging.publish(reading, async (db) => {
       const corpus = await claimCorpus(db, name);
-      const added = await publishDialogs(db, staging.importId, corpus.id);
-      const conflicts =
-        added < staged ? await dropUnpublishedDialogs(db, staging.importId, corpus.id) : [];
-      for (const row of conflicts) log.reject(conflict(row.externalId), staging.placeOf(row));
-      return { added, alreadyHad: alreadyHad + staged - added - conflicts.length };
+      const publishing = { importId: staging.importId, corpusId: corpus.id };
+      const { idOf, copies } = await unnamed.identify(db, publishing);
+      await adoptStoredIds(db, publishing);
+      const added = await publishDialogs(db, publishing);
+      const job = { staging, publishing, log };
+      const { refused, grown, filledIn } = await settleReturningDialogs(
+        db,
+        job,
+        staged - copies > added,
+      );
+      await publishAliases(db, publishing);
+      const alreadyHad = unchanged + staged - added - grown - refused;
+      const values = await logged.store({ ...workspace, db }, { staging, corpus, reading }, idOf);
+      const changes = added + grown + values.ratings;
+      return [{ added, alreadyHad, grown, filledIn, ...values }, changes > 0];
     });
   });
-  if (counts.added > 0) await vacuum(db, 'stagedDialogs', 'dialogs');
-  return { corpus: name, ...counts, ...reportOn(reading) };
+  if (counts.added + counts.grown + counts.filledIn > 0)
+    await vacuum(db, 'stagedDialogs', 'dialogs', 'aliases', 'unnamedDialogs');
+  return { corpus: name, ...counts };
 }
 
-/** Spares the database the transcripts that it has. The last transaction checks the rest again. */
-async function sortOut(
-  db: Database,
-  corpusId: number,
-  page: Found<CanonicalDialog>[],
-  log: ImportLog,
-) {
-  const stored = await findDialogKeys(
-    db,
-    corpusId,
-    page.map(({ item }) => item.dialog.id),
-  );
-  let same = 0;
-  const fresh = page.filter(({ item: { dialog, digest }, place }) => {
+/** Spares the database the transcripts that it has. The last transaction looks at the rest. */
+async function withoutUnchanged(db: Database, corpus: Corpus, page: Found<CanonicalDialog>[]) {
+  const ids = page.flatMap(({ item }) => (item.isUnnamed ? [] : item.dialog.id));
+  const stored = await findDialogKeys(db, corpus.id, ids);
+  return page.filter(({ item: { dialog, digest, aliases, otherUsers } }) => {
     const known = stored.get(dialog.id);
-    if (known?.digest.equals(digest)) same++;
-    else if (known) log.reject(conflict(dialog.id), place);
-    return !known;
+    return (
+      !known?.digest.equals(digest) ||
+      (dialog.startedAt && dialog.startedAt !== known.startedAt?.toISOString()) ||
+      (dialog.task && !known.hasTask) ||
+      (known.fromFirstRelease && aliases.length + otherUsers.length > 0)
+    );
   });
-  return { fresh, same };
-}
-
-function conflict(id: string): DialometerError {
-  return new DialometerError('conflict', `dialog ${quoted(id)} comes back with other content`, {
-    remedy: 'Give it an id of its own, or import it into another corpus with --corpus.',
-  });
-}
-
-function stagedDialog({ item, place }: Found<CanonicalDialog>, staging: Staging): StagedDialog {
-  const { dialog, turns, meta, digest } = item;
-  const { file, line } = staging.originOf(place);
-  return {
-    file,
-    line,
-    externalId: dialog.id,
-    system: dialog.system,
-    userId: dialog.user,
-    startedAt: dialog.startedAt,
-    task: dialog.task,
-    meta,
-    taskSuccess: dialog.taskSuccess,
-    turnCount: dialog.turns.length,
-    digest,
-    turns,
-  };
 }

@@ -1,33 +1,39 @@
+import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import type { Reading } from '@dialometer/formats/input/read-files';
+import type { Found, Reading } from '@dialometer/formats/input/read-files';
+import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
 import { answerColumns } from '@dialometer/store/answer-columns';
 import { analyze, vacuum } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
+import { rowIdOf } from '@dialometer/store/dialog-keys';
 import {
   conflictingRatings,
+  handPickedDialogs,
   publishRatings,
   type RatingConflict,
+  rekeyStagedRatings,
   stageRatings,
+  unknownRatings,
   updateDecisions,
 } from '@dialometer/store/import/staged-ratings';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { recordChosenDraw } from '../draws/chosen-draw.ts';
 import { recordImportedDraw } from '../draws/imported-draw.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { ScopeOptions } from '../scope/scope.ts';
-import type { Workspace } from '../workspace/workspace.ts';
-import { assignmentKeys } from './assignment-keys.ts';
-import type { RatingInput } from './checked-ratings.ts';
-import { checkedRatings } from './checked-ratings.ts';
-import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
+import { AssignmentKeys } from './assignment-keys.ts';
+import { checkedRatings, type RatingInput } from './checked-ratings.ts';
+import { type InputReport, type Items, nothingFound, reportOn, startReading } from './input.ts';
 import { withKnownDialogs } from './known-dialogs.ts';
 import { PAGE_ROWS, pagesOf, writeOverlapped } from './pages.ts';
 import { type Staging, withStaging } from './staging.ts';
 
-export interface ImportRatingsOptions extends RatingInput, ScopeOptions {
+export interface ImportRatingsOptions extends RatingInput, ScopeOptions, Abortable {
   /** The rated dialogs are no random sample within each system, so their labels only train. */
   readonly handPicked?: boolean;
   /** Check and count everything, and keep nothing. */
@@ -44,98 +50,125 @@ export interface ImportedRatings extends InputReport {
   readonly alreadyHad: number;
   /** Assignments that a platform has approved or rejected since they were first imported. */
   readonly decided: number;
-  /** Dialogs that now count as sampled at random or, with `handPicked`, as chosen. */
+  /** Dialogs that now count as sampled at random or as chosen. */
   readonly newlyRated: number;
+  /** Dialogs that the file itself marks as hand-picked. */
+  readonly markedHandPicked: number;
+}
+
+/** Adds ratings to a corpus: all of them or, after any failure, none. */
+export async function importRatings(
+  opened: Workspace,
+  options: ImportRatingsOptions,
+): Promise<ImportedRatings> {
+  const workspace = abortable(opened, options);
+  const { db } = workspace;
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const readers = [...(options.readers ?? []), ...workspace.extensions.ratingReaders];
+  const reading = startReading({ ...options, readers }, workspace.reporter);
+  const isDialog = async (id: string) => (await rowIdOf(db, corpus.id, id)) !== undefined;
+
+  const counts = await withStaging(db, async (staging) => {
+    const ratings = new RatingsImport({ staging, corpus, definition, reading });
+    const read = await ratings.stage(db, checkedRatings(definition, reading, isDialog));
+    if (read === 0) throw nothingFound('ratings', reading);
+    return staging.publish(options, async (db) => {
+      const counts = await ratings.publish(db);
+      const importId = counts.added > 0 && !options.dryRun ? staging.importId : null;
+      return [{ ...counts, importId }, counts.added > 0];
+    });
+  });
+  await vacuum(db, 'stagedRatings');
+  return { corpus: corpus.name, questionnaire: definition.id, ...counts, ...reportOn(reading) };
 }
 
 interface Job {
   readonly staging: Staging;
   readonly corpus: Corpus;
   readonly definition: Questionnaire;
-  readonly reading: ImportRatingsOptions & Reading;
+  readonly reading: Reading & { readonly handPicked?: boolean };
 }
 
-/** Adds ratings to a corpus: all of them or, after any failure, none. */
-export async function importRatings(
-  workspace: Workspace,
-  options: ImportRatingsOptions,
-): Promise<ImportedRatings> {
-  const { db } = workspace;
-  const corpus = await resolveCorpus(workspace, options.corpus);
-  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
-  const reading = startReading(options, workspace.reporter);
+/** Checked ratings on their way into a corpus, from files of their own or from a log. */
+export class RatingsImport {
+  readonly #job: Job;
+  readonly #keys: AssignmentKeys;
+  #staged = 0;
 
-  const counts = await withStaging(db, async (staging) => {
-    const job = { staging, corpus, definition, reading };
-    const staged = await stage(db, job);
-    if (staged === 0) throw nothingFound('ratings', reading);
-    await analyze(db, 'stagedRatings');
+  constructor(job: Job) {
+    this.#job = job;
+    this.#keys = new AssignmentKeys(job.definition.id);
+  }
 
-    return staging.publish((db) => publish(db, job, staged), options);
-  });
-  await vacuum(db, 'stagedRatings');
-  return { corpus: corpus.name, questionnaire: definition.id, ...counts, ...reportOn(reading) };
-}
-
-async function publish(
-  db: Database,
-  { staging, corpus, definition, reading }: Job,
-  staged: number,
-) {
-  await claimCorpus(db, corpus.name);
-  const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
-  const rows = { importId: staging.importId, corpusId: corpus.id, questionnaire };
-  const added = await publishRatings(db, rows);
-  await analyze(db, 'assignments', 'ratings');
-  const conflicts = added < staged ? await conflictingRatings(db, rows) : [];
-  for (const row of conflicts) reading.log.reject(conflict(row), staging.placeOf(row));
-  return {
-    added,
-    importId: added > 0 && !reading.dryRun ? staging.importId : null,
-    alreadyHad: staged - added - conflicts.length,
-    decided: await updateDecisions(db, rows),
-    newlyRated: added && (await recordImportedDraw(db, { corpus, questionnaire }, reading)),
-  };
-}
-
-/** Returns the number of ratings. */
-async function stage(db: Database, { staging, corpus, definition, reading }: Job): Promise<number> {
-  const keyOf = assignmentKeys(definition.id);
-  let position = 0;
-  await writeOverlapped(pagesOf(checkedRatings(definition, reading), PAGE_ROWS), async (page) => {
-    const known = await withKnownDialogs(db, corpus, page, reading.log);
-    const rows = known.map(({ item, place, rowId }) => {
-      const { assignment = {}, value, workSeconds } = item;
-      const { file, line } = staging.originOf(place);
-      return {
-        importId: staging.importId,
-        position: position++,
-        file,
-        line,
-        key: keyOf(item, place),
-        platform: assignment.platform ?? 'import',
-        rater: item.raterId ?? undefined,
-        platformStatus: assignment.status,
-        approvalRate: assignment.approvalRate,
-        approvalCount: assignment.approvalCount,
-        totalSeconds: assignment.workSeconds ?? workSeconds,
-        submittedAt: assignment.submittedAt,
-        dialogId: rowId,
-        question: definition.questions.findIndex(({ id }) => id === item.question) + 1,
-        ...answerColumns(value),
-        workSeconds,
-      };
+  /** Returns how many there are. */
+  async stage(db: Database, ratings: Items<Found<RatingRow>>): Promise<number> {
+    const { staging, corpus, definition, reading } = this.#job;
+    await writeOverlapped(pagesOf(ratings, PAGE_ROWS), async (page) => {
+      const known = await withKnownDialogs(db, corpus, page, reading.log);
+      const rows = known.map(({ item, place, rowId, externalId }) => {
+        const { assignment = {}, value, workSeconds } = item;
+        const { file, line } = staging.originOf(place);
+        return {
+          importId: staging.importId,
+          position: this.#staged++,
+          file,
+          line,
+          key: this.#keys.keyOf(externalId, item, place.file),
+          platform: assignment.platform ?? 'import',
+          rater: item.raterId ?? undefined,
+          platformStatus: assignment.status,
+          approvalRate: assignment.approvalRate,
+          approvalCount: assignment.approvalCount,
+          totalSeconds: assignment.workSeconds ?? workSeconds,
+          submittedAt: assignment.submittedAt,
+          dialogId: rowId,
+          question: definition.questions.findIndex(({ id }) => id === item.question) + 1,
+          ...answerColumns(value),
+          workSeconds,
+          handPicked: item.handPicked,
+        };
+      });
+      await stageRatings(db, rows);
     });
-    await stageRatings(db, rows);
-  });
-  return position;
+    await analyze(db, 'stagedRatings');
+    return this.#staged;
+  }
+
+  /** Call it in the import's last transaction. */
+  async publish(db: Database) {
+    const { staging, corpus, definition, reading } = this.#job;
+    const { log, handPicked } = reading;
+    await claimCorpus(db, corpus.name);
+    const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
+    const rows = { importId: staging.importId, corpusId: corpus.id, questionnaire };
+    if (this.#keys.hasUnknownRaters)
+      await rekeyStagedRatings(
+        db,
+        rows,
+        this.#keys.changes(await unknownRatings(db, rows), log.note),
+      );
+    const chosen = new Set(await handPickedDialogs(db, rows));
+    const added = await publishRatings(db, rows);
+    await analyze(db, 'assignments', 'ratings');
+    const conflicts = added < this.#staged ? await conflictingRatings(db, rows) : [];
+    for (const row of conflicts) log.reject(conflict(row), staging.placeOf(row));
+    const scope = { corpus, questionnaire };
+    if (added > 0 && chosen.size > 0) await recordChosenDraw(db, scope, 'targeted', chosen);
+    return {
+      added,
+      alreadyHad: this.#staged - added - conflicts.length,
+      decided: await updateDecisions(db, rows),
+      newlyRated: added && (await recordImportedDraw(db, scope, { handPicked })),
+      markedHandPicked: chosen.size,
+    };
+  }
 }
 
 function conflict({ rater, dialog, question, stored, given }: RatingConflict): DialometerError {
   const who = rater === null ? 'this assignment' : `rater ${quoted(rater)}`;
   const cause = `${who} already answered "${question}" of dialog ${quoted(dialog)} with ${quoted(stored)}, not ${quoted(given)}`;
   return new DialometerError('conflict', cause, {
-    remedy:
-      'A rating never changes: remove one of the two rows, or give it another rater_id. If an earlier import was wrong, ratings:remove takes it back.',
+    remedy: advice`A rating never changes: remove one of the two rows, or give it another rater_id. If an earlier import was wrong, ${step('removeRatings')} takes it back.`,
   });
 }

@@ -1,4 +1,5 @@
-import { chunks } from '@dialometer/core/collections';
+import { advice, option, type Text } from '@dialometer/core/advice';
+import { chunks, sumOf } from '@dialometer/core/collections';
 import { DialometerError, invalid, type Place } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { ImportLog } from '@dialometer/formats/input/import-log';
@@ -9,7 +10,7 @@ import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
 import { type OutsideScore, putScores, storedValues } from '@dialometer/store/outside-scores';
 import { resolveCorpus } from '../scope/choose.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import {
   type InputOptions,
   type InputReport,
@@ -22,7 +23,7 @@ import {
 import { withKnownDialogs } from './known-dialogs.ts';
 import { PAGE_ROWS, pagesOf } from './pages.ts';
 
-export interface ImportScoresOptions extends InputOptions {
+export interface ImportScoresOptions extends InputOptions, Abortable {
   /** In place of `files`. */
   readonly scores?: Items<OutsideScoreRow>;
   readonly corpus?: string;
@@ -42,18 +43,27 @@ type PlacedScore = OutsideScore & { readonly place: Place };
 
 /** Stores scores from elsewhere, such as an LLM judge's, as features. They are never ratings. */
 export async function importScores(
-  workspace: Workspace,
+  opened: Workspace,
   options: ImportScoresOptions,
 ): Promise<ImportedScores> {
-  const { db } = workspace;
+  const workspace = abortable(opened, options);
   const corpus = await resolveCorpus(workspace, options.corpus);
   const reading = startReading(options, workspace.reporter);
   const rows = options.scores
     ? numbered('scores', options.scores)
     : readScores(options.files ?? [], reading);
-  const scores = await distinctScores(db, corpus, rows, reading.log);
-  if (scores.length === 0) throw nothingFound('scores', reading);
+  const counts = await storeScores(workspace.db, corpus, rows, reading);
+  if (counts.names.length === 0) throw nothingFound('scores', reading);
+  return { corpus: corpus.name, ...counts, ...reportOn(reading) };
+}
 
+export async function storeScores(
+  db: Database,
+  corpus: Corpus,
+  rows: Items<Found<OutsideScoreRow>>,
+  { log, replace }: { readonly log: ImportLog; readonly replace?: boolean },
+) {
+  const scores = await scoresOfDialogs(db, corpus, rows, log);
   const counts = { added: 0, replaced: 0, alreadyHad: 0 };
   await atomically(db, async (db) => {
     await claimCorpus(db, corpus.name);
@@ -62,8 +72,8 @@ export async function importScores(
       const changes = page.filter(({ name, value, place }, index) => {
         const old = stored[index] ?? undefined;
         const outcome = old === undefined ? 'added' : old === value ? 'alreadyHad' : 'replaced';
-        if (outcome === 'replaced' && !options.replace) {
-          reading.log.reject(conflict(name, 'Add --replace to overwrite it.'), place);
+        if (outcome === 'replaced' && !replace) {
+          log.reject(conflict(name, advice`Add ${option('replace')} to overwrite it.`), place);
           return false;
         }
         counts[outcome]++;
@@ -72,34 +82,40 @@ export async function importScores(
       await putScores(db, changes);
     }
   });
-  await analyze(db, 'outsideScores');
-  const names = [...new Set(scores.map(({ name }) => name))];
-  return { corpus: corpus.name, names, ...counts, ...reportOn(reading) };
+  if (counts.added > 0) await analyze(db, 'outsideScores');
+  return { names: [...new Set(scores.map(({ name }) => name))], ...counts };
 }
 
-async function distinctScores(
+/** One for each dialog and name. */
+async function scoresOfDialogs(
   db: Database,
   corpus: Corpus,
-  rows: AsyncIterable<Found<OutsideScoreRow>>,
+  rows: Items<Found<OutsideScoreRow>>,
   log: ImportLog,
 ): Promise<PlacedScore[]> {
-  const scores = new Map<string, PlacedScore>();
+  const scores = new Map<string, Omit<PlacedScore, 'value'> & { parts: Map<string, number> }>();
   for await (const page of pagesOf(rows, PAGE_ROWS)) {
     for (const { item, place, rowId } of await withKnownDialogs(db, corpus, page, log)) {
-      const { name, value } = item;
+      const { name, value, dialogId, part = dialogId } = item;
       const key = `${rowId} ${name}`;
-      const earlier = scores.get(key);
+      const score = scores.get(key) ?? { dialogId: rowId, name, place, parts: new Map() };
+      const earlier = score.parts.get(part);
       if (!Number.isFinite(value))
         log.reject(invalid(`${quoted(name)} is not a number`, 'Correct it.'), place);
-      else if (!earlier) scores.set(key, { dialogId: rowId, name, value, place });
-      else if (earlier.value === value) log.note('Scores that came twice were read once');
+      else if (earlier === undefined)
+        scores.set(key, { ...score, parts: score.parts.set(part, value) });
+      else if (earlier === value) log.note('Scores that came twice were read once');
       else log.reject(conflict(name, 'Give one value for each dialog and name.'), place);
     }
   }
-  return [...scores.values()];
+  return Array.from(scores.values(), ({ parts, ...score }) => {
+    if (parts.size > 1) log.note('Dialogs got the mean of the scores of their traces or turns');
+    // Sorted, so that the order of the rows cannot change the last digit.
+    return { ...score, value: sumOf([...parts.values()].sort(), (value) => value) / parts.size };
+  });
 }
 
-function conflict(name: string, remedy: string): DialometerError {
+function conflict(name: string, remedy: Text): DialometerError {
   return new DialometerError(
     'conflict',
     `this dialog has another value for ${quoted(name)} already`,

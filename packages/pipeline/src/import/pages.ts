@@ -3,7 +3,7 @@ export const PAGE_ROWS = 10_000;
 
 /** Gathers items until their sizes add up to `limit`. */
 export async function* pagesOf<Item>(
-  items: AsyncIterable<Item>,
+  items: Iterable<Item> | AsyncIterable<Item>,
   limit: number,
   sizeOf: (item: Item) => number = () => 1,
 ): AsyncGenerator<Item[]> {

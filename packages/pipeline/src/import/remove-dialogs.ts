@@ -1,33 +1,50 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed, money, quoted } from '@dialometer/core/phrases';
+import { readBackup } from '@dialometer/formats/backup-file';
+import { usersOf } from '@dialometer/formats/dialogs/end-users';
 import { vacuum } from '@dialometer/store/bulk';
-import { claimCorpus } from '@dialometer/store/corpora';
+import { type Corpus, claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { discardAbandonedImports, discardImport } from '@dialometer/store/import/imports';
+import { overwriteDeletedRows } from '@dialometer/store/import/overwrite';
 import {
+  aliasesOf,
   deleteDialogs,
+  dialogsMentioning,
   type Losses,
   lossesOf,
   openBatchesShowing,
   type RemovalScope,
-  unfinishedImportsWith,
+  unfinishedImportsRating,
 } from '@dialometer/store/import/removal';
 import { resolveCorpus } from '../scope/choose.ts';
+import { backupFolder } from '../workspace/layout.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { Erasures } from './erasures.ts';
 
 export interface RemoveOptions {
   readonly corpus?: string;
-  /** Remove only this end user's dialogs. */
+  /** Remove only this end user's dialogs: from every corpus, unless one is named. */
   readonly user?: string;
   /** Gets a sentence that says what would go. Nothing goes unless it agrees. */
   confirm(question: string): boolean | Promise<boolean>;
 }
 
 export interface Removal extends Losses {
+  /** Several are separated by commas. */
   readonly corpus: string;
   readonly removed: boolean;
   /** What went, or would have gone, in words. */
   readonly description: string;
+  /** Where an erased user still is: the workspace's backups, and corpora besides the named one. */
+  readonly backups: string[];
+  readonly otherCorpora: string[];
+  /** False on a server, which keeps deleted rows in its files and its log for a time. */
+  readonly overwritten: boolean;
 }
 
 /** Deletes a corpus, or one end user's dialogs, with their ratings and labels. */
@@ -36,34 +53,39 @@ export async function removeDialogs(
   options: RemoveOptions,
 ): Promise<Removal> {
   const { db } = workspace;
-  const { user } = options;
+  const user = options.user?.trim();
   await discardAbandonedImports(db);
-  const corpus = await resolveCorpus(workspace, options.corpus);
-  const scope = { corpusId: corpus.id, user };
-  const losses = await checkedLosses(db, scope);
-  const unfinished = await unfinishedImportsWith(db, scope);
-  if (user !== undefined && losses.dialogs + unfinished.length === 0) throw unknownUser(user);
-  const what =
-    user === undefined
-      ? `corpus "${corpus.name}"`
-      : `the dialogs of user ${quoted(user)} in corpus "${corpus.name}"`;
-  const staged =
-    unfinished.length > 0 ? `, and ${counted(unfinished.length, 'unfinished import')}` : '';
-  const description = `${what}: ${describe(losses)}${staged}`;
+  const all = await listCorpora(db);
+  const isEverywhere = user !== undefined && options.corpus === undefined && all.length > 0;
+  const corpora = isEverywhere ? all : [await resolveCorpus(workspace, options.corpus)];
+  const plan = await planRemoval(db, corpora, user);
+  const { description, losses } = plan;
   const removed = await options.confirm(`Delete ${description}? This cannot be undone.`);
-  if (removed) {
-    // Before the corpus is claimed: a running import claims it while it holds its own row.
-    for (const importId of await unfinishedImportsWith(db, scope))
-      await discardImport(db, importId);
-    await atomically(db, async (db) => {
-      await claimCorpus(db, corpus.name);
-      if (describe(await checkedLosses(db, scope)) !== describe(losses)) {
-        throw new DialometerError('conflict', 'The corpus changed while you were being asked', {
-          remedy: 'Run the command again. Nothing was deleted.',
-        });
-      }
-      await deleteDialogs(db, scope);
-    });
+  const left = { backups: [], otherCorpora: [], overwritten: false };
+  const removal = { corpus: plan.names.join(', '), removed, description, ...losses, ...left };
+  if (!removed) return removal;
+
+  // Before the corpus is claimed: a running import claims it while it holds its own row.
+  for (const importId of (await planRemoval(db, corpora, user)).unfinished)
+    await discardImport(db, importId);
+  await atomically(db, async (db) => {
+    for (const { name } of corpora) await claimCorpus(db, name);
+    const now = await planRemoval(db, corpora, user, true);
+    if (describe(now.losses) !== describe(losses)) {
+      throw new DialometerError('conflict', 'The corpus changed while you were being asked', {
+        remedy: 'Run the command again. Nothing was deleted.',
+      });
+    }
+    if (user !== undefined) {
+      const dialogs = await dialogsByRowId(db, now.scope.dialogIds ?? []);
+      const ids = [...dialogs.map(({ id }) => id), ...(await aliasesOf(db, now.scope))];
+      await Erasures.remember(db, user, ids, dialogs);
+    }
+    await deleteDialogs(db, now.scope);
+  });
+  const overwritten = user !== undefined && !workspace.databaseUrl;
+  if (overwritten) await overwriteDeletedRows(db);
+  else
     await vacuum(
       db,
       'transcripts',
@@ -73,22 +95,87 @@ export async function removeDialogs(
       'stagedDialogs',
       'stagedRatings',
     );
+  if (user === undefined) return removal;
+  const elsewhere = new Set((await dialogsOfUser(db, user)).map(({ corpusId }) => corpusId));
+  return {
+    ...removal,
+    backups: await backupsWith(workspace, user),
+    otherCorpora: all.filter(({ id }) => elsewhere.has(id)).map(({ name }) => name),
+    overwritten,
+  };
+}
+
+async function planRemoval(db: Database, corpora: Corpus[], user?: string, isKnown = false) {
+  const corpusIds = corpora.map(({ id }) => id);
+  const found = user === undefined ? [] : await dialogsOfUser(db, user);
+  const stored = found.filter(({ corpusId }) => corpusId !== null && corpusIds.includes(corpusId));
+  const scope: RemovalScope = {
+    corpusIds,
+    dialogIds:
+      user === undefined ? undefined : [...new Set(stored.flatMap(({ rowIds }) => rowIds))],
+  };
+  const [batch] = await openBatchesShowing(db, scope);
+  if (batch !== undefined) {
+    throw new DialometerError(
+      'refused',
+      `Batch ${batch} is open, and shows these dialogs to raters`,
+      {
+        remedy: advice`End it with ${step('closeHits', { batch })}, and pay for the work that was done.`,
+      },
+    );
   }
-  return { corpus: corpus.name, removed, description, ...losses };
+  const staging = found.flatMap(({ importId }) => importId ?? []);
+  const unfinished = [...new Set([...staging, ...(await unfinishedImportsRating(db, scope))])];
+  // An erasure that was killed after its deletions must be able to finish.
+  if (
+    user !== undefined &&
+    !isKnown &&
+    stored.length + unfinished.length === 0 &&
+    !(await Erasures.load(db)).hasUser(user)
+  ) {
+    throw new DialometerError('not-found', `The corpus has no dialogs of user ${quoted(user)}`, {
+      remedy: advice`Give the id exactly as the log has it, and check ${option('corpus')}.`,
+    });
+  }
+  const holding = corpora.filter(({ id }) => stored.some(({ corpusId }) => corpusId === id));
+  const names = (holding.length > 0 ? holding : corpora).map(({ name }) => name);
+  const where = `${names.length > 1 ? 'corpora' : 'corpus'} ${listed(names.map((name) => `"${name}"`))}`;
+  const what = user === undefined ? where : `the dialogs of user ${quoted(user)} in ${where}`;
+  const staged =
+    unfinished.length > 0 ? `, and ${counted(unfinished.length, 'unfinished import')}` : '';
+  const losses = await lossesOf(db, scope);
+  return { scope, names, unfinished, losses, description: `${what}: ${describe(losses)}${staged}` };
 }
 
-async function checkedLosses(db: Database, scope: RemovalScope): Promise<Losses> {
-  const [open] = await openBatchesShowing(db, scope);
-  if (open === undefined) return lossesOf(db, scope);
-  throw new DialometerError('refused', `Batch ${open} is open, and shows these dialogs to raters`, {
-    remedy: 'End it with hits:close, and pay for the work that was done.',
-  });
+async function dialogsOfUser(db: Database, user: string) {
+  const candidates = await dialogsMentioning(db, user);
+  return candidates.filter(({ isNamed, meta }) => isNamed || usersOf({ meta }).includes(user));
 }
 
-function unknownUser(user: string): DialometerError {
-  return new DialometerError('not-found', `The corpus has no dialogs of user ${quoted(user)}`, {
-    remedy: 'Give the id exactly as the "user" field of the dialogs has it, and check --corpus.',
-  });
+/** A backup that cannot be read to its end may have the user too. */
+async function backupsWith({ db, directory }: Workspace, user: string): Promise<string[]> {
+  const folder = backupFolder(directory);
+  const erasures = await Erasures.load(db);
+  async function hasUser(file: string) {
+    for await (const { table, columns, rows } of (await readBackup(file)).pages) {
+      if (table !== 'dialogs' && table !== 'staged_dialogs') continue;
+      const [id, owner, meta] = ['external_id', 'user_id', 'meta'].map((name) =>
+        columns.indexOf(name),
+      ) as [number, number, number];
+      const isTheirs = (row: readonly (string | null)[]) =>
+        row[owner] === user ||
+        erasures.hasDialogId(row[id] as string) ||
+        usersOf({ meta: JSON.parse(row[meta] ?? '{}') }).includes(user);
+      if (rows.some(isTheirs)) return true;
+    }
+    return false;
+  }
+  const files: string[] = [];
+  for (const name of existsSync(folder) ? readdirSync(folder).sort() : []) {
+    const file = join(folder, name);
+    if (name.includes('.jsonl.gz') && (await hasUser(file).catch(() => true))) files.push(file);
+  }
+  return files;
 }
 
 function describe({ dialogs, ratings, collectedRatings, payments }: Losses): string {

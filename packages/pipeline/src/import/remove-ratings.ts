@@ -1,3 +1,4 @@
+import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { namesOf } from '@dialometer/formats/input/columns';
@@ -48,7 +49,7 @@ async function checkedImport(db: Database, corpus: Corpus, importId: number | un
   const latest = await latestRatingsImport(db, corpus.id);
   if (!latest) {
     throw new DialometerError('not-found', `Corpus "${corpus.name}" has no imported ratings`, {
-      remedy: 'Check --corpus. Ratings that a batch collected are never deleted on their own.',
+      remedy: advice`Check ${option('corpus')}. Ratings that a batch collected are never deleted on their own.`,
     });
   }
   if (latest.importId === importId) return latest;
@@ -56,7 +57,7 @@ async function checkedImport(db: Database, corpus: Corpus, importId: number | un
     'refused',
     `Only the latest import can be taken back: ${describe(latest)}`,
     {
-      remedy: `If you mean that one, run ratings:remove ${latest.importId}.`,
+      remedy: advice`If you mean that one, run ${step('removeRatings', { importId: latest.importId })}.`,
     },
   );
 }

@@ -1,4 +1,6 @@
 import type { Place } from '@dialometer/core/error';
+import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import type { Found } from '@dialometer/formats/input/read-files';
 import type { Database } from '@dialometer/store/database';
 import {
   beginImport,
@@ -10,16 +12,19 @@ import {
   lastTransaction,
   type Origin,
 } from '@dialometer/store/import/imports';
+import { type StagedDialog, stageDialogs } from '@dialometer/store/import/staged-dialogs';
 
 /** An import under way. Nothing that it writes is visible before `publish`. */
 export interface Staging {
   readonly importId: number;
   originOf(place: Place): Origin;
   placeOf(origin: Origin): Place;
+  /** In the last transaction, pass its handle. */
+  stageDialogs(dialogs: readonly Found<CanonicalDialog>[], db?: Database): Promise<void>;
   /** Runs the last transaction. A dry run undoes it. */
-  publish<Result extends { added: number }>(
-    work: (db: Database) => Promise<Result>,
-    options?: { readonly dryRun?: boolean },
+  publish<Result>(
+    options: { readonly dryRun?: boolean },
+    work: (db: Database) => Promise<[result: Result, addedAnything: boolean]>,
   ): Promise<Result>;
 }
 
@@ -33,23 +38,28 @@ export async function withStaging<Result>(
   await discardAbandonedImports(db);
   const importId = await beginImport(db);
   const files = new Map<string, number>();
-  let fileNames: string[] = [];
+  const fileNames: string[] = [];
   // A lost connection is reported by the import's own next query.
   const heartbeat = setInterval(() => keepAlive(db, importId).catch(ignore), HEARTBEAT_MS).unref();
 
   const staging: Staging = {
     importId,
     originOf({ file, line = null }) {
-      if (!files.has(file)) files.set(file, files.size);
+      if (!files.has(file)) files.set(file, fileNames.push(file) - 1);
       return { file: files.get(file) as number, line };
     },
     placeOf: ({ file, line }) => ({ file: fileNames[file] as string, line: line ?? undefined }),
-    publish(work, { dryRun = false } = {}) {
+    stageDialogs: (dialogs, handle = db) =>
+      stageDialogs(
+        handle,
+        importId,
+        dialogs.map(({ item, place }) => stagedDialog(item, staging.originOf(place))),
+      ),
+    publish({ dryRun = false }, work) {
       clearInterval(heartbeat);
-      fileNames = [...files.keys()];
       return lastTransaction(db, importId, dryRun, async (db) => {
-        const result = await work(db);
-        if (result.added > 0) await finishImport(db, importId, fileNames);
+        const [result, addedAnything] = await work(db);
+        if (addedAnything) await finishImport(db, importId, fileNames);
         return result;
       });
     },
@@ -61,4 +71,28 @@ export async function withStaging<Result>(
     // If this fails too, a later import finds the rows abandoned.
     await discardImport(db, importId).catch(ignore);
   }
+}
+
+function stagedDialog(item: CanonicalDialog, { file, line }: Origin): StagedDialog {
+  const { dialog, turns, meta, digest, isExcerpt } = item;
+  const aliases = [
+    ...item.aliases.map((alias) => ({ kind: 'dialog', alias })),
+    ...item.otherUsers.map((alias) => ({ kind: 'user', alias })),
+  ];
+  return {
+    file,
+    line,
+    externalId: dialog.id,
+    system: dialog.system,
+    userId: dialog.user,
+    startedAt: dialog.startedAt,
+    task: dialog.task,
+    meta,
+    taskSuccess: dialog.taskSuccess,
+    turnCount: dialog.turns.length,
+    digest,
+    turns,
+    aliases: aliases.length > 0 ? JSON.stringify(aliases) : undefined,
+    isExcerpt,
+  };
 }

@@ -23,14 +23,24 @@ export async function loadQuestionnaire(
   corpus: Corpus,
   given: string | Questionnaire | undefined,
 ): Promise<Questionnaire> {
-  if (typeof given === 'object') return checkQuestionnaire(given);
-  if (given !== undefined && statSync(given, { throwIfNoEntry: false })?.isFile()) {
-    return checkQuestionnaire(await readJsonFile(given), { file: given });
-  }
+  if (typeof given === 'object' || isFile(given)) return standaloneQuestionnaire(given);
   const id = given ?? (await soleQuestionnaire(workspace, corpus))?.id ?? DEFAULT_QUESTIONNAIRE;
-  const found = (await findQuestionnaire(workspace.db, corpus.id, id)) ?? builtInQuestionnaire(id);
+  return (await findQuestionnaire(workspace.db, corpus.id, id)) ?? standaloneQuestionnaire(id);
+}
+
+/** One that needs no database: a definition, a file or a built-in one. */
+export async function standaloneQuestionnaire(
+  id: string | Questionnaire = DEFAULT_QUESTIONNAIRE,
+): Promise<Questionnaire> {
+  if (typeof id === 'object') return checkQuestionnaire(id);
+  if (isFile(id)) return checkQuestionnaire(await readJsonFile(id), { file: id });
+  const found = builtInQuestionnaire(id);
   if (found) return found;
   throw new DialometerError('not-found', `"${id}" is neither a file nor a known questionnaire`, {
     remedy: `Check the path, or use the built-in ${listed(builtInQuestionnaireIds, 'or')}.`,
   });
+}
+
+function isFile(path: string | undefined): boolean {
+  return path !== undefined && statSync(path, { throwIfNoEntry: false })?.isFile() === true;
 }

@@ -22,6 +22,10 @@ export interface ExportedRating {
   readonly approvalCount: number | null;
   /** The rules that exclude it, as of the latest validation. */
   readonly excludedBy: string | null;
+  /** It is of a shorter text than the dialog has now. */
+  readonly outgrown: boolean;
+  /** No random draw took its dialog. */
+  readonly handPicked: boolean;
 }
 
 export async function ratingsIn(
@@ -34,14 +38,21 @@ export async function ratingsIn(
       ${PSEUDONYM} || raters.id as pseudonym, raters.platform, q.name as question,
       r.value, r.text, r.work_seconds, a.key, a.platform_status, a.approval_rate, a.approval_count,
       (select string_agg(rule, ' ' order by rule) from verdicts v
-        where v.assignment_id = a.id and v.dialog_id = d.id) as excluded_by
-    from ratings r
-    join dialogs d on d.id = r.dialog_id
+        where v.assignment_id = a.id and v.dialog_id = d.id) as excluded_by,
+      d.outgrown, not exists (
+        select from drawn_dialogs join draws on draws.id = draw_id
+        where dialog_id = d.id and purpose = 'random') as hand_picked
+    from (
+      select id, id as current_id, external_id, false as outgrown from dialogs
+      where corpus_id = ${range.corpusId} and ${inRange('id', range)}
+      union all
+      select dialog_id, id, external_id, true from outgrown_dialogs join dialogs using (corpus_id, external_id)
+      where corpus_id = ${range.corpusId} and ${inRange('id', range)}) as d
+    join ratings r on r.dialog_id = d.id
     join questions q on q.id = r.question_id
     join assignments a on a.id = r.assignment_id
     left join raters on raters.id = a.rater_id
-    where d.corpus_id = ${range.corpusId} and q.id = any(${arrayOf('integer', questionIds)})
-      and ${inRange('d.id', range)} and ${inRange('r.dialog_id', range)}
-    order by d.id, a.id, q.id`.execute(db);
+    where q.id = any(${arrayOf('integer', questionIds)})
+    order by d.current_id, d.id, a.id, q.id`.execute(db);
   return rows;
 }

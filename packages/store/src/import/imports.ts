@@ -30,7 +30,7 @@ export async function keepAlive(db: Database, importId: number): Promise<void> {
   if (numUpdatedRows > 0) return;
   throw new DialometerError(
     'storage',
-    'The import stood still for minutes, or corpus:remove ended it',
+    'The import stood still for minutes, or an erasure ended it',
     {
       remedy: 'Run it again. Nothing was written.',
     },

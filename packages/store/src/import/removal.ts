@@ -1,10 +1,11 @@
 import { sql } from 'kysely';
+import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
-/** A whole corpus, or one end user's dialogs in it. */
+/** Whole corpora, or some of their dialogs with the shorter texts that those have had. */
 export interface RemovalScope {
-  readonly corpusId: number;
-  readonly user?: string | undefined;
+  readonly corpusIds: readonly number[];
+  readonly dialogIds?: readonly number[] | undefined;
 }
 
 export interface Losses {
@@ -16,14 +17,67 @@ export interface Losses {
   readonly payments: { currency: string; batches: number; spentCents: number; owedCents: number }[];
 }
 
-function dialogIds({ corpusId, user }: RemovalScope) {
-  const ofUser = user === undefined ? sql`` : sql`and user_id = ${user}`;
-  return sql`(select id from dialogs where corpus_id = ${corpusId} ${ofUser})`;
+/** Every row of `dialogs` under the corpus and the id of its dialog. */
+const VERSIONS = sql`(
+  select id, corpus_id, external_id from dialogs where corpus_id is not null
+  union all select dialog_id, corpus_id, external_id from outgrown_dialogs)`;
+
+function inCorpora({ corpusIds }: RemovalScope) {
+  return sql`corpus_id = any(${arrayOf('integer', corpusIds)})`;
+}
+
+function dialogIds(scope: RemovalScope) {
+  return scope.dialogIds
+    ? sql`(select unnest(${arrayOf('integer', scope.dialogIds)}) as id)`
+    : sql`(select id from ${VERSIONS} as versions where ${inCorpora(scope)})`;
+}
+
+function keysOf(scope: RemovalScope) {
+  return sql`(select corpus_id, external_id from dialogs where id in ${dialogIds(scope)})`;
+}
+
+interface Mention {
+  /** The one for a stored dialog, and the other for one that an unfinished import has staged. */
+  readonly corpusId: number | null;
+  readonly importId: number | null;
+  /** Of all its versions. */
+  readonly rowIds: number[];
+  /** As its user. Otherwise the id is somewhere in `meta`, in any meaning. */
+  readonly isNamed: boolean;
+  readonly meta: Record<string, unknown> | undefined;
+}
+
+export async function dialogsMentioning(db: Database, user: string): Promise<Mention[]> {
+  const inMeta = sql`strpos(meta::text, ${JSON.stringify(user).slice(1, -1)}) > 0`;
+  const { rows } = await sql<Mention>`
+    with mentions as (
+      select corpus_id, external_id, user_id is not distinct from ${user} as is_named, meta
+      from ${VERSIONS} as versions join (select id, user_id, meta from dialogs) as own using (id)
+      where user_id = ${user} or ${inMeta}
+      union all
+      select corpus_id, external_id, true, null from aliases where kind = 'user' and alias = ${user})
+    select corpus_id, null as import_id, is_named, meta, array(
+      select id from ${VERSIONS} as versions
+      where corpus_id = mentions.corpus_id and external_id = mentions.external_id) as row_ids
+    from mentions
+    union all
+    select null, import_id, is_named is true, meta, '{}' from staged_dialogs, lateral (
+      select user_id = ${user}
+        or aliases @> ${JSON.stringify([{ kind: 'user', alias: user }])}::jsonb as is_named) as named
+    where is_named or ${inMeta}`.execute(db);
+  return rows;
+}
+
+export async function aliasesOf(db: Database, scope: RemovalScope): Promise<string[]> {
+  const { rows } = await sql<{ alias: string }>`
+    select alias from aliases
+    where kind = 'dialog' and (corpus_id, external_id) in ${keysOf(scope)}`.execute(db);
+  return rows.map(({ alias }) => alias);
 }
 
 export async function lossesOf(db: Database, scope: RemovalScope): Promise<Losses> {
   const counts = await sql<Omit<Losses, 'payments'>>`
-    select (select count(*) from ${dialogIds(scope)} as going) as dialogs,
+    select (select count(corpus_id) from ${keysOf(scope)} as going) as dialogs,
       count(*) as ratings, count(h.hit_id) as collected_ratings
     from ratings left join hit_assignments h using (assignment_id)
     where dialog_id in ${dialogIds(scope)}`.execute(db);
@@ -31,7 +85,7 @@ export async function lossesOf(db: Database, scope: RemovalScope): Promise<Losse
     select currency, count(*) as batches, sum(spent_cents) as spent_cents,
       sum(committed_cents - spent_cents) as owed_cents
     from batches join batch_costs on batch_id = id
-    where corpus_id = ${scope.corpusId} and ${scope.user === undefined}
+    where ${inCorpora(scope)} and ${!scope.dialogIds}
     group by currency order by currency`.execute(db);
   return { ...(counts.rows[0] as Omit<Losses, 'payments'>), payments: payments.rows };
 }
@@ -40,20 +94,23 @@ export async function lossesOf(db: Database, scope: RemovalScope): Promise<Losse
 export async function openBatchesShowing(db: Database, scope: RemovalScope): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
     select id from batches b
-    where corpus_id = ${scope.corpusId} and state <> 'closed' and (
-      ${scope.user === undefined} or exists (
+    where ${inCorpora(scope)} and state <> 'closed' and (
+      ${!scope.dialogIds} or exists (
         select from hits h join hit_dialogs on hit_id = h.id
         where h.batch_id = b.id and dialog_id in ${dialogIds(scope)}))
     order by id`.execute(db);
   return rows.map(({ id }) => id);
 }
 
-/** The killed or running imports that have staged the user's dialogs, or ratings of these. */
-export async function unfinishedImportsWith(db: Database, scope: RemovalScope): Promise<number[]> {
+/** The killed or running imports that have staged ratings of these dialogs. */
+export async function unfinishedImportsRating(
+  db: Database,
+  scope: RemovalScope,
+): Promise<number[]> {
   const { rows } = await sql<{ importId: number }>`
-    select import_id from staged_dialogs where user_id = ${scope.user ?? null}
-    union
-    select import_id from staged_ratings where dialog_id in ${dialogIds(scope)}`.execute(db);
+    select distinct import_id from staged_ratings where dialog_id in ${dialogIds(scope)}`.execute(
+    db,
+  );
   return rows.map(({ importId }) => importId);
 }
 
@@ -61,9 +118,8 @@ export async function unfinishedImportsWith(db: Database, scope: RemovalScope): 
 export async function deleteDialogs(db: Database, scope: RemovalScope): Promise<void> {
   await eraseCopies(db, scope);
   await sql`delete from transcripts where id in ${dialogIds(scope)}`.execute(db);
-  if (scope.user === undefined)
-    await db.deleteFrom('corpora').where('id', '=', scope.corpusId).execute();
-  await deleteEmptyAssignments(db, scope.corpusId);
+  if (!scope.dialogIds) await db.deleteFrom('corpora').where('id', 'in', scope.corpusIds).execute();
+  for (const corpusId of scope.corpusIds) await deleteEmptyAssignments(db, corpusId);
 }
 
 /** After ratings have gone: their assignments, and the raters who have nothing else. */
@@ -87,7 +143,13 @@ async function eraseCopies(db: Database, scope: RemovalScope): Promise<void> {
   // Files and folders are often named after a call or a caller.
   await sql`update imports set files = '{}' where finished_at is not null`.execute(db);
   // Slices are named by values of the metadata.
-  await db.deleteFrom('scorings').where('corpusId', '=', scope.corpusId).execute();
+  await db.deleteFrom('scorings').where('corpusId', 'in', scope.corpusIds).execute();
+  for (const table of ['aliases', 'unnamed_dialogs']) {
+    await sql`
+      delete from ${sql.table(table)} where (corpus_id, external_id) in ${keysOf(scope)}`.execute(
+      db,
+    );
+  }
   // The rating page keeps a copy of each answer, and a comment may quote the dialog.
   await sql`
     update leases set answered = (
@@ -97,4 +159,15 @@ async function eraseCopies(db: Database, scope: RemovalScope): Promise<void> {
         order by position)
       from jsonb_array_elements(answered) with ordinality as entries (entry, position))
     where answered <> '[]' and dialog_ids && array${dialogIds(scope)}`.execute(db);
+}
+
+export function storedErasures(db: Database) {
+  return db.selectFrom('erasures').selectAll().execute();
+}
+
+export async function insertErasures(db: Database, salt: string, digests: readonly string[]) {
+  await sql`
+    insert into erasures (digest, salt)
+    select distinct digest, ${salt} from unnest(${arrayOf('text', digests)}) as digest
+    on conflict (digest) do update set erased_at = now()`.execute(db);
 }

@@ -1,9 +1,10 @@
+import type { Turn } from '@dialometer/core/dialog';
 import { sql } from 'kysely';
-import { given } from '../bulk.ts';
+import { arrayOf, given } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import type { Origin } from './imports.ts';
 
-/** `meta` and `turns` are JSON text. */
+/** `meta`, `turns` and `aliases` are JSON text. */
 export interface StagedDialog extends Origin {
   readonly externalId: string;
   readonly system: string;
@@ -16,7 +17,17 @@ export interface StagedDialog extends Origin {
   readonly turnCount: number;
   readonly digest: Buffer;
   readonly turns: string;
+  readonly aliases?: string | undefined;
+  readonly isExcerpt?: boolean | undefined;
 }
+
+/** An import in its last transaction, which holds the corpus. */
+export interface Publishing {
+  readonly importId: number;
+  readonly corpusId: number;
+}
+
+const COLUMNS = sql`external_id, system, user_id, task, meta, task_success, turn_count, digest`;
 
 export async function stageDialogs(
   db: Database,
@@ -36,48 +47,170 @@ export async function stageDialogs(
     turnCount: 'integer',
     digest: 'bytea',
     turns: 'json',
+    aliases: 'jsonb',
+    isExcerpt: 'boolean',
   });
   await sql`
     with page as (select nextval('transcripts_id_seq') as id, * from ${rows}),
     written as (
       insert into transcripts (id, turns) overriding system value select id, turns from page)
-    insert into staged_dialogs
-    select ${importId}, id, file, line,
-      external_id, system, user_id, meta, task_success, turn_count, digest, started_at::timestamptz, task
+    insert into staged_dialogs (import_id, id, file, line, started_at, aliases, is_excerpt, ${COLUMNS})
+    select ${importId}, id, file, line, started_at::timestamptz, aliases, is_excerpt is true, ${COLUMNS}
     from page`.execute(db);
 }
 
-/** Adds the first staged dialog of each id that the corpus lacks. The caller holds the corpus. */
-export async function publishDialogs(
+/** The table has no index, so a join that takes it to be empty needs quadratic time. */
+export async function analyzeStagedDialogs(db: Database): Promise<void> {
+  await sql`analyze staged_dialogs (import_id)`.execute(db);
+}
+
+/** Gives staged dialogs other ids, and drops those that get none. */
+export async function renameStagedDialogs(
   db: Database,
-  importId: number,
-  corpusId: number,
-): Promise<number> {
+  { importId }: Publishing,
+  changes: readonly { readonly oldId: string; readonly newId: string | null }[],
+): Promise<void> {
+  await sql`
+    with changes as (select * from ${given(changes, { oldId: 'text', newId: 'text' })}),
+    renamed as (
+      update staged_dialogs set external_id = new_id from changes
+      where import_id = ${importId} and external_id = old_id and new_id is not null),
+    dropped as (
+      delete from staged_dialogs using changes
+      where import_id = ${importId} and external_id = old_id and new_id is null returning id)
+    delete from transcripts where id in (select id from dropped)`.execute(db);
+}
+
+/** A dialog that the corpus has under one of its aliases keeps the id that it has there. */
+export async function adoptStoredIds(db: Database, { importId, corpusId }: Publishing) {
+  const isStored = (id: string) =>
+    sql`(select true from dialogs where corpus_id = ${corpusId} and external_id = ${sql.ref(id)})`;
+  const storedAlias = sql`(
+    select alias from jsonb_to_recordset(aliases) as other (kind text, alias text)
+    where kind = 'dialog' and ${isStored('alias')} limit 1)`;
+  await sql`
+    update staged_dialogs s set external_id = ${storedAlias},
+      aliases = aliases || jsonb_build_object('kind', 'dialog', 'alias', external_id)
+    where import_id = ${importId} and aliases is not null
+      and ${isStored('s.external_id')} is null and ${storedAlias} is not null`.execute(db);
+}
+
+/** Adds the first staged dialog of each id that the corpus lacks. */
+export async function publishDialogs(db: Database, { importId, corpusId }: Publishing) {
   const { numAffectedRows } = await sql`
-    insert into dialogs
-      (id, corpus_id, external_id, system, user_id, meta, task_success, turn_count, digest,
-        started_at, task)
-    select id, ${corpusId}, external_id, system, user_id, meta, task_success, turn_count, digest,
-      started_at, task
+    insert into dialogs (id, corpus_id, started_at, ${COLUMNS})
+    select id, ${corpusId}, started_at, ${COLUMNS}
     from staged_dialogs where import_id = ${importId}
     order by id
     on conflict (corpus_id, external_id) do nothing`.execute(db);
   return Number(numAffectedRows);
 }
 
-/** Drops the transcripts whose id was taken, and returns those that had other content. */
-export async function dropUnpublishedDialogs(
+export async function publishAliases(db: Database, { importId, corpusId }: Publishing) {
+  await sql`
+    insert into aliases (corpus_id, kind, alias, external_id)
+    select ${corpusId}, kind, alias, external_id
+    from staged_dialogs, jsonb_to_recordset(aliases) as other (kind text, alias text)
+    where import_id = ${importId} and aliases is not null and (kind, alias) <> ('dialog', external_id)
+    on conflict do nothing`.execute(db);
+}
+
+/** After publishing: each dialog whose id staged ones have too, followed by those, as row ids. */
+export async function returningDialogs(db: Database, { importId, corpusId }: Publishing) {
+  const { rows } = await sql<{ ids: [number, ...number[]] }>`
+    select d.id || array_agg(s.id order by s.id) as ids
+    from staged_dialogs s
+    join dialogs d on d.corpus_id = ${corpusId} and d.external_id = s.external_id
+    where s.import_id = ${importId} and d.id <> s.id
+    group by d.id order by min(s.id)`.execute(db);
+  return rows.map(({ ids }) => ids);
+}
+
+export interface VersionRow extends Origin {
+  readonly id: number;
+  readonly externalId: string;
+  readonly system: string;
+  readonly userId: string | null;
+  readonly startedAt: Date | null;
+  readonly task: string | null;
+  readonly meta: Record<string, unknown> | null;
+  readonly taskSuccess: boolean | null;
+  readonly digest: Buffer;
+  readonly turns: Turn[];
+  readonly otherUsers: string[];
+  readonly isExcerpt: boolean;
+  readonly fromFirstRelease: boolean;
+}
+
+/** Staged or stored dialogs by row id. One that was stored before this import has no origin. */
+export async function dialogVersions(db: Database, rowIds: readonly number[]) {
+  const wanted = sql`id = any(${arrayOf('integer', rowIds)})`;
+  const { rows } = await sql<VersionRow>`
+    select versions.*, turns from (
+      select id, file, line, started_at, ${COLUMNS}, is_excerpt, false as from_first_release,
+        array(
+          select alias from jsonb_to_recordset(aliases) as other (kind text, alias text)
+          where kind = 'user') as other_users
+      from staged_dialogs where ${wanted}
+      union all
+      select id, null, null, started_at, ${COLUMNS}, false, from_first_release, '{}'
+      from dialogs where ${wanted} and id not in (select id from staged_dialogs where ${wanted})
+    ) as versions join transcripts using (id)`.execute(db);
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+export async function dropStagedDialogs(db: Database, rowIds: readonly number[]): Promise<void> {
+  const ids = arrayOf('integer', rowIds);
+  await sql`
+    with dropped as (delete from staged_dialogs where id = any(${ids}))
+    delete from transcripts where id = any(${ids})`.execute(db);
+}
+
+/** Gives stored dialogs the start, task and user of staged ones, where they have none. */
+export async function fillInDialogs(
   db: Database,
-  importId: number,
-  corpusId: number,
-): Promise<(Origin & { externalId: string })[]> {
-  const { rows } = await sql<Origin & { externalId: string }>`
-    with unpublished as (
-      select s.id, s.file, s.line, s.external_id, s.digest <> d.digest as differs
-      from staged_dialogs s
-      join dialogs d on d.corpus_id = ${corpusId} and d.external_id = s.external_id
-      where s.import_id = ${importId} and d.id <> s.id),
-    dropped as (delete from transcripts where id in (select id from unpublished))
-    select file, line, external_id from unpublished where differs order by id`.execute(db);
-  return rows;
+  pairs: readonly { readonly storedId: number; readonly stagedId: number }[],
+): Promise<number> {
+  const filled = sql`(coalesce(d.started_at, s.started_at), coalesce(d.task, s.task),
+    coalesce(d.user_id, s.user_id))`;
+  const { numAffectedRows } = await sql`
+    update dialogs d set (started_at, task, user_id) = ${filled}
+    from ${given(pairs, { storedId: 'integer', stagedId: 'integer' })}
+    join staged_dialogs s on s.id = staged_id
+    where d.id = stored_id and (d.started_at, d.task, d.user_id) is distinct from ${filled}`.execute(
+    db,
+  );
+  return Number(numAffectedRows);
+}
+
+/**
+ * Takes dialogs out of their corpus, to make room for longer ones. What was worked out from their
+ * text goes. Those that people have seen or may be reading stay, with what they said.
+ */
+export async function retireDialogs(
+  db: Database,
+  { importId }: Publishing,
+  rowIds: readonly number[],
+) {
+  const ids = arrayOf('integer', rowIds);
+  const countIn = (table: string) =>
+    sql`(select count(distinct dialog_id) from ${sql.table(table)} where dialog_id = any(${ids}))`;
+  const { rows } = await sql<{ rated: number; scored: number }>`
+    select ${countIn('ratings')} as rated, ${countIn('outside_scores')} as scored`.execute(db);
+  const uses = ['ratings', 'staged_ratings', 'hit_dialogs', 'gold_answers', 'settled_answers'].map(
+    (table) => sql`select dialog_id from ${sql.table(table)} where dialog_id = any(${ids})`,
+  );
+  await sql`delete from staged_dialogs where import_id = ${importId} and id = any(${ids})`.execute(
+    db,
+  );
+  await sql`
+    delete from transcripts
+    where id in (select unnest(${ids}) except (${sql.join(uses, sql` union `)}))`.execute(db);
+  await sql`
+    insert into outgrown_dialogs (dialog_id, corpus_id, external_id)
+    select id, corpus_id, external_id from dialogs where id = any(${ids})`.execute(db);
+  await sql`update dialogs set corpus_id = null where id = any(${ids})`.execute(db);
+  for (const table of ['features', 'predictions', 'outside_scores'])
+    await sql`delete from ${sql.table(table)} where dialog_id = any(${ids})`.execute(db);
+  return rows[0] as { rated: number; scored: number };
 }

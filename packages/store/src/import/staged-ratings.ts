@@ -1,6 +1,6 @@
 import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
-import { arrayOf, insertRows } from '../bulk.ts';
+import { arrayOf, given, idsFrom, insertRows } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import { PSEUDONYM } from '../export/ratings.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
@@ -25,6 +25,7 @@ interface StagedRating extends Origin {
   readonly value: number | null;
   readonly text: string | null;
   readonly workSeconds?: number;
+  readonly handPicked?: boolean;
 }
 
 export function stageRatings(db: Database, ratings: readonly StagedRating[]): Promise<void> {
@@ -49,6 +50,7 @@ export function stageRatings(db: Database, ratings: readonly StagedRating[]): Pr
       value: 'float8',
       text: 'text',
       workSeconds: 'float8',
+      handPicked: 'boolean',
     },
     ratings,
   );
@@ -60,9 +62,53 @@ interface StagedRatings {
   readonly questionnaire: StoredQuestionnaire;
 }
 
+export interface UnknownRating {
+  readonly key: string;
+  readonly dialogId: string;
+  readonly question: string;
+  /** Tells apart the files that brought such ratings. `file` is the name, where it is kept. */
+  readonly source: string;
+  readonly file: string | null;
+}
+
+/** The ratings that files have brought without naming their raters. */
+export async function unknownRatings(db: Database, { corpusId, questionnaire }: StagedRatings) {
+  const { rows } = await sql<UnknownRating>`
+    select distinct on (a.id) key, d.external_id as dialog_id, q.name as question,
+      concat(a.import_id, '.', import_file) as source, files[coalesce(import_file, 0) + 1] as file
+    from assignments a
+    join imports i on i.id = a.import_id
+    join ratings r on r.assignment_id = a.id
+    join dialogs d on d.id = r.dialog_id
+    join questions q on q.id = r.question_id
+    where a.corpus_id = ${corpusId} and rater_id is null and key like 'import:%:%'
+      and q.questionnaire_name = ${questionnaire.id}
+    order by a.id`.execute(db);
+  return rows;
+}
+
+export async function rekeyStagedRatings(
+  db: Database,
+  { importId }: StagedRatings,
+  changes: readonly { readonly oldKey: string; readonly newKey: string }[],
+): Promise<void> {
+  await sql`
+    update staged_ratings set key = new_key
+    from ${given(changes, { oldKey: 'text', newKey: 'text' })}
+    where import_id = ${importId} and key = old_key`.execute(db);
+}
+
+export function handPickedDialogs(db: Database, { importId }: StagedRatings): Promise<number[]> {
+  return idsFrom(
+    db,
+    sql`select distinct dialog_id as id from staged_ratings where import_id = ${importId} and hand_picked`,
+  );
+}
+
 /** Adds the staged ratings that are new, and returns how many. The caller holds the corpus. */
 export async function publishRatings(db: Database, staged: StagedRatings): Promise<number> {
   await dropOwnExports(db, staged);
+  await dropRatingsOfShorterTexts(db, staged);
   await publishAssignments(db, staged);
   const { numAffectedRows } = await sql`
     insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds, import_id)
@@ -73,15 +119,34 @@ export async function publishRatings(db: Database, staged: StagedRatings): Promi
   return Number(numAffectedRows);
 }
 
-/** An export with pseudonyms, imported where it came from, must not double the ratings. */
+/**
+ * An export with pseudonyms, imported where it came from, must not double the ratings. Nor must a
+ * file whose rater "1.0" release 0.1.0 stored under that name.
+ */
 async function dropOwnExports(db: Database, staged: StagedRatings): Promise<void> {
   await sql`
     delete from staged_ratings s
-    where import_id = ${staged.importId} and starts_with(rater, ${PSEUDONYM}) and exists (
+    where import_id = ${staged.importId} and (starts_with(rater, ${PSEUDONYM})
+      or rater || '.0' in (select external_id from raters where external_id like '%.0')) and exists (
       select from ratings r join assignments a on a.id = r.assignment_id
+      join raters on raters.id = a.rater_id
       where r.dialog_id = s.dialog_id and r.question_id = ${questionIdOf(staged)}
-        and ${PSEUDONYM} || a.rater_id = s.rater
+        and (${PSEUDONYM} || a.rater_id = s.rater or raters.external_id = s.rater || '.0')
         and (r.value, r.text) is not distinct from (s.value, s.text))`.execute(db);
+}
+
+/** A file that is imported again after a dialog has grown still speaks of the shorter text. */
+async function dropRatingsOfShorterTexts(db: Database, staged: StagedRatings): Promise<void> {
+  await sql`
+    delete from staged_ratings s
+    using outgrown_dialogs o
+    join dialogs d using (corpus_id, external_id)
+    join ratings r on r.dialog_id = o.dialog_id
+    join assignments a on a.id = r.assignment_id
+    where o.corpus_id = ${staged.corpusId} and s.import_id = ${staged.importId}
+      and s.dialog_id = d.id and r.question_id = ${questionIdOf(staged)}
+      and (s.key = a.key or s.rater = ${PSEUDONYM} || a.rater_id)
+      and (r.value, r.text) is not distinct from (s.value, s.text)`.execute(db);
 }
 
 async function publishAssignments(db: Database, staged: StagedRatings): Promise<void> {
@@ -94,9 +159,9 @@ async function publishAssignments(db: Database, staged: StagedRatings): Promise<
     on conflict do nothing`.execute(db);
   await sql`
     insert into assignments (corpus_id, questionnaire_id, key, rater_id, import_id, platform_status,
-      approval_rate, approval_count, work_seconds, submitted_at)
+      approval_rate, approval_count, work_seconds, submitted_at, import_file)
     select ${corpusId}, ${questionnaire.rowId}, key, raters.id, import_id, platform_status,
-      approval_rate, approval_count, total_seconds, to_timestamp(submitted_at)
+      approval_rate, approval_count, total_seconds, to_timestamp(submitted_at), file
     from staged_ratings s
     left join raters on raters.platform = s.platform and raters.external_id = s.rater
     where import_id = ${importId} and position in (

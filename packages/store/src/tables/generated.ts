@@ -12,6 +12,13 @@ export type Generated<T> = T extends ColumnType<infer S, infer I, infer U>
   ? ColumnType<S, I | undefined, U>
   : ColumnType<T, T | undefined, T>;
 
+export interface Aliases {
+  alias: string;
+  corpusId: number;
+  externalId: string;
+  kind: "dialog" | "user";
+}
+
 export interface Assignments {
   approvalCount: number | null;
   approvalRate: number | null;
@@ -19,6 +26,7 @@ export interface Assignments {
   checksShown: number | null;
   corpusId: number;
   id: Generated<number>;
+  importFile: number | null;
   importId: number | null;
   invalidAnswers: number | null;
   key: string;
@@ -139,9 +147,10 @@ export interface CurrentPredictions {
 }
 
 export interface Dialogs {
-  corpusId: number;
+  corpusId: number | null;
   digest: Buffer;
   externalId: string;
+  fromFirstRelease: Generated<boolean>;
   id: number;
   meta: Json<Record<string, unknown>> | null;
   startedAt: Date | null;
@@ -173,6 +182,12 @@ export interface DrawStrata {
   drawId: number;
   drawn: number;
   system: string;
+}
+
+export interface Erasures {
+  digest: string;
+  erasedAt: Generated<Date>;
+  salt: string;
 }
 
 export interface Features {
@@ -279,6 +294,12 @@ export interface Models {
   model: Json<unknown>;
   questionId: number;
   runId: number;
+}
+
+export interface OutgrownDialogs {
+  corpusId: number;
+  dialogId: number;
+  externalId: string;
 }
 
 export interface OutsideScores {
@@ -464,11 +485,13 @@ export interface SettledAnswers {
 }
 
 export interface StagedDialogs {
+  aliases: Json<unknown> | null;
   digest: Buffer;
   externalId: string;
   file: number;
   id: number;
   importId: number;
+  isExcerpt: Generated<boolean>;
   line: number | null;
   meta: Json<unknown> | null;
   startedAt: Date | null;
@@ -484,6 +507,7 @@ export interface StagedRatings {
   approvalRate: number | null;
   dialogId: number;
   file: number;
+  handPicked: boolean | null;
   importId: number;
   key: string;
   line: number | null;
@@ -518,6 +542,15 @@ export interface Transcripts {
   turns: Json<Turn[]>;
 }
 
+export interface UnnamedDialogs {
+  content: number;
+  corpusId: number;
+  externalId: string;
+  position: Generated<number>;
+  source: string;
+  words: number;
+}
+
 export interface UsedRatings {
   assignmentId: number;
   dialogId: number;
@@ -538,6 +571,7 @@ export interface Verdicts {
 }
 
 export interface DB {
+  aliases: Aliases;
   assignments: Assignments;
   batchCosts: BatchCosts;
   batches: Batches;
@@ -552,6 +586,7 @@ export interface DB {
   drawnDialogs: DrawnDialogs;
   draws: Draws;
   drawStrata: DrawStrata;
+  erasures: Erasures;
   features: Features;
   featureSets: FeatureSets;
   goldAnswers: GoldAnswers;
@@ -564,6 +599,7 @@ export interface DB {
   leases: Leases;
   listings: Listings;
   models: Models;
+  outgrownDialogs: OutgrownDialogs;
   outsideScores: OutsideScores;
   overrides: Overrides;
   predictions: Predictions;
@@ -587,6 +623,7 @@ export interface DB {
   stagedRatings: StagedRatings;
   submissions: Submissions;
   transcripts: Transcripts;
+  unnamedDialogs: UnnamedDialogs;
   usedRatings: UsedRatings;
   verdicts: Verdicts;
 }

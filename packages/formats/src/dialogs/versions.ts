@@ -1,0 +1,129 @@
+// What to make of a dialog whose id comes back: the same one, a longer one, or another.
+
+import { advice, option } from '@dialometer/core/advice';
+import { DEFAULT_SYSTEM, type Dialog, type Turn } from '@dialometer/core/dialog';
+import { DialometerError } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
+import { toMilliseconds } from '../input/times.ts';
+
+export interface Version {
+  readonly dialog: Dialog;
+  readonly digest: Buffer;
+  /** Stored by release 0.1.0, whose readers may have read its log otherwise. */
+  readonly fromFirstRelease?: boolean;
+  /** From a log of events, which may hold only some of its turns. */
+  readonly isExcerpt?: boolean;
+  readonly otherUsers?: readonly string[];
+}
+
+/** After a longer pause, a session's id is taken to have been used again. */
+const LONGEST_PAUSE_SECONDS = 24 * 3600;
+
+/**
+ * The longer dialog if `given` adds turns to `known`, and undefined if it adds none. Another
+ * dialog under the same id is an error.
+ */
+export function grownDialog(known: Version, given: Version): Dialog | undefined {
+  if (!mayBeOne(known, given)) throw conflict(given.dialog.id);
+  if (known.digest.equals(given.digest)) return undefined;
+  const wordsOf = known.fromFirstRelease ? spokenWords : turnTexts;
+  const [before, after] = [wordsOf(known.dialog.turns), wordsOf(given.dialog.turns)];
+  if (startsWith(before, after)) {
+    if (after.length < before.length || known.fromFirstRelease || given.isExcerpt) return undefined;
+  } else if (startsWith(after, before)) {
+    const isLater = given.isExcerpt && secondsFrom(known.dialog, given.dialog) > 0;
+    if (!isLater || known.fromFirstRelease) return given.dialog;
+    return withTurns(known.dialog, given.dialog, spoken(given.dialog.turns).slice(before.length));
+  } else if (known.fromFirstRelease) {
+    const stored = before.join(' ');
+    if (after.filter((words) => stored.includes(words)).length > after.length / 2) return undefined;
+  } else if (given.isExcerpt) {
+    const whole = joinedByTime(known.dialog, given.dialog);
+    if (whole) return whole.turns.length > known.dialog.turns.length ? whole : undefined;
+  }
+  throw conflict(given.dialog.id);
+}
+
+/** What two readings of one log by today's readers have in common. */
+export function turnTexts(turns: readonly Turn[]): string[] {
+  return spoken(turns).map(({ speaker, text }) => `${speaker}:${text.trim()}`);
+}
+
+/** Release 0.1.0 took reasoning and tools' JSON for speech, and wrote "[text]" for what it missed. */
+export function spokenWords(turns: readonly Turn[]): string[] {
+  return spoken(turns)
+    .filter(({ speaker }) => speaker !== 'tool')
+    .map(({ text }) =>
+      text
+        .replace(/^\s*<(think|thinking)>.*?<\/\1>|\[[^[\]]*\]|^\s*\{.*\}\s*$/gms, '')
+        .replace(/\n\d+\n[\d:,.]+ --> [\d:,.]+$/, '')
+        .replace(/\s+/g, ''),
+    )
+    .filter((words) => words !== '');
+}
+
+/** Clients rewrite their instructions from one request to the next. */
+function spoken(turns: readonly Turn[]): Turn[] {
+  return turns.filter(({ speaker }) => speaker !== 'instruction');
+}
+
+function startsWith(whole: readonly string[], start: readonly string[]): boolean {
+  return start.every((words, index) => words === whole[index]);
+}
+
+function mayBeOne(known: Version, given: Version): boolean {
+  const [a, b] = [known.dialog, given.dialog];
+  if (known.fromFirstRelease && a.system === DEFAULT_SYSTEM && !differ(a.startedAt, b.startedAt))
+    return true;
+  if (given.isExcerpt) return a.system === b.system;
+  const isSameUser =
+    known.fromFirstRelease ||
+    !differ(a.user, b.user) ||
+    given.otherUsers?.includes(a.user as string) ||
+    known.otherUsers?.includes(b.user as string);
+  return a.system === b.system && Boolean(isSameUser) && !differ(a.startedAt, b.startedAt);
+}
+
+function differ(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && b !== undefined && a !== b;
+}
+
+/** NaN unless both have a start. */
+function secondsFrom(a: Dialog, b: Dialog): number {
+  return (Date.parse(b.startedAt ?? '') - Date.parse(a.startedAt ?? '')) / 1000;
+}
+
+/** The earlier dialog, and what the later one holds after its end. */
+function joinedByTime(a: Dialog, b: Dialog): Dialog | undefined {
+  const [earlier, later] = secondsFrom(a, b) > 0 ? [a, b] : [b, a];
+  const offset = secondsFrom(earlier, later);
+  const end = earlier.turns.reduce((last, { start = 0 }) => Math.max(last, start), 0);
+  if (!(offset > 0 && offset - end <= LONGEST_PAUSE_SECONDS)) return undefined;
+  const turns = spoken(later.turns);
+  const firstNew = turns.findIndex(({ start = 0 }) => toMilliseconds(offset + start) > end);
+  const shared = firstNew < 0 ? turns : turns.slice(0, firstNew);
+  const known = new Set(turnTexts(earlier.turns));
+  if (!turnTexts(shared).every((text) => known.has(text))) return undefined;
+  return withTurns(earlier, later, turns.slice(shared.length));
+}
+
+function withTurns(earlier: Dialog, later: Dialog, turns: readonly Turn[]): Dialog {
+  const offset = secondsFrom(earlier, later);
+  const shifted = (time?: number) => (time === undefined ? time : toMilliseconds(time + offset));
+  return {
+    ...earlier,
+    user: later.user ?? earlier.user,
+    taskSuccess: later.taskSuccess ?? earlier.taskSuccess,
+    meta: (earlier.meta ?? later.meta) && { ...later.meta, ...earlier.meta },
+    turns: [
+      ...earlier.turns,
+      ...turns.map((turn) => ({ ...turn, start: shifted(turn.start), end: shifted(turn.end) })),
+    ],
+  };
+}
+
+function conflict(id: string): DialometerError {
+  return new DialometerError('conflict', `dialog ${quoted(id)} comes back with other content`, {
+    remedy: advice`Give it an id of its own, or name another corpus with ${option('corpus')}.`,
+  });
+}

@@ -1,0 +1,97 @@
+// Who was erased is remembered as keyed hashes, so that the next import does not bring them back.
+
+import { hash, randomBytes } from 'node:crypto';
+import type { Dialog } from '@dialometer/core/dialog';
+import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import { usersOf } from '@dialometer/formats/dialogs/end-users';
+import { spokenWords } from '@dialometer/formats/dialogs/versions';
+import type { ImportLog } from '@dialometer/formats/input/import-log';
+import type { Found } from '@dialometer/formats/input/read-files';
+import type { Corpus } from '@dialometer/store/corpora';
+import { type Database, lock } from '@dialometer/store/database';
+import { findDialogKeys } from '@dialometer/store/dialog-keys';
+import { insertErasures, storedErasures } from '@dialometer/store/import/removal';
+
+export class Erasures {
+  readonly #salt: string;
+  /** The time of each, by digest. */
+  readonly #erased: Map<string, Date>;
+
+  private constructor(rows: readonly { digest: string; salt: string; erasedAt: Date }[]) {
+    this.#salt = rows[0]?.salt ?? randomBytes(16).toString('base64');
+    this.#erased = new Map(rows.map(({ digest, erasedAt }) => [digest, erasedAt]));
+  }
+
+  static async load(db: Database): Promise<Erasures> {
+    return new Erasures(await storedErasures(db));
+  }
+
+  /** Call it in the transaction that deletes them. `ids` are the dialogs' ids and aliases. */
+  static async remember(db: Database, user: string, ids: string[], dialogs: readonly Dialog[]) {
+    await lock(db, 'erasures');
+    const erasures = await Erasures.load(db);
+    const subjects = [['user', user], ...ids.map((id) => ['id', id]), ...dialogs.map(subjectOf)];
+    const digests = subjects.map((subject) => erasures.#digestOf(subject));
+    await insertErasures(db, erasures.#salt, digests);
+  }
+
+  get isEmpty(): boolean {
+    return this.#erased.size === 0;
+  }
+
+  hasUser(user: string): boolean {
+    return this.#timeOf(['user', user]) !== undefined;
+  }
+
+  hasDialogId(id: string): boolean {
+    return this.#timeOf(['id', id]) !== undefined;
+  }
+
+  /** A user who comes back after their erasure has new dialogs like anyone else. */
+  covers({ dialog, otherUsers, isUnnamed }: CanonicalDialog): boolean {
+    const subjects = [...usersOf(dialog), ...otherUsers].map((user) => ['user', user]);
+    if (!isUnnamed) subjects.push(subjectOf(dialog));
+    return subjects.some((subject) => {
+      const erasedAt = this.#timeOf(subject);
+      return erasedAt && !(dialog.startedAt && new Date(dialog.startedAt) > erasedAt);
+    });
+  }
+
+  #timeOf(subject: readonly unknown[]): Date | undefined {
+    return this.#erased.get(this.#digestOf(subject));
+  }
+
+  #digestOf(subject: readonly unknown[]): string {
+    return hash('sha256', JSON.stringify([this.#salt, ...subject]), 'base64');
+  }
+}
+
+/** An older export may lack the user, as before they logged in. An id alone may be used again. */
+function subjectOf({ id, turns }: Dialog): string[] {
+  return ['dialog', id, spokenWords(turns.filter(({ speaker }) => speaker === 'user'))[0] ?? ''];
+}
+
+/** Before anything is staged, since even a row that is dropped again leaves its text on the disk. */
+export async function withoutErasedDialogs(
+  db: Database,
+  corpus: Corpus | undefined,
+  page: Found<CanonicalDialog>[],
+  log: ImportLog,
+): Promise<Found<CanonicalDialog>[]> {
+  const erasures = await Erasures.load(db);
+  if (erasures.isEmpty) return page;
+  const erased = new Set(page.filter(({ item }) => erasures.covers(item)));
+  const ids = Array.from(erased, ({ item }) => item.dialog.id);
+  const stored = corpus && (await findDialogKeys(db, corpus.id, ids));
+  return page.filter((found) => {
+    if (!erased.has(found)) return true;
+    // The log knows more than the corpus did. Taking that in lets a second erasure find the dialog.
+    const isStored = stored?.has(found.item.dialog.id) ?? false;
+    log.note(
+      isStored
+        ? 'The corpus still has dialogs of a user who was erased: remove that user again'
+        : 'Dialogs of erased users were left out',
+    );
+    return isStored;
+  });
+}

@@ -1,0 +1,239 @@
+// Dialogs whose log gives no ids. Failures are often word for word the same, so equal content does
+// not make one dialog. It takes a file that repeats an earlier one.
+
+import { hash } from 'node:crypto';
+import { chunks, groupBy } from '@dialometer/core/collections';
+import type { Dialog } from '@dialometer/core/dialog';
+import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import { spokenWords, turnTexts } from '@dialometer/formats/dialogs/versions';
+import type { Found } from '@dialometer/formats/input/read-files';
+import type { Corpus } from '@dialometer/store/corpora';
+import type { Database } from '@dialometer/store/database';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { type Publishing, renameStagedDialogs } from '@dialometer/store/import/staged-dialogs';
+import {
+  hasContentsOfUnknownSource,
+  type KnownContent,
+  knownContents,
+  rememberContents,
+  unrememberedDialogs,
+} from '@dialometer/store/import/unnamed-dialogs';
+
+interface Unnamed {
+  /** Unique in this import. */
+  readonly id: string;
+  readonly file: string;
+  readonly content: number;
+  /** A hash of its first turn, of its first two, and so on. */
+  readonly openings: readonly number[];
+  /** The same as far as release 0.1.0 read it alike. */
+  readonly looseOpenings: readonly number[];
+  /** The first opening that says enough to be nobody else's. */
+  readonly firstTelling: number;
+}
+
+interface Match {
+  readonly dialog: Unnamed;
+  /** Known dialogs that it equals, or else that it continues. */
+  readonly candidates: readonly KnownContent[];
+  readonly continues: boolean;
+  readonly isTelling: boolean;
+}
+
+const PAGE_DIALOGS = 1000;
+
+export class UnnamedDialogs {
+  readonly #dialogs: Unnamed[] = [];
+  readonly #copies = new Map<string, number>();
+  /** The corpus holds dialogs that are known only by their words. */
+  readonly #readLoosely: boolean;
+
+  private constructor(readLoosely: boolean) {
+    this.#readLoosely = readLoosely;
+  }
+
+  static async for(db: Database, corpus: Corpus | undefined): Promise<UnnamedDialogs> {
+    return new UnnamedDialogs(corpus ? await hasContentsOfUnknownSource(db, corpus.id) : false);
+  }
+
+  /** Returns an id that stands until `identify` has seen the whole import. */
+  add({ item: { dialog, digest }, place: { file } }: Found<CanonicalDialog>): string {
+    const { system, user, startedAt, task, turns } = dialog;
+    const id = numberedId(dialog.id, this.#copies);
+    const texts = turnTexts(turns);
+    const asked = texts.flatMap((text, index) => (text.startsWith('user:') ? index : []));
+    this.#dialogs.push({
+      id,
+      file,
+      content: numberFrom(JSON.stringify([digest.toString('base64'), startedAt, task])),
+      openings: openingsOf(JSON.stringify([system, user, startedAt, task]), texts),
+      looseOpenings: this.#readLoosely ? looseOpeningsOf(dialog) : [],
+      firstTelling: (user ?? startedAt) ? 0 : (asked[1] ?? Infinity),
+    });
+    return id;
+  }
+
+  /** Gives the staged dialogs their lasting ids, and drops those that the corpus has or has had. */
+  async identify(db: Database, publishing: Publishing) {
+    const { importId, corpusId } = publishing;
+    const ids = new Map<string, string>();
+    const idOf = (id: string) => ids.get(id) ?? id;
+    if (this.#dialogs.length === 0) return { idOf, copies: 0 };
+    await rememberOlderDialogs(db, corpusId);
+    const known = new KnownDialogs(await knownContents(db, corpusId));
+    const changes: { oldId: string; newId: string | null }[] = [];
+    const learnt: KnownContent[] = [];
+    for (const [index, log] of logsOf(this.#dialogs).entries()) {
+      const found = known.recognise(log);
+      for (const dialog of log) {
+        const { id: oldId, content, openings } = dialog;
+        const externalId = found.get(dialog)?.externalId ?? known.freeId(oldId);
+        const isCopy = found.get(dialog)?.content === content;
+        ids.set(oldId, externalId);
+        if (isCopy || externalId !== oldId)
+          changes.push({ oldId, newId: isCopy ? null : externalId });
+        if (isCopy) continue;
+        const entry = {
+          externalId,
+          content,
+          words: openings.at(-1) ?? 0,
+          source: `${importId}.${index}`,
+        };
+        known.add(entry);
+        learnt.push(entry);
+      }
+    }
+    await renameStagedDialogs(db, publishing, changes);
+    await rememberContents(db, corpusId, learnt);
+    return { idOf, copies: changes.filter(({ newId }) => newId === null).length };
+  }
+}
+
+/** Dialogs that release 0.1.0 named by their content, or that came from an export of such. */
+async function rememberOlderDialogs(db: Database, corpusId: number): Promise<void> {
+  for (const rowIds of chunks(await unrememberedDialogs(db, corpusId), PAGE_DIALOGS)) {
+    const contents = (await dialogsByRowId(db, rowIds)).map((dialog) => {
+      const words = looseOpeningsOf(dialog).at(-1) ?? 0;
+      return { externalId: dialog.id, content: words, words, source: '' };
+    });
+    await rememberContents(db, corpusId, contents);
+  }
+}
+
+class KnownDialogs {
+  readonly #byContent = new Map<number, KnownContent[]>();
+  readonly #byWords = new Map<number, KnownContent[]>();
+  readonly #latest = new Map<string, KnownContent>();
+  readonly #contentsOfSource = new Map<string, Set<number>>();
+  readonly #copies = new Map<string, number>();
+
+  constructor(stored: readonly KnownContent[]) {
+    for (const known of stored) this.add(known);
+  }
+
+  add(known: KnownContent): void {
+    append(this.#byContent, known.content, known);
+    append(this.#byWords, known.words, known);
+    this.#latest.set(known.externalId, known);
+    const contents = this.#contentsOfSource.get(known.source) ?? new Set();
+    this.#contentsOfSource.set(known.source, contents.add(known.content));
+  }
+
+  freeId(wanted: string): string {
+    const [stem = wanted] = wanted.split('-');
+    for (;;) {
+      const id = numberedId(stem, this.#copies);
+      if (!this.#latest.has(id)) return id;
+    }
+  }
+
+  /** Pairs the dialogs of one log with known ones, one to one. Equal ones come before longer ones. */
+  recognise(log: readonly Unnamed[]) {
+    const matches = log.flatMap((dialog) => this.#match(dialog) ?? []);
+    const groups = [false, true].flatMap((continuing) => {
+      const alike = matches.filter(({ continues }) => continues === continuing);
+      return [...groupBy(alike, ({ candidates }) => candidates).values()] as Group[];
+    });
+    const repeated = this.#repeatedSources(groups, log);
+    const found = new Map<Unnamed, KnownContent>();
+    const taken = new Set<string>();
+    for (const group of groups) {
+      const [{ dialog, candidates, continues, isTelling }] = group;
+      const isUnique = candidates.length === 1 && (!continues || (isTelling && group.length === 1));
+      const free = candidates.filter(
+        (known) =>
+          !taken.has(known.externalId) &&
+          (isUnique || repeated.has(known.source)) &&
+          (known.content === dialog.content || this.#latest.get(known.externalId) === known),
+      );
+      for (const [index, known] of free.slice(0, group.length).entries()) {
+        taken.add(known.externalId);
+        found.set((group[index] as Match).dialog, known);
+      }
+    }
+    return found;
+  }
+
+  #match(dialog: Unnamed): Match | undefined {
+    const { content, openings, looseOpenings, firstTelling } = dialog;
+    const equal = this.#byContent.get(content) ?? this.#byContent.get(looseOpenings.at(-1) ?? -1);
+    if (equal) return { dialog, candidates: equal, continues: false, isTelling: true };
+    for (const hashes of [openings, looseOpenings]) {
+      const last = hashes.slice(0, -1).findLastIndex((words) => this.#byWords.has(words));
+      const candidates = this.#byWords.get(hashes[last] ?? -1);
+      if (candidates)
+        return { dialog, candidates, continues: true, isTelling: last >= firstTelling };
+    }
+    return undefined;
+  }
+
+  /** A log repeats an earlier one if either holds most of the other's different dialogs. */
+  #repeatedSources(groups: readonly Group[], log: readonly Unnamed[]): Set<string> {
+    const shared = groups
+      .filter((group) => !group[0].continues || group.length + group[0].candidates.length === 2)
+      .flatMap(([{ candidates }]) => [...new Set(candidates.map(({ source }) => source))]);
+    const own = new Set(log.map(({ content }) => content)).size;
+    const repeated = [...groupBy(shared, (source) => source)].filter(
+      ([source, { length }]) =>
+        length > Math.min(own, this.#contentsOfSource.get(source)?.size ?? 0) / 2,
+    );
+    return new Set(repeated.map(([source]) => source));
+  }
+}
+
+type Group = [Match, ...Match[]];
+
+/** Each file is a log, and so are all the files together that hold one dialog each. */
+function logsOf(dialogs: readonly Unnamed[]): Unnamed[][] {
+  const files = [...groupBy(dialogs, ({ file }) => file).values()];
+  const single = files.filter(({ length }) => length === 1).flat();
+  return [...files.filter(({ length }) => length > 1), single];
+}
+
+function numberedId(stem: string, copies: Map<string, number>): string {
+  const copy = (copies.get(stem) ?? 0) + 1;
+  copies.set(stem, copy);
+  return copy === 1 ? stem : `${stem}-${copy}`;
+}
+
+function looseOpeningsOf({ system = '', turns }: Dialog): number[] {
+  return openingsOf(system, spokenWords(turns));
+}
+
+function openingsOf(seed: string, texts: readonly string[]): number[] {
+  let state = numberFrom(seed);
+  return texts.map((text) => {
+    state = numberFrom(`${state} ${text}`);
+    return state;
+  });
+}
+
+function numberFrom(text: string): number {
+  return Number.parseInt(hash('sha1', text).slice(0, 13), 16);
+}
+
+function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
