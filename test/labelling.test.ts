@@ -3,6 +3,7 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { autolabel, labelNewDialogs } from '@dialometer/pipeline/labelling/autolabel';
 import { explainDialogs } from '@dialometer/pipeline/labelling/explain';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { loadExtensions } from '@dialometer/pipeline/workspace/extensions';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { auc } from '@dialometer/ssl/evaluation/metrics';
 import { sql } from 'kysely';
@@ -168,5 +169,20 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     await autolabel(workspace, { corpus: 'large', method: 'svm', threads: 0 });
     expect(threaded).toHaveLength(8200);
     expect(threaded).toEqual(await labelsOf(workspace, 'large'));
+
+    const module = `
+      import { isMainThread } from 'node:worker_threads';
+      export const learners = [{
+        name: 'threaded',
+        features: { name: 'one', version: 1, columns: ['one'], extract: () => ({ values: Float32Array.of(1) }) },
+        fit: () => ({}),
+        predict: (_, examples) => ({ pGood: Float64Array.from(examples, () => (isMainThread ? 0.1 : 0.9)) }),
+      }];`;
+    const extensions = await loadExtensions([workspace.write('threaded.mjs', module)]);
+    await autolabel(
+      { ...workspace, extensions },
+      { corpus: 'large', method: 'threaded', threads: 1 },
+    );
+    expect((await labelsOf(workspace, 'large')).at(-1)).toMatchObject({ pGood: 0.9 });
   });
 });
