@@ -63,6 +63,9 @@ describe('the default rules, from the answers alone', () => {
   it.each<CrowdOptions>([
     { centre: 1.08, spread: 0.2 },
     { spread: 0.05, noise: 0.25 },
+    { bias: 0.45 },
+    { centre: 0.5, systemGap: 0.9, spread: 0.1, leniency: 0.12 },
+    { centre: 0.5, systemGap: 0.7, spread: 0.1, options: 2 },
   ])('leave an honest crowd alone in %j', (options) => {
     expect(spamTrials(options, 5).honestExcluded).toBeLessThan(0.005);
   });

@@ -20,6 +20,10 @@ const DEFAULTS = {
   /** How honest raters differ from that. Each has from 0.6 to 1.4 times this noise. */
   noise: 0.175,
   leniency: 0.075,
+  /** Moves one honest rater in ten up by this much, and another down. */
+  bias: 0,
+  /** Above zero, there are two systems this far apart, and each rater sees only one. */
+  systemGap: 0,
 };
 
 export type CrowdOptions = Partial<typeof DEFAULTS>;
@@ -32,7 +36,7 @@ export function simulatedRatings(seed: number, options: CrowdOptions = {}) {
   const raters = Array.from({ length: crowd.raters }, (_, id) => ({
     id,
     spam: id < crowd.spamShare * crowd.raters ? SPAM_KINDS[id % SPAM_KINDS.length] : undefined,
-    leniency: crowd.leniency * random.normal(),
+    leniency: crowd.leniency * random.normal() + crowd.bias * ([1, -1][id % 10] ?? 0),
     noise: crowd.noise * (0.6 + 0.8 * random.uniform()),
     favourite: 1 + random.below(crowd.options),
   }));
@@ -47,11 +51,13 @@ export function simulatedRatings(seed: number, options: CrowdOptions = {}) {
   const questionnaire = questionnaireOf(crowd);
   const places = Array.from(
     { length: crowd.dialogs },
-    () => crowd.centre + crowd.spread * random.normal(),
+    (_, dialog) => crowd.centre + crowd.systemGap * ((dialog % 2) - 0.5) + crowd.spread * random.normal(),
   );
+  const ratersOf = (dialog: number) =>
+    crowd.systemGap > 0 ? raters.filter(({ id }) => id % 2 === dialog % 2) : raters;
   const responses: Response[] = [];
   places.forEach((place, dialog) => {
-    for (const rater of random.sample(raters, crowd.ratersPerDialog)) {
+    for (const rater of random.sample(ratersOf(dialog), crowd.ratersPerDialog)) {
       // Half of a rater's noise is in how they read the dialog, and so common to all questions.
       const misreading = random.normal();
       const answers = questionnaire.questions.map(({ id }) => {

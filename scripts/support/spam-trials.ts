@@ -1,5 +1,5 @@
 import { groupBy } from '@dialometer/core/collections';
-import { judge, ruleLimits, rulesFor } from '@dialometer/crowd/rules/judge';
+import { applyRules, ruleLimits, rulesFor } from '@dialometer/crowd/rules/apply-rules';
 import { type CrowdOptions, simulatedRatings } from './simulated-ratings.ts';
 
 const JUDGED_FROM_DIALOGS = 10;
@@ -10,7 +10,7 @@ export function spamTrials(options: CrowdOptions, trials: number) {
   for (let seed = 1; seed <= trials; seed++) {
     const { questionnaire, responses, spammers } = simulatedRatings(seed, options);
     const work = { questionnaire, responses, words: new Map(), gold: new Map() };
-    const verdicts = judge(work, rulesFor(ruleLimits()));
+    const verdicts = applyRules(work, rulesFor(ruleLimits()));
     for (const [rater, own] of groupBy(responses, ({ assignment }) => assignment.rater!)) {
       const excluded = own.filter((response) => verdicts.has(response)).length;
       if (!spammers.has(rater)) {

@@ -23,3 +23,16 @@ export function atomically<Result>(
 export async function lock(db: Database, name: string): Promise<void> {
   await sql`select pg_advisory_xact_lock(hashtext(${name}))`.execute(db);
 }
+
+/** Runs `work` in a transaction that is always rolled back. */
+export async function withRollback<Result>(
+  db: Database,
+  work: (db: Database) => Promise<Result>,
+): Promise<Result> {
+  const transaction = await db.startTransaction().execute();
+  try {
+    return await work(transaction);
+  } finally {
+    await transaction.rollback().execute();
+  }
+}

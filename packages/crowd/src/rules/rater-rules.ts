@@ -1,11 +1,11 @@
-// Rules that judge a rater by all their work, and exclude all of it.
+// Rules that test a rater on all their work, and exclude all of it.
 
 import { groupBy } from '@dialometer/core/collections';
 import { counted } from '@dialometer/core/phrases';
 import { type Answer, isScaled, type ScaledQuestion } from '@dialometer/core/questionnaire';
 import type { Response } from '@dialometer/core/response';
 import type { RuleLimits } from '@dialometer/core/rule-settings';
-import { chanceOfNoSignal } from '@dialometer/stats/aggregation/signal';
+import { findSpammers } from '@dialometer/stats/aggregation/spammers';
 import { sum } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import { responseTable } from './response-table.ts';
@@ -69,12 +69,22 @@ export function uninformative({ minDialogs }: RuleLimits['uninformative']): Rule
     name: 'uninformative',
     *check(work, isUsed) {
       for (const { responses, constant, evidence } of suspectsIn(work, isUsed)) {
-        if (constant || responses.length < minDialogs) continue;
+        if (constant || responses.length < minDialogs || provenByGold(responses, work)) continue;
         const reason = `answers to ${counted(responses.length, 'dialog')} do not follow what others saw in them`;
         yield { responses, reason, evidence };
       }
     },
   };
+}
+
+/** 4 of 4, 7 of 8, 10 of 12: where a guess is right half the time, luck gives under one in ten. */
+const GOLD_PROOF = { dialogs: 4, dialogsPerMiss: 4 };
+
+/** The user's own answers outrank a lay majority. */
+function provenByGold(responses: readonly Response[], work: Work): boolean {
+  const marks = responses.flatMap((response) => goldMark(response, work) ?? []);
+  const misses = marks.length - sum(marks);
+  return marks.length >= GOLD_PROOF.dialogs + GOLD_PROOF.dialogsPerMiss * misses;
 }
 
 /** Both rules above share one fit. */
@@ -86,12 +96,9 @@ function suspectsIn(work: Work, isUsed: (response: Response) => boolean) {
   return found;
 }
 
-/** A little over even odds, since losing an honest rater costs more than keeping a careless one. */
-const SUSPECT_FROM = 0.6;
-
 function findSuspects(work: Work, isUsed: (response: Response) => boolean) {
   const questions = work.questionnaire.questions.filter(isScaled);
-  const chances = chanceOfNoSignal(
+  const chances = findSpammers(
     questions.map((question) => {
       const { table, responses } = responseTable(question, work.responses);
       return {
@@ -101,8 +108,8 @@ function findSuspects(work: Work, isUsed: (response: Response) => boolean) {
     }),
   );
   return [...byRater(work)].flatMap(([rater, responses]) => {
-    const chance = chances.get(rater) ?? 0;
-    if (chance < SUSPECT_FROM) return [];
+    const chance = chances.get(rater);
+    if (chance === undefined) return [];
     const constant = questions.every(({ id }) => {
       const given = new Set(responses.map(({ answers }) => answers.get(id)));
       given.delete(undefined);

@@ -2,7 +2,7 @@ import type { Answer, Questionnaire } from '@dialometer/core/questionnaire';
 import type { Assignment, Response } from '@dialometer/core/response';
 import type { RuleSettings } from '@dialometer/core/rule-settings';
 import { describe, expect, it } from 'vitest';
-import { judge, ruleLimits, rulesFor } from './judge.ts';
+import { applyRules, ruleLimits, rulesFor } from './apply-rules.ts';
 import { responseRule, type Work } from './rule.ts';
 
 const options = [1, 2, 3, 4, 5].map((value) => ({ value, label: `${value}` }));
@@ -45,7 +45,7 @@ const workOf = (responses: Response[], rest: Partial<Work> = {}): Work => ({
 
 /** For each response, the rules that fired. */
 function fired(responses: Response[], rest: Partial<Work> = {}, settings: RuleSettings = {}) {
-  const verdicts = judge(workOf(responses, rest), rulesFor(ruleLimits(settings)));
+  const verdicts = applyRules(workOf(responses, rest), rulesFor(ruleLimits(settings)));
   return responses.map((each) => (verdicts.get(each) ?? []).map(({ rule }) => rule).join());
 }
 
@@ -153,6 +153,19 @@ describe('rules on the rater', () => {
     expect(fired(topMarks).join('')).toBe('');
   });
 
+  it('keeps a rater whose gold answers are right against three lay raters', () => {
+    const truth = Array.from({ length: 30 }, (_, dialog) => [1, 5, 2, 4, 5][dialog % 5]);
+    const responses = [...rate(9, ...truth), ...crowd(truth.map((_, at) => [5, 4, 1, 2][at % 4]))];
+    // Only the expert saw the gold dialogs, so the lay raters pass.
+    const tested = truth.slice(0, 10).map((success, at) =>
+      response({ rater: 9, dialog: 100 + at, answers: { success } }),
+    );
+    const known = new Map(tested.map(({ dialog }, at) => [dialog, truth[at]]));
+    const all = [...tested, ...responses];
+    expect(fired(all)[0]).toBe('uninformative');
+    expect(fired(all, { gold: new Map([['success', known]]) }).join('')).toBe('');
+  });
+
   it('gives a rater one voice on a dialog: their first that passes', () => {
     const tries = [1, 30, 40].map((workSeconds) => response({ rater: 1, workSeconds }));
     expect(fired([...tries, response(), response()])).toEqual(['workTime', '', 'repeat', '', '']);
@@ -168,7 +181,7 @@ it('runs a rule of the user’s own, and lets overrides outrank every rule', () 
     response({ workSeconds: 1 }),
     response(),
   ];
-  const verdicts = judge(
+  const verdicts = applyRules(
     workOf([five, fast, fine]),
     rulesFor(ruleLimits(), [noFives]),
     new Map([

@@ -44,7 +44,7 @@ export function aggregate<Dialog extends Id>(
   const beliefs = aggregators[aggregator][table.question.type](table, knownByIndex);
   const labelOf = labeller(table);
 
-  const vouchedFor = (dialog: Dialog, ratings: number) => {
+  const withKnownAnswer = (dialog: Dialog, ratings: number) => {
     const answer = known.get(dialog)!;
     const belief =
       table.question.type === 'interval'
@@ -60,7 +60,7 @@ export function aggregate<Dialog extends Id>(
   const results: AggregatedDialog<Dialog>[] = [];
   table.dialogs.forEach((dialog, index) => {
     const ratings = ratingsOf(table, index);
-    if (unrated.delete(dialog)) results.push(vouchedFor(dialog, ratings));
+    if (unrated.delete(dialog)) results.push(withKnownAnswer(dialog, ratings));
     else if (ratings > 0) {
       const label = labelOf(beliefs(index));
       results.push({
@@ -71,5 +71,5 @@ export function aggregate<Dialog extends Id>(
       });
     }
   });
-  return results.concat([...unrated].map((dialog) => vouchedFor(dialog, 0)));
+  return results.concat([...unrated].map((dialog) => withKnownAnswer(dialog, 0)));
 }

@@ -1,3 +1,4 @@
+import { MODEL_CHOICE } from './constants.ts';
 import {
   keepRatings,
   type RatingTable,
@@ -6,17 +7,12 @@ import {
 } from '../agreement/rating-table.ts';
 import { dot, sum } from '../arithmetic.ts';
 import type { Belief, Beliefs, KnownAnswers } from './belief.ts';
-import { fitClearAndHard } from './clear-and-hard.ts';
+import { fitSubtypeModel } from './subtype-model.ts';
 import { confusionsFit } from './latent-classes.ts';
-import { fitNearMisses } from './near-misses.ts';
+import { fitOrdinalErrorModel } from './ordinal-error-model.ts';
 import { mean, votes } from './plain.ts';
 import { fitWeightedMean } from './weighted-mean.ts';
 
-const FEWEST_RATINGS = 5;
-/** The gain in log probability, for each rating, that it takes to give up the weighted mean. */
-const CLEARLY_BETTER = 0.04;
-/** Keeps a few wild answers from deciding between the models. */
-const SURPRISE_FLOOR = 0.01;
 
 /**
  * The default: a model of the raters that suits the question. Where there is nothing to weigh,
@@ -37,7 +33,7 @@ function weighableDialogs(table: RatingTable): boolean[] {
   const given = ratingsByRater(table);
   return table.dialogs.map((_, dialog) => {
     for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
-      const hasRecord = rater[at]! < raters.length && given[rater[at]!]! >= FEWEST_RATINGS;
+      const hasRecord = rater[at]! < raters.length && given[rater[at]!]! >= MODEL_CHOICE.fewestRatings;
       if (hasRecord) return ratingsOf(table, dialog) > 1;
     }
     return false;
@@ -67,8 +63,8 @@ function modelFor(table: RatingTable, known: KnownAnswers) {
   if (question.type === 'interval') return fitWeightedMean(table, known);
   const fits = confusionsFit(table);
   if (question.type === 'nominal' || levels.length === 2)
-    return fits && fitClearAndHard(table, known);
-  const fit = fits && hasRightLevels(table, known) ? fitNearMisses : fitWeightedMean;
+    return fits && fitSubtypeModel(table, known);
+  const fit = fits && hasRightLevels(table, known) ? fitOrdinalErrorModel : fitWeightedMean;
   return fit(table, known);
 }
 
@@ -84,13 +80,13 @@ function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
     if (ratings > 1) heldOut.set(start[dialog]! + ((dialog / 2) % ratings), dialog);
   }
   const rest = keepRatings(table, (at) => !heldOut.has(at));
-  const models = [fitNearMisses(rest, known), fitWeightedMean(rest, known)];
+  const models = [fitOrdinalErrorModel(rest, known), fitWeightedMean(rest, known)];
   const gains = [...heldOut].map(([at, dialog]) => {
     const [discrete, continuous] = models.map((model) =>
       model.predict(dialog, rater[at]!, level[at]!),
     );
-    return Math.log((discrete! + SURPRISE_FLOOR) / (continuous! + SURPRISE_FLOOR));
+    return Math.log((discrete! + MODEL_CHOICE.probabilityFloor) / (continuous! + MODEL_CHOICE.probabilityFloor));
   });
   const margin = 3 * Math.sqrt(dot(gains, gains));
-  return sum(gains) - margin > CLEARLY_BETTER * gains.length;
+  return sum(gains) - margin > MODEL_CHOICE.leastGain * gains.length;
 }

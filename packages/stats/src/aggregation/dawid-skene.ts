@@ -9,7 +9,7 @@ const SMALLEST_COUNT = 1e-10;
 export function dawidSkene(
   table: RatingTable,
   known: KnownAnswers,
-  stop: Pick<LatentClassModel, 'iterations' | 'settledAt'> = { iterations: 100, settledAt: 1e-4 },
+  stop: Pick<LatentClassModel, 'iterations' | 'tolerance'> = { iterations: 100, tolerance: 1e-4 },
 ): Beliefs {
   if (!confusionsFit(table)) {
     const message = `"${table.question.id}" has too many raters and options for Dawid-Skene`;

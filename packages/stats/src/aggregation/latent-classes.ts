@@ -1,6 +1,7 @@
 // Dawid and Skene's model: each dialog is in one hidden state, and each rater has a probability
 // of each answer in each state. Its variants differ in their states and their priors.
 
+import { LATENT_CLASSES } from './constants.ts';
 import { type RatingTable, ratingsOf } from '../agreement/rating-table.ts';
 import { beliefIn, type KnownAnswers, type RaterModel } from './belief.ts';
 
@@ -20,7 +21,7 @@ export interface LatentClassModel {
   readonly kinds: readonly ((voteShare: number) => number)[];
   readonly iterations: number;
   /** Stops early once a dialog's posterior moves less than this, on average. */
-  readonly settledAt?: number;
+  readonly tolerance?: number;
   /**
    * Plain maximum likelihood, as published. Otherwise two things change. Each rating is judged by
    * the rater's other ratings alone, lest a rater with few ratings confirm themselves. And a dialog
@@ -32,8 +33,6 @@ export interface LatentClassModel {
   addPrior(confusions: Confusions): void;
 }
 
-/** How many dialogs it takes to move a rater's mix of dialogs halfway from the corpus's. */
-const CORPUS_WEIGHT = 10;
 const RESCALE_EVERY = 16;
 
 const MOST_CONFUSIONS = 10_000_000;
@@ -51,7 +50,7 @@ export function fitLatentClasses(
   const fit = new Fit(table, known, model);
   for (let iteration = 0; iteration < model.iterations; iteration++) {
     fit.estimateRaters();
-    if (fit.estimateDialogs() < (model.settledAt ?? 0)) break;
+    if (fit.estimateDialogs() < (model.tolerance ?? 0)) break;
   }
   return {
     beliefs: (dialog) => beliefIn(fit.distributionOf(dialog), table),
@@ -139,10 +138,10 @@ class Fit {
     if (this.model.classic) mixes.fill(0);
     else sumOverAnswers(this.confusions, mixes);
     for (let first = 0; first < mixes.length; first += states) {
-      let dialogs = CORPUS_WEIGHT;
+      let dialogs = LATENT_CLASSES.corpusPriorWeight;
       for (let state = 0; state < states; state++) dialogs += mixes[first + state]!;
       for (let state = 0; state < states; state++) {
-        mixes[first + state] = (mixes[first + state]! + CORPUS_WEIGHT * corpus[state]!) / dialogs;
+        mixes[first + state] = (mixes[first + state]! + LATENT_CLASSES.corpusPriorWeight * corpus[state]!) / dialogs;
       }
     }
   }

@@ -1,12 +1,8 @@
+import { WEIGHTED_MEAN } from './constants.ts';
 import { type RatingTable, ratingsOf, valuesOf } from '../agreement/rating-table.ts';
 import { clamp, sum } from '../arithmetic.ts';
 import { type KnownAnswers, massAt, type RaterModel } from './belief.ts';
 
-const ITERATIONS = 20;
-/** How many ratings it takes to move a rater's leniency halfway from none to their own. */
-const LENIENCY_WEIGHT = 5;
-/** The same for their noise, from the crowd's. */
-const NOISE_WEIGHT = 8;
 
 /** A normal belief about where a dialog lies on the scale. */
 interface Normal {
@@ -73,12 +69,12 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     corpus = spreadOf(means, doubt + floor);
     const crowdNoise = sum(squares) / sum(counts) + floor;
     for (let at = 0; at <= unknown; at++) {
-      noise[at] = (squares[at]! + NOISE_WEIGHT * crowdNoise) / (counts[at]! + NOISE_WEIGHT);
-      if (at < unknown) leniency[at] = sums[at]! / (counts[at]! + LENIENCY_WEIGHT);
+      noise[at] = (squares[at]! + WEIGHTED_MEAN.noisePriorWeight * crowdNoise) / (counts[at]! + WEIGHTED_MEAN.noisePriorWeight);
+      if (at < unknown) leniency[at] = sums[at]! / (counts[at]! + WEIGHTED_MEAN.leniencyPriorWeight);
     }
   }
 
-  if (telling.length > 0) for (let iteration = 0; iteration < ITERATIONS; iteration++) refine();
+  if (telling.length > 0) for (let iteration = 0; iteration < WEIGHTED_MEAN.iterations; iteration++) refine();
   return {
     beliefs(dialog) {
       // Without the prior: labels drawn towards the middle would hide how systems differ.

@@ -1,3 +1,4 @@
+import { ORDINAL_ERROR_MODEL } from './constants.ts';
 import type { RatingTable } from '../agreement/rating-table.ts';
 import { clamp, sum } from '../arithmetic.ts';
 import type { KnownAnswers, RaterModel } from './belief.ts';
@@ -10,19 +11,12 @@ interface Habit {
   readonly share: number;
 }
 
-/** From two steps under the true level to two steps over it. */
-const MISS_SHARES = [0.06, 0.15, 0.38, 0.15, 0.06];
-const GUESS_SHARE = 0.2;
-/** How many ratings it takes to move a rater's habits halfway from the crowd's to their own. */
-const CROWD_WEIGHT = 15;
-/** The same for confusions that no mix of habits explains. */
-const HABIT_WEIGHT = 500;
 
 /**
  * For ordered options where each dialog has one right level. A rater is a mix of habits: hitting
  * the level, missing it by a step or two, and giving some answer whatever the dialog.
  */
-export function fitNearMisses(table: RatingTable, known: KnownAnswers): RaterModel {
+export function fitOrdinalErrorModel(table: RatingTable, known: KnownAnswers): RaterModel {
   const habits = habitsOn(table.levels.length);
   let crowd = habits.map(({ share }) => share);
   const mixes = Array.from({ length: table.raters.length + 1 }, () => [...crowd]);
@@ -35,7 +29,7 @@ export function fitNearMisses(table: RatingTable, known: KnownAnswers): RaterMod
       const own = counts.subarray(rater * cells, (rater + 1) * cells);
       refineMix(mix, crowd, habits, own, fillLikelihood(likelihood, mix, habits));
       fillLikelihood(likelihood, mix, habits);
-      for (let cell = 0; cell < cells; cell++) own[cell]! += HABIT_WEIGHT * likelihood[cell]!;
+      for (let cell = 0; cell < cells; cell++) own[cell]! += ORDINAL_ERROR_MODEL.mixPriorWeight * likelihood[cell]!;
       for (let at = 0; at < mix.length; at++) nextCrowd[at]! += mix[at]! / (mixes.length + 1);
     });
     crowd = nextCrowd;
@@ -43,20 +37,20 @@ export function fitNearMisses(table: RatingTable, known: KnownAnswers): RaterMod
 
   return fitLatentClasses(table, known, {
     kinds: [() => 1],
-    iterations: 20,
+    iterations: ORDINAL_ERROR_MODEL.iterations,
     addPrior,
   });
 }
 
 function habitsOn(levels: number): Habit[] {
   const all = [...Array(levels).keys()];
-  const misses = MISS_SHARES.map((share, at) => ({
+  const misses = ORDINAL_ERROR_MODEL.errorShares.map((share, at) => ({
     answers: all.map((level) => clamp(level + at - 2, 0, levels - 1)),
     share,
   }));
   const guesses = all.map((answer) => ({
     answers: all.map(() => answer),
-    share: GUESS_SHARE / levels,
+    share: ORDINAL_ERROR_MODEL.guessShare / levels,
   }));
   return [...misses, ...guesses];
 }
@@ -93,6 +87,6 @@ function refineMix(
       const cell = answers[level]! * answers.length + level;
       explained += (counts[cell]! * mix[at]!) / likelihood[cell]!;
     }
-    mix[at] = (explained + CROWD_WEIGHT * crowd[at]!) / (ratings + CROWD_WEIGHT);
+    mix[at] = (explained + ORDINAL_ERROR_MODEL.crowdPriorWeight * crowd[at]!) / (ratings + ORDINAL_ERROR_MODEL.crowdPriorWeight);
   }
 }

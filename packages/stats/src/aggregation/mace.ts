@@ -1,3 +1,4 @@
+import { MACE } from './constants.ts';
 import {
   levelShares,
   type RatingTable,
@@ -9,22 +10,18 @@ import { sum } from '../arithmetic.ts';
 
 /** Each rating takes time for every pair of answers, so longer scales are coarsened. */
 const MOST_BINS = 7;
-/** How many ratings it takes to move an honest rater's mix of answers halfway from the crowd's. */
-const CROWD_WEIGHT = 20;
-const HABIT_PRIOR = 0.5;
-const CONFUSION_PRIOR = 0.15;
 
 /** Gets the probability of a rating if its rater looked at the dialog, and if they did not. */
-type Listener = (rater: number, attentive: number, habitual: number) => void;
+type OnRating = (rater: number, attentive: number, habitual: number) => void;
 
 /**
  * Predicts each rating from the other ratings of its dialog. Honest raters share one confusion
  * matrix, and the others answer from habit, as in MACE (Hovy et al. 2013).
  */
-export class Witnesses {
+export class Mace {
   readonly bins: number;
   /** For each rating, its coarsened answer. */
-  readonly #bin: Int32Array;
+  readonly answers: Int32Array;
   /** For each rater, how often they gave each answer. */
   readonly #habits: Float64Array;
   /** For each rating, its probability given only the rater's other answers. */
@@ -51,20 +48,20 @@ export class Witnesses {
     }
     this.#habitual = new Float64Array(bin.length).map(
       (_, at) =>
-        (habits[rater[at]! * bins + bin[at]!]! - 1 + HABIT_PRIOR) /
-        (given[rater[at]!]! - 1 + HABIT_PRIOR * bins),
+        (habits[rater[at]! * bins + bin[at]!]! - 1 + MACE.answerPseudocount) /
+        (given[rater[at]!]! - 1 + MACE.answerPseudocount * bins),
     );
     this.bins = bins;
-    this.#bin = bin;
+    this.answers = bin;
     this.#habits = habits;
     this.#posterior = posterior;
   }
 
   /** One step of EM, given the probability that each rater is honest. */
-  hear(honesty: readonly number[], listen: Listener): void {
+  step(honesty: readonly number[], onRating: OnRating): void {
     const { bins, trusted } = this;
     const { start, rater } = this.table;
-    const [bin, habits, habitual] = [this.#bin, this.#habits, this.#habitual];
+    const [bin, habits, habitual] = [this.answers, this.#habits, this.#habitual];
     const weights = new Float64Array(bin.length).map(
       (_, at) => trusted[at]! * honesty[rater[at]!]!,
     );
@@ -76,17 +73,17 @@ export class Witnesses {
 
     for (let dialog = 0; dialog < start.length - 1; dialog++) {
       const [from, to] = [start[dialog]!, start[dialog + 1]!];
-      let witnesses = 0;
+      let trustedRatings = 0;
       odds.set(prior);
       for (let at = from; at < to; at++) {
         for (let truth = 0; truth < bins; truth++) odds[truth]! *= likelihood(at, truth);
         normalise(odds);
-        witnesses += trusted[at]!;
+        trustedRatings += trusted[at]!;
       }
       this.#posterior.set(odds, dialog * bins);
 
       for (let at = from; at < to; at++) {
-        if (witnesses === trusted[at]) continue;
+        if (trustedRatings === trusted[at]) continue;
         for (let truth = 0; truth < bins; truth++)
           without[truth] = odds[truth]! / likelihood(at, truth);
         let all = 0;
@@ -96,11 +93,11 @@ export class Witnesses {
           for (let truth = 0; truth < bins; truth++)
             predicted += without[truth]! * confusion[truth * bins + answer]!;
           const own = habits[rater[at]! * bins + answer]! - Number(answer === bin[at]);
-          const tilted = predicted * (own / crowd[answer]! + CROWD_WEIGHT);
+          const tilted = predicted * (own / crowd[answer]! + MACE.crowdPriorWeight);
           all += tilted;
           if (answer === bin[at]) given = tilted;
         }
-        listen(rater[at]!, given / all, habitual[at]!);
+        onRating(rater[at]!, given / all, habitual[at]!);
       }
     }
   }
@@ -109,9 +106,9 @@ export class Witnesses {
   #fitCrowd(weights: Float64Array) {
     const { bins } = this;
     const { start } = this.table;
-    const bin = this.#bin;
+    const bin = this.answers;
     const prior = new Float64Array(bins).fill(0.5);
-    const confusion = new Float64Array(bins * bins).fill(CONFUSION_PRIOR);
+    const confusion = new Float64Array(bins * bins).fill(MACE.confusionPseudocount);
     for (let dialog = 0; dialog < start.length - 1; dialog++) {
       // A lone rating agrees with itself, which would make the crowd look better than it is.
       if (ratingsOf(this.table, dialog) < 2) continue;
