@@ -3,11 +3,11 @@
 // Usage: pnpm tsx scripts/bench-rules.ts [DATA_FOLDER] [--trials 1000]
 
 import { parseArgs } from 'node:util';
+import { table } from '@dialometer/cli/output/table';
+import { percent } from '@dialometer/core/phrases';
 import { mean } from '@dialometer/stats/mean';
 import { loadCrowdSets } from './support/crowd-sets.ts';
 import { accuracyCost, addedSpammersCaught } from './support/rule-costs.ts';
-import { table } from '@dialometer/cli/output/table';
-import { percent } from '@dialometer/core/phrases';
 import type { CrowdOptions } from './support/simulated-ratings.ts';
 import { spamTrials } from './support/spam-trials.ts';
 
@@ -31,7 +31,12 @@ const crowds: Record<string, CrowdOptions> = {
   'Noisy honest raters': { spamShare, noise: 0.275 },
   'No spammers': {},
   'No spammers, one in five very harsh or lenient': { bias: 0.45 },
-  'No spammers, each rates only a good or only a bad system': { centre: 0.5, systemGap: 0.9, spread: 0.1, leniency: 0.12 },
+  'No spammers, each rates only a good or only a bad system': {
+    centre: 0.5,
+    systemGap: 0.9,
+    spread: 0.1,
+    leniency: 0.12,
+  },
   'No spammers, the same with yes or no': { centre: 0.5, systemGap: 0.6, spread: 0.1, options: 2 },
   'No spammers, nearly all answers the top one': { centre: 1.08, spread: 0.2 },
   'No spammers, agreement near zero': { spread: 0.05, noise: 0.25, leniency: 0.1 },
@@ -46,7 +51,10 @@ console.log(table(['Crowd', 'Spammers caught', 'Honest ratings excluded'], rows)
 if (positionals[0]) {
   const sets = loadCrowdSets(positionals[0]).map((set) => {
     const { before, after } = accuracyCost(set);
-    return { name: set.name, figures: [before, after, before - after, addedSpammersCaught(set, realTrials)] };
+    return {
+      name: set.name,
+      figures: [before, after, before - after, addedSpammersCaught(set, realTrials)],
+    };
   });
   const means = sets[0]!.figures.map((_, at) => mean(sets.map(({ figures }) => figures[at]!)));
   const lines = [...sets, { name: 'Mean', figures: means }].map(({ name, figures }) => [

@@ -103,6 +103,18 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     expect(await listCorpora(workspace.db)).toEqual([]);
   });
 
+  test('a restore leaves out the code that the backup names', async () => {
+    const module = workspace.write('named.mjs', 'throw new Error("The module ran");');
+    const named = { extensions: [module], masking: { builtIn: true } };
+    const settings = Buffer.from(JSON.stringify(named)).toString('base64');
+    const file = workspace.write('named.gz', zipped([{ ...header, settings }, { end: true }]));
+    await restore(file, workspace);
+    const opened = await openWorkspace(workspace);
+    await opened.close();
+    expect(opened.settings).toEqual({ masking: { builtIn: true } });
+    expect(workspace.warnings.join()).toContain('named.mjs');
+  });
+
   test('a migration is preceded by a backup, which restores through the same migration', async () => {
     const { db, directory } = workspace;
     const erase = () => sql`drop schema reports, public cascade; create schema public`.execute(db);

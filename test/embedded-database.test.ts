@@ -13,6 +13,7 @@ import { removeDatabase } from '@dialometer/store/embedded/remove';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { runCli } from './support/cli.ts';
 import { templateWorkspace } from './support/template.ts';
 import { testWorkspace } from './support/workspace.ts';
 
@@ -134,6 +135,35 @@ test('files of another PostgreSQL major are refused with a way forward', async (
     message: expect.stringContaining('PostgreSQL 16'),
     remedy: expect.stringContaining('Make a backup'),
   });
+});
+
+test('variables that are meant for a server do not reach it', async () => {
+  const env = { PGSSLNEGOTIATION: 'direct', PGSSLMODE: 'require', PGOPTIONS: '-c search_path=no' };
+  const args = ['sql', 'select count(*) from corpora'];
+  expect(await runCli({ directory }, args, env)).toMatchObject({ exitCode: 0 });
+});
+
+test('on Windows it asks for WSL or a server', async () => {
+  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+  await expect(
+    openWorkspace({ directory }).finally(() => platform.mockRestore()),
+  ).rejects.toMatchObject({
+    remedy: expect.stringMatching(/WSL.*DATABASE_URL/),
+  });
+});
+
+test('without its native lock, as on Alpine, only the embedded database fails', async () => {
+  const preload = join(scratch, 'no-addons.cjs');
+  fs.writeFileSync(preload, 'process.dlopen = () => { throw new Error("No such addon"); };');
+  const env = { NODE_OPTIONS: `--require ${preload}` };
+  const embedded = await runCli({ directory }, ['status'], env);
+  expect(embedded.stderr).toMatch(/does not run on this system\n.*DATABASE_URL/);
+  const server = await runCli(
+    { directory, databaseUrl: 'postgres://127.0.0.1:1/none' },
+    ['status'],
+    env,
+  );
+  expect(server.stderr).toContain('Cannot connect to PostgreSQL');
 });
 
 test('a database is removed only once its owner has ended', async () => {

@@ -51,7 +51,8 @@ export function simulatedRatings(seed: number, options: CrowdOptions = {}) {
   const questionnaire = questionnaireOf(crowd);
   const places = Array.from(
     { length: crowd.dialogs },
-    (_, dialog) => crowd.centre + crowd.systemGap * ((dialog % 2) - 0.5) + crowd.spread * random.normal(),
+    (_, dialog) =>
+      crowd.centre + crowd.systemGap * ((dialog % 2) - 0.5) + crowd.spread * random.normal(),
   );
   const ratersOf = (dialog: number) =>
     crowd.systemGap > 0 ? raters.filter(({ id }) => id % 2 === dialog % 2) : raters;

@@ -5,6 +5,8 @@ import { printAside } from './terminal.ts';
 const DISK_FULL = 'Free some disk space and run the command again. Nothing was half written.';
 const NOT_WRITABLE = 'Check the permissions of that path, or choose another.';
 const CONNECTION_LOST = 'The connection was lost. Run the command again: nothing was half written.';
+const timeLimit = (setting: string) =>
+  `The server stopped this at a time limit. Raise it, as with ALTER ROLE name SET ${setting} = 0, and run the command again.`;
 
 /** By Node's error code or PostgreSQL's SQLSTATE. */
 const remedies: Record<string, string> = {
@@ -20,9 +22,14 @@ const remedies: Record<string, string> = {
   EADDRINUSE: 'Stop what is using that port, or choose another with --port.',
   ECONNRESET: CONNECTION_LOST,
   EPIPE: CONNECTION_LOST,
+  '25006': 'This server is read-only. Point DATABASE_URL at the primary.',
+  '25P03': timeLimit('idle_in_transaction_session_timeout'),
+  '25P04': timeLimit('transaction_timeout'),
   '42501': 'Use a database role that owns the database.',
   '42P07': 'That database holds other tables. Give Dialometer a database of its own.',
   '53100': DISK_FULL,
+  '55P03': timeLimit('lock_timeout'),
+  '57014': timeLimit('statement_timeout'),
   '57P01': CONNECTION_LOST,
 };
 

@@ -157,9 +157,9 @@ describe('rules on the rater', () => {
     const truth = Array.from({ length: 30 }, (_, dialog) => [1, 5, 2, 4, 5][dialog % 5]);
     const responses = [...rate(9, ...truth), ...crowd(truth.map((_, at) => [5, 4, 1, 2][at % 4]))];
     // Only the expert saw the gold dialogs, so the lay raters pass.
-    const tested = truth.slice(0, 10).map((success, at) =>
-      response({ rater: 9, dialog: 100 + at, answers: { success } }),
-    );
+    const tested = truth
+      .slice(0, 10)
+      .map((success, at) => response({ rater: 9, dialog: 100 + at, answers: { success } }));
     const known = new Map(tested.map(({ dialog }, at) => [dialog, truth[at]]));
     const all = [...tested, ...responses];
     expect(fired(all)[0]).toBe('uninformative');

@@ -1,4 +1,5 @@
 import type { Reporter } from '@dialometer/core/reporter';
+import { connectionString } from '@dialometer/store/server-pool';
 import { Logger, makeWorkerUtils, type RunnerOptions, runOnce } from 'graphile-worker';
 import type { Shard } from './shard.ts';
 import type { Threads } from './threads.ts';
@@ -6,13 +7,15 @@ import type { Threads } from './threads.ts';
 const TASK = 'dialometer-shard';
 
 /** The options of a graphile-worker runner that passes shards on to `threads`. */
-export function runnerOptions(
+export async function runnerOptions(
   databaseUrl: string,
   threads: Pick<Threads, 'capacity' | 'run'>,
   reporter: Reporter,
-): RunnerOptions {
+): Promise<RunnerOptions> {
   return {
-    connectionString: databaseUrl,
+    connectionString: await connectionString(databaseUrl),
+    // Behind PgBouncer, the next transaction may get a connection that never prepared them.
+    noPreparedStatements: true,
     concurrency: threads.capacity,
     noHandleSignals: true,
     parsedCronItems: [],
@@ -30,6 +33,7 @@ export function runnerOptions(
 export async function shareShards(options: RunnerOptions, shards: readonly Shard[]): Promise<void> {
   const queue = await makeWorkerUtils({
     connectionString: options.connectionString,
+    noPreparedStatements: options.noPreparedStatements,
     logger: options.logger,
   });
   try {

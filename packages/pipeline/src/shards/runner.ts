@@ -73,7 +73,7 @@ export async function withShardRunner(
 
     if (threads && databaseUrl && total > capacity) {
       const { runnerOptions, shareShards } = await import('./jobs.ts');
-      await shareShards(runnerOptions(databaseUrl, { capacity, run }, reporter), shards);
+      await shareShards(await runnerOptions(databaseUrl, { capacity, run }, reporter), shards);
       // The queue would wait four hours for a killed worker, so what is left is done here.
       shards = await pendingShards();
     }

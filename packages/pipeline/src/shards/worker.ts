@@ -33,6 +33,6 @@ export async function startWorker(
     dialogs += shard.dialogIds.length;
     reporter.progress('Dialogs done', dialogs);
   }
-  const runner = await runJobs(runnerOptions(databaseUrl, { ...threads, run }, reporter));
+  const runner = await runJobs(await runnerOptions(databaseUrl, { ...threads, run }, reporter));
   return { threads: count, stop: () => runner.stop().finally(threads.stop) };
 }

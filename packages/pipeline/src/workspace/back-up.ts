@@ -4,9 +4,9 @@ import type { Dump } from '@dialometer/core/dump';
 import type { Reporter } from '@dialometer/core/reporter';
 import { writeBackup } from '@dialometer/formats/backup-file';
 import { withDump } from '@dialometer/store/backup/dump';
+import type { Database } from '@dialometer/store/database';
 import { backupFolder, settingsFile } from './layout.ts';
 import { ignoreBackups } from './upgrade-folder.ts';
-import type { Workspace } from './workspace.ts';
 
 export interface BackupSummary {
   readonly file: string;
@@ -16,7 +16,7 @@ export interface BackupSummary {
 
 /** Writes the whole database, as of one moment, and the settings to one file. */
 export async function backUp(
-  { db, directory, reporter }: Workspace,
+  { db, directory, reporter }: { db: Database; directory: string; reporter: Reporter },
   options: { readonly out?: string } = {},
 ): Promise<BackupSummary> {
   const stamp = new Date().toISOString().replace(/[:.]/g, '-');

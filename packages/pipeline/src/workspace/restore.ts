@@ -7,6 +7,7 @@ import { restoreDump } from '@dialometer/store/backup/restore';
 import { connect } from '@dialometer/store/connect';
 import { type BackupSummary, counting } from './back-up.ts';
 import { DEFAULT_WORKSPACE, locationOf, settingsFile } from './layout.ts';
+import { withoutExtensions } from './settings.ts';
 import type { WorkspaceOptions } from './workspace.ts';
 
 /**
@@ -27,7 +28,11 @@ export async function restore(
     if (settings === null) return;
     const path = settingsFile(directory);
     if (existsSync(path)) reporter.warn(`Kept ${path}, and not the settings in the backup.`);
-    else await writeFileAtomically(path, Buffer.from(settings, 'base64'));
+    else
+      await writeFileAtomically(
+        path,
+        await withoutExtensions(Buffer.from(settings, 'base64'), reporter),
+      );
   }
 
   await restoreDump(db, counting(dump, rows, reporter), restoreSettings).finally(() =>

@@ -7,6 +7,7 @@ import { migrate, schemaState } from '@dialometer/store/migrate';
 import { recordSettings } from '../freshness/staleness.ts';
 import { DEFAULT_WORKSPACE, locationOf, settingsFile } from './layout.ts';
 import { type Configuration, loadSettings } from './settings.ts';
+import { upgradeFolder } from './upgrade-folder.ts';
 
 /** What every step works on. Close it when you are done. */
 export interface Workspace extends Configuration {
@@ -48,6 +49,7 @@ export function abortable(workspace: Workspace, { signal }: Abortable): Workspac
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const { databaseUrl, reporter = silentReporter } = options;
   const directory = resolve(options.directory ?? DEFAULT_WORKSPACE);
+  await upgradeFolder(directory, reporter);
   const configuration = await loadSettings(directory);
   const db = connect(locationOf({ directory, databaseUrl }));
   const workspace = {

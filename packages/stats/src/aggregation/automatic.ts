@@ -1,4 +1,3 @@
-import { MODEL_CHOICE } from './constants.ts';
 import {
   keepRatings,
   type RatingTable,
@@ -7,12 +6,12 @@ import {
 } from '../agreement/rating-table.ts';
 import { dot, sum } from '../arithmetic.ts';
 import type { Belief, Beliefs, KnownAnswers } from './belief.ts';
-import { fitSubtypeModel } from './subtype-model.ts';
+import { MODEL_CHOICE } from './constants.ts';
 import { confusionsFit } from './latent-classes.ts';
 import { fitOrdinalErrorModel } from './ordinal-error-model.ts';
 import { mean, votes } from './plain.ts';
+import { fitSubtypeModel } from './subtype-model.ts';
 import { fitWeightedMean } from './weighted-mean.ts';
-
 
 /**
  * The default: a model of the raters that suits the question. Where there is nothing to weigh,
@@ -33,7 +32,8 @@ function weighableDialogs(table: RatingTable): boolean[] {
   const given = ratingsByRater(table);
   return table.dialogs.map((_, dialog) => {
     for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
-      const hasRecord = rater[at]! < raters.length && given[rater[at]!]! >= MODEL_CHOICE.fewestRatings;
+      const hasRecord =
+        rater[at]! < raters.length && given[rater[at]!]! >= MODEL_CHOICE.fewestRatings;
       if (hasRecord) return ratingsOf(table, dialog) > 1;
     }
     return false;
@@ -85,7 +85,9 @@ function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
     const [discrete, continuous] = models.map((model) =>
       model.predict(dialog, rater[at]!, level[at]!),
     );
-    return Math.log((discrete! + MODEL_CHOICE.probabilityFloor) / (continuous! + MODEL_CHOICE.probabilityFloor));
+    return Math.log(
+      (discrete! + MODEL_CHOICE.probabilityFloor) / (continuous! + MODEL_CHOICE.probabilityFloor),
+    );
   });
   const margin = 3 * Math.sqrt(dot(gains, gains));
   return sum(gains) - margin > MODEL_CHOICE.leastGain * gains.length;

@@ -1,9 +1,9 @@
 // Dawid and Skene's model: each dialog is in one hidden state, and each rater has a probability
 // of each answer in each state. Its variants differ in their states and their priors.
 
-import { LATENT_CLASSES } from './constants.ts';
 import { type RatingTable, ratingsOf } from '../agreement/rating-table.ts';
 import { beliefIn, type KnownAnswers, type RaterModel } from './belief.ts';
+import { LATENT_CLASSES } from './constants.ts';
 
 /**
  * How often each rater gave each answer in each state, at `(rater * levels + answer) * states +
@@ -141,7 +141,8 @@ class Fit {
       let dialogs = LATENT_CLASSES.corpusPriorWeight;
       for (let state = 0; state < states; state++) dialogs += mixes[first + state]!;
       for (let state = 0; state < states; state++) {
-        mixes[first + state] = (mixes[first + state]! + LATENT_CLASSES.corpusPriorWeight * corpus[state]!) / dialogs;
+        mixes[first + state] =
+          (mixes[first + state]! + LATENT_CLASSES.corpusPriorWeight * corpus[state]!) / dialogs;
       }
     }
   }

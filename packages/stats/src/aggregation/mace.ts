@@ -1,4 +1,3 @@
-import { MACE } from './constants.ts';
 import {
   levelShares,
   type RatingTable,
@@ -7,6 +6,7 @@ import {
   valuesOf,
 } from '../agreement/rating-table.ts';
 import { sum } from '../arithmetic.ts';
+import { MACE } from './constants.ts';
 
 /** Each rating takes time for every pair of answers, so longer scales are coarsened. */
 const MOST_BINS = 7;

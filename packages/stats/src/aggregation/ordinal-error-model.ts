@@ -1,7 +1,7 @@
-import { ORDINAL_ERROR_MODEL } from './constants.ts';
 import type { RatingTable } from '../agreement/rating-table.ts';
 import { clamp, sum } from '../arithmetic.ts';
 import type { KnownAnswers, RaterModel } from './belief.ts';
+import { ORDINAL_ERROR_MODEL } from './constants.ts';
 import { type Confusions, fitLatentClasses } from './latent-classes.ts';
 
 /** A way to answer: for each true level, the level that is given. */
@@ -10,7 +10,6 @@ interface Habit {
   /** How common it is taken to be before any rating is seen. */
   readonly share: number;
 }
-
 
 /**
  * For ordered options where each dialog has one right level. A rater is a mix of habits: hitting
@@ -29,7 +28,8 @@ export function fitOrdinalErrorModel(table: RatingTable, known: KnownAnswers): R
       const own = counts.subarray(rater * cells, (rater + 1) * cells);
       refineMix(mix, crowd, habits, own, fillLikelihood(likelihood, mix, habits));
       fillLikelihood(likelihood, mix, habits);
-      for (let cell = 0; cell < cells; cell++) own[cell]! += ORDINAL_ERROR_MODEL.mixPriorWeight * likelihood[cell]!;
+      for (let cell = 0; cell < cells; cell++)
+        own[cell]! += ORDINAL_ERROR_MODEL.mixPriorWeight * likelihood[cell]!;
       for (let at = 0; at < mix.length; at++) nextCrowd[at]! += mix[at]! / (mixes.length + 1);
     });
     crowd = nextCrowd;
@@ -87,6 +87,8 @@ function refineMix(
       const cell = answers[level]! * answers.length + level;
       explained += (counts[cell]! * mix[at]!) / likelihood[cell]!;
     }
-    mix[at] = (explained + ORDINAL_ERROR_MODEL.crowdPriorWeight * crowd[at]!) / (ratings + ORDINAL_ERROR_MODEL.crowdPriorWeight);
+    mix[at] =
+      (explained + ORDINAL_ERROR_MODEL.crowdPriorWeight * crowd[at]!) /
+      (ratings + ORDINAL_ERROR_MODEL.crowdPriorWeight);
   }
 }

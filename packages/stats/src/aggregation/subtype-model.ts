@@ -1,10 +1,8 @@
-import { SUBTYPE_MODEL } from './constants.ts';
 import type { RatingTable } from '../agreement/rating-table.ts';
 import { sum } from '../arithmetic.ts';
 import type { KnownAnswers, RaterModel } from './belief.ts';
+import { SUBTYPE_MODEL } from './constants.ts';
 import { type Confusions, fitLatentClasses } from './latent-classes.ts';
-
-
 
 /**
  * For options without an order, and for yes or no. Each true answer has a clear and a hard kind of
@@ -37,7 +35,8 @@ function addPrior({ counts, raters, levels, states }: Confusions): void {
   for (let row = 0; row < raters * levels; row++) {
     const rater = Math.floor(row / levels);
     const accuracy =
-      (right[rater]! + SUBTYPE_MODEL.crowdPriorWeight * crowdAccuracy) / (given[rater]! + SUBTYPE_MODEL.crowdPriorWeight);
+      (right[rater]! + SUBTYPE_MODEL.crowdPriorWeight * crowdAccuracy) /
+      (given[rater]! + SUBTYPE_MODEL.crowdPriorWeight);
     for (let state = 0; state < states; state++) {
       const share = state % levels === row % levels ? accuracy : (1 - accuracy) / (levels - 1);
       counts[row * states + state]! += SUBTYPE_MODEL.accuracyPriorWeight * levels * share;

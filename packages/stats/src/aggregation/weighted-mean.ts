@@ -1,8 +1,7 @@
-import { WEIGHTED_MEAN } from './constants.ts';
 import { type RatingTable, ratingsOf, valuesOf } from '../agreement/rating-table.ts';
 import { clamp, sum } from '../arithmetic.ts';
 import { type KnownAnswers, massAt, type RaterModel } from './belief.ts';
-
+import { WEIGHTED_MEAN } from './constants.ts';
 
 /** A normal belief about where a dialog lies on the scale. */
 interface Normal {
@@ -69,12 +68,16 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     corpus = spreadOf(means, doubt + floor);
     const crowdNoise = sum(squares) / sum(counts) + floor;
     for (let at = 0; at <= unknown; at++) {
-      noise[at] = (squares[at]! + WEIGHTED_MEAN.noisePriorWeight * crowdNoise) / (counts[at]! + WEIGHTED_MEAN.noisePriorWeight);
-      if (at < unknown) leniency[at] = sums[at]! / (counts[at]! + WEIGHTED_MEAN.leniencyPriorWeight);
+      noise[at] =
+        (squares[at]! + WEIGHTED_MEAN.noisePriorWeight * crowdNoise) /
+        (counts[at]! + WEIGHTED_MEAN.noisePriorWeight);
+      if (at < unknown)
+        leniency[at] = sums[at]! / (counts[at]! + WEIGHTED_MEAN.leniencyPriorWeight);
     }
   }
 
-  if (telling.length > 0) for (let iteration = 0; iteration < WEIGHTED_MEAN.iterations; iteration++) refine();
+  if (telling.length > 0)
+    for (let iteration = 0; iteration < WEIGHTED_MEAN.iterations; iteration++) refine();
   return {
     beliefs(dialog) {
       // Without the prior: labels drawn towards the middle would hide how systems differ.
