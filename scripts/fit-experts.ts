@@ -16,7 +16,9 @@ const [dataFolder] = process.argv.slice(2);
 if (!dataFolder) throw new Error('Usage: fit-experts.ts DATA_FOLDER');
 
 const experts = loadCorpora(dataFolder).flatMap(
-  (corpus) => fitExpert({ ...corpus, examples: examplesOf(corpus, dialogFeatures) }) ?? [],
+  (corpus) =>
+    fitExpert({ ...corpus, examples: examplesOf(corpus, dialogFeatures) }, { keepSigns: true }) ??
+    [],
 );
 const rounded = (_: string, value: unknown) =>
   typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(3)) : value;

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { checkDialog } from '@dialometer/core/check-dialog';
 import { checkQuestionnaire } from '@dialometer/core/check-questionnaire';
@@ -16,6 +16,7 @@ export interface RatedDialog {
 /** The dialogs of one folder, each with the plain mean of its ratings for the target question. */
 export interface CorpusFolder {
   readonly name: string;
+  readonly question: string;
   readonly scale: TargetScale;
   readonly dialogs: readonly RatedDialog[];
 }
@@ -49,7 +50,7 @@ export function loadCorpus(folder: string): CorpusFolder {
     .map((line) => checkDialog(JSON.parse(line)))
     .filter(({ id }) => ratingsOf.has(id))
     .map((dialog) => ({ dialog, label: labelOf(ratingsOf.get(dialog.id)!, threshold) }));
-  return { name: basename(folder), scale: { ...scale, threshold }, dialogs };
+  return { name: basename(folder), question: target, scale: { ...scale, threshold }, dialogs };
 }
 
 function labelOf(rows: readonly RatingRow[], threshold: number): RatedDialog['label'] {
@@ -64,6 +65,19 @@ export function examplesOf({ dialogs }: CorpusFolder, features: FeatureSet): Lab
     ...features.extract(dialog),
     system: dialog.system ?? DEFAULT_SYSTEM,
     user: dialog.user,
+    task: dialog.task ?? (dialog.meta?.task as string | undefined),
     ...label,
   }));
+}
+
+/** A corpus's `judge.csv`, if it has one: its columns, and their values by dialog id. */
+export function loadJudge(dataFolder: string, corpus: string) {
+  const file = join(dataFolder, 'corpora', corpus, 'judge.csv');
+  if (!existsSync(file)) return undefined;
+  const text = readFileSync(file, 'utf8');
+  const [header, ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
+  const scores = new Map(
+    rows.map(([id, ...cells]) => [id!, Float32Array.from(cells, Number.parseFloat)]),
+  );
+  return { scoreNames: header!.slice(1), scores };
 }

@@ -22,8 +22,18 @@ export interface FeatureSet {
 export interface Example extends FeatureRow {
   readonly system: string;
   readonly user?: string;
+  readonly task?: string;
   /** Imported scores, in the order of `TrainingSet.scoreNames`. NaN where the dialog has none. */
   readonly scores?: Float32Array;
+}
+
+export function hasScore({ scores }: Example, position: number): boolean {
+  return Number.isFinite(scores?.[position]);
+}
+
+/** Whether an outside score is, by its name, a judge's answer to the question. */
+export function answersQuestion(scoreName: string, question: string | undefined): boolean {
+  return scoreName.toLowerCase().replace(/^judge:/, '') === question?.toLowerCase();
 }
 
 export interface LabelledExample extends Example {
@@ -45,13 +55,23 @@ export interface RatedCorpus {
   readonly examples: readonly LabelledExample[];
 }
 
-export interface TrainingSet {
-  readonly labelled: readonly LabelledExample[];
-  readonly unlabelled: readonly Example[];
+/** All of a training set that stays the same when labels are hidden. */
+export interface TrainingContext {
   readonly scale: TargetScale;
   readonly seed: number;
+  /** The id of the question that is being learnt. */
+  readonly question?: string;
+  /** On that question's own scale. The ratings and `scale` are mirrored, but outside scores are not. */
+  readonly lowerIsBetter?: boolean;
   readonly scoreNames?: readonly string[];
+  /** Further dialogs that have outside scores, kept apart so that `unlabelled` is a fair sample. */
+  readonly scored?: readonly Example[];
   readonly otherCorpora?: readonly RatedCorpus[];
+}
+
+export interface TrainingSet extends TrainingContext {
+  readonly labelled: readonly LabelledExample[];
+  readonly unlabelled: readonly Example[];
 }
 
 /** One entry for each example, in order. */
@@ -66,7 +86,7 @@ export interface Predictions {
 export interface Reason {
   readonly feature: string;
   readonly effect: number;
-  /** Set where it is who took part that counts, and not what happened in the dialog. */
+  /** Set where it is not what happened in the dialog, but who took part, its task or a judge's score. */
   readonly context?: true;
 }
 
@@ -79,14 +99,15 @@ export interface Learner<Model = unknown> {
   fit(set: TrainingSet): Model;
   /** An example's prediction depends on the model and on that example alone. */
   predict(model: Model, examples: readonly Example[]): Predictions;
-  /** The few features that drove each prediction, strongest first. */
-  explain?(model: Model, examples: readonly Example[]): Reason[][];
+  /** The few features that drove each prediction, strongest first. `dialogs` are the examples' own. */
+  explain?(
+    model: Model,
+    examples: readonly Example[],
+    dialogs?: readonly (Dialog | undefined)[],
+  ): Reason[][];
   /**
    * Does the work that needs no labels once, and returns a `fit` for any division of these
    * examples into labelled and unlabelled ones. Folds and repeated draws share it.
    */
-  prepare?(
-    examples: readonly Example[],
-    context: Omit<TrainingSet, 'labelled' | 'unlabelled'>,
-  ): (set: TrainingSet) => Model;
+  prepare?(examples: readonly Example[], context: TrainingContext): (set: TrainingSet) => Model;
 }

@@ -10,11 +10,21 @@ const SIGNIFICANT = 0.05;
 
 /** Table 3 of Li et al., for one label count. */
 export function comparisonTable(rows: readonly ComparisonRow[]): string[] {
-  const header = ['Method', 'Precision', 'Recall', 'F-score', 'Accuracy', '±', 'Balanced'];
+  const header = [
+    'Method',
+    'Dialogs',
+    'Precision',
+    'Recall',
+    'F-score',
+    'Accuracy',
+    '±',
+    'Balanced',
+  ];
   return table(
     [...header, 'AUC', '±', 'AUC against its base'],
     rows.map((row) => [
       row.method,
+      String(row.dialogs),
       ...[row.precision, row.recall, row.f1, row.accuracy, row.standardErrors.accuracy].map(figure),
       ...[row.balancedAccuracy, row.auc, row.standardErrors.auc].map(figure),
       row.versus?.auc

@@ -1,13 +1,14 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DEFAULT_SEED } from '@dialometer/core/random';
-import { isGood } from '@dialometer/core/scale';
+import { isGood, scaleOf } from '@dialometer/core/scale';
 import {
   type ComparisonProtocol,
   type ComparisonRow,
   type Contender,
   compare,
 } from '@dialometer/ssl/comparison/compare';
-import { scoreLearner } from '@dialometer/ssl/comparison/score-learner';
+import { scoreContenders } from '@dialometer/ssl/comparison/score-contenders';
+import { defaultLearner } from '@dialometer/ssl/default-learner';
 import {
   baseOf,
   learnersNamed,
@@ -19,8 +20,10 @@ import { goodShare } from '@dialometer/ssl/li/classifier';
 import type { MethodSettings } from '@dialometer/ssl/method-settings';
 import { outsideScoreNames } from '@dialometer/store/outside-scores';
 import { targetOf } from '@dialometer/store/questionnaires';
+import { loadExamples } from '../labelling/examples.ts';
 import { type HumanLabels, labelledExamples } from '../labelling/human-labels.ts';
 import { otherRatedCorpora } from '../labelling/other-corpora.ts';
+import { scoredSample } from '../labelling/training-set.ts';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { experimentLabels } from './experiment-labels.ts';
@@ -61,32 +64,38 @@ export async function compareMethods(
   const names = [...new Set([...methods, ...bases, SUPERVISED_BASELINE])];
   const learners = learnersNamed(names, settings);
 
+  const { db } = workspace;
   const scope = await resolveScope(workspace, options);
   const human = await experimentLabels(workspace, scope, seed);
-  const scoreNames = await outsideScoreNames(workspace.db, scope.corpus.id);
+  const scoreNames = await outsideScoreNames(db, scope.corpus.id);
+  const question = targetOf(scope.questionnaire);
+  const lowerIsBetter = scaleOf(question)?.lowerIsBetter;
+  const context = { scale: human.scale, seed, scoreNames, question: question.id, lowerIsBetter };
+  const rated = new Set(human.labels.map(({ dialogId }) => dialogId));
+  const scoredIds = (await scoredSample(db, scope.corpus.id, seed)).filter((id) => !rated.has(id));
+
   const contenders: Contender[] = [];
   for (const [features, sharing] of groupBy(learners, (learner) => learner.features)) {
+    const recipe = { features, scoreNames };
     const needsOthers = sharing.some(({ name }) => methodNamed(name).usesOtherCorpora);
-    const labelled = await labelledExamples(workspace.db, { features, scoreNames }, human);
-    const otherCorpora = needsOthers
-      ? await otherRatedCorpora(workspace.db, scope, { features })
-      : [];
-    const set = { labelled, unlabelled: [], scale: human.scale, seed, scoreNames, otherCorpora };
+    const set = {
+      ...context,
+      labelled: await labelledExamples(db, recipe, human),
+      unlabelled: [],
+      scored: sharing.includes(defaultLearner) ? await loadExamples(db, recipe, scoredIds) : [],
+      otherCorpora: needsOthers ? await otherRatedCorpora(db, scope, { features }) : [],
+    };
     contenders.push(
       ...sharing.map((learner) => ({ learner, set, base: baseOf(learner.name, settings) })),
     );
   }
-  const [{ learner, set }] = contenders as [Contender];
-  for (const [position, name] of scoreNames.entries()) {
-    const judge = scoreLearner(name, position, learner.features);
-    contenders.push({ learner: judge, set, base: SUPERVISED_BASELINE });
-  }
+  contenders.push(...scoreContenders(contenders[0] as Contender, SUPERVISED_BASELINE));
 
   const results = compare(contenders, { labels, rates, repeats, seed }, workspace.reporter);
   const share = goodShare(human.labels.map(({ rating }) => isGood(rating, human.scale.threshold)));
   return {
     corpus: scope.corpus.name,
-    question: targetOf(scope.questionnaire).id,
+    question: question.id,
     dialogs: human.labels.length,
     goodShare: share,
     majorityAccuracy: Math.max(share, 1 - share),

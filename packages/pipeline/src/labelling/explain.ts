@@ -1,6 +1,7 @@
 import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Reason } from '@dialometer/ssl/learner';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { predictionsByExternalId } from '@dialometer/store/labelling/models';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -20,7 +21,10 @@ export async function reasonsFor(
   const learner = learnerOf(labeller, workspace.extensions);
   if (!learner.explain || featureKey(learner.features) !== labeller.featureSet) return new Map();
   const examples = await loadExamples(workspace.db, recipeOf(learner, labeller), dialogIds);
-  const reasons = learner.explain(labeller.model, examples);
+  const stored = await dialogsByRowId(workspace.db, dialogIds);
+  const dialogOf = new Map(stored.map((dialog) => [dialog.rowId, dialog]));
+  const dialogs = examples.map(({ dialogId }) => dialogOf.get(dialogId));
+  const reasons = learner.explain(labeller.model, examples, dialogs);
   return new Map(examples.map(({ dialogId }, index) => [dialogId, reasons[index] ?? []]));
 }
 

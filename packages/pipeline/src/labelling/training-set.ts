@@ -2,9 +2,10 @@ import { advice, publishSample } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { boundedSample } from '@dialometer/core/random';
-import { isGood } from '@dialometer/core/scale';
+import { isGood, scaleOf } from '@dialometer/core/scale';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import type { LabelledExample, Learner, TrainingSet } from '@dialometer/ssl/learner';
+import type { Database } from '@dialometer/store/database';
 import { dialogRowIds } from '@dialometer/store/dialogs';
 import { outsideScoreNames, scoredDialogIds } from '@dialometer/store/outside-scores';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
@@ -17,8 +18,6 @@ import { usesOtherCorpora } from './labeller.ts';
 import { otherRatedCorpora } from './other-corpora.ts';
 
 export interface StoredTrainingSet extends Required<TrainingSet> {
-  /** The id of the question that is being learnt. */
-  readonly question: string;
   readonly labelled: readonly (LabelledExample & StoredExample)[];
   /** A fair sample. */
   readonly unlabelled: readonly StoredExample[];
@@ -47,9 +46,7 @@ export async function trainingSets(
   async function loadShared() {
     const sample = boundedSample(await dialogRowIds(db, corpusId), MOST_UNLABELLED, seed);
     const sampled = new Set(sample);
-    const scored = boundedSample(await scoredDialogIds(db, corpusId), MOST_SCORED, seed).filter(
-      (id) => !sampled.has(id),
-    );
+    const scored = (await scoredSample(db, corpusId, seed)).filter((id) => !sampled.has(id));
     await shards.computeFeatures([...sample, ...scored]);
     return {
       sample: await loadExamples(db, recipe, sample),
@@ -77,6 +74,7 @@ export async function trainingSets(
     await shards.computeFeatures([...labelledIds]);
     return {
       question: question.id,
+      lowerIsBetter: scaleOf(question)?.lowerIsBetter ?? false,
       labelled: await labelledExamples(db, recipe, { ...human, labels }),
       unlabelled: shared.sample.filter(isUnlabelled),
       scored: shared.scored.filter(isUnlabelled),
@@ -86,6 +84,11 @@ export async function trainingSets(
       otherCorpora,
     };
   };
+}
+
+/** The dialogs with outside scores that a model learns from. */
+export async function scoredSample(db: Database, corpusId: number, seed: number) {
+  return boundedSample(await scoredDialogIds(db, corpusId), MOST_SCORED, seed);
 }
 
 /**

@@ -4,7 +4,7 @@ import { learnerNamed } from '../learners.ts';
 import { liFeatures } from '../li/features.ts';
 import { compare } from './compare.ts';
 import { labelCounts } from './label-counts.ts';
-import { scoreLearner } from './score-learner.ts';
+import { scoreContenders } from './score-contenders.ts';
 
 /** 65 of 100 are good. Their first feature says so, and their score says the opposite. */
 const labelled: LabelledExample[] = Array.from({ length: 100 }, (_, row) => ({
@@ -56,8 +56,13 @@ it('gives every method the same stratified draws, and none a hidden label', () =
 
 it('scores on the hidden dialogs, and tests each method against its base', () => {
   const base = 'all-good';
-  const learners = [learnerNamed(base), learnerNamed('svm'), scoreLearner('judge', 0, liFeatures)];
-  const contenders = learners.map((learner) => ({ learner, set, base }));
+  const learners = [learnerNamed(base), learnerNamed('svm')];
+  const contenders = learners.map((learner) => ({
+    learner,
+    set: { ...set, scoreNames: ['judge'] },
+    base,
+  }));
+  contenders.push(...scoreContenders(contenders[0], base));
   const [allGood, svm, judge] = compare(contenders, { rates: [0.2], repeats: 5, seed: 1 });
   expect(allGood).toMatchObject({ labels: 20, precision: 0.65, recall: 1, auc: 0.5, versus: null });
   expect(svm).toMatchObject({ auc: 1, standardErrors: { auc: 0 } });
@@ -65,6 +70,36 @@ it('scores on the hidden dialogs, and tests each method against its base', () =>
   expect(svm!.versus!.accuracy!.p).toBeLessThan(0.01);
   expect(judge).toMatchObject({ method: 'score:judge', auc: 0 });
 });
+
+it.each([
+  [false, 0],
+  [true, 1],
+])(
+  'measures a judge and its base on the dialogs that it scored (lower is better: %s)',
+  (lowerIsBetter, auc) => {
+    // Among every fifth dialog, the feature points the wrong way.
+    const partly = labelled.map((example, row) =>
+      row % 5
+        ? { ...example, scores: Float32Array.of(Number.NaN, Number.NaN) }
+        : {
+            ...example,
+            values: Float32Array.of(100 - row),
+            scores: Float32Array.of(-row, Number.NaN),
+          },
+    );
+    const scoreNames = ['judge:errors', 'empty'];
+    const svm = {
+      learner: learnerNamed('svm'),
+      set: { ...set, labelled: partly, scoreNames, question: 'errors', lowerIsBetter },
+    };
+    const contenders = [svm, ...scoreContenders(svm, 'svm')];
+    const [base, judge, empty] = compare(contenders, { labels: [40], repeats: 5, seed: 1 });
+    expect(base).toMatchObject({ dialogs: 100, auc: expect.toSatisfy((area) => area > 0.7) });
+    expect(judge).toMatchObject({ dialogs: 20, auc });
+    expect(judge.versus.auc?.difference ?? auc).toBe(auc);
+    expect(empty).toMatchObject({ dialogs: 0, auc: null, accuracy: null });
+  },
+);
 
 it('skips label counts that leave too little to test on, and refuses if all do', () => {
   const good = labelled.map((example) => example.good);

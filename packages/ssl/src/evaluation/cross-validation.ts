@@ -1,6 +1,6 @@
 import { type Random, seededRandom } from '@dialometer/core/random';
 import type { LabelledExample, Learner, Predictions, TrainingSet } from '../learner.ts';
-import { withoutLabel } from './label-draw.ts';
+import { asIfUnrated } from './label-draw.ts';
 
 /** Trains on some of the labels of one training set. Returns what it predicts for the others. */
 export type HoldOut = (kept: readonly number[], hidden: readonly number[]) => Predictions;
@@ -8,7 +8,7 @@ export type HoldOut = (kept: readonly number[], hidden: readonly number[]) => Pr
 /** `fit`, with the work that needs no labels done once where the learner allows. */
 export function preparedFit<Model>(learner: Learner<Model>, set: TrainingSet) {
   const { labelled, unlabelled, ...context } = set;
-  const prepared = learner.prepare?.([...labelled.map(withoutLabel), ...unlabelled], context);
+  const prepared = learner.prepare?.([...asIfUnrated(set), ...unlabelled], context);
   return prepared ?? ((division: TrainingSet) => learner.fit(division));
 }
 
@@ -17,9 +17,10 @@ export function holdOut<Model>(
   set: TrainingSet,
   fit = preparedFit(learner, set),
 ): HoldOut {
+  const unrated = asIfUnrated(set);
   return (kept, hidden) => {
     const labelled = kept.map((position) => set.labelled[position]!);
-    const examples = hidden.map((position) => withoutLabel(set.labelled[position]!));
+    const examples = hidden.map((position) => unrated[position]!);
     const goods = labelled.filter(({ good }) => good).length;
     const oneClass = goods === 0 || goods === labelled.length;
     if (learner.learnsFromOneClass ? labelled.length === 0 : oneClass) {

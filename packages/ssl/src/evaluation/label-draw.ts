@@ -1,6 +1,7 @@
-import type { Random } from '@dialometer/core/random';
+import { groupBy } from '@dialometer/core/collections';
+import { type Random, seededRandom } from '@dialometer/core/random';
 import { clamp } from '@dialometer/stats/arithmetic';
-import type { Example, LabelledExample } from '../learner.ts';
+import { type Example, hasScore, type LabelledExample, type TrainingSet } from '../learner.ts';
 
 /** Positions in the list that was drawn from, rising. */
 export interface LabelDraw {
@@ -27,6 +28,46 @@ export function drawLabels(good: readonly boolean[], count: number, random: Rand
 
 /** A copy that holds nothing of the label, so that no learner can read a hidden one. */
 export function withoutLabel(example: LabelledExample): Example {
-  const { values, tokens, system, user, scores } = example;
-  return { values, tokens, system, user, scores };
+  const { values, tokens, system, user, task, scores } = example;
+  return { values, tokens, system, user, task, scores };
+}
+
+/**
+ * The labelled examples, as they would be had nobody rated them. A judge reads every rated dialog
+ * but few of the others, so its scores are hidden at random until they are as rare as among the same
+ * system's unlabelled dialogs. Otherwise held-out predictions would be better than the rest, which
+ * would flatter the model and bias prediction-powered estimates.
+ */
+export function asIfUnrated({
+  labelled,
+  unlabelled,
+  scoreNames = [],
+  seed,
+}: TrainingSet): Example[] {
+  const examples = labelled.map(withoutLabel);
+  if (scoreNames.length === 0) return examples;
+  const coverageBySystem = (members: readonly Example[]) =>
+    new Map(
+      Array.from(
+        groupBy(members, ({ system }) => system),
+        ([system, own]) => [
+          system,
+          scoreNames.map(
+            (_, position) => own.filter((one) => hasScore(one, position)).length / own.length,
+          ),
+        ],
+      ),
+    );
+  const [rated, unrated] = [coverageBySystem(labelled), coverageBySystem(unlabelled)];
+  const random = seededRandom(seed);
+  return examples.map((example) => {
+    const [has, wanted] = [rated.get(example.system)!, unrated.get(example.system)];
+    if (!wanted) return example;
+    // One draw for all columns, so that a judge's answers stay together.
+    const draw = random.uniform();
+    const scores = example.scores?.map((score, position) =>
+      draw * has[position]! < wanted[position]! ? score : Number.NaN,
+    );
+    return { ...example, scores };
+  });
 }

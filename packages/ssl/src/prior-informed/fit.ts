@@ -2,15 +2,19 @@ import { sumOf } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
 import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
-import type { TargetScale, TrainingSet } from '../learner.ts';
-import { TARGETS } from './hyperparameters.ts';
+import { hasScore, type LabelledExample, type TargetScale, type TrainingSet } from '../learner.ts';
+import { JUDGES, TARGETS, VARIANCES } from './hyperparameters.ts';
+import { type Judge, priorShareBeside, type Student, weighJudges, withStudents } from './judges.ts';
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { type LinearScorer, scoresOf } from './scorer.ts';
+import { type LinearScorer, scoring, type Weighted, weightedSum } from './scorer.ts';
+import { COLUMNS } from './signals/columns.ts';
+import { standardiser } from './standardise.ts';
 
 export interface PriorInformedModel {
   readonly scorer: LinearScorer;
+  readonly students: readonly Student[];
   readonly link: Link;
   /** The expected rating is `offset + slope * score`, held within the scale. */
   readonly rating: { readonly offset: number; readonly slope: number };
@@ -18,7 +22,11 @@ export interface PriorInformedModel {
   readonly scoreNames: readonly string[];
 }
 
-export function fitModel(prior: Prior, set: TrainingSet): PriorInformedModel {
+export function fitModel(
+  prior: Prior,
+  judges: readonly Judge[],
+  set: TrainingSet,
+): PriorInformedModel {
   const { scale, seed, scoreNames = [] } = set;
   const labelled = seededRandom(seed).shuffle(set.labelled);
   const good = labelled.map((example) => example.good);
@@ -30,13 +38,98 @@ export function fitModel(prior: Prior, set: TrainingSet): PriorInformedModel {
     ratings.values.map((value, row) => value + (good[row] ? TARGETS.goodBonus : 0)),
     1,
   ).values;
-  const { scorer, leftOutScores } = posteriorOf(prior, labelled, targets);
-  const meanScore = mean(scoresOf(scorer, labelled));
-  const link = fitLink(scoresOf(scorer, prior.crossSection), { good, meanScore, leftOutScores });
+  const { scorer, leftOutErrors } = fitScorer(prior, judges, labelled, targets);
+  const students = judges.map(({ position, scorer }) => ({ position, scorer }));
+  const scoreOf = withStudents({ scorer, students }, scoring);
+
+  // Leaving a label out also moves the mean of the others away from it, which is undone here.
+  const kept = 1 - 1 / leftOutErrors.length;
+  const leftOutScores = Array.from(leftOutErrors, (error, row) => targets[row]! - kept * error);
+  const meanScore = mean(labelled.map(scoreOf));
+  const link = fitLink(prior.crossSection.map(scoreOf), { good, meanScore, leftOutScores });
 
   const slope = ratings.spread * (dot(targets, ratings.values) / dot(targets, targets) || 1);
   const rating = { slope, offset: ratings.centre - slope * meanScore };
-  return { scorer, link, rating, scale, scoreNames };
+  return { scorer, students, link, rating, scale, scoreNames };
+}
+
+/** The prior score and the trusted judges give a prior mean, and a regression corrects it. */
+function fitScorer(
+  prior: Prior,
+  judges: readonly Judge[],
+  labelled: readonly LabelledExample[],
+  targets: readonly number[],
+) {
+  const priorScores = labelled.map(scoring(prior.scorer));
+  const studentScores = judges.map(({ scorer }) => labelled.map(scoring(scorer)));
+  const outside = outsideScores(prior, judges, labelled, studentScores);
+  const trust = weighJudges(judges, {
+    targets,
+    expected: priorScores.map((score) => prior.correlation * score),
+    answers: judges.map(({ position }) => outside[position]!),
+    studentScores,
+  });
+  const judgesWeight = sumOf(trust, ({ answer, student }) => Math.abs(answer + student));
+
+  const covariates = [
+    {
+      scorer: prior.scorer,
+      values: centred(priorScores),
+      mean: priorShareBeside(judgesWeight) * prior.correlation,
+      variance: VARIANCES.priorScore,
+    },
+    ...judges.map(({ scorer }, k) => ({
+      scorer,
+      values: centred(studentScores[k]!),
+      mean: trust[k]!.student,
+      variance: VARIANCES.students / judges.length,
+    })),
+    ...outside.map((values, position) => ({
+      values: centred(values),
+      mean: trust[judges.findIndex((judge) => judge.position === position)]?.answer ?? 0,
+      variance: VARIANCES.outsideScores / outside.length,
+    })),
+  ];
+  const residuals = targets.map(
+    (target, row) => target - sumOf(covariates, ({ mean, values }) => mean * values[row]!),
+  );
+  const system = VARIANCES.system + JUDGES.systemBias * judgesWeight ** 2;
+  const fit = posteriorOf(prior, labelled, residuals, covariates, { ...VARIANCES, system });
+
+  const weights = covariates.map(({ mean }, k) => mean + fit.covariateWeights[k]!);
+  const direct = [
+    ...fit.scorer.weights.slice(0, COLUMNS.length),
+    ...weights.slice(1 + judges.length),
+  ];
+  const scorer = weightedSum([
+    [1, { ...fit.scorer, weights: direct }],
+    ...covariates.flatMap((covariate, k): Weighted[] =>
+      'scorer' in covariate ? [[weights[k]!, covariate.scorer]] : [],
+    ),
+  ]);
+  return { scorer, leftOutErrors: fit.leftOutErrors };
+}
+
+/** Each outside score of the labelled dialogs, standardised. A student fills in for its judge. */
+function outsideScores(
+  { scorer: { moments } }: Prior,
+  judges: readonly Judge[],
+  labelled: readonly LabelledExample[],
+  studentScores: readonly (readonly number[])[],
+): number[][] {
+  const standardise = standardiser(moments);
+  const rows = labelled.map((example) => standardise(example).slice(COLUMNS.length));
+  return moments.means.slice(COLUMNS.length).map((_, position) => {
+    const filled = studentScores[judges.findIndex((judge) => judge.position === position)];
+    return labelled.map((example, row) =>
+      filled && !hasScore(example, position) ? filled[row]! : rows[row]![position]!,
+    );
+  });
+}
+
+function centred(values: readonly number[]): number[] {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
 }
 
 /** The spread starts from one value at the usual distance, so that it is never 0. */

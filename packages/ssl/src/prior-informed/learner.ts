@@ -4,10 +4,11 @@ import { clamp } from '@dialometer/stats/arithmetic';
 import type { Learner } from '../learner.ts';
 import { type Expert, fitExpert } from './experts.ts';
 import { fitModel, type PriorInformedModel } from './fit.ts';
+import { judgesOf, withStudents } from './judges.ts';
 import { probabilityOf } from './link.ts';
 import { priorOf } from './prior.ts';
 import { reasonsOf } from './reasons.ts';
-import { scoresOf } from './scorer.ts';
+import { scoring } from './scorer.ts';
 import { dialogFeatures } from './signals/features.ts';
 
 const NAME = 'prior-informed';
@@ -20,12 +21,13 @@ const MOST_DIALOGS = 20_000;
  */
 export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorInformedModel> {
   const prepare: NonNullable<Learner<PriorInformedModel>['prepare']> = (examples, context) => {
-    const { scoreNames = [], otherCorpora = [], seed } = context;
+    const { scoreNames = [], scored = [], otherCorpora = [], seed } = context;
     const ownExperts = otherCorpora.flatMap((corpus) => fitExpert(corpus) ?? []);
-    const dialogs = seededRandom(seed).sample(examples, MOST_DIALOGS);
-    const prior = priorOf(dialogs, scoreNames.length, [...experts, ...ownExperts]);
+    const sample = seededRandom(seed).sample(examples, MOST_DIALOGS);
+    const prior = priorOf(sample, scored, scoreNames.length, [...experts, ...ownExperts]);
+    const judges = judgesOf(prior, [...examples, ...scored], context);
     return (set) => {
-      if (set.labelled.length > 0) return fitModel(prior, set);
+      if (set.labelled.length > 0) return fitModel(prior, judges, set);
       throw new DialometerError('not-ready', `${NAME} needs at least one rated dialog`, {
         remedy: 'Get some dialogs rated.',
       });
@@ -37,8 +39,9 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
     learnsFromOneClass: true,
     prepare,
     fit: (set) => prepare([...set.labelled, ...set.unlabelled], set)(set),
-    predict({ scorer, link, rating, scale }, examples) {
-      const scores = Float64Array.from(scoresOf(scorer, examples));
+    predict(model, examples) {
+      const { link, rating, scale } = model;
+      const scores = Float64Array.from(examples, withStudents(model, scoring));
       return {
         pGood: scores.map((score) => probabilityOf(link, score)),
         rating: scores.map((score) =>

@@ -1,20 +1,20 @@
-// Everything that can be learnt about a corpus without one label of its own.
+// What can be learnt about a corpus from its dialogs alone.
 
-import { valueOrNull } from '@dialometer/core/statistic';
 import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
-import { pearson } from '@dialometer/stats/pearson';
 import type { Example } from '../learner.ts';
-import { blendExperts, type Expert } from './experts.ts';
+import { blendExperts, type Expert, type SignalWeights } from './experts.ts';
 import { PRIOR } from './hyperparameters.ts';
-import { type LinearScorer, scoresOf } from './scorer.ts';
+import { byFactor, type LinearScorer, scoring, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
-import { type Moments, momentsOf, spreadOf, standardiser, systemProfiles } from './standardise.ts';
+import { correlation, type Moments, momentsOf, spreadOf, systemProfiles } from './standardise.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 export interface Prior {
-  /** The prior score. Its scores have a standard deviation of 1, unless all dialogs are alike. */
+  /** The prior score: of mean 0, and of standard deviation 1 unless all dialogs are alike. */
   readonly scorer: LinearScorer;
+  /** How well it is expected to correlate with the ratings. */
+  readonly correlation: number;
   readonly vocabulary: Vocabulary;
   readonly profiles: ReadonlyMap<string, Float64Array>;
   /** A few dialogs that stand for the whole corpus. */
@@ -24,33 +24,40 @@ export interface Prior {
 /** Enough to know the mean probability of a corpus to about half a point. */
 const CROSS_SECTION = 500;
 
+/** `sample` is a fair one. The `scored` dialogs only add to what is known of the outside scores. */
 export function priorOf(
-  examples: readonly Example[],
-  importedScores: number,
+  sample: readonly Example[],
+  scored: readonly Example[],
+  outsideScores: number,
   experts: readonly Expert[],
 ): Prior {
-  const moments = momentsOf(examples, COLUMNS.length + importedScores);
-  const profiles = systemProfiles(examples, moments);
-  const vocabulary = new Vocabulary(examples);
-  const byExperts = expertScorer(experts, moments, profiles);
-  const guesses = standardScores(scoresOf(byExperts, examples));
-
-  // Words and imported scores that go with the experts' guess probably go with the rating. This
-  // finds a corpus's own signs of trouble, in any language, and which way a score points.
-  const extended = {
-    ...scaled(byExperts, guesses.factor),
-    terms: vocabulary.terms,
-    termWeights: wordingWeights(vocabulary, examples, guesses.scores),
+  const signals = momentsOf(sample, 0, COLUMNS.length);
+  const outside = momentsOf([...sample, ...scored], COLUMNS.length, outsideScores);
+  const moments = {
+    means: [...signals.means, ...outside.means],
+    spreads: [...signals.spreads, ...outside.spreads],
   };
-  for (let column = COLUMNS.length; column < moments.means.length; column++) {
-    const standardise = standardiser(moments);
-    const values = examples.map((example) => standardise(example)[column]!);
-    extended.weights[column] =
-      (PRIOR.outsideScoreWeight * correlation(values, guesses.scores)) / importedScores;
-  }
-  const { scores, factor } = standardScores(scoresOf(extended, examples));
-  const crossSection = evenlySpaced(scores, CROSS_SECTION).map((row) => examples[row]!);
-  return { scorer: scaled(extended, factor), vocabulary, profiles, crossSection };
+  const profiles = systemProfiles(sample, signals);
+  const vocabulary = new Vocabulary(sample);
+  const blend = blendExperts(experts, signals);
+  const bySignals = signalScorer(blend, moments, profiles);
+  const bySignalsAlone = standardScores(sample.map(scoring(bySignals)));
+
+  // Words that go with the experts' score probably go with the rating. This finds a corpus's own
+  // signs of trouble, in any language.
+  const extended = {
+    ...weightedSum([[bySignalsAlone.factor, bySignals]]),
+    terms: vocabulary.terms,
+    termWeights: wordingWeights(vocabulary, sample, bySignalsAlone.scores),
+  };
+  const { scores, centre, factor } = standardScores(sample.map(scoring(extended)));
+  return {
+    scorer: weightedSum([[factor, { ...extended, offset: -centre }]]),
+    correlation: blend.correlation,
+    vocabulary,
+    profiles,
+    crossSection: evenlySpaced(scores, CROSS_SECTION).map((row) => sample[row]!),
+  };
 }
 
 /** The positions of up to `most` scores, at equal steps in rank. */
@@ -60,59 +67,46 @@ function evenlySpaced(scores: readonly number[], most: number): number[] {
   return Array.from({ length }, (_, k) => order[Math.floor(((k + 0.5) * order.length) / length)]!);
 }
 
-function expertScorer(
-  experts: readonly Expert[],
+function signalScorer(
+  { within, between }: SignalWeights,
   moments: Moments,
   profiles: Prior['profiles'],
 ): LinearScorer {
-  const { within, between } = blendExperts(experts, moments);
   // The dialog's own signals already carry its system's profile once, at the weights `within`.
   const extra = between.map((weight, column) => PRIOR.profileWeight * weight - within[column]!);
   return {
     moments,
+    offset: 0,
     weights: moments.means.map((_, column) => within[column] ?? 0),
     terms: [],
     termWeights: [],
     systems: Array.from(profiles, ([system, profile]) => [system, dot(extra, profile)]),
-    users: [],
+    effects: byFactor(() => []),
   };
 }
 
-/** Gives each dialog the guesses of the others, weighted by how alike their wording is. */
-function wordingWeights(vocabulary: Vocabulary, examples: readonly Example[], guesses: number[]) {
+/** Gives each dialog the scores of the others, weighted by how alike their wording is. */
+function wordingWeights(vocabulary: Vocabulary, examples: readonly Example[], scores: number[]) {
   const sums = new Float64Array(vocabulary.terms.length);
   for (const [row, example] of examples.entries()) {
     vocabulary.visit(example, (index, value) => {
-      sums[index]! += value * guesses[row]!;
+      sums[index]! += value * scores[row]!;
     });
   }
   const fromOthers = examples.map((example, row) => {
     let sum = 0;
     vocabulary.visit(example, (index, value) => {
-      sum += value * (sums[index]! - value * guesses[row]!);
+      sum += value * (sums[index]! - value * scores[row]!);
     });
     return sum;
   });
-  const weight = PRIOR.wordingWeight * Math.max(0, correlation(fromOthers, guesses));
+  const weight = PRIOR.wordingWeight * Math.max(0, correlation(fromOthers, scores));
   const { factor } = standardScores(fromOthers);
   return Array.from(sums, (sum, index) => weight * factor * sum * vocabulary.idf[index]!);
-}
-
-function correlation(first: number[], second: number[]): number {
-  return valueOrNull(pearson(first, second)) ?? 0;
 }
 
 function standardScores(raw: number[]) {
   const centre = mean(raw);
   const factor = 1 / (spreadOf(raw) ?? Infinity);
-  return { scores: raw.map((score) => (score - centre) * factor), factor };
-}
-
-function scaled(scorer: LinearScorer, factor: number) {
-  return {
-    ...scorer,
-    weights: scorer.weights.map((weight) => weight * factor),
-    termWeights: scorer.termWeights.map((weight) => weight * factor),
-    systems: scorer.systems.map(([system, offset]) => [system, offset * factor] as const),
-  };
+  return { scores: raw.map((score) => (score - centre) * factor), centre, factor };
 }

@@ -1,11 +1,13 @@
 import { groupBy } from '@dialometer/core/collections';
+import { valueOrNull } from '@dialometer/core/statistic';
 import { clamp } from '@dialometer/stats/arithmetic';
 import { standardDeviation } from '@dialometer/stats/mean';
+import { pearson } from '@dialometer/stats/pearson';
 import type { Example } from '../learner.ts';
 import { addScaled } from '../numerics/linear-algebra.ts';
 import { STANDARDISING } from './hyperparameters.ts';
 
-/** Of each signal, and then of each imported score, over a corpus. */
+/** Of each signal, and then of each outside score, over a corpus. */
 export interface Moments {
   /** Null where no dialog has the value. */
   readonly means: readonly (number | null)[];
@@ -22,19 +24,25 @@ export function spreadOf(scores: readonly number[]): number | undefined {
   return spread > LEAST_SPREAD ? spread : undefined;
 }
 
+/** 0 where either never varies. */
+export function correlation(first: readonly number[], second: readonly number[]): number {
+  return valueOrNull(pearson(first, second)) ?? 0;
+}
+
 function valueAt({ values, scores }: Example, column: number): number {
   return column < values.length
     ? values[column]!
     : (scores?.[column - values.length] ?? Number.NaN);
 }
 
-export function momentsOf(examples: readonly Example[], width: number): Moments {
+/** Of the `width` columns from `first` on. */
+export function momentsOf(examples: readonly Example[], first: number, width: number): Moments {
   const counts = new Float64Array(width);
   const means = new Float64Array(width);
   const squares = new Float64Array(width);
   for (const example of examples) {
     for (let column = 0; column < width; column++) {
-      const value = valueAt(example, column);
+      const value = valueAt(example, first + column);
       if (!Number.isFinite(value)) continue;
       // Welford's update, under which a constant has a spread of exactly 0.
       const step = value - means[column]!;

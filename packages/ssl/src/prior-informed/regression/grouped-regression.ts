@@ -29,7 +29,9 @@ export function groupedRegression<Name extends string>(
   groups: Record<Name, Group>,
   targets: Float64Array,
 ): GroupWeights<Name> {
-  const list = Object.values<Group>(groups);
+  // An empty group would only cost time.
+  const used = Object.entries<Group>(groups).filter(([, { rows }]) => rows.width > 0);
+  const list = used.map(([, group]) => group);
   const size = Math.min(targets.length, MARGINAL_LIKELIHOOD.rows);
   const { variances, leftOutErrors, ...first } = fitVariances(
     list.map(({ rows }) => kernelOf(rows, size)),
@@ -49,7 +51,10 @@ export function groupedRegression<Name extends string>(
   const weights = weightsFrom(
     size === targets.length ? first.duals : conjugateGradients(covarianceTimes, targets),
   );
-  const named = Object.keys(groups).map((name, k) => [name, weights[k]!]);
+  const named = [
+    ...Object.keys(groups).map((name) => [name, new Float64Array()]),
+    ...used.map(([name], k) => [name, weights[k]!]),
+  ];
   return { weights: Object.fromEntries(named), leftOutErrors };
 }
 

@@ -86,16 +86,13 @@ export function kernelOf(rows: SparseRows, size: number): Matrix {
 }
 
 /** A column for each different key, with a 1 in the rows that have it. */
-export interface Indicators {
-  readonly rows: SparseRows;
-  readonly columns: ReadonlyMap<string, number>;
-}
-
-export function indicators(keys: readonly (string | undefined)[]): Indicators {
-  const different = new Set(keys.filter((key) => key !== undefined));
-  const columns = new Map(Array.from(different, (key, column) => [key, column]));
-  const rows = sparseRows(keys, columns.size, (key, add) => {
-    if (key !== undefined) add(columns.get(key)!, 1);
+export function indicators<Key>(keysOfRows: readonly Iterable<Key>[]) {
+  const columns = new Map<Key, number>();
+  const rows = sparseRows(keysOfRows, 0, (keys, add) => {
+    for (const key of keys) {
+      if (!columns.has(key)) columns.set(key, columns.size);
+      add(columns.get(key)!, 1);
+    }
   });
-  return { rows, columns };
+  return { rows: { ...rows, width: columns.size }, columns };
 }

@@ -27,6 +27,8 @@ export const MEASURES = [
   'question',
   'exclamation',
   'twice',
+  'asksAgain',
+  'curt',
 ] as const;
 
 export type TurnSignal = (typeof MEASURES)[number] | Cue;
@@ -43,25 +45,29 @@ const TURN_SIGNALS: readonly (readonly [TurnSignal, string, DefaultWeights])[] =
   ['vocabulary', 'uses many different words', { user: 0, system: 1 }],
   ['variety', 'varies the wording', { user: 0.5, system: 1 }],
   ['unevenness', 'varies the length of turns', { system: 0.5 }],
-  ['repetition', 'reuses earlier phrases', { user: -1, system: -2 }],
-  ['rephrasing', 'restates the turn before', { user: -2, system: -1 }],
-  ['looping', 'says nearly the same again', { user: -1, system: -2, userEnd: -0.5, systemEnd: -1 }],
-  ['verbatim', 'says nothing new', { user: -1, system: -2 }],
+  ['repetition', 'reuses phrases from earlier turns', { user: -1, system: -2 }],
+  ['rephrasing', 'rephrases the previous turn', { user: -2, system: -1 }],
+  ['looping', 'gets stuck in a loop', { user: -1, system: -2, userEnd: -0.5, systemEnd: -1 }],
+  ['verbatim', 'repeats earlier turns word for word', { user: -1, system: -2 }],
   ['stutter', 'repeats words within a turn', { system: -1 }],
-  ['uptake', 'takes up the words of the other', { user: 1, system: 2 }],
-  ['building', 'builds on what the other said', { user: 0.5, system: 1 }],
-  ['parroting', 'copies phrases of the other', { user: 0, system: 0 }],
-  ['novelty', 'brings in new words', { user: 0, system: 1 }],
+  ['uptake', "takes up the OTHER's words", { user: 1, system: 2 }],
+  ['building', 'builds on what the OTHER said', { user: 0.5, system: 1 }],
+  ['parroting', "echoes the OTHER's phrases", { user: 0, system: 0 }],
+  ['novelty', 'brings in new content', { user: 0, system: 1 }],
   ['question', 'asks questions', { user: -0.5, system: 0, userEnd: -0.25, systemEnd: 0 }],
   ['exclamation', 'exclaims', { user: 0.5, system: 0.5 }],
   ['twice', 'speaks again without a reply', { user: -0.5 }],
+  ['asksAgain', 'asks the same again after a long reply', { user: -1 }],
+  ['curt', 'answers a long reply with a word or two, and no approval', { user: -0.5 }],
+  ['revision', 'asks for a simpler, shorter or more exact answer', { user: -1 }],
+  ['retraction', 'takes back what it said', { system: -1 }],
   ['thanks', 'gives thanks', { user: 2, userEnd: 1 }],
   ['praise', 'approves', { user: 2, system: 0.5, userEnd: 1 }],
   ['agreement', 'agrees', { user: 1 }],
   ['laughter', 'laughs', { user: 0.5 }],
   ['farewell', 'says goodbye', { user: 0.5, system: 0 }],
   ['rejection', 'says no', { user: -1, userEnd: -0.5 }],
-  ['negation', 'negates', { user: -1, userEnd: -0.5 }],
+  ['negation', 'uses negative words such as "not"', { user: -1, userEnd: -0.5 }],
   ['correction', 'corrects the system', { user: -2, userEnd: -1 }],
   ['confusion', 'is confused', { user: -2, userEnd: -1 }],
   ['frustration', 'is frustrated', { user: -2, userEnd: -1 }],
@@ -73,6 +79,28 @@ const TURN_SIGNALS: readonly (readonly [TurnSignal, string, DefaultWeights])[] =
   ['firstPerson', 'talks about itself', { system: -1 }],
   ['secondPerson', 'talks about the system', { user: -0.5 }],
 ];
+
+/**
+ * How the user reacts, and slips that the system admits. The style of a good reply depends on the
+ * kind of system, and a refusal or a hand-over can be just what an agent's policy asks for.
+ */
+const GENERAL: Record<Party, readonly TurnSignal[]> = {
+  user: [
+    'thanks',
+    'praise',
+    'agreement',
+    'laughter',
+    'rejection',
+    'negation',
+    'correction',
+    'confusion',
+    'frustration',
+    'asksAgain',
+    'curt',
+    'revision',
+  ],
+  system: ['incomprehension', 'retraction'],
+};
 
 const DIALOG_SIGNALS = {
   turns: ['number of turns', -1],
@@ -86,6 +114,9 @@ const DIALOG_SIGNALS = {
   duration: ['duration', -1],
   toolTurns: ['tool calls', 0],
   toolFailures: ['failed tool calls', -2],
+  toolRetries: ['retries of a failed tool', -1],
+  toolRepeats: ['tool calls that repeat an earlier one exactly', -1],
+  unrecovered: ['a failed tool never succeeds', -1],
   handOver: ['hand-over to a person', -2],
   taskSuccess: ['logged task success', 6],
 } as const;
@@ -96,6 +127,8 @@ export interface Column {
   readonly name: string;
   readonly description: string;
   readonly defaultWeight: number;
+  /** Whether it points the same way in any kind of dialog. */
+  readonly isGeneral: boolean;
 }
 
 export interface TurnColumn extends Column {
@@ -104,14 +137,22 @@ export interface TurnColumn extends Column {
 }
 
 export function turnColumns(party: Party): TurnColumn[] {
+  const other = party === 'user' ? 'system' : 'user';
   return TURN_SIGNALS.flatMap(([signal, does, defaults]) =>
     [false, true].flatMap((atEnd) => {
       const key = atEnd ? (`${party}End` as const) : party;
       const defaultWeight = defaults[key];
-      const description = `${party} ${does}${atEnd ? ' near the end' : ''}`;
+      const description = `${party} ${does.replace('OTHER', other)}${atEnd ? ' near the end' : ''}`;
       return defaultWeight === undefined
         ? []
-        : { name: `${key}.${signal}`, description, defaultWeight, signal, atEnd };
+        : {
+            name: `${key}.${signal}`,
+            description,
+            defaultWeight,
+            isGeneral: GENERAL[party].includes(signal),
+            signal,
+            atEnd,
+          };
     }),
   );
 }
@@ -121,6 +162,7 @@ export const DIALOG_COLUMNS = Object.entries(DIALOG_SIGNALS).map(
     name: name as DialogSignal,
     description,
     defaultWeight,
+    isGeneral: true,
   }),
 );
 

@@ -3,14 +3,20 @@
 
 import type { Dialog, Turn } from '@dialometer/core/dialog';
 import { DIALOG_COLUMNS, positionsOf } from './columns.ts';
+import type { ToolUse } from './tool-use.ts';
 
 const at = positionsOf(DIALOG_COLUMNS.map(({ name }) => name));
 const LOW_CONFIDENCE = 0.5;
 
-export function writeDialogSignals({ turns, taskSuccess }: Dialog, values: Float32Array): void {
+export function writeDialogSignals(
+  { turns, taskSuccess }: Dialog,
+  toolUse: ToolUse | undefined,
+  values: Float32Array,
+): void {
   writeInput(turns, values);
   writeTiming(turns, values);
   writeEvents(turns, values);
+  if (toolUse) writeToolUse(toolUse, values);
   values[at.lastWord] = Number(turns.at(-1)?.speaker === 'user');
   values[at.taskSuccess] = Number(taskSuccess);
 }
@@ -60,15 +66,19 @@ function writeEvents(turns: readonly Turn[], values: Float32Array): void {
   let parsed = 0;
   let misparsed = 0;
   let toolTurns = 0;
-  let toolFailures = 0;
-  for (const { speaker, parsing, tool } of turns) {
+  for (const { speaker, parsing } of turns) {
     if (parsing) parsed++;
     if (parsing && parsing !== 'correct') misparsed++;
     if (speaker === 'tool') toolTurns++;
-    if (tool?.failed) toolFailures++;
     if (speaker === 'human') values[at.handOver] = 1;
   }
   values[at.misparsed] = misparsed / parsed;
   values[at.toolTurns] = Math.log1p(toolTurns);
-  values[at.toolFailures] = Math.log1p(toolFailures);
+}
+
+function writeToolUse(use: ToolUse, values: Float32Array): void {
+  values[at.toolFailures] = Math.log1p(use.failures);
+  values[at.toolRetries] = Math.log1p(use.retries);
+  values[at.toolRepeats] = Math.log1p(use.repeats);
+  values[at.unrecovered] = Number(use.unrecovered);
 }

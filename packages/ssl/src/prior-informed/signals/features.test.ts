@@ -1,6 +1,8 @@
 import type { Dialog, Turn } from '@dialometer/core/dialog';
 import { describe, expect, it } from 'vitest';
-import { dialogFeatures, termCount } from './features.ts';
+import { dialogFeatures, termCount, toolEventKeys, toolSetKey } from './features.ts';
+import { toolUseOf } from './tool-use.ts';
+import { hashOf } from './words.ts';
 
 /** Turns that alternate, starting with the user. */
 function chat(...texts: string[]): Dialog {
@@ -57,6 +59,21 @@ describe('signals in the text', () => {
     expect(signalsOf(chat(request, answer, request, aside))['system.verbatim']).toBe(0);
   });
 
+  it('sees how the user reacts to a long reply', () => {
+    const long = 'Open the settings and choose the second tab. '.repeat(6);
+    const reaction = (reply: string, text: string) =>
+      signalsOf(chat('Reset router password', reply, text));
+    expect(reaction(long, 'ok')['user.curt']).toBe(0.5);
+    expect(reaction(long, 'ok thanks')['user.curt']).toBe(0);
+    expect(reaction(long, 'But how to reset the password')['user.asksAgain']).toBe(0.5);
+    expect(reaction(long, 'And the printer driver')['user.asksAgain']).toBe(0);
+    expect(reaction('Which one?', 'router password')).toMatchObject({
+      'user.curt': 0,
+      'user.asksAgain': 0,
+    });
+    expect(reaction(long, 'In simpler words, please')['user.revision']).toBe(0.5);
+  });
+
   it('finds cues inside text without spaces', () => {
     expect(signalsOf(chat('好的谢谢你👍'))).toMatchObject({ 'user.thanks': 1, 'user.praise': 1 });
   });
@@ -93,6 +110,62 @@ describe('signals in the fields of a log', () => {
     for (const name of ['confidence', 'latency', 'taskSuccess', 'system.length']) {
       expect(signals[name], name).toBeNaN();
     }
+  });
+});
+
+describe('the use of tools', () => {
+  const call = (name: string, text: string, failed = false): Turn[] => [
+    { speaker: 'tool', text, tool: { name, phase: 'call' } },
+    { speaker: 'tool', text: '', tool: { phase: 'result', failed } },
+  ];
+  const turns = [...call('find', 'a'), ...call('book', 'b', true), ...call('book', 'b', true)];
+
+  it('names the tools, their order and their failures', () => {
+    const use = toolUseOf(turns);
+    expect(use).toMatchObject({ failures: 2, retries: 1, repeats: 1, unrecovered: true });
+    expect([...use.events]).toEqual([
+      'system calls find',
+      'system calls find first',
+      'system calls book',
+      'system calls book after find',
+      'a call of book fails',
+      'system calls book after book',
+      'system calls book last',
+    ]);
+    expect(toolUseOf([...turns, ...call('book', 'c')])).toMatchObject({
+      retries: 2,
+      repeats: 1,
+      unrecovered: false,
+    });
+  });
+
+  it('reads a log that holds only results', () => {
+    const result = (name: string, failed: boolean): Turn => ({
+      speaker: 'tool',
+      text: 'ok',
+      tool: { name, phase: 'result', failed },
+    });
+    const use = toolUseOf([
+      result('book', true),
+      result('find', false),
+      result('book', false),
+      result('find', false),
+    ]);
+    expect(use).toMatchObject({ failures: 1, retries: 1, repeats: 0, unrecovered: false });
+    expect(use.events).toContain('system calls book after find');
+  });
+
+  it('is stored beside the words, without changing them', () => {
+    const plain = chat('Book a seat', 'Done');
+    const rowWith = (more: Turn[]) =>
+      dialogFeatures.extract({ id: 'd', turns: [...plain.turns, ...more] });
+    expect(toolEventKeys(rowWith(turns))).toEqual([...toolUseOf(turns).events].map(hashOf));
+    expect(termCount(rowWith(turns))).toBe(termCount(rowWith([])));
+    expect(toolSetKey(rowWith(turns))).toBe(
+      toolSetKey(rowWith([...call('book', ''), ...call('find', '')])),
+    );
+    expect(toolSetKey(rowWith(turns))).not.toBe(toolSetKey(rowWith(call('find', ''))));
+    expect([toolSetKey(rowWith([])), toolEventKeys(rowWith([]))]).toEqual([0, []]);
   });
 });
 

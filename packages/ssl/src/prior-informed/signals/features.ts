@@ -4,11 +4,12 @@ import { COLUMNS, DIALOG_COLUMNS } from './columns.ts';
 import { cuesOf } from './cues.ts';
 import { writeDialogSignals } from './dialog-signals.ts';
 import { BUCKETS, PartyTally } from './party-tally.ts';
-import { WordReader } from './words.ts';
+import { type ToolUse, toolUseOf } from './tool-use.ts';
+import { hashOf, WordReader } from './words.ts';
 
 /** A term is the bucket of a word, counted apart for the user and the system. 0 is no term. */
 export const TERMS = 2 * BUCKETS;
-/** A row keeps each party's last new words, up to this many. */
+/** A row keeps each party's last new words, and the first tool events, up to this many. */
 const MOST_TERMS = 200;
 
 // Scratch space, shared by all calls so that a dialog allocates nothing but its row.
@@ -16,32 +17,55 @@ const reader = new WordReader();
 const user = new PartyTally('user');
 const system = new PartyTally('system');
 
-/** The signals of `columns.ts` as values, and the dialog's terms as tokens, two to a token. */
+/**
+ * The signals of `columns.ts` as values. The tokens hold the dialog's terms, two to a token. Then,
+ * if it used tools, come the hash of their set and those of its tool events. The last token counts
+ * these hashes.
+ */
 export const dialogFeatures: FeatureSet = {
   name: 'signals',
-  version: 3,
+  version: 4,
   columns: COLUMNS.map(({ name }) => name),
   extract(dialog: Dialog): FeatureRow {
     tallyTurns(dialog.turns);
     const values = new Float32Array(COLUMNS.length);
-    writeDialogSignals(dialog, values);
+    const hasTools = dialog.turns.some(({ speaker }) => speaker === 'tool');
+    const toolUse = hasTools ? toolUseOf(dialog.turns) : undefined;
+    writeDialogSignals(dialog, toolUse, values);
     system.write(values, user.write(values, DIALOG_COLUMNS.length));
-    return { values, tokens: packTerms() };
+    return { values, tokens: packTokens(toolUse ? toolHashes(toolUse) : []) };
   },
 };
 
 export function termCount({ tokens }: FeatureRow): number {
-  return 2 * (tokens?.length ?? 0);
+  return tokens ? 2 * (tokens.length - 1 - tokens[tokens.length - 1]!) : 0;
 }
 
 export function termAt({ tokens }: FeatureRow, index: number): number {
   return (tokens![index >> 1]! >>> (16 * (index & 1))) & 0xffff;
 }
 
-function packTerms(): Uint32Array {
+/** The same for dialogs that called the same tools, and 0 for those that called none. */
+export function toolSetKey(row: FeatureRow): number {
+  return row.tokens?.[termCount(row) / 2] ?? 0;
+}
+
+/** The `hashOf` each event of `ToolUse`. */
+export function toolEventKeys(row: FeatureRow): Iterable<number> {
+  return Array.from(row.tokens?.subarray(termCount(row) / 2 + 1, -1) ?? [], (key) => key | 0);
+}
+
+function toolHashes({ names, events }: ToolUse): number[] {
+  return [[...names].sort().join('\n'), ...events].slice(0, MOST_TERMS).map(hashOf);
+}
+
+function packTokens(tools: readonly number[]): Uint32Array {
   const userTerms = Math.min(user.vocabularySize, MOST_TERMS);
   const count = userTerms + Math.min(system.vocabularySize, MOST_TERMS);
-  const tokens = new Uint32Array((count + 1) >> 1);
+  const pairs = (count + 1) >> 1;
+  const tokens = new Uint32Array(pairs + tools.length + 1);
+  tokens.set(tools, pairs);
+  tokens[pairs + tools.length] = tools.length;
   for (let index = 0; index < count; index++) {
     const term =
       index < userTerms

@@ -13,7 +13,11 @@ const SIGNALS = CUES.length + MEASURES.length;
 const FILLER = bitOf('filler');
 const ASKING = bitOf('asking');
 
+const APPROVAL = bitOf('thanks') | bitOf('praise') | bitOf('agreement') | bitOf('farewell');
+
 const TERSE_WORDS = 3;
+/** A reply of more words is a paragraph, and no longer a sentence or two. */
+const LONG_REPLY = 40;
 /** A turn loops when more than this share of its phrases were said before. */
 const LOOPING = 0.6;
 /** The end of a dialog: each of these last turns counts half as much as the one after it. */
@@ -42,6 +46,7 @@ export class PartyTally {
   private endWeight = 0;
   private words = 0;
   private letters = 0;
+  private lastTurnWords = 0;
 
   constructor(party: Party) {
     this.sumOfColumn = turnColumns(party).map(
@@ -57,7 +62,7 @@ export class PartyTally {
     }
     this.start = ++this.now;
     this.turns = turns;
-    this.vocabularySize = this.words = this.letters = 0;
+    this.vocabularySize = this.words = this.letters = this.lastTurnWords = 0;
     this.sums.fill(0);
   }
 
@@ -65,6 +70,7 @@ export class PartyTally {
   addTurn(reader: WordReader, other: PartyTally, actCues: number, spokeLast: boolean): void {
     const turnsLeft = this.start + this.turns - ++this.now;
     this.endWeight = turnsLeft < LAST_TURNS ? 1 / (2 << turnsLeft) : 0;
+    this.lastTurnWords = reader.count;
     this.words += reader.count;
     this.letters += reader.letters;
 
@@ -77,6 +83,8 @@ export class PartyTally {
     if (reader.digits > 0) this.add(at.numbers, 1);
     if (reader.questionMarks > 0 || cues & ASKING) this.add(at.question, 1);
     if (reader.exclamationMarks > 0) this.add(at.exclamation, 1);
+    if (other.lastTurnWords > LONG_REPLY && reader.count <= TERSE_WORDS && !(cues & APPROVAL))
+      this.add(at.curt, 1);
     if (spokeLast) this.add(at.twice, 1);
     for (; cues !== 0; cues &= cues - 1) this.add(31 - Math.clz32(cues & -cues), 1);
   }
@@ -105,6 +113,7 @@ export class PartyTally {
       else if (other.wordTurn[bucket]! < other.start) fresh++;
     }
     this.add(at.rephrasing, restated / (topical + 1));
+    if (other.lastTurnWords > LONG_REPLY && 2 * restated > topical) this.add(at.asksAgain, 1);
     this.add(at.uptake, takenUp / (takenUp + 1));
     this.add(at.novelty, fresh / (topical + 1));
     if (takenUp > 0 && fresh > 1) this.add(at.building, 1);

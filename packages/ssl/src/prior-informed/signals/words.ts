@@ -89,3 +89,10 @@ export class WordReader {
     this.letters += letters;
   }
 }
+
+/** A hash of a whole text, such as an id. */
+export function hashOf(text: string): number {
+  let hash = 1;
+  for (let at = 0; at < text.length; at++) hash = combine(hash, text.charCodeAt(at));
+  return hash;
+}

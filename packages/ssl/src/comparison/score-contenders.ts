@@ -1,27 +1,48 @@
-import type { Example, FeatureSet, Learner } from '../learner.ts';
+import {
+  answersQuestion,
+  type Example,
+  type FeatureSet,
+  hasScore,
+  type Learner,
+} from '../learner.ts';
 import { goodShare } from '../li/classifier.ts';
 import { type LinearModel, linearScores } from '../li/linear-model.ts';
 import { fitLogistic } from '../li/logistic-regression.ts';
 import { logit, sigmoid } from '../numerics/log-odds.ts';
 import { applyScaling, fitScaling, type Scaling } from '../numerics/scaling.ts';
+import type { Contender } from './compare.ts';
 
 /** Keeps the order of the scores, and little else. */
 const LEAST_SLOPE = 1e-3;
 
 /**
- * An imported score as a baseline. The labels only say where good begins: a higher score is always
- * taken to be better, so that a few unlucky labels cannot turn it round. It reads no features, so
- * any set will do.
+ * Each outside score as a contender, on the dialogs that have it. The labels only say where good
+ * begins, so that a few unlucky ones cannot turn a score round: higher is taken to be better,
+ * unless the score answers a question where lower is.
  */
-export function scoreLearner(
+export function scoreContenders({ learner, set }: Contender, base: string): Contender[] {
+  return (set.scoreNames ?? []).map((name, position) => {
+    const direction = set.lowerIsBetter && answersQuestion(name, set.question) ? -1 : 1;
+    const scoreOf = ({ scores }: Example) => direction * (scores?.[position] ?? Number.NaN);
+    return {
+      learner: scoreLearner(`score:${name}`, scoreOf, learner.features),
+      set,
+      base,
+      covers: (example) => hasScore(example, position),
+    };
+  });
+}
+
+/** It reads no features, so any set will do. */
+function scoreLearner(
   name: string,
-  position: number,
+  scoreOf: (example: Example) => number,
   features: FeatureSet,
 ): Learner<{ readonly scaling: Scaling; readonly line: LinearModel }> {
   const rowsOf = (examples: readonly Example[]) =>
-    examples.map(({ scores }) => ({ values: Float32Array.of(scores?.[position] ?? Number.NaN) }));
+    examples.map((example) => ({ values: Float32Array.of(scoreOf(example)) }));
   return {
-    name: `score:${name}`,
+    name,
     features,
     fit({ labelled, unlabelled }) {
       const scaling = fitScaling(rowsOf([...labelled, ...unlabelled]));

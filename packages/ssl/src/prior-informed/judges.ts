@@ -1,0 +1,172 @@
+// Outside scores as judges. Each is distilled into a linear student (Hinton et al. 2015), which
+// stands in for it on the dialogs that it did not score. The labels then say how far to trust it.
+
+import { sumOf } from '@dialometer/core/collections';
+import { seededRandom } from '@dialometer/core/random';
+import { mean } from '@dialometer/stats/mean';
+import { answersQuestion, type Example, hasScore, type TrainingContext } from '../learner.ts';
+import { sharesFromLogs } from '../numerics/log-odds.ts';
+import { JUDGES, STUDENT_VARIANCES } from './hyperparameters.ts';
+import { posteriorOf } from './posterior.ts';
+import type { Prior } from './prior.ts';
+import { type LinearScorer, scoring, weightedSum } from './scorer.ts';
+import { COLUMNS } from './signals/columns.ts';
+import { correlation, standardiser } from './standardise.ts';
+
+export interface Student {
+  /** The position of its judge among the outside scores. */
+  readonly position: number;
+  /** Predicts the judge's standardised score. */
+  readonly scorer: LinearScorer;
+}
+
+/** The weights of a judge's answer and of its student's prediction: negative if it is inverted. */
+export type JudgeWeights = Readonly<Record<'answer' | 'student', number>>;
+
+export interface Judge extends Student {
+  /** The weights that it may deserve, with their odds against none before any label is seen. */
+  readonly hypotheses: readonly (JudgeWeights & { readonly logOdds: number })[];
+}
+
+/** The outside scores that answer the question by their name or, if none does, any that may. */
+export function judgesOf(
+  prior: Prior,
+  examples: readonly Example[],
+  context: TrainingContext,
+): Judge[] {
+  const { scoreNames = [], question, lowerIsBetter, seed } = context;
+  const standardise = standardiser(prior.scorer.moments);
+  const priorScore = scoring(prior.scorer);
+  const usable = scoreNames.flatMap((name, position) => {
+    const column = COLUMNS.length + position;
+    const scored = examples.filter((example) => hasScore(example, position));
+    if (scored.length < JUDGES.fewestDialogs || !prior.scorer.moments.spreads[column]) return [];
+    const judged = seededRandom(seed).sample(scored, JUDGES.mostDialogs);
+    const answers = judged.map((example) => standardise(example)[column]!);
+    const priorScores = judged.map(priorScore);
+    const agreement = correlation(answers, priorScores);
+    const isNamed = answersQuestion(name, question);
+    return { position, judged, answers, priorScores, agreement, isNamed };
+  });
+  const named = usable.filter(({ isNamed }) => isNamed);
+  const chosen = (named.length > 0 ? named : usable)
+    .sort((a, b) => Math.abs(b.agreement) - Math.abs(a.agreement))
+    .slice(0, JUDGES.most);
+
+  return chosen.map(({ position, judged, answers, priorScores, agreement, isNamed }) => {
+    const covariate = { values: priorScores, variance: STUDENT_VARIANCES.priorScore };
+    const fit = posteriorOf(prior, judged, answers, [covariate], STUDENT_VARIANCES);
+    const scorer = weightedSum([
+      [1, fit.scorer],
+      [fit.covariateWeights[0]!, prior.scorer],
+    ]);
+    const { useless, inverted } = JUDGES[isNamed ? 'named' : 'unnamed'];
+    const upright = isNamed && lowerIsBetter ? -1 : 1;
+    const useful =
+      Math.log((1 - useless) / useless / chosen.length) +
+      logOddsAgainstNoise(answers, fit.leftOutErrors);
+    // Bounded, since a judge is needed most where the prior score is wrong.
+    const rising = JUDGES.directionLogOdds * Math.tanh(agreement / JUDGES.clearAgreement);
+    const hypotheses = [1, -1].flatMap((sign) =>
+      JUDGES.grades.map(({ answer, student, probability }) => ({
+        answer: sign * answer,
+        student: sign * student,
+        logOdds:
+          useful +
+          Math.log(probability * (sign === upright ? 1 - inverted : inverted)) +
+          sign * rising,
+      })),
+    );
+    return { position, scorer, hypotheses };
+  });
+}
+
+/**
+ * A student can predict a part of nearly any real judge's answers, and nothing of random ones. This
+ * is the log Bayes factor of its leave-one-out correlation, for a useful score against a useless.
+ */
+function logOddsAgainstNoise(answers: readonly number[], leftOutErrors: Float64Array): number {
+  const predicted = Array.from(leftOutErrors, (error, row) => answers[row]! - error);
+  const found = Math.max(0, correlation(predicted, answers.slice(0, predicted.length)));
+  const logDensity = (centre: number, variance: number) =>
+    -((found - centre) ** 2 / variance + Math.log(variance)) / 2;
+  const { centre, spread, ifUseful, ifUseless } = JUDGES.predictability;
+  const [real] = sharesFromLogs([
+    logDensity(centre, spread ** 2 + 1 / predicted.length),
+    logDensity(0, 1 / predicted.length),
+  ]);
+  const likelihood = (share: number) => share * real! + (1 - share) * (1 - real!);
+  return Math.log(likelihood(ifUseful) / likelihood(ifUseless));
+}
+
+/** The share of its weight that the prior score keeps beside judges of this weight. */
+export function priorShareBeside(judgesWeight: number): number {
+  return 1 - JUDGES.overlap * Math.abs(judgesWeight);
+}
+
+/** For each label: its target, its prior mean without a judge, and each judge's part in it. */
+interface Evidence {
+  readonly targets: readonly number[];
+  readonly expected: readonly number[];
+  readonly answers: readonly (readonly number[])[];
+  readonly studentScores: readonly (readonly number[])[];
+}
+
+/** The weights of each judge, by Bayesian model averaging over which one to trust, and how far. */
+export function weighJudges(judges: readonly Judge[], evidence: Evidence): JudgeWeights[] {
+  const { targets, expected, answers, studentScores } = evidence;
+  if (judges.length === 0) return [];
+  const hypotheses = [
+    { judge: 0, answer: 0, student: 0, logOdds: 0 },
+    ...judges.flatMap(({ hypotheses }, judge) => hypotheses.map((one) => ({ judge, ...one }))),
+  ];
+  const posterior = sharesFromLogs(
+    hypotheses.map(({ judge, answer, student, logOdds }) => {
+      const errors = targets.map(
+        (target, row) =>
+          target -
+          priorShareBeside(answer + student) * expected[row]! -
+          answer * answers[judge]![row]! -
+          student * studentScores[judge]![row]!,
+      );
+      const level = mean(errors);
+      return logOdds - sumOf(errors, (error) => (error - level) ** 2) / 2;
+    }),
+  );
+  return judges.map((_, judge) => {
+    const average = (part: keyof JudgeWeights) =>
+      sumOf(hypotheses.entries(), ([k, one]) =>
+        one.judge === judge ? posterior[k]! * one[part] : 0,
+      );
+    return { answer: average('answer'), student: average('student') };
+  });
+}
+
+/**
+ * Gives each example what `use` makes of its scorer: the one in which students stand in for the
+ * judges that did not score it. `use` runs once for each such set of judges.
+ */
+export function withStudents<Result>(
+  { scorer, students }: { scorer: LinearScorer; students: readonly Student[] },
+  use: (scorer: LinearScorer) => (example: Example, index: number) => Result,
+): (example: Example, index: number) => Result {
+  const made: ReturnType<typeof use>[] = [];
+  return (example, index) => {
+    let missing = 0;
+    for (const { position } of students) missing = 2 * missing + +!hasScore(example, position);
+    made[missing] ??= use(
+      missing === 0
+        ? scorer
+        : weightedSum([
+            [1, scorer],
+            ...students
+              .filter(({ position }) => !hasScore(example, position))
+              .map(
+                (student) =>
+                  [scorer.weights[COLUMNS.length + student.position]!, student.scorer] as const,
+              ),
+          ]),
+    );
+    return made[missing]!(example, index);
+  };
+}
