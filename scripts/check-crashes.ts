@@ -1,7 +1,8 @@
 // Breaks a paid batch at each of its platform calls in turn, runs the step again, and audits the
-// books: no second HIT or study, no double payment, no lost rating. It takes several minutes.
+// books: no second HIT or study, no double payment, no lost rating. It takes several minutes,
+// and is quicker on the server that TEST_DATABASE_URL names.
 //
-//   pnpm tsx scripts/check-crashes.ts [mturk|prolific]
+//   pnpm tsx scripts/check-crashes.ts [mturk|prolific] [part of a mishap's name]
 
 import { once } from 'node:events';
 import type { PaidPlatformName } from '@dialometer/core/platform-names';
@@ -9,14 +10,33 @@ import type { Fault } from '@dialometer/sandbox/stand-in';
 import { campaignOn } from '../test/support/campaign.ts';
 import { startCli } from '../test/support/cli.ts';
 import { auditedLifeCycle, type Step } from '../test/support/life-cycle.ts';
+import { restorePoint } from '../test/support/restoring.ts';
 import { databaseKinds, testWorkspace } from '../test/support/workspace.ts';
 
-type Mishap = { name: string; fault: Fault; kill: boolean };
+interface Mishap {
+  name: string;
+  fault: Fault;
+  kill: boolean;
+  /** When the backup is made that then replaces the workspace. */
+  backup?: 'before the step' | 'at the kill';
+}
 
 const mishaps: Mishap[] = [
   { name: 'reply dropped', fault: 'drop-reply', kill: false },
   { name: 'killed before the call took effect', fault: 'drop-request', kill: true },
   { name: 'killed after the call took effect', fault: 'drop-reply', kill: true },
+  {
+    name: 'killed, and restored to before the step',
+    fault: 'drop-reply',
+    kill: true,
+    backup: 'before the step',
+  },
+  {
+    name: 'finished, and restored to the call',
+    fault: 'drop-request',
+    kill: true,
+    backup: 'at the kill',
+  },
 ];
 
 const workspace = await testWorkspace(databaseKinds.at(-1));
@@ -34,6 +54,7 @@ async function strike(
 
   async function disturb({ args, run }: Step) {
     if (exhausted.has(args[0]!)) return;
+    let goBack = mishap.backup === 'before the step' && (await restorePoint(workspace));
     const fatal = standIn.calls.length + target;
     const child =
       mishap.kill && startCli(workspace, [...args, '--corpus', corpus], standIn.environment);
@@ -49,6 +70,11 @@ async function strike(
     standIn.faults = () => undefined;
     if (standIn.calls.length < fatal) exhausted.add(args[0]!);
     else struck++;
+    if (mishap.backup === 'at the kill') {
+      goBack = await restorePoint(workspace);
+      await run();
+    }
+    if (goBack) await goBack();
   }
 
   try {
@@ -73,7 +99,7 @@ async function strikeEveryCall(platform: PaidPlatformName, mishap: Mishap): Prom
 try {
   for (const platform of ['mturk', 'prolific'] as const) {
     if (platform !== (process.argv[2] ?? platform)) continue;
-    for (const mishap of mishaps) {
+    for (const mishap of mishaps.filter(({ name }) => name.includes(process.argv[3] ?? ''))) {
       console.log(`${platform}, ${mishap.name}: ${await strikeEveryCall(platform, mishap)}`);
     }
   }

@@ -1,5 +1,6 @@
 // What every platform must do. "Case N" is a failure that users of other tools have reported.
 
+import type { Work } from '@dialometer/crowd/rules/rule';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
@@ -7,12 +8,13 @@ import { payBonuses } from '@dialometer/pipeline/paying/bonus';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import type { Fault } from '@dialometer/sandbox/stand-in';
-import { describe, expect, it } from 'vitest';
-import { booksOf, PLACE_CENTS } from './support/campaign.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { booksOf, campaignOn, PLACE_CENTS } from './support/campaign.ts';
 import { ratingCounts } from './support/direct-batch.ts';
 import { auditedLifeCycle } from './support/life-cycle.ts';
+import { restorePoint } from './support/restoring.ts';
 import { sharedCampaigns } from './support/shared-campaigns.ts';
-import { databaseKinds } from './support/workspace.ts';
+import { databaseKinds, testWorkspace } from './support/workspace.ts';
 
 const paidPlatforms = ['mturk', 'prolific'] as const;
 
@@ -128,10 +130,11 @@ describe.each(paidPlatforms)('%s', (platform) => {
     expect(rules.map(({ rule }) => rule)).toContain('rejected');
   });
 
-  it.each([true, false])('replaces rejected work, where refilling is %s', async (refills) => {
+  it('replaces rejected work, and buys no place too many', async () => {
     const { workspace } = shared;
     const { corpus, standIn, step, publish, work } = await shared.on(platform);
-    standIn.account.refillsRejected = refills;
+    const refills = platform === 'prolific';
+    if (standIn.platform === 'mturk') standIn.account.refillsRejected = false;
     await publish({ sample: 2 });
     await work();
     const raters = [booksOf(standIn).submissions[0]!.id];
@@ -177,7 +180,7 @@ describe.each(paidPlatforms)('%s', (platform) => {
     await work({ assignments: 1, carelessShare: 1 });
     await work({ assignments: 1 });
     standIn.faults = ({ name }) =>
-      /Assignment$|transition/.test(name) ? 'drop-request' : undefined;
+      /Assignment$|transition|approve/.test(name) ? 'drop-request' : undefined;
     const { decisions } = await reviewHits(workspace, { ...step, withhold: ['failed-checks'] });
     expect(decisions).toMatchObject([{ outcome: 'failed' }, { outcome: 'failed' }]);
 
@@ -212,6 +215,51 @@ describe.each(paidPlatforms)('%s', (platform) => {
     standIn.account.balanceCents = 1000;
     await payBonuses(workspace, bonus);
     expect(booksOf(standIn).submissions).toMatchObject(Array(3).fill({ bonuses: [70] }));
+  });
+
+  it('pays no bonus twice and buys no second batch after a restore', async () => {
+    const workspace = await testWorkspace(databaseKinds.at(-1));
+    const { standIn, step, publish, work, status } = await campaignOn(workspace, platform);
+    onTestFinished(() => Promise.all([standIn.close(), workspace.close()]).then(() => {}));
+    const bonus = { ...step, cents: 35, reason: 'thanks' };
+    const goBack = await restorePoint(workspace);
+    const { link } = await publish();
+    await work();
+    await reviewHits(workspace, step);
+    await payBonuses(workspace, bonus);
+    const books = booksOf(standIn);
+
+    await goBack();
+    expect((await publish()).link).toBe(link);
+    expect(workspace.warnings.at(-1)).toContain('not bought again');
+    const { bonuses } = await payBonuses(workspace, bonus);
+    expect(new Set(bonuses.map(({ outcome }) => outcome))).toEqual(new Set(['skipped']));
+    expect(booksOf(standIn)).toEqual(books);
+    expect((await status()).spending?.spentCents).toBe(books.spentCents);
+  });
+
+  it('does not buy the same exclusions again and again', async () => {
+    const { workspace } = shared;
+    const { corpus, step, publish, work, status } = await shared.on(platform);
+    await publish({ sample: 1 });
+    const never = {
+      name: 'never',
+      *check({ responses }: Work) {
+        yield { responses, reason: 'is not liked', evidence: {} };
+      },
+    };
+    const topUps = [];
+    for (let round = 0; round < 2; round++) {
+      await work();
+      await collectHits(workspace, step);
+      await validateLabels(workspace, { corpus, ownRules: [never] });
+      topUps.push(await topUpHits(workspace, step));
+    }
+    expect(topUps).toMatchObject([
+      { places: 2, blocked: [] },
+      { places: 0, blocked: [{ rule: 'never', dialogs: 1 }] },
+    ]);
+    expect((await status()).places).toMatchObject({ total: 4, missing: 0 });
   });
 
   it('holds top-ups and bonuses to the budget, and frees unfilled places on closing', async () => {

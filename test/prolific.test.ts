@@ -1,12 +1,17 @@
+import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { receptionOf } from '@dialometer/pipeline/batches/platform-of';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
 import { payBonuses } from '@dialometer/pipeline/paying/bonus';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
+import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
+import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { FILTERS } from '@dialometer/sandbox/prolific/filters';
 import { batchById } from '@dialometer/store/batches/batches';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { booksOf, type CampaignOptions } from './support/campaign.ts';
+import { numberedDialogs } from './support/direct-batch.ts';
 import { sharedCampaigns } from './support/shared-campaigns.ts';
 
 const shared = sharedCampaigns();
@@ -29,23 +34,106 @@ async function published(options?: CampaignOptions) {
   };
 }
 
+const choice = (label: string) =>
+  FILTERS.flatMap(({ choices = {} }) => Object.entries(choices)).find(
+    ([, text]) => text === label,
+  )![0];
+
 describe('publishing', () => {
   it('refuses pay under the minimum of the account’s currency', async () => {
     const { standIn, publish } = await shared.on('prolific', { publish: { minutes: 6 } });
     await expect(publish({ rewardCents: 79 })).rejects.toThrow('$7.90 an hour');
-    standIn.account.currency = 'GBP';
+    standIn.account.workspaces[0].currency = 'GBP';
     await expect(publish({ currency: 'USD' })).rejects.toThrow('pays in GBP');
     await expect(publish({ rewardCents: 59 })).rejects.toThrow('£5.90 an hour');
     expect((await publish({ rewardCents: undefined })).cost).toMatchObject({ hourlyCents: 900 });
   });
 
-  it('takes the user’s currency where Prolific names it, and warns where none is named', async () => {
-    const { standIn, publish } = await shared.on('prolific', { publish: { sample: 1 } });
-    Object.assign(standIn.account, { currency: undefined });
+  it('warns where Prolific does not name the currency', async () => {
+    const { standIn, publish } = await shared.on('prolific');
+    standIn.account.workspaces[0].currency = undefined;
     await expect(publish({ yes: false })).rejects.toThrow('Not confirmed');
     expect(shared.workspace.warnings.at(-1)).toContain('give `currency`');
-    Object.assign(standIn.account.user, { currency_code: 'GBP' });
-    await expect(publish({ currency: 'USD' })).rejects.toThrow('pays in GBP');
+  });
+
+  it('pays from the chosen project, in its workspace’s currency, and never guesses', async () => {
+    const { standIn, publish, status } = await shared.on('prolific');
+    const project = { id: 'b'.repeat(24), title: 'Ratings' };
+    standIn.account.workspaces.push({
+      id: 'a'.repeat(24),
+      title: 'London',
+      currency: 'GBP',
+      projects: [project],
+    });
+    await expect(publish()).rejects.toMatchObject({
+      remedy: expect.stringContaining('London/Ratings'),
+    });
+    await expect(publish({ project: 'Ratings' })).rejects.toThrow('which Prolific workspace');
+    await expect(publish({ project: 'Paris' })).rejects.toThrow('no project "Paris"');
+    expect(await status()).toBeUndefined();
+    expect(await publish({ project: 'london' })).toMatchObject({
+      cost: { currency: 'GBP' },
+      projectTitle: 'London/Ratings',
+    });
+    expect([...standIn.account.studies.values()]).toMatchObject([{ project: project.id }]);
+  });
+
+  it('recruits fluent speakers of the questionnaire’s language with 98% approved', async () => {
+    const questionnaire = { ...builtInQuestionnaire('task-success')!, language: 'de-CH' };
+    const { account, study } = await published({ publish: { questionnaire } });
+    const joins = (language: string, approval_rate: number) =>
+      !!account.join(study.id, 'ann', { 'fluent-languages': choice(language), approval_rate });
+    expect([joins('English', 100), joins('German', 97), joins('German', 98)]).toEqual([
+      false,
+      false,
+      true,
+    ]);
+  });
+
+  it('recruits by country and warns of content, or refuses before it stores anything', async () => {
+    const { standIn, publish, status } = await shared.on('prolific');
+    await expect(publish({ countries: ['US', 'Narnia'] })).rejects.toThrow('"Narnia"');
+    await expect(publish({ fluentIn: 'tlh' })).rejects.toThrow('language "tlh"');
+    expect(await status()).toBeUndefined();
+    await publish({
+      countries: ['us', 'Korea'],
+      contentWarning: 'sensitive',
+      fluentIn: 'any',
+      approvalRate: 0,
+    });
+    expect([...standIn.account.studies.values()]).toMatchObject([
+      {
+        content_warnings: ['sensitive'],
+        filters: [
+          {
+            filter_id: 'current-country-of-residence',
+            selected_values: [choice('United States'), choice('Korea')],
+          },
+        ],
+      },
+    ]);
+  });
+
+  it('pays for listening, and for the longest HIT', async () => {
+    const call = {
+      id: 'call',
+      turns: [0, 1795].map((start) => ({
+        speaker: 'user' as const,
+        text: 'Hello?',
+        audio: 'https://example.org/call.wav',
+        start,
+        end: start + 5,
+      })),
+    };
+    const { publish } = await shared.on('prolific', { dialogs: [...numberedDialogs(250), call] });
+    const { minutes, cost } = await publish({
+      dialogsPerHit: 1,
+      rewardCents: undefined,
+      budgetCents: undefined,
+      dryRun: true,
+    });
+    expect([minutes, cost?.rewardCents]).toEqual([31, 620]);
+    expect(shared.workspace.warnings.at(-1)).toContain('longest dialog is "call"');
   });
 
   it('refuses addresses that raters cannot reach, or that would give a secret away', async () => {
@@ -78,9 +166,10 @@ describe('publishing', () => {
   it('does not recruit people who have rated the same dialogs before', async () => {
     const { account, study, publish } = await published();
     await publish({ sample: undefined, dialogs: ['d1'] });
-    expect([...account.studies.values()][1]?.filters).toEqual([
-      { filter_id: 'previous_studies_blocklist', selected_values: [study.id] },
-    ]);
+    expect([...account.studies.values()][1]?.filters).toContainEqual({
+      filter_id: 'previous_studies_blocklist',
+      selected_values: [study.id],
+    });
   });
 });
 
@@ -148,6 +237,38 @@ describe('recruits', () => {
       places: { total: 5, finished: 5 },
       spending: { committedCents: 500 },
     });
+  });
+
+  it('replace someone who returned their work in a full study, whose ratings stop counting', async () => {
+    const { workspace, corpus, step, work, status, submissions, study } = await published({
+      publish: { raters: 1 },
+    });
+    await work();
+    const ratings = async () => (await validateLabels(workspace, { corpus })).ratings.total;
+    const before = await ratings();
+    expect((await scoreSystems(workspace, { corpus })).overall.rated).toBe(4);
+    submissions()[0]!.status = 'RETURNED';
+    expect([study.status, await work()]).toEqual(['AWAITING REVIEW', 0]);
+
+    await collectHits(workspace, step);
+    expect(await ratings()).toBe(before / 2);
+    expect((await scoreSystems(workspace, { corpus })).overall.rated).toBe(2);
+    expect(await work()).toBe(1);
+    expect((await topUpHits(workspace, step)).places).toBe(0);
+    expect([(await status()).dialogs.complete, study.total_available_places]).toEqual([4, 2]);
+
+    submissions()[0]!.status = 'APPROVED';
+    await collectHits(workspace, step);
+    expect(await ratings()).toBe(before * 1.5);
+  });
+
+  it('stay out of a study that its owner stopped on Prolific', async () => {
+    const { workspace, step, work, study } = await published();
+    await work({ assignments: 1 });
+    study.status = 'AWAITING REVIEW';
+    await collectHits(workspace, step);
+    expect(study.status).toBe('AWAITING REVIEW');
+    expect(workspace.warnings.at(-1)).toContain('has stopped recruiting');
   });
 
   it('are added by a top-up when someone took a place and did nothing', async () => {
@@ -223,13 +344,54 @@ describe('review', () => {
     expect(booksOf(standIn).submissions).toMatchObject(Array(4).fill({ status: 'APPROVED' }));
   });
 
-  it('shows a shortfall against the minimum at the median time', async () => {
-    const { workspace, step, work, status, submissions } = await published();
+  it('approves and pays bonuses in bulk, and waits until approvals show', async () => {
+    const { workspace, step, standIn, account, work } = await published();
+    await work();
+    const delayed: (() => void)[] = [];
+    account.delayedApprovals = delayed;
+    let looks = 0;
+    standIn.faults = ({ name }) => {
+      if (name === 'GET /submissions/' && delayed.length > 0 && ++looks > 1)
+        for (const show of delayed.splice(0)) show();
+      return undefined;
+    };
+    expect((await reviewHits(workspace, step)).decisions).toMatchObject(
+      Array(4).fill({ outcome: 'done' }),
+    );
+    await payBonuses(workspace, { ...step, cents: 35, reason: 'thanks' });
+    const payments = standIn.calls
+      .map(({ name }) => name)
+      .filter((name) => /approve|submissions.*transition|pay\//.test(name));
+    expect(payments).toEqual([
+      'POST /submissions/bulk-approve/',
+      'POST /bulk-bonus-payments/:id/pay/',
+    ]);
+    expect(booksOf(standIn).spentCents).toBe(600);
+  });
+
+  it('pays the others when one returns their work during the review', async () => {
+    const { workspace, step, work, submissions } = await published();
+    await work({ assignments: 2 });
+    const confirm = async () => !!Object.assign(submissions()[0]!, { status: 'RETURNED' });
+    await reviewHits(workspace, { ...step, yes: false, confirm });
+    expect(submissions().map(({ status }) => status)).toEqual(['RETURNED', 'APPROVED']);
+  });
+
+  it('asks for an adjustment payment while the median time is underpaid', async () => {
+    const { workspace, step, work, status, submissions, study } = await published();
     await work({ assignments: 1 });
     const [slow] = submissions();
     slow!.started_at = new Date(Date.parse(slow!.completed_at!) - 9 * 60_000).toISOString();
     await reviewHits(workspace, step);
-    expect((await status()).spending).toMatchObject({ hourlyCents: 466, shortfallCents: 50 });
+    await payBonuses(workspace, { ...step, cents: 50, reason: 'It took longer' });
+    expect((await status()).spending).toMatchObject({
+      hourlyCents: 466,
+      shortfallCents: 50,
+      shortfallRemedy: expect.stringContaining('adjustment payment'),
+    });
+    study.is_underpaying = false;
+    await collectHits(workspace, step);
+    expect((await status()).spending?.shortfallCents).toBe(0);
   });
 });
 
@@ -253,6 +415,22 @@ describe('a bonus whose outcome is unknown', () => {
     return { ...campaign, pay };
   }
 
+  it('is not paid again by a workspace that lost its record before it shows', async () => {
+    const { workspace, batch, step, account, work, submissions } = await published();
+    await work({ assignments: 1 });
+    await reviewHits(workspace, step);
+    const delayed: (() => void)[] = [];
+    account.delayedBonuses = delayed;
+    const pay = async (reason: string) =>
+      (await payBonuses(workspace, { ...step, cents: 70, reason })).bonuses[0]?.outcome;
+    await pay('b');
+    await workspace.db.deleteFrom('bonuses').where('batchId', '=', batch).execute();
+    expect(await pay('b')).toBe('unknown');
+    for (const deliver of delayed) deliver();
+    expect([await pay('b'), await pay('b')]).toEqual(['skipped', 'skipped']);
+    expect([delayed.length, submissions()[0]?.bonus_payments]).toEqual([1, [70]]);
+  });
+
   it('counts as paid once it shows', async () => {
     const { pay, submissions } = await inDoubt('garble-reply');
     expect(await pay({ resend: true })).toBe('skipped');
@@ -260,13 +438,9 @@ describe('a bonus whose outcome is unknown', () => {
   });
 
   it('is sent again only on the user’s word, an hour later', async () => {
-    const { workspace, batch, pay, submissions } = await inDoubt('drop-request');
-    const sentAt = new Date(Date.now() - 3_700_000);
-    await workspace.db
-      .updateTable('bonuses')
-      .set({ sentAt })
-      .where('batchId', '=', batch)
-      .execute();
+    const { pay, submissions } = await inDoubt('drop-request');
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_700_000, shouldAdvanceTime: true });
+    onTestFinished(() => void vi.useRealTimers());
     expect(await pay()).toBe('unknown');
     expect(await pay({ resend: true })).toBe('paid');
     expect(submissions()[0]?.bonus_payments).toEqual([70, 70]);

@@ -54,6 +54,14 @@ it('shows the cost, and spends nothing, where there is no terminal to confirm at
   expect([exitCode, standIn.account.studies.size]).toEqual([1, 0]);
 });
 
+it('says what masking hides before anything is sent', async () => {
+  const dialogs = [{ id: 'a', turns: [{ speaker: 'user' as const, text: 'Call 412 555 0134' }] }];
+  const { standIn, publish } = await shared.on('prolific', { dialogs });
+  const told: unknown[] = [];
+  await publish({ onHidden: (hidden) => told.push(hidden, standIn.account.studies.size) });
+  expect(told).toEqual([[{ name: 'phone', count: 1 }], 0]);
+});
+
 it('plans without writing, and the same seed gives the same HITs', async () => {
   const { corpus } = await shared.on('direct', { dialogs: numberedDialogs(30) });
   const hitsOf = async (seed: number) =>
@@ -116,6 +124,8 @@ it.each([
   [{ sample: undefined, dialogs: ['d1', 'nope'] }, '"nope"'],
   [{ abstained: true }, 'abstained on no dialog'],
   [{ rewardCents: 50 }, 'pays nobody'],
+  [{ countries: ['US'] }, 'cannot recruit'],
+  [{ platform: 'nope' }, 'no platform "nope"'],
   [{ raters: 0 }, 'raters'],
   [{ dialogsPerHit: 1.5 }, 'dialogsPerHit'],
   [{ completionUrl: 'javascript:alert(1)' }, 'not a web address'],

@@ -36,3 +36,38 @@ from batches b, lateral (
   from bonuses where batch_id = b.id
 ) extras
 where b.currency is not null;
+
+-- Whom the marketplace is to recruit.
+alter table batches add column recruitment jsonb not null default '{}';
+update batches set recruitment = '{"approvalRate": 98}' where currency is not null;
+
+-- What the platform last said. Null where it does not say.
+alter table listings
+  add column underpaying boolean,
+  add column bonus_sent_at timestamptz;
+
+-- Prolific documents that a rejected place is refilled.
+alter table submissions drop column keeps_place;
+
+-- Null for a bonus that only the platform's books have.
+alter table bonuses alter column reason drop not null;
+
+-- Returning a submission is how a participant withdraws their data. Its ratings wait here, where no
+-- label, score or export reads them, in case the return is undone and the work approved.
+create table withdrawn_ratings (
+  like ratings including all,
+  foreign key (assignment_id) references assignments on delete cascade,
+  foreign key (dialog_id) references dialogs on delete cascade
+);
+
+create view submitted_assignments as
+select s.batch_id, s.listing_key, s.status, a.id as assignment_id
+from submissions s
+join batches b on b.id = s.batch_id
+join assignments a on a.corpus_id = b.corpus_id and a.key = b.platform || ':' || s.id;
+
+with withdrawn as (
+  delete from ratings
+  where assignment_id in (select assignment_id from submitted_assignments where status = 'returned')
+  returning *)
+insert into withdrawn_ratings select * from withdrawn;

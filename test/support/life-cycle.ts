@@ -30,9 +30,9 @@ export async function auditedLifeCycle(
 ): Promise<{ inDoubt: number }> {
   const { corpus, standIn, step } = campaign;
   const { platform, endpoint } = standIn;
-  const perform = async (line: string, run: Step['run']) => {
+  const perform = async <Result>(line: string, run: () => Promise<Result>) => {
     await disturb({ args: line.split(' '), run });
-    await run();
+    return run();
   };
 
   const terms = '--sample 4 --raters 2 --dialogs-per-hit 2 --reward 0.70 --budget 1000 --yes';
@@ -46,7 +46,7 @@ export async function auditedLifeCycle(
   await perform('hits:topup --yes', () => topUpHits(workspace, step));
   await campaign.work();
   await perform('hits:review --yes', () => reviewHits(workspace, step));
-  await perform('hits:bonus --amount 0.35 --reason thanks --yes', () =>
+  const { bonuses } = await perform('hits:bonus --amount 0.35 --reason thanks --yes', () =>
     payBonuses(workspace, { ...step, cents: 35, reason: 'thanks' }),
   );
   await perform('hits:close', () => closeHits(workspace, step));
@@ -54,7 +54,7 @@ export async function auditedLifeCycle(
   const { submissions, ...books } = booksOf(standIn);
   const { batches } = await hitStatus(workspace, { corpus });
   const { state, spending, raters } = batches[0]!;
-  const inDoubt = spending!.openBonuses.map(({ rater }) => rater);
+  const inDoubt = bonuses.filter(({ outcome }) => outcome === 'unknown').map(({ rater }) => rater);
   const spentCents =
     6 * PLACE_CENTS[platform] + ((raters.length - inDoubt.length) * PLACE_CENTS[platform]) / 2;
   const listings = platform === 'mturk' ? 2 : 1;
@@ -65,8 +65,8 @@ export async function auditedLifeCycle(
     Array(6).fill('APPROVED'),
   );
   for (const { rater } of raters) {
-    const bonuses = submissions.flatMap((paid) => (paid.rater === rater ? paid.bonuses : []));
-    assert.deepEqual(bonuses, inDoubt.includes(rater) ? [] : [35]);
+    const paid = submissions.flatMap((one) => (one.rater === rater ? one.bonuses : []));
+    assert.deepEqual(paid, inDoubt.includes(rater) ? [] : [35]);
   }
   const counts = await ratingCounts(workspace, corpus);
   assert.deepEqual(counts.map(({ ratings }) => ratings).sort(), [2, 2, 4, 4]);

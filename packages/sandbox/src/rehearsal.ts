@@ -18,6 +18,7 @@ import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { type PlanOptions, planBatch } from '@dialometer/pipeline/publishing/plan';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
 import { publishHits } from '@dialometer/pipeline/publishing/publish';
+import { ANY_LANGUAGE } from '@dialometer/pipeline/publishing/recruitment';
 import { withSample } from '@dialometer/pipeline/publishing/selection';
 import type { TimingOptions } from '@dialometer/pipeline/publishing/timing';
 import { resolveCorpus } from '@dialometer/pipeline/scope/choose';
@@ -129,13 +130,22 @@ async function runBatch(scratch: Workspace, copy: Copy, options: RehearsalOption
   const { id: corpusId } = await resolveCorpus(scratch, corpus);
   const trueRating = await simulateTrueRatings(scratch, copy, corpusId, seed);
   const standIn = await startStandIn[platform]();
-  if (standIn?.platform === 'prolific' && currency === 'GBP') standIn.account.currency = currency;
+  if (standIn?.platform === 'prolific' && currency === 'GBP')
+    standIn.account.workspaces[0].currency = currency;
   try {
     // An empty environment keeps the user's real secrets out of it.
     const step = { corpus, environment: standIn?.environment ?? {}, confirm: async () => true };
     const publication = await publishHits(scratch, {
       ...step,
-      ...{ platform, endpoint: standIn?.endpoint, questionnaire, dialogs, seed, raters },
+      ...{
+        platform,
+        endpoint: standIn?.endpoint,
+        fluentIn: ANY_LANGUAGE,
+        questionnaire,
+        dialogs,
+        seed,
+        raters,
+      },
       ...{ dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents, currency },
     });
     const round = async (seed: number, carelessShare: number) => {

@@ -2,7 +2,7 @@ import type { Turn } from '@dialometer/core/dialog';
 import type { Answer, Question } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
 import type { Field } from '@dialometer/crowd/form/fields';
-import { secondsForSheet } from '@dialometer/pipeline/publishing/timing';
+import { secondsForSheet } from '@dialometer/pipeline/publishing/work-time';
 
 export interface SimulatedAnswers {
   readonly posted: Record<string, string>;

@@ -1,3 +1,6 @@
+import { CONTENT_WARNINGS, DEFAULT_APPROVAL_RATE } from '@dialometer/core/recruitment';
+import { warn } from '@dialometer/core/reporter';
+import { ranges } from '@dialometer/pipeline/batches/limits';
 import type { TopUpOptions } from '@dialometer/pipeline/batches/top-up';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
 import type { PublishOptions } from '@dialometer/pipeline/publishing/publish';
@@ -7,12 +10,14 @@ import {
   batchOptions,
   compositionOptions,
   type Flags,
+  listOption,
   spendingOptions,
   stepOptions,
   termsOptions,
 } from '../options/batches.ts';
-import { option } from '../options/common.ts';
+import { integer, option } from '../options/common.ts';
 import { next } from '../output/lines.ts';
+import { describeHidden } from '../output/masking-summary.ts';
 import {
   describePublication,
   describeTopUp,
@@ -36,6 +41,20 @@ export const publishCommand = command({
     option('--participant-param <name>', 'direct: where a panel’s link carries the rater’s id'),
     option('--completion-code <code>', 'direct: shown to raters who have finished'),
     option('--completion-url <address>', 'direct: where they go next; may hold {participant}'),
+    option(
+      '--fluent-in <language>',
+      'prolific: recruit fluent speakers of this, or of "any" (default: the questionnaire’s)',
+    ),
+    listOption('--countries <codes>', 'prolific: recruit only residents of these, such as US,GB'),
+    option(
+      '--approval-rate <percent>',
+      `recruit only raters with this much of their work approved (default: ${DEFAULT_APPROVAL_RATE})`,
+      integer(...ranges.approvalRate),
+    ),
+    option('--content-warning <kind>', 'prolific: warn raters of what the dialogs hold').choices(
+      CONTENT_WARNINGS,
+    ),
+    option('--project <name>', 'prolific: the project or workspace that pays, by title or id'),
     option('--endpoint <address>', 'the platform’s API; mturk has no default'),
     option('--name <text>', 'a name for the batch; a new one publishes the same request again'),
     ...spendingOptions,
@@ -48,7 +67,11 @@ export const publishCommand = command({
       (plan: Publication) => [...describePublication(plan), needsServer(plan)],
       remedy,
     );
-    return publishHits(await context.workspace(), { ...stepOptions(options), confirm });
+    return publishHits(await context.workspace(), {
+      ...stepOptions(options),
+      confirm,
+      onHidden: (hidden) => warn(context.reporter, describeHidden(hidden)),
+    });
   },
   show: (publication) => [...describePublication(publication), '', ...showOutcome(publication)],
 });

@@ -71,7 +71,11 @@ export const termsOptions = (platform: string) => [
     integer(...ranges.raters),
   ),
   option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),
-  option('--minutes <n>', 'how long a HIT takes (default: estimated)', integer(...ranges.minutes)),
+  option(
+    '--minutes <n>',
+    'how long the longest HIT takes (default: estimated)',
+    integer(...ranges.minutes),
+  ),
   option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(...ranges.timeLimit)),
   option('--currency <code>', 'of the account, for a dry run (default: USD)'),
 ];

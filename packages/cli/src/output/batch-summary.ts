@@ -1,4 +1,5 @@
-import { counted, decimalAmount, money } from '@dialometer/core/phrases';
+import { advice, step } from '@dialometer/core/advice';
+import { counted, money } from '@dialometer/core/phrases';
 import type { BatchStatus } from '@dialometer/pipeline/batches/status';
 import type { Spending } from '@dialometer/pipeline/paying/spending';
 import type { Line } from './lines.ts';
@@ -26,7 +27,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Line[] {
     !spending && state === 'open' && `  Link     ${link}`,
     `  Dialogs  ${dialogs.complete} of ${dialogs.total} have ${counted(status.ratersPerDialog, 'used rating')}`,
     `  Places   ${places.finished} of ${places.total} finished${places.working > 0 ? `, ${places.working} in progress` : ''}`,
-    ...(spending ? showSpending(spending) : []),
+    ...(spending ? showSpending(batch, spending) : []),
     ...listing(
       'Finished, and not paid:',
       ['rater', 'why'],
@@ -57,7 +58,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Line[] {
   ];
 }
 
-function showSpending(spending: Spending): Line[] {
+function showSpending(batch: number, spending: Spending): Line[] {
   const { spentCents, committedCents, budgetCents, hourlyCents, shortfallCents } = spending;
   const amount = (cents: number) => money(cents, spending.currency);
   return [
@@ -65,7 +66,7 @@ function showSpending(spending: Spending): Line[] {
     `  Review   ${spending.paid} paid, ${spending.rejected} rejected, ${spending.unpaid.length} unpaid (as last collected)`,
     hourlyCents !== null && `  Pay      ${amount(hourlyCents)} an hour at the median time`,
     shortfallCents > 0 &&
-      `           That is under the platform’s minimum: make it up with hits:bonus --amount ${decimalAmount(shortfallCents)} --reason "It took longer"`,
+      advice`           That is ${amount(shortfallCents)} a rater under the platform’s minimum. ${spending.shortfallRemedy ?? advice`Make it up with ${step('payBonuses', { batch, cents: shortfallCents, reason: 'It took longer' })}.`}`,
   ];
 }
 

@@ -1,20 +1,36 @@
-import { counted, money } from '@dialometer/core/phrases';
+import { advice, step } from '@dialometer/core/advice';
+import { counted, listed, money } from '@dialometer/core/phrases';
+import type { Recruitment } from '@dialometer/core/recruitment';
 import type { TopUp } from '@dialometer/pipeline/batches/top-up';
 import type { Charge } from '@dialometer/pipeline/paying/budget';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
 import { afterwards, next } from './lines.ts';
+import { describeHidden } from './masking-summary.ts';
 
 export function describePublication(publication: Publication) {
-  const { platform, dialogs, hits, raters, minutes, cost } = publication;
-  const size = `${counted(dialogs, 'dialog')} in ${counted(hits, 'HIT')} on ${platform}, ${counted(raters, 'rater')} each. A HIT takes about ${counted(minutes, 'minute')}.`;
-  if (!cost) return [size];
+  const { platform, dialogs, hits, raters, minutes, cost, projectTitle } = publication;
+  const size = `${counted(dialogs, 'dialog')} in ${counted(hits, 'HIT')} on ${platform}, ${counted(raters, 'rater')} each. A HIT takes up to ${counted(minutes, 'minute')}.`;
+  const hidden = publication.hidden && describeHidden(publication.hidden);
+  if (!cost) return [size, hidden];
   const amount = (cents: number) => money(cents, cost.currency);
   return [
     size,
     `  Reward  ${amount(cost.rewardCents)} a HIT, which is ${amount(cost.hourlyCents)} an hour`,
     `  Cost    ${amount(cost.totalCents)}, of which ${amount(cost.feesCents)} is fees`,
-    `  Budget  ${amount(cost.budgetCents)}`,
+    `  Budget  ${amount(cost.budgetCents)}${projectTitle ? `, from ${projectTitle}` : ''}`,
+    `  Raters  ${describeRecruitment(publication.recruitment)}`,
+    hidden,
   ];
+}
+
+function describeRecruitment({ fluentIn, countries, approvalRate, contentWarning }: Recruitment) {
+  const terms = [
+    fluentIn && `fluent in ${fluentIn}`,
+    countries?.length && `living in ${listed(countries, 'or')}`,
+    approvalRate && `${approvalRate}% of their work approved`,
+    contentWarning && `warned of ${contentWarning} content`,
+  ];
+  return terms.filter(Boolean).join(', ') || 'anyone';
 }
 
 export function needsServer({ cost, hostedForm, publicUrl }: Publication) {
@@ -51,13 +67,17 @@ export function showOutcome(publication: Publication) {
     : [`Published batch ${batch}. Give raters this link:`, `  ${link}`, next('serve')];
 }
 
-export function describeTopUp({ batch, outcome, places, beyondLimit, charge }: TopUp) {
+export function describeTopUp({ batch, outcome, places, beyondLimit, blocked, charge }: TopUp) {
   const verb = outcome === 'done' ? 'Added' : 'This adds';
   return [
     places > 0
       ? `${verb} ${counted(places, 'place')} to batch ${batch}.`
       : `Batch ${batch} gets no more places. labels:validate decides which ratings are used.`,
     places > 0 && charge !== null && describeCharge(charge),
+    ...blocked.map(
+      ({ rule, dialogs }) =>
+        advice`None for ${counted(dialogs, 'dialog')} whose ratings "${rule}" excludes again and again. See whether it is right: ${step('findVerdicts', { rule })}`,
+    ),
     beyondLimit > 0 &&
       `${counted(beyondLimit, 'more place')} would pass the platform’s limit for a HIT. Use hits:publish --unsure.`,
   ];

@@ -18,8 +18,7 @@ export function directReception(panel: Omit<BatchEntry, 'endpoint' | 'remoteId'>
       // A panel may leave the + of a base64 id unescaped.
       const rater = (query.get(participantParam) ?? '').trim().replaceAll(' ', '+');
       if (PARTICIPANT_ID.test(rater)) return { admitted: true, rater };
-      const reason = 'This link lacks your participant id. Please open it from your panel’s page.';
-      return { admitted: false, reason };
+      return { admitted: false, reason: 'noParticipantId' };
     },
     withdrawn: async () => [],
     exit: (rater = '') => ({

@@ -1,3 +1,4 @@
+import type { Recruitment } from '@dialometer/core/recruitment';
 import type { HitForm } from '../form/hit-form.ts';
 import type { Market } from './market.ts';
 import type { Reception } from './reception.ts';
@@ -36,6 +37,12 @@ export interface Marketplace {
   mostPlaces?(places: number): number;
   /** How many failed attention checks are a ground for withholding pay. By default, one. */
   failedChecksToWithhold?(estimatedSeconds: number): number;
+  /** What it can be asked for when it recruits. By default, nothing. */
+  readonly recruitsBy?: readonly (keyof Recruitment)[];
+  /** How it wants pay under its minimum made up, if not with a bonus. */
+  readonly shortfallRemedy?: string;
+  /** How many bonuses one payment can hold. By default, one. */
+  readonly bonusesAtOnce?: number;
   readonly canAskReturn?: boolean;
   /** A bonus that is sent again under the same key is still paid once. */
   readonly bonusIsRepeatable?: boolean;

@@ -18,7 +18,7 @@ export type Admission =
        */
       readonly submissionId?: string;
     }
-  /** `reason` is written for the rater. */
+  /** `reason` is noParticipantId, noPlace or placeEnded, which the page translates, or a sentence. */
   | { readonly admitted: false; readonly reason: string };
 
 /** What a rater who has finished takes back to the platform. */

@@ -1,12 +1,20 @@
+import { advice, step } from '@dialometer/core/advice';
+import { warn } from '@dialometer/core/reporter';
+import type { ListingState } from '@dialometer/crowd/platforms/market';
 import { attemptsOf, recordSubmissions } from '@dialometer/store/batches/attempts';
-import { isPaid, lockBatch, type PaidBatch } from '@dialometer/store/batches/batches';
+import { batchById, isPaid, lockBatch, type PaidBatch } from '@dialometer/store/batches/batches';
 import { addPlaces, growPlacesTo, progressOfHits } from '@dialometer/store/batches/hits';
-import { type CreatedListing, isCreated, listingsOf } from '@dialometer/store/batches/listings';
+import {
+  type CreatedListing,
+  isCreated,
+  listingsOf,
+  recordListingState,
+} from '@dialometer/store/batches/listings';
 import { atomically, type Database } from '@dialometer/store/database';
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
-import { confirmBonuses } from '../paying/bonus-payment.ts';
+import { reconcileBonuses } from '../paying/bonus-payment.ts';
 import { recordPostedWork } from '../rating/posted-work.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
 import { eachAtOnce } from './each-at-once.ts';
 import { recoverListings } from './listings.ts';
@@ -22,9 +30,10 @@ export interface Collection {
 
 /** Fetches new work and the state of every submission, for all batches unless one is named. */
 export async function collectHits(
-  workspace: Workspace,
-  options: BatchOptions & PlatformOptions = {},
+  opened: Workspace,
+  options: BatchOptions & PlatformOptions & Abortable = {},
 ): Promise<Collection> {
+  const workspace = abortable(opened, options);
   let collected = 0;
   const batches: BatchStatus[] = [];
   for (const batch of await chooseBatches(workspace, options)) {
@@ -54,8 +63,8 @@ export async function collect(
   await eachAtOnce(workspace, 'Collecting', listings, async (listing) => {
     // What was full when it was closed can start again as soon as a place comes free.
     if (listing.ended) await market.stop(listing.remoteId);
-    const submissions = await market.submissions(listing.remoteId);
-    if (submissions.length === 0) return;
+    const state = await market.read(listing.remoteId);
+    const { submissions } = state;
     await atomically(db, async (db) => {
       await lockBatch(db, batch.id);
       for (const { id, rater, fields, seconds, submittedAt } of submissions) {
@@ -71,15 +80,39 @@ export async function collect(
         });
         if (isNew) collected++;
       }
-      await recordSubmissions(db, batch, listing, submissions);
+      await recordSubmissions(db, listing, submissions);
+      await recordListingState(db, listing.key, state);
       if (listing.hitId === null) await provideWork(db, batch);
       else if (submissions.length > listing.ordered) {
         await growPlacesTo(db, listing.hitId, submissions.length);
       }
     });
+    await reconcileBonuses(connected, submissions);
+    if (state.idle) await refill(connected, listing, state);
   });
-  await confirmBonuses(connected);
   return collected;
+}
+
+/** A place that was returned or rejected is part of the order, so filling it costs nothing more. */
+async function refill(
+  { workspace: { db, reporter }, batch, platform, market }: ConnectedBatch,
+  { remoteId, ordered }: CreatedListing,
+  { idle, places = ordered }: ListingState,
+): Promise<void> {
+  const isOpen = async () => (await batchById(db, batch.id)).state === 'open';
+  if (!(await isOpen())) return;
+  if (idle === 'stopped') {
+    return warn(
+      reporter,
+      advice`Batch ${batch.id} has free places, but ${platform.title} has stopped recruiting for it. Start it again on the platform’s site, or run ${step('closeHits', { batch: batch.id })}.`,
+    );
+  }
+  await market.offer(remoteId, places);
+  // A close that ran meanwhile found nothing to stop.
+  if (!(await isOpen())) await market.stop(remoteId);
+  reporter.warn(
+    `Batch ${batch.id} is recruiting again for the places that came free. Keep the rating page up.`,
+  );
 }
 
 /** Whoever the platform is going to send, and we are going to pay, must find something to do. */

@@ -14,8 +14,9 @@ export async function eachAtOnce<Item>(
   await queue.addAll(
     items.map((item) => async () => {
       if (failures.length > 0) return;
-      await work(item).catch((error) => failures.push(error));
-      reporter.progress(activity, ++done, items.length);
+      await work(item)
+        .then(() => reporter.progress(activity, ++done, items.length))
+        .catch((error) => failures.push(error));
     }),
   );
   if (failures.length > 0) throw failures[0];

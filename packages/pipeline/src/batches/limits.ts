@@ -15,6 +15,7 @@ export const ranges = {
   gold: [0, 100],
   checks: [0, 100],
   raters: [1, 1000],
+  approvalRate: [0, 100],
   minutes: [1, WEEK_MINUTES],
   timeLimit: [1, WEEK_MINUTES],
   rewardCents: [1, MOST_CENTS],

@@ -1,10 +1,12 @@
 // Brings a platform into line with what the `listings` table says. Each function can be killed
 // at any point and run again, also by two commands at once.
 
+import { advice, option } from '@dialometer/core/advice';
 import { counted } from '@dialometer/core/phrases';
+import { warn } from '@dialometer/core/reporter';
 import { titleOf } from '@dialometer/crowd/form/hit-form';
 import type { Listing } from '@dialometer/crowd/platforms/market';
-import { batchById, setState } from '@dialometer/store/batches/batches';
+import { batchById, setEntry, setState } from '@dialometer/store/batches/batches';
 import { itemsOfHit } from '@dialometer/store/batches/hits';
 import {
   extraPlacesOf,
@@ -22,13 +24,25 @@ import { eachAtOnce } from './each-at-once.ts';
 import { linkOf } from './link.ts';
 import type { ConnectedBatch } from './platform-of.ts';
 
-/** The batch's listings, after looking for any whose creation was cut short. */
-export async function recoverListings({ workspace: { db }, batch, market }: ConnectedBatch) {
+/** The batch's listings, after looking for any whose creation was cut short or lost in a restore. */
+export async function recoverListings({ workspace, batch, platform, market }: ConnectedBatch) {
+  const { db, reporter } = workspace;
   const listings = await listingsOf(db, batch.id);
-  const doubtful = listings.filter((listing) => listing.sent && !isCreated(listing));
+  const doubtful = listings.filter(
+    (listing) => !isCreated(listing) && (listing.sent || !listing.ended),
+  );
   if (doubtful.length === 0) return listings;
-  for (const [key, remoteId] of await market.find(doubtful.map(({ key }) => key))) {
+  const found = await market.find(doubtful.map(({ key }) => key));
+  for (const [key, { remoteId, link, completionCode }] of found) {
+    const token = link?.split('/').at(-1);
+    if (token) await setEntry(db, batch.id, { token, completionCode });
     await recordRemoteId(db, key, { remoteId, places: 0 });
+  }
+  if (doubtful.some(({ key, sent }) => !sent && found.has(key))) {
+    warn(
+      reporter,
+      advice`${platform.title} has this very batch from before, so it was taken up and not bought again. For a further one, give a new ${option('name')}.`,
+    );
   }
   return listingsOf(db, batch.id);
 }
@@ -82,6 +96,7 @@ async function describer({ workspace, batch }: ConnectedBatch) {
     rewardCents: batch.rewardCents,
     estimatedSeconds: batch.estimatedSeconds,
     allowedSeconds: batch.allowedSeconds,
+    recruitment: batch.recruitment,
     link: linkOf(batch),
     completionCode: batch.completionCode,
     overlapping,

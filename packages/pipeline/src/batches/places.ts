@@ -1,7 +1,7 @@
 // A platform that sends raters to our page recruits for the batch as a whole and refills places by
 // itself, so its places and the work on our page can drift apart.
 
-import { sumOf } from '@dialometer/core/collections';
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import type { HitProgress } from '@dialometer/store/batches/hits';
 
@@ -20,22 +20,36 @@ export function surplusRecruits(
 
 function usesUpAPlace({ submission, work }: Attempt): boolean {
   if (submission?.extraPlace) return false;
-  if (submission?.keepsPlace) return true;
+
   const status = submission?.status ?? 'working';
   return status === 'submitted' || status === 'approved' || (status === 'working' && work !== null);
 }
 
 /** The places that a HIT needs, beyond its open ones, to give each dialog `raters` used ratings. */
-export function shortfallOf({ places, finished, used }: HitProgress, raters: number): number {
-  return Math.max(0, raters - Math.min(raters, ...used) - (places - finished));
+export function shortfallOf(hit: HitProgress, raters: number): number {
+  return Math.max(0, raters - Math.min(raters, ...attainable(hit)) - (hit.places - hit.finished));
+}
+
+/** The used ratings of the dialogs for which more raters would not just be excluded again. */
+function attainable({ used, blockedBy }: HitProgress): number[] {
+  return used.filter((_, index) => !blockedBy[index]);
+}
+
+/** The dialogs that stay short of ratings, by the rule that keeps excluding them. */
+export function blockedDialogs(hits: readonly HitProgress[], raters: number) {
+  const rules = hits.flatMap(({ used, blockedBy }) =>
+    used.flatMap((count, index) => (count < raters && blockedBy[index]) || []),
+  );
+  return Array.from(groupBy(rules, String), ([rule, { length }]) => ({ rule, dialogs: length }));
 }
 
 /** Deals out `count` further places, each to the HIT that has the fewest used ratings to expect. */
 export function spreadPlaces(hits: readonly HitProgress[], count: number) {
   const shares = hits
     .filter(({ used }) => used.length > 0)
-    .map(({ id, places, finished, used }) => {
-      return { id, added: 0, expected: Math.min(...used) + places - finished };
+    .map((hit) => {
+      const least = Math.min(...attainable(hit));
+      return { id: hit.id, added: 0, expected: least + hit.places - hit.finished };
     });
   for (let dealt = 0; dealt < count && shares.length > 0; dealt++) {
     const neediest = shares.reduce((a, b) => (b.expected < a.expected ? b : a));

@@ -7,7 +7,6 @@ import type { Reception } from '@dialometer/crowd/platforms/reception';
 import type { Environment } from '@dialometer/crowd/platforms/secret';
 import type { Batch, PaidBatch } from '@dialometer/store/batches/batches';
 import { listingsOf } from '@dialometer/store/batches/listings';
-import type { Database } from '@dialometer/store/database';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export interface PlatformOptions {
@@ -23,9 +22,7 @@ export interface ConnectedBatch {
   readonly market: Market;
 }
 
-function platformsOf(
-  workspace: Workspace & { extensions?: { platforms: readonly Platform[] } },
-): Platform[] {
+function platformsOf(workspace: Workspace): Platform[] {
   return [...builtInPlatforms, ...(workspace.extensions?.platforms ?? [])];
 }
 
@@ -64,11 +61,10 @@ export async function connectBatch(
 
 /** Undefined where raters do not come to our page. */
 export async function receptionOf(
-  given: Workspace | Database,
+  workspace: Workspace,
   batch: Batch,
   environment: Environment = process.env,
 ): Promise<Reception | undefined> {
-  const workspace = ('db' in given ? given : { db: given }) as Workspace;
   if (batch.hostedForm) return undefined;
   const [listing] = await listingsOf(workspace.db, batch.id);
   const entry = { ...batch, remoteId: listing?.remoteId ?? null };

@@ -13,16 +13,17 @@ import {
   commitFunds,
   requireBudget,
 } from '../paying/budget.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatch } from './choose-batch.ts';
 import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
 import { offerListings } from './listings.ts';
-import { shortfallOf, surplusRecruits } from './places.ts';
+import { blockedDialogs, shortfallOf, surplusRecruits } from './places.ts';
 import { connectBatch, type PlatformOptions, platformOf } from './platform-of.ts';
 
 export interface TopUpOptions
   extends BatchOptions,
+    Abortable,
     BudgetOptions,
     PlatformOptions,
     ConsentOptions<TopUp> {}
@@ -34,11 +35,14 @@ export interface TopUp {
   readonly places: number;
   /** Those that are needed too, but that the platform does not let a HIT have. */
   readonly beyondLimit: number;
+  /** Dialogs that get none, since one rule has excluded both their ratings and the replacements. */
+  readonly blocked: { rule: string; dialogs: number }[];
   readonly charge: Charge | null;
 }
 
 /** Adds the places that bring each dialog back to its number of used ratings. */
-export async function topUpHits(workspace: Workspace, options: TopUpOptions): Promise<TopUp> {
+export async function topUpHits(opened: Workspace, options: TopUpOptions): Promise<TopUp> {
+  const workspace = abortable(opened, options);
   const { db } = workspace;
   const batch = await chooseBatch(workspace, options, ({ state }) => state !== 'closed');
   requireOpen(batch);
@@ -48,19 +52,26 @@ export async function topUpHits(workspace: Workspace, options: TopUpOptions): Pr
 
   const marketplace = isPaid(batch) ? platformOf(workspace, batch).marketplace : undefined;
   const mostPlaces = marketplace?.mostPlaces?.(batch.ratersPerDialog) ?? Infinity;
-  const { places, beyondLimit, unfinished } = await needsOf(db, batch, mostPlaces);
+  const { places, beyondLimit, blocked, unfinished } = await needsOf(db, batch, mostPlaces);
   const charge = isPaid(batch)
     ? await chargeOf(db, batch, places * batch.placeCents, options)
     : null;
   if (charge && places > 0) requireBudget(charge);
-  const preview = { batch: batch.id, outcome: 'planned' as const, places, beyondLimit, charge };
+  const preview = {
+    batch: batch.id,
+    outcome: 'planned' as const,
+    places,
+    beyondLimit,
+    blocked,
+    charge,
+  };
   if (options.dryRun) return preview;
   if (places > 0) await requireConsent(options, preview);
 
   const order = (db: Database) => orderAtMost(db, batch, mostPlaces, places);
   if (connected) {
     await commitFunds(db, connected.batch, options, order);
-    await offerListings(connected, ({ hitId }) => hitId !== null && unfinished.has(hitId));
+    await offerListings(connected, ({ hitId }) => hitId === null || unfinished.has(hitId));
   } else await atomically(db, order);
   return { ...preview, outcome: 'done' };
 }
@@ -119,6 +130,7 @@ async function needsOf(db: Database, batch: Batch, mostPlaces: number) {
     orders,
     places: isPaid(batch) ? sumOf(orders, ({ added }) => added) : work,
     beyondLimit: sumOf(needs, ({ missing, added }) => missing - added),
+    blocked: blockedDialogs(hits, batch.ratersPerDialog),
     unfinished: new Set(hits.filter((hit) => hit.finished < hit.places).map(({ id }) => id)),
   };
 }

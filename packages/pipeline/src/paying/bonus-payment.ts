@@ -1,65 +1,115 @@
+import { groupBy } from '@dialometer/core/collections';
 import { PlatformError } from '@dialometer/crowd/platforms/calls';
-import type { Market } from '@dialometer/crowd/platforms/market';
+import type { Submission } from '@dialometer/crowd/platforms/market';
 import {
   bonusesOf,
-  claimBonus,
+  claimBonuses,
   markPaid,
   markRefused,
+  recordFoundBonuses,
   type StoredBonus,
 } from '@dialometer/store/batches/bonuses';
+import type { CreatedListing } from '@dialometer/store/batches/listings';
 import type { ConnectedBatch } from '../batches/platform-of.ts';
+import { listPrice } from './pricing.ts';
 
 export interface BonusOutcome {
   readonly outcome: 'planned' | 'paid' | 'skipped' | 'failed' | 'unknown';
   readonly note?: string;
 }
 
-/** Marks those bonuses of unknown outcome as paid that the platform now shows. */
-export async function confirmBonuses({ workspace: { db }, batch, market }: ConnectedBatch) {
-  for (const bonus of await bonusesOf(db, batch.id)) {
-    if (bonus.state !== 'sent') continue;
-    if (hasArrived(bonus, await paymentsLike(market, bonus))) await markPaid(db, bonus);
+/**
+ * Brings our bonuses into line with the platform's books. Those in doubt that show are paid, and
+ * those that only the platform has are entered. A payment is known by its submission, its amount
+ * and its place among that submission's payments of that amount.
+ */
+export async function reconcileBonuses(
+  { workspace: { db }, batch, platform, market }: ConnectedBatch,
+  submissions: readonly Submission[],
+): Promise<void> {
+  const shown = submissions.flatMap(({ id: submissionId, rater, bonuses }) =>
+    [...groupBy(bonuses, ({ cents }) => cents).values()].flatMap((alike) =>
+      alike.map(({ cents, reason = null }, index) => ({
+        submissionId,
+        rater,
+        cents,
+        reason,
+        ordinal: index + 1,
+      })),
+    ),
+  );
+  if (shown.length === 0) return;
+  const idOf = ({
+    submissionId,
+    cents,
+    ordinal,
+  }: Pick<StoredBonus, 'submissionId' | 'cents' | 'ordinal'>) =>
+    `${batch.id} ${submissionId} ${cents} ${ordinal}`;
+  const stored = await bonusesOf(db, batch.id);
+  const sent = new Map(
+    stored
+      .filter(({ state }) => state === 'sent' || state === 'paid')
+      .map((bonus) => [idOf(bonus), bonus]),
+  );
+  await markPaid(
+    db,
+    shown
+      .flatMap((payment) => sent.get(idOf(payment)) ?? [])
+      .filter(({ state }) => state === 'sent'),
+  );
+
+  // A reason that is taken stays open, until the bonus that has it is run again.
+  const taken = new Set(stored.map(({ rater, reason }) => `${rater} ${reason}`));
+  const found = shown.filter((payment) => !sent.has(idOf(payment)));
+  for (const [cents, payments] of groupBy(found, ({ cents }) => cents)) {
+    const costCents = (await market.cost?.(cents)) ?? listPrice(platform, cents, 1);
+    await recordFoundBonuses(
+      db,
+      payments.map((payment) => ({
+        ...payment,
+        key: idOf(payment),
+        batchId: batch.id,
+        costCents,
+        reason: taken.has(`${payment.rater} ${payment.reason}`) ? null : payment.reason,
+      })),
+    );
   }
 }
 
-/** The bonus is marked as sent before the one call that moves money, and as paid after it. */
-export async function sendBonus(
-  { workspace: { db }, market }: ConnectedBatch,
-  bonus: StoredBonus,
-  listingId: string,
+/** The bonuses are marked as sent before the one call that moves money, and as paid after it. */
+export async function sendBonuses(
+  { workspace: { db }, batch, market }: ConnectedBatch,
+  listing: CreatedListing,
+  bonuses: readonly StoredBonus[],
 ): Promise<BonusOutcome> {
-  const { key, cents, reason, state, attempts } = bonus;
   let claimed = false;
   try {
-    const showing = await paymentsLike(market, bonus);
-    if (!hasArrived(bonus, showing)) {
-      const submission = submissionOf(bonus);
-      const pay = await market.prepareBonus({ key, listingId, submission, cents, reason });
-      claimed = await claimBonus(db, bonus, showing);
-      if (!claimed) return { outcome: 'unknown', note: 'Another payment to them is under way' };
-      await pay();
-    }
-    await markPaid(db, bonus);
+    const pay = await market.prepareBonuses(
+      listing,
+      bonuses.map(({ key, submissionId: id, rater, cents, reason }) => {
+        return { key, submission: { id, rater }, cents, reason: `${reason}` };
+      }),
+    );
+    const sentAt = new Date();
+    claimed = await claimBonuses(db, batch.id, bonuses, sentAt);
+    if (!claimed) return UNDER_WAY;
+    await pay(sentAt);
+    await markPaid(db, bonuses);
     return { outcome: 'paid' };
   } catch (error) {
     if (!(error instanceof PlatformError)) throw error;
-    if (state === 'sent' || (claimed && error.mayHaveHappened)) {
+    if (bonuses.some(({ state }) => state === 'sent') || (claimed && error.mayHaveHappened)) {
       return { outcome: 'unknown', note: error.message };
     }
-    await markRefused(db, key, attempts + Number(claimed));
+    await markRefused(
+      db,
+      bonuses.map(({ key, attempts }) => ({ key, attempts: attempts + Number(claimed) })),
+    );
     return { outcome: 'failed', note: error.message };
   }
 }
 
-function hasArrived({ state, ordinal }: StoredBonus, showing: number): boolean {
-  return state === 'sent' && ordinal !== null && showing >= ordinal;
-}
-
-async function paymentsLike(market: Market, bonus: StoredBonus): Promise<number> {
-  const amounts = await market.bonusesPaid(submissionOf(bonus));
-  return amounts.filter((cents) => cents === bonus.cents).length;
-}
-
-function submissionOf({ submissionId, rater }: StoredBonus) {
-  return { id: submissionId, rater };
-}
+export const UNDER_WAY: BonusOutcome = {
+  outcome: 'unknown',
+  note: 'Another payment to them is under way',
+};

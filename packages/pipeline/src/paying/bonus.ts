@@ -1,18 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { advice, option } from '@dialometer/core/advice';
-import { groupBy } from '@dialometer/core/collections';
+import { advice, inWords, option, type Text } from '@dialometer/core/advice';
+import { chunks, groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { money } from '@dialometer/core/phrases';
-import type { PaidPlatform } from '@dialometer/crowd/platforms/platform';
 import { attemptsOf, type StoredSubmission } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
-import { bonusesOf, planBonuses, type StoredBonus } from '@dialometer/store/batches/bonuses';
-import { listingsOf } from '@dialometer/store/batches/listings';
+import {
+  bonusesOf,
+  explainBonuses,
+  planBonuses,
+  type StoredBonus,
+} from '@dialometer/store/batches/bonuses';
+import { isCreated, listingsOf } from '@dialometer/store/batches/listings';
 import type { Database } from '@dialometer/store/database';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
 import { collect } from '../batches/collect.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
-import { eachAtOnce } from '../batches/each-at-once.ts';
 import { checkRanges } from '../batches/limits.ts';
 import {
   type ConnectedBatch,
@@ -20,14 +23,15 @@ import {
   type PlatformOptions,
   platformOf,
 } from '../batches/platform-of.ts';
-import type { Workspace } from '../workspace/workspace.ts';
-import { type BonusOutcome, sendBonus } from './bonus-payment.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
+import { type BonusOutcome, sendBonuses, UNDER_WAY } from './bonus-payment.ts';
 import { type BudgetOptions, type Charge, chargeOf, commitFunds, requireBudget } from './budget.ts';
 import { listPrice } from './pricing.ts';
 import { checkMessage, namedAttempts } from './raters.ts';
 
 export interface BonusOptions
   extends BatchOptions,
+    Abortable,
     BudgetOptions,
     PlatformOptions,
     ConsentOptions<BonusRun> {
@@ -51,36 +55,128 @@ export interface BonusRun {
 /** Prolific pays within minutes, and until then a paid bonus does not show. */
 const SHOWS_WITHIN_MS = 3_600_000;
 
-export async function payBonuses(workspace: Workspace, options: BonusOptions): Promise<BonusRun> {
+export async function payBonuses(opened: Workspace, options: BonusOptions): Promise<BonusRun> {
+  const workspace = abortable(opened, options);
   const { db } = workspace;
   const { cents, reason } = options;
   checkRanges({ cents });
   checkMessage('reason', reason);
   const batch = await choosePaidBatch(workspace, options);
-  const platform = platformOf(workspace, batch);
   const connected = options.dryRun ? undefined : await connectBatch(workspace, batch, options);
-  if (connected) await collect(connected);
+  // Every listing, since our books may come from a backup that lacks a payment.
+  if (connected) await collect(connected, () => true);
 
-  const recipients = await recipientsOf(db, batch, options.raters);
-  const earlier = await bonusesFor(db, batch, options);
-  const costCents = (await connected?.market.cost?.(cents)) ?? listPrice(platform, cents, 1);
-  const fresh = recipients.filter(({ rater }) => !earlier.has(rater));
+  const cases = await casesOf(workspace, batch, options);
+  const costCents =
+    (await connected?.market.cost?.(cents)) ?? listPrice(platformOf(workspace, batch), cents, 1);
+  const fresh = cases.filter((one) => isDue(one) && !one.bonus);
   const charge = await chargeOf(db, batch, fresh.length * costCents, options);
   if (fresh.length > 0) requireBudget(charge);
-  const bonuses = recipients.map(({ rater }) => ({
-    rater,
-    ...outlookOf(earlier.get(rater), platform, options),
-  }));
-  const preview = { batch: batch.id, cents, charge, bonuses };
-  if (!connected || !bonuses.some(({ outcome }) => outcome === 'planned')) return preview;
-  await requireConsent(options, preview);
+  const preview = { batch: batch.id, cents, charge, bonuses: cases.map(({ result }) => result) };
+  if (!connected) return preview;
+  if (cases.some(isDue)) await requireConsent(options, preview);
 
-  const planned = fresh.map(({ id: submissionId, rater }) => {
-    const key = randomUUID();
-    return { key, batchId: batch.id, submissionId, rater, reason, cents, costCents };
+  const found = cases.flatMap(({ bonus }) => (bonus?.reason === null ? bonus.key : []));
+  const planned = fresh.map(({ submission: { id: submissionId, rater } }) => {
+    return { key: randomUUID(), batchId: batch.id, submissionId, rater, reason, cents, costCents };
   });
-  await commitFunds(db, batch, options, (db) => planBonuses(db, planned));
-  return { ...preview, bonuses: await sendAll(connected, recipients, options) };
+  if (found.length === 0 && !cases.some(isDue)) return preview;
+  await commitFunds(db, batch, options, async (db) => {
+    await explainBonuses(db, found, reason);
+    await planBonuses(db, planned);
+  });
+  const sent = await sendAll(connected, await casesOf(workspace, batch, options));
+  const bonuses = cases.map((one) => (isDue(one) && sent.get(one.result.rater)) || one.result);
+  return { ...preview, bonuses };
+}
+
+/** One rater's bonus, and what is to be done about it. */
+interface Case {
+  readonly submission: StoredSubmission;
+  readonly bonus: StoredBonus | undefined;
+  readonly result: BonusRun['bonuses'][number];
+}
+
+function isDue({ result }: Case): boolean {
+  return result.outcome === 'planned';
+}
+
+async function casesOf(
+  workspace: Workspace,
+  batch: PaidBatch,
+  options: BonusOptions,
+): Promise<Case[]> {
+  const { db, reporter } = workspace;
+  const { reason, cents, resend } = options;
+  const { bonusIsRepeatable } = platformOf(workspace, batch).marketplace;
+  // In this order, so that a payment that another command is making is not taken for a lost one.
+  const listings = await listingsOf(db, batch.id);
+  const all = await bonusesOf(db, batch.id);
+  const ordered = all.filter(({ state }) => state !== 'refused');
+  requireSameAmount(ordered, batch, options);
+  const lastSent = all.reduce((last, { sentAt }) => Math.max(last, Number(sentAt)), 0);
+  const lacksLatest = listings.some(
+    ({ bonusSentAt }) => Number(bonusSentAt) > lastSent && mayNotShowYet(bonusSentAt),
+  );
+  const alike = groupBy(
+    ordered.filter((bonus) => bonus.cents === cents),
+    ({ rater }) => rater,
+  );
+  const noted = (outcome: BonusOutcome['outcome'], note: Text) => ({
+    outcome,
+    note: inWords(note, reporter.wording),
+  });
+
+  function outcomeFor(
+    bonus: StoredBonus | undefined,
+    others: readonly StoredBonus[],
+  ): BonusOutcome {
+    if (bonus?.reason === null) {
+      return noted(
+        'skipped',
+        advice`The platform shows a bonus of this amount, which is taken to be this one. To pay a further one, give another ${option('reason')}`,
+      );
+    }
+    if (bonus?.state === 'paid') return noted('skipped', 'They have had this bonus');
+    if (others.some(({ state }) => state === 'sent')) return UNDER_WAY;
+    if (lacksLatest) {
+      return noted(
+        'unknown',
+        'A bonus was sent that this workspace has no record of, and it may not show yet. Look again in an hour',
+      );
+    }
+    if (bonus?.state !== 'sent' || bonusIsRepeatable) return { outcome: 'planned' };
+    if (mayNotShowYet(bonus.sentAt))
+      return noted('unknown', 'It was sent and does not show yet. Look again in an hour');
+    if (resend) return { outcome: 'planned' };
+    return noted(
+      'unknown',
+      advice`It was sent and does not show. If the platform’s site agrees, add ${option('resend')}`,
+    );
+  }
+
+  return (await recipientsOf(db, batch, options.raters)).map((submission) => {
+    const { rater } = submission;
+    const theirs = alike.get(rater) ?? [];
+    const own = theirs.find((bonus) => bonus.reason === reason);
+    const found = theirs.find((bonus) => bonus.reason === null);
+    const bonus = own && own.state !== 'planned' ? own : (found ?? own);
+    return {
+      submission,
+      bonus,
+      result: {
+        rater,
+        ...outcomeFor(
+          bonus,
+          theirs.filter((other) => other !== bonus),
+        ),
+      },
+    };
+  });
+}
+
+function mayNotShowYet(sentAt: Date | null): boolean {
+  return Date.now() - Number(sentAt) < SHOWS_WITHIN_MS;
 }
 
 /** One submission for each rater, an approved one if they have it. */
@@ -92,49 +188,41 @@ async function recipientsOf(db: Database, batch: PaidBatch, names?: readonly str
   });
 }
 
-/** The bonuses that have been ordered for this reason, by rater. */
-async function bonusesFor(db: Database, batch: PaidBatch, { reason, cents }: BonusOptions) {
-  const all = await bonusesOf(db, batch.id);
-  const ordered = all.filter((bonus) => bonus.reason === reason && bonus.state !== 'refused');
-  const other = ordered.find((bonus) => bonus.cents !== cents);
-  if (!other) return new Map(ordered.map((bonus) => [bonus.rater, bonus]));
-  const message = `This reason has been used for a bonus of ${money(other.cents, batch.currency)}`;
+function requireSameAmount(
+  ordered: readonly StoredBonus[],
+  { currency }: PaidBatch,
+  { reason, cents }: BonusOptions,
+): void {
+  const other = ordered.find((bonus) => bonus.reason === reason && bonus.cents !== cents);
+  if (!other) return;
+  const message = `This reason has been used for a bonus of ${money(other.cents, currency)}`;
   throw new DialometerError('conflict', message, {
     remedy: advice`Give that amount to finish it, or another ${option('reason')} to pay a further bonus.`,
   });
 }
 
-function outlookOf(
-  bonus: StoredBonus | undefined,
-  { marketplace }: PaidPlatform,
-  { resend }: BonusOptions,
-): BonusOutcome {
-  if (bonus?.state === 'paid') return { outcome: 'skipped', note: 'They have had this bonus' };
-  if (bonus?.state !== 'sent' || marketplace.bonusIsRepeatable) return { outcome: 'planned' };
-  if (Date.now() - Number(bonus.sentAt) < SHOWS_WITHIN_MS) {
-    return { outcome: 'unknown', note: 'It was sent and does not show yet. Look again in an hour' };
+/** One payment at a time, since they all draw on one wallet. Returns the results by rater. */
+async function sendAll(connected: ConnectedBatch, cases: readonly Case[]) {
+  const {
+    workspace: { db, reporter },
+    batch,
+    platform,
+  } = connected;
+  const results = new Map(cases.map(({ result }) => [result.rater, result]));
+  const due = cases.filter(isDue);
+  const byListing = groupBy(due, ({ submission }) => submission.listingKey);
+  let done = 0;
+  for (const listing of (await listingsOf(db, batch.id)).filter(isCreated)) {
+    const bonuses = byListing.get(listing.key)?.flatMap(({ bonus }) => bonus ?? []) ?? [];
+    // A payment that is sent again fails in another way than a first one.
+    for (const alike of groupBy(bonuses, ({ state }) => state).values()) {
+      for (const some of chunks(alike, platform.marketplace.bonusesAtOnce ?? 1)) {
+        const outcome = await sendBonuses(connected, listing, some);
+        for (const { rater } of some) results.set(rater, { rater, ...outcome });
+        done += some.length;
+        reporter.progress('Paying', done, due.length);
+      }
+    }
   }
-  if (resend) return { outcome: 'planned' };
-  const note = 'It was sent and does not show. If the platform’s site agrees, add --resend';
-  return { outcome: 'unknown', note };
-}
-
-async function sendAll(
-  connected: ConnectedBatch,
-  recipients: readonly StoredSubmission[],
-  options: BonusOptions,
-): Promise<BonusRun['bonuses']> {
-  const { workspace, batch } = connected;
-  const stored = await bonusesFor(workspace.db, batch, options);
-  const listings = await listingsOf(workspace.db, batch.id);
-  const remoteIds = new Map(listings.map(({ key, remoteId }) => [key, remoteId]));
-  const results: BonusRun['bonuses'] = [];
-  await eachAtOnce(workspace, 'Paying', recipients, async ({ rater, listingKey }) => {
-    const bonus = stored.get(rater);
-    const outlook = outlookOf(bonus, connected.platform, options);
-    const isDue = bonus && outlook.outcome === 'planned';
-    const listingId = `${remoteIds.get(listingKey)}`;
-    results.push({ rater, ...(isDue ? await sendBonus(connected, bonus, listingId) : outlook) });
-  });
-  return results.sort((a, b) => a.rater.localeCompare(b.rater));
+  return results;
 }

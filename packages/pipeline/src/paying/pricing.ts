@@ -2,9 +2,8 @@ import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed, money } from '@dialometer/core/phrases';
 import { type Reporter, warn } from '@dialometer/core/reporter';
-import type { Market } from '@dialometer/crowd/platforms/market';
+import type { Account, Market } from '@dialometer/crowd/platforms/market';
 import type { PaidPlatform } from '@dialometer/crowd/platforms/platform';
-import { platformNamed } from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const HOUR = 3600;
@@ -26,17 +25,15 @@ interface Price {
   readonly placeCents: number;
 }
 
-/** Without a market to ask, the fee is the list price. */
+/** Without an account to ask, the fee is the list price. */
 export async function priceHit(
-  workspace: Workspace,
-  hit: { platform: string; raters: number; seconds: number },
+  { reporter }: Workspace,
+  hit: { platform: PaidPlatform; raters: number; seconds: number },
   options: PriceOptions,
-  market: Market | undefined,
+  account?: Account & Pick<Market, 'cost'>,
 ): Promise<Price> {
-  const { reporter } = workspace;
-  const { raters, seconds } = hit;
-  const platform = platformNamed(workspace, hit.platform) as PaidPlatform;
-  const currency = await currencyOf(market, options.currency, reporter);
+  const { platform, raters, seconds } = hit;
+  const currency = currencyOf(account, options.currency, reporter);
   const { fair } = hourlyPay(platform, currency);
   const { rewardCents = Math.ceil((fair * seconds) / HOUR) } = options;
   requireMinimumPay(platform, currency, rewardCents, seconds);
@@ -45,22 +42,18 @@ export async function priceHit(
     reporter.warn(`This pays only about ${money(hourly, currency)} an hour.`);
   }
   const placeCents =
-    (await market?.cost?.(rewardCents)) ?? listPrice(platform, rewardCents, raters);
+    (await account?.cost?.(rewardCents)) ?? listPrice(platform, rewardCents, raters);
   return { currency, rewardCents, placeCents };
 }
 
-async function currencyOf(
-  market: Market | undefined,
-  given: string | undefined,
-  reporter: Reporter,
-) {
-  const known = await market?.currency();
+function currencyOf(account: Account | undefined, given: string | undefined, reporter: Reporter) {
+  const known = account?.currency;
   if (known && given && known !== given) {
     throw new DialometerError('conflict', `The account pays in ${known}`, {
       remedy: advice`Give the reward and the budget in ${known}, and leave out ${option('currency')}.`,
     });
   }
-  if (market && !known && !given) {
+  if (account && !known && !given) {
     warn(
       reporter,
       advice`The platform does not name the account’s currency. Unless it is USD, give ${option('currency')}.`,

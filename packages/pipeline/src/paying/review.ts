@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { advice, inWords, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { PayDecision } from '@dialometer/core/submission';
@@ -12,14 +13,13 @@ import { leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
 import { collect } from '../batches/collect.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
-import { eachAtOnce } from '../batches/each-at-once.ts';
 import {
   type ConnectedBatch,
   connectBatch,
   type PlatformOptions,
   platformOf,
 } from '../batches/platform-of.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type BudgetOptions, commitFunds } from './budget.ts';
 import { namedAttempts, type SubmittedAttempt } from './raters.ts';
 import { type Spending, spendingOf } from './spending.ts';
@@ -27,6 +27,7 @@ import { checkWithholding, type WithholdingOptions, withholder } from './withhol
 
 export interface ReviewOptions
   extends BatchOptions,
+    Abortable,
     WithholdingOptions,
     BudgetOptions,
     PlatformOptions,
@@ -59,10 +60,14 @@ interface Case {
   readonly decision: PayDecision;
 }
 
+const FIRST_WAIT_MS = 250;
+const LAST_WAIT_MS = 16_000;
+
 const PAY: PayDecision = { action: 'pay' };
 
 /** Pays everyone who has finished, whether or not their ratings are used, unless told otherwise. */
-export async function reviewHits(workspace: Workspace, options: ReviewOptions): Promise<Review> {
+export async function reviewHits(opened: Workspace, options: ReviewOptions): Promise<Review> {
+  const workspace = abortable(opened, options);
   const batch = await choosePaidBatch(workspace, options);
   checkWithholding(platformOf(workspace, batch), options);
   if (options.dryRun) return reviewOf(workspace, batch, await casesOf(workspace, batch, options));
@@ -76,8 +81,16 @@ export async function reviewHits(workspace: Workspace, options: ReviewOptions): 
 
   const problems = await settle(connected, cases, options);
   const touched = new Set(cases.map(({ submission }) => submission.listingKey));
-  await collect(connected, ({ key }) => touched.has(key));
-  return reviewOf(workspace, batch, cases, problems);
+  // Approvals in bulk take a moment to show.
+  for (let wait = FIRST_WAIT_MS; ; wait *= 2) {
+    await collect(connected, ({ key }) => touched.has(key));
+    const review = await reviewOf(workspace, batch, cases, problems);
+    const isPending = review.decisions.some(
+      ({ outcome, submission }) => outcome === 'failed' && !problems.has(submission),
+    );
+    if (!isPending || !connected.market.approveAll || wait > LAST_WAIT_MS) return review;
+    await sleep(wait);
+  }
 }
 
 async function casesOf(
@@ -125,7 +138,29 @@ async function settle(connected: ConnectedBatch, cases: readonly Case[], options
   const holdsPlace = ({ submission }: Case) => submission.status === 'submitted';
 
   await record(cases.filter(holdsPlace), false);
-  await eachAtOnce(workspace, 'Settling', cases, async (one) => {
+  const approvals = new Set(
+    market.approveAll
+      ? cases.filter((one) => holdsPlace(one) && one.decision.action === 'pay')
+      : [],
+  );
+
+  async function approveInBulk(): Promise<boolean> {
+    const ids = Array.from(approvals, ({ submission }) => submission.id);
+    try {
+      await market.approveAll?.(ids);
+    } catch (error) {
+      if (!(error instanceof PlatformError)) throw error;
+      if (!error.mayHaveHappened) return false;
+      for (const id of ids) problems.set(id, error.message);
+    }
+    return true;
+  }
+
+  // One submission can get the whole call refused, and then each is sent by itself.
+  const rest = (await approveInBulk()) ? cases.filter((one) => !approvals.has(one)) : cases;
+  // One at a time, since all payments draw on one wallet.
+  for (const [done, one] of rest.entries()) {
+    workspace.reporter.progress('Settling', done, rest.length);
     const { id } = one.submission;
     try {
       if (!holdsPlace(one)) await record([one], refills);
@@ -146,7 +181,7 @@ async function settle(connected: ConnectedBatch, cases: readonly Case[], options
         await recordDecisions(db, batch.id, [{ id, decision: null, extraPlace: false }]);
       }
     }
-  });
+  }
   return problems;
 }
 
@@ -165,7 +200,8 @@ async function reviewOf(
     if (!problems) return { ...work, outcome: 'planned' };
     const now = current.get(id);
     if (now && tookEffect(decision, now)) return { ...work, outcome: 'done' };
-    const problem = problems.get(id) ?? `The platform still shows it as ${now?.status}`;
+    const problem =
+      problems.get(id) ?? `The platform has taken it, but still shows it as ${now?.status}`;
     return { ...work, outcome: 'failed', problem };
   });
   const decided = new Set<string | null>(decisions.map(({ submission }) => submission));

@@ -4,6 +4,7 @@ import { pays } from '@dialometer/crowd/platforms/platform';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import { costsOf, type PaidBatch } from '@dialometer/store/batches/batches';
 import { bonusesOf } from '@dialometer/store/batches/bonuses';
+import { listingsOf } from '@dialometer/store/batches/listings';
 import { findPlatform } from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { hourlyCents, minimumReward } from './pricing.ts';
@@ -23,8 +24,10 @@ export interface Spending {
   readonly openBonuses: { rater: string; cents: number; reason: string; sent: boolean }[];
   /** The reward at the median time that raters took. Null before anyone has finished. */
   readonly hourlyCents: number | null;
-  /** The bonus for each rater that would lift that to the platform's minimum. */
+  /** The pay for each rater that would lift that to the platform's minimum. */
   readonly shortfallCents: number;
+  /** How the platform wants that paid. Null where a bonus does it. */
+  readonly shortfallRemedy: string | null;
 }
 
 const reasons: Partial<Record<SubmissionStatus, string>> = {
@@ -53,10 +56,14 @@ export async function spendingOf(
   const withStatus = (status: SubmissionStatus) =>
     attempts.filter(({ submission }) => submission?.status === status);
   const median = medianSeconds(attempts);
+  const isCleared = (await listingsOf(db, batch.id)).some(
+    ({ underpaying }) => underpaying === false,
+  );
   const shortfall =
-    median && platform && pays(platform)
+    median && !isCleared && platform && pays(platform)
       ? minimumReward(platform, currency, median) - rewardCents
       : 0;
+  const shortfallRemedy = platform?.marketplace?.shortfallRemedy ?? null;
   return {
     currency,
     budgetCents,
@@ -71,14 +78,17 @@ export async function spendingOf(
     openBonuses: bonuses
       .filter(({ state }) => state === 'planned' || state === 'sent')
       .map(({ rater, cents, reason, state }) => {
-        return { rater, cents, reason, sent: state === 'sent' };
+        return { rater, cents, reason: `${reason}`, sent: state === 'sent' };
       }),
     hourlyCents: median ? hourlyCents(rewardCents, median) : null,
     shortfallCents: attempts.reduce(
       (most, { rater, submission }) =>
-        submission?.status === 'approved' ? Math.max(most, shortfall - bonusOf(rater)) : most,
+        submission?.status === 'approved'
+          ? Math.max(most, shortfall - (shortfallRemedy ? 0 : bonusOf(rater)))
+          : most,
       0,
     ),
+    shortfallRemedy,
   };
 }
 

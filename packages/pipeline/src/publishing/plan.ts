@@ -16,6 +16,7 @@ import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { composeHits, type Mix } from './compose-hits.ts';
 import { type Selection, type SelectionOptions, selectDialogs } from './selection.ts';
+import { type DialogTimes, evenOut, timeDialogs } from './work-time.ts';
 
 export interface PlanOptions extends ScopeOptions, SelectionOptions, Partial<Mix> {
   readonly seed?: number;
@@ -26,6 +27,7 @@ export interface BatchPlan {
   readonly questionnaire: Questionnaire;
   readonly selection: Selection;
   readonly hits: HitDialog[][];
+  readonly times: DialogTimes;
 }
 
 /** The HITs that publishing would make. Nothing is written. */
@@ -54,7 +56,15 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
       { dialogsPerHit, gold, checks },
       seededRandom(seed),
     );
-    return { corpus, questionnaire, selection, hits };
+    const shown = new Set(hits.flat().map(({ dialogId }) => dialogId));
+    const times = await timeDialogs(trial, [...shown], questionnaire);
+    return {
+      corpus,
+      questionnaire,
+      selection,
+      hits: evenOut(hits, times, seededRandom(seed)),
+      times,
+    };
   });
 }
 

@@ -1,9 +1,11 @@
 import { sumOf } from '@dialometer/core/collections';
+import type { Recruitment } from '@dialometer/core/recruitment';
 import type { Batch } from '@dialometer/store/batches/batches';
 import { progressOfHits } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
 import { linkIfServed } from '../batches/link.ts';
 import { hourlyCents } from '../paying/pricing.ts';
+import type { HiddenCounts } from '../rating/preview-masking.ts';
 import type { BatchPlan } from './plan.ts';
 
 export interface Publication {
@@ -21,9 +23,14 @@ export interface Publication {
   readonly dialogs: number;
   readonly hits: number;
   readonly raters: number;
-  /** For one HIT. */
+  /** For the longest HIT. */
   readonly minutes: number;
   readonly cost: Cost | null;
+  readonly recruitment: Recruitment;
+  /** What masking hides in its dialogs. Left out for a batch that was published before. */
+  readonly hidden?: HiddenCounts;
+  /** Of the project that pays, where the platform has just been asked. */
+  readonly projectTitle?: string;
 }
 
 export interface Cost {
@@ -58,13 +65,25 @@ function sizeOf(terms: Terms, dialogs: number, hits: number) {
   const {
     platform,
     hostedForm = false,
+    recruitment = {},
     publicUrl,
     invitedOnly = false,
     ratersPerDialog: raters,
   } = terms;
   const minutes = terms.estimatedSeconds / 60;
   const cost = costOf(terms, hits * raters);
-  return { platform, hostedForm, publicUrl, invitedOnly, dialogs, hits, raters, minutes, cost };
+  return {
+    platform,
+    hostedForm,
+    publicUrl,
+    invitedOnly,
+    dialogs,
+    hits,
+    raters,
+    minutes,
+    cost,
+    recruitment,
+  };
 }
 
 function costOf(terms: Terms, places: number): Cost | null {

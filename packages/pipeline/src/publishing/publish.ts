@@ -1,9 +1,10 @@
 import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
+import type { Recruitment } from '@dialometer/core/recruitment';
 import { warn } from '@dialometer/core/reporter';
 import { direct } from '@dialometer/crowd/platforms/direct';
 import { type Platform, pays } from '@dialometer/crowd/platforms/platform';
-import { type Batch, isPaid, lockPublishing } from '@dialometer/store/batches/batches';
+import { type Batch, batchById, isPaid, lockPublishing } from '@dialometer/store/batches/batches';
 import { atomically } from '@dialometer/store/database';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
 import { DEFAULT_RATERS } from '../batches/limits.ts';
@@ -11,9 +12,10 @@ import { offerListings } from '../batches/listings.ts';
 import { connectBatch, type PlatformOptions, platformNamed } from '../batches/platform-of.ts';
 import { type BudgetOptions, chargeOf, commitFunds, requireBudget } from '../paying/budget.ts';
 import { type PriceOptions, priceHit } from '../paying/pricing.ts';
+import { countHidden, type HiddenCounts } from '../rating/preview-masking.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
-import type { Workspace } from '../workspace/workspace.ts';
+import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import {
   type Access,
   type AccessOptions,
@@ -23,15 +25,18 @@ import {
 } from './access.ts';
 import { type BatchPlan, type PlanOptions, planBatch } from './plan.ts';
 import { type Publication, publicationOf, publicationPlanned } from './publication.ts';
+import { recruitmentOf } from './recruitment.ts';
 import { earlierBatch, requestOf } from './request.ts';
 import { storeBatch } from './store-batch.ts';
 import { type TimingOptions, timeHits } from './timing.ts';
 
 export interface PublishOptions
   extends PlanOptions,
+    Abortable,
     AccessOptions,
     TimingOptions,
     PriceOptions,
+    Recruitment,
     BudgetOptions,
     PlatformOptions,
     ConsentOptions<Publication> {
@@ -41,13 +46,16 @@ export interface PublishOptions
   readonly raters?: number;
   /** Tells a request apart from an earlier one that is otherwise the same. */
   readonly name?: string;
+  /** Told what masking hides before anything is sent, where `yes` skips the confirmation. */
+  readonly onHidden?: (hidden: HiddenCounts) => void;
 }
 
 /** Publishes a batch of HITs, or finishes publishing the one that this request began. */
 export async function publishHits(
-  workspace: Workspace,
+  opened: Workspace,
   options: PublishOptions,
 ): Promise<Publication> {
+  const workspace = abortable(opened, options);
   const { db } = workspace;
   const platform = platformNamed(workspace, options.platform ?? direct.name);
   const access = checkAccess(platform, options);
@@ -57,6 +65,7 @@ export async function publishHits(
     warn(workspace.reporter, advice`${unreachable.message}. ${unreachable.advice.remedy}`);
   const corpus = await resolveCorpus(workspace, options.corpus);
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const recruitment = recruitmentOf(platform, questionnaire, options);
   const request = requestOf(platform, {
     ...options,
     ...access,
@@ -70,22 +79,34 @@ export async function publishHits(
   const plan = await planBatch(workspace, options);
   const { raters: ratersPerDialog = DEFAULT_RATERS, name } = options;
   const timing = await timeHits(workspace, plan, platform.name, options);
-  const pay = await payFor(workspace, platform, access, plan, timing.estimatedSeconds, options);
+  const pay = await payFor(
+    workspace,
+    platform,
+    { ...access, ...timing, recruitment },
+    plan,
+    options,
+  );
   const hostedForm = platform.hostedForm !== undefined;
+  const { projectTitle, ...price } = pay ?? {};
   const terms = {
     platform: platform.name,
     hostedForm,
     ...access,
     ...timing,
-    ...pay,
+    recruitment,
+    ...price,
     ratersPerDialog,
     name,
     request,
   };
-  const preview = publicationPlanned(terms, plan);
+  const hidden = await countHidden(workspace, corpus.id, [...plan.times.keys()], {
+    instructions: questionnaire.showInstructionTurns,
+  });
+  const preview = { ...publicationPlanned(terms, plan), projectTitle, hidden };
   if (preview.cost) requireBudget({ ...preview.cost, committedCents: preview.cost.totalCents });
   if (options.dryRun) return preview;
   if (pay) await requireConsent(options, preview);
+  if (pay && options.yes) options.onHidden?.(hidden);
 
   const { batch, outcome } = await atomically(db, async (db) => {
     await lockPublishing(db);
@@ -96,15 +117,23 @@ export async function publishHits(
   if (isPaid(batch)) {
     await offerListings(await connectBatch(workspace, batch, options));
   }
-  return publicationOf(db, batch, outcome);
+  // A listing that was taken up brings its own link.
+  return {
+    ...(await publicationOf(db, await batchById(db, batch.id), outcome)),
+    projectTitle,
+    hidden,
+  };
 }
 
 async function payFor(
   workspace: Workspace,
   platform: Platform,
-  { endpoint }: Access,
+  {
+    endpoint,
+    estimatedSeconds: seconds,
+    recruitment,
+  }: Access & { estimatedSeconds: number; recruitment: Recruitment },
   { hits }: BatchPlan,
-  seconds: number,
   options: PublishOptions,
 ) {
   const { raters = DEFAULT_RATERS, budgetCents, rewardCents, yes, dryRun } = options;
@@ -123,9 +152,18 @@ async function payFor(
   const market = dryRun
     ? undefined
     : await platform.marketplace.connect(`${endpoint}`, options.environment ?? process.env);
-  const hit = { platform: platform.name, raters, seconds };
-  const pay = await priceHit(workspace, hit, options, market);
-  return { ...pay, budgetCents: budgetCents ?? pay.placeCents * hits.length * raters };
+  const hit = { platform, raters, seconds };
+  const account = market && {
+    ...(await market.account(recruitment)),
+    cost: market.cost?.bind(market),
+  };
+  const pay = await priceHit(workspace, hit, options, account);
+  return {
+    ...pay,
+    budgetCents: budgetCents ?? pay.placeCents * hits.length * raters,
+    recruitment: { ...recruitment, project: account?.project?.id ?? recruitment.project },
+    projectTitle: account?.project?.title,
+  };
 }
 
 /** For a request that has been made before. */

@@ -1,15 +1,19 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { type Batch, insertBatch, isPaid, type NewBatch } from '@dialometer/store/batches/batches';
-import { insertHits } from '@dialometer/store/batches/hits';
+import { digestOfHits, insertHits } from '@dialometer/store/batches/hits';
 import { insertListings } from '@dialometer/store/batches/listings';
 import { analyze } from '@dialometer/store/bulk';
 import type { Database } from '@dialometer/store/database';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { recordChosenDraw } from '../draws/chosen-draw.ts';
-import { newSecret } from '../rating/secrets.ts';
+import { digestOf, newSecret } from '../rating/secrets.ts';
 import type { BatchPlan } from './plan.ts';
 
-type Terms = Omit<NewBatch, 'corpusId' | 'questionnaireId' | 'drawId' | 'state' | 'token'>;
+type Terms = Omit<
+  NewBatch,
+  'corpusId' | 'questionnaireId' | 'drawId' | 'state' | 'token' | 'recruitment'
+> &
+  Pick<Batch, 'recruitment'>;
 
 /** Writes the batch with its draw, its HITs and the intent to list them. Pass a transaction. */
 export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): Promise<Batch> {
@@ -23,6 +27,7 @@ export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): P
   if (gold.length > 0) await recordChosenDraw(db, scope, 'gold', gold);
   const batch = await insertBatch(db, {
     ...terms,
+    recruitment: JSON.stringify(terms.recruitment),
     ...(currency &&
       !hostedForm && {
         completionCode: randomBytes(4).toString('hex').toUpperCase(),
@@ -39,12 +44,14 @@ export async function storeBatch(db: Database, plan: BatchPlan, terms: Terms): P
   const listings = hostedForm
     ? hitIds.map((hitId) => ({ hitId, ordered: places }))
     : [{ hitId: null, ordered: places * hitIds.length }];
+  // A workspace that was restored from before this batch comes to the same keys, and finds it.
+  const digest = digestOf(`${batch.request} ${await digestOfHits(db, batch.id)}`).slice(0, 32);
   await insertListings(
     db,
-    listings.map((listing) => ({
+    listings.map((listing, index) => ({
       ...listing,
       batchId: batch.id,
-      key: `dialometer-${randomUUID()}`,
+      key: `dialometer-${digest}-${index + 1}`,
     })),
   );
   return batch;

@@ -1,19 +1,19 @@
 import { advice, option } from '@dialometer/core/advice';
-import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { counted, numeral } from '@dialometer/core/phrases';
+import { counted, numeral, quoted } from '@dialometer/core/phrases';
+import { warn } from '@dialometer/core/reporter';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import { type HostedForm, pays } from '@dialometer/crowd/platforms/platform';
-import { mean } from '@dialometer/stats/mean';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { platformNamed } from '../batches/platform-of.ts';
 import { hitForms } from '../rating/hit-forms.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { BatchPlan } from './plan.ts';
+import { secondsForHit, secondsToBegin } from './work-time.ts';
 
 export interface TimingOptions {
-  /** How long a HIT takes. By default this is estimated from its length. */
+  /** How long the longest HIT takes. By default this is estimated from its text and recordings. */
   readonly minutes?: number;
   /** The minutes for which a rater may hold a HIT. */
   readonly timeLimit?: number;
@@ -26,46 +26,48 @@ interface Timing {
 }
 
 const LEAST_DEFAULT_LIMIT_MINUTES = 30;
-/** A few hundred HITs tell how long one takes. */
-const TIMED_HITS = 200;
-const INSTRUCTION_SECONDS = 30;
-const SECONDS_PER_WORD = 60 / 200;
-/** For text without spaces too: a word is taken to be this many bytes of UTF-8. */
-const BYTES_PER_WORD = 5.5;
-const SECONDS_PER_QUESTION = 5;
+/** A HIT this many times as long as the usual one makes the batch needlessly dear. */
+const UNEVEN = 2;
 
-/** How long a careful rater needs for a HIT. */
-function secondsFor({ sheets }: HitForm): number {
-  return INSTRUCTION_SECONDS + sumOf(sheets, secondsForSheet);
-}
-
-export function secondsForSheet(sheet: {
-  turns: readonly { text: string }[];
-  fields: readonly unknown[];
-}): number {
-  const words = sumOf(sheet.turns, ({ text }) => Buffer.byteLength(text)) / BYTES_PER_WORD;
-  return words * SECONDS_PER_WORD + sheet.fields.length * SECONDS_PER_QUESTION;
-}
-
-/** Reads the HITs as raters will see them, and refuses any that the platform would. */
+/** All HITs earn the same, so the longest sets the time. Refuses any that the platform would. */
 export async function timeHits(
   workspace: Workspace,
-  { corpus, questionnaire, hits }: BatchPlan,
+  plan: BatchPlan,
   platformName: string,
   options: TimingOptions,
 ): Promise<Timing> {
-  const formOf = await hitForms(workspace, corpus.id, questionnaire);
+  const { corpus, questionnaire, hits, times } = plan;
+  const { reporter } = workspace;
+
   const platform = platformNamed(workspace, platformName);
   const { hostedForm } = platform;
-  const read = hostedForm ? hits : hits.slice(0, TIMED_HITS);
-  const lengths: number[] = [];
-  for (const hit of read) {
-    const form = await formOf(hit);
-    if (hostedForm) await requireFit(workspace, platform.title, hostedForm, hit, form);
-    workspace.reporter.progress('Reading HITs', lengths.push(secondsFor(form)), read.length);
+  if (hostedForm) {
+    const formOf = await hitForms(workspace, corpus.id, questionnaire);
+    for (const [done, hit] of hits.entries()) {
+      await requireFit(workspace, platform.title, hostedForm, hit, await formOf(hit));
+      reporter.progress('Reading HITs', done + 1, hits.length);
+    }
   }
-  const { minutes = Math.ceil(mean(lengths) / 60) } = options;
-  const longest = lengths.reduce((most, seconds) => Math.max(most, seconds / 60), minutes);
+  const opening = secondsToBegin(questionnaire);
+  const lengths = hits
+    .map((hit) => Math.ceil((opening + secondsForHit(hit, times)) / 60))
+    .sort((a, b) => a - b);
+  const estimate = lengths.at(-1) ?? 1;
+  const usual = lengths[(lengths.length - 1) >> 1] ?? estimate;
+  const { minutes = estimate } = options;
+  if (pays(platform) && minutes < estimate) {
+    warn(
+      reporter,
+      advice`The longest HIT takes about ${counted(estimate, 'minute')}, so with ${option('minutes', minutes)} it pays less an hour than stated.`,
+    );
+  } else if (pays(platform) && estimate > UNEVEN * usual) {
+    const { id } = [...times.values()].reduce((a, b) => (b.seconds > a.seconds ? b : a));
+    warn(
+      reporter,
+      advice`Every HIT is paid as the longest, which takes ${counted(estimate, 'minute')} where most take ${usual}. The longest dialog is ${quoted(id)}. A higher ${option('dialogsPerHit')} evens them out, and costs less.`,
+    );
+  }
+  const longest = Math.max(estimate, minutes);
   const { timeLimit = Math.max(LEAST_DEFAULT_LIMIT_MINUTES, Math.ceil(4 * longest)) } = options;
   // Prolific's rule, which is fair to any paid rater.
   const leastLimit = Math.ceil(2 + 2 * minutes + 2 * Math.sqrt(minutes));

@@ -1,10 +1,11 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { invalid } from '@dialometer/core/error';
-import type { PlatformName } from '@dialometer/core/platform-names';
+import { pays } from '@dialometer/crowd/platforms/platform';
 import { furtherSample } from '@dialometer/stats/estimates/sample-size';
 import { onTrial } from '@dialometer/store/on-trial';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, DEFAULT_RATERS } from '../batches/limits.ts';
+import { platformNamed } from '../batches/platform-of.ts';
 import { onlySystems } from '../draws/random-draw.ts';
 import { type PriceOptions, priceHit } from '../paying/pricing.ts';
 import { planBatch } from '../publishing/plan.ts';
@@ -23,7 +24,7 @@ export interface RatingPlanOptions extends ScopeOptions, TimingOptions, PriceOpt
   /** Of each system's interval, from end to end: a share of the dialogs, or else of the scale. */
   readonly width?: number;
   readonly systems?: readonly string[];
-  readonly platform?: PlatformName;
+  readonly platform?: string;
   readonly raters?: number;
   readonly dialogsPerHit?: number;
 }
@@ -44,7 +45,7 @@ export interface SystemPlan {
 
 export interface RatingPlan {
   readonly width: number;
-  readonly platform: PlatformName;
+  readonly platform: string;
   readonly systems: readonly SystemPlan[];
   /** In all, with one batch for each system. */
   readonly sample: number;
@@ -69,6 +70,7 @@ export async function planRatings(
   const { width = DEFAULT_WIDTH, platform = 'prolific', raters = DEFAULT_RATERS } = options;
   const { dialogsPerHit = DEFAULT_DIALOGS_PER_HIT } = options;
   checkRanges(options);
+  const source = platformNamed(workspace, platform);
   if (!(width > 0 && width < 1)) {
     throw invalid(
       `An interval cannot be ${width} wide`,
@@ -87,9 +89,9 @@ export async function planRatings(
     systems: systems.filter((system) => system.sample > 0).map(({ system }) => system),
   });
   const { estimatedSeconds: seconds } = await timeHits(workspace, batch, platform, options);
-  if (platform === 'direct') return { ...plan, minutes: seconds / 60, cost: null };
-  const hit = { platform, raters, seconds };
-  const { currency, rewardCents, placeCents } = await priceHit(workspace, hit, options, undefined);
+  if (!pays(source)) return { ...plan, minutes: seconds / 60, cost: null };
+  const hit = { platform: source, raters, seconds };
+  const { currency, rewardCents, placeCents } = await priceHit(workspace, hit, options);
   const cost = { currency, rewardCents, totalCents: placeCents * raters * hits };
   return { ...plan, minutes: seconds / 60, cost };
 }

@@ -75,7 +75,12 @@ export const operations: Record<Operation, (account: MTurkAccount, input: Input)
     }),
 
   ListBonusPayments(account, input) {
-    const { items, ...paging } = pageOf(account.assignment(input.AssignmentId).bonuses, input);
+    const paid = account
+      .hit(input.HITId)
+      .assignments.flatMap(({ AssignmentId, bonuses }) =>
+        bonuses.map((bonus) => ({ ...bonus, AssignmentId })),
+      );
+    const { items, ...paging } = pageOf(paid, input);
     return { BonusPayments: items, ...paging };
   },
 };

@@ -88,7 +88,7 @@ const required = {
   ApproveAssignment: ['AssignmentId'],
   RejectAssignment: ['AssignmentId', 'RequesterFeedback'],
   SendBonus: ['WorkerId', 'AssignmentId', 'BonusAmount', 'Reason'],
-  ListBonusPayments: ['AssignmentId'],
+  ListBonusPayments: ['HITId'],
 };
 
 export type Operation = keyof typeof required;

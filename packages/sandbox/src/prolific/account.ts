@@ -1,6 +1,23 @@
 import { randomBytes } from 'node:crypto';
 import { ErrorReply } from '../stand-in.ts';
 
+export interface Filter {
+  filter_id: string;
+  selected_values?: string[];
+  selected_range?: { lower?: number; upper?: number };
+}
+
+/** A participant's answers by filter id: the key of a choice, or a number. */
+export type Profile = Readonly<Record<string, string | number>>;
+
+export interface FundedWorkspace {
+  readonly id: string;
+  readonly title: string;
+  /** Undefined for a member who may not see the balance. */
+  currency: 'USD' | 'GBP' | undefined;
+  readonly projects: { id: string; title: string }[];
+}
+
 export interface StudyDraft {
   name: string;
   internal_name?: string;
@@ -11,12 +28,15 @@ export interface StudyDraft {
   maximum_allowed_time?: number;
   reward: number;
   completion_codes?: { code: string }[];
-  filters?: { filter_id: string; selected_values: string[] }[];
+  project?: string;
+  content_warnings?: string[];
+  filters?: Filter[];
 }
 
 export interface Study extends StudyDraft {
   readonly id: string;
-  status: 'UNPUBLISHED' | 'ACTIVE' | 'PAUSED' | 'COMPLETED';
+  status: 'UNPUBLISHED' | 'ACTIVE' | 'PAUSED' | 'AWAITING REVIEW' | 'COMPLETED';
+  is_underpaying?: boolean;
 }
 
 export interface Submission {
@@ -55,14 +75,21 @@ export class ProlificAccount {
   readonly bonusOrders = new Map<string, { submission: Submission; cents: number }[]>();
   /** What has been paid out, with fees. */
   spentCents = 0;
-  readonly user = { id: newId(), email: 'researcher@example.com' };
-  currency: 'USD' | 'GBP' = 'USD';
-  /** Prolific documents none of these three. */
+  readonly workspaces: [FundedWorkspace, ...FundedWorkspace[]] = [
+    {
+      id: newId(),
+      title: 'Stand-in',
+      currency: 'USD',
+      projects: [{ id: newId(), title: 'Ratings' }],
+    },
+  ];
+  /** Prolific documents neither of these. */
   rejectionLimit = Number.POSITIVE_INFINITY;
   approvesTimedOut = true;
-  refillsRejected = true;
   /** While this is a list, paid bonuses wait in it and do not show. Call them to deliver them. */
   delayedBonuses: (() => void)[] | undefined;
+  /** The same for bulk approvals. */
+  delayedApprovals: (() => void)[] | undefined;
 
   constructor(public balanceCents: number) {}
 
@@ -72,6 +99,12 @@ export class ProlificAccount {
 
   submission(id: string | undefined): Submission {
     return found(this.submissions.get(id ?? ''));
+  }
+
+  /** Without a project, a study goes to the account's first. */
+  workspaceOf({ project }: StudyDraft): FundedWorkspace {
+    if (project === undefined) return this.workspaces[0];
+    return found(this.workspaces.find(({ projects }) => projects.some(({ id }) => id === project)));
   }
 
   submissionsOf({ id }: Study): Submission[] {
@@ -84,9 +117,15 @@ export class ProlificAccount {
   }
 
   /** Takes a place, and gives the address to which Prolific sends them. Undefined without one. */
-  join(studyId: string, participant: string): { submission: Submission; url: string } | undefined {
+  join(
+    studyId: string,
+    participant: string,
+    profile: Profile = {},
+  ): { submission: Submission; url: string } | undefined {
     const study = this.study(studyId);
     if (study.status !== 'ACTIVE' || !this.#hasPlace(study, participant)) return undefined;
+    if (study.filters?.some((filter) => !passes(filter, profile[filter.filter_id])))
+      return undefined;
     const submission: Submission = {
       id: newId(),
       study_id: studyId,
@@ -118,7 +157,7 @@ export class ProlificAccount {
   }
 
   placesTaken(study: Study): number {
-    const freed = ['RETURNED', 'TIMED-OUT', ...(this.refillsRejected ? ['REJECTED'] : [])];
+    const freed = ['RETURNED', 'TIMED-OUT', 'REJECTED'];
     return this.submissionsOf(study).filter(({ status }) => !freed.includes(status)).length;
   }
 
@@ -129,7 +168,28 @@ export class ProlificAccount {
     submission.study_code = code;
     submission.started_at = new Date(Date.now() - seconds * 1000).toISOString();
     submission.completed_at = new Date().toISOString();
+    // A full study stops recruiting, and does not start again when a place comes free.
+    const study = this.study(submission.study_id);
+    if (study.status === 'ACTIVE' && this.isFilledBy(study, 'AWAITING REVIEW', 'APPROVED'))
+      study.status = 'AWAITING REVIEW';
   }
+
+  isFilledBy(study: Study, ...statuses: Submission['status'][]): boolean {
+    const filling = this.submissionsOf(study).filter(({ status }) => statuses.includes(status));
+    return filling.length >= study.total_available_places;
+  }
+}
+
+/** A simulated participant passes every filter on which their profile is silent. */
+function passes(
+  { selected_values, selected_range }: Filter,
+  answer: string | number | undefined,
+): boolean {
+  if (answer === undefined) return true;
+  if (typeof answer === 'string') return selected_values?.includes(answer) ?? false;
+  return (
+    answer >= (selected_range?.lower ?? -Infinity) && answer <= (selected_range?.upper ?? Infinity)
+  );
 }
 
 export function found<Item>(item: Item | undefined): Item {

@@ -1,4 +1,5 @@
-import { newId, refusal, type Study, type StudyDraft, withFee } from './account.ts';
+import { found, newId, refusal, type Study, type StudyDraft, withFee } from './account.ts';
+import { checkFilter, FILTERS } from './filters.ts';
 import { bodyWith, pageOf, positive, type Routes, text } from './wire.ts';
 
 const MINIMUM_HOURLY = { USD: 800, GBP: 600 };
@@ -6,13 +7,14 @@ const MINIMUM_HOURLY = { USD: 800, GBP: 600 };
 const transitions: Record<string, { from: Study['status'][]; to: Study['status'] }> = {
   PUBLISH: { from: ['UNPUBLISHED'], to: 'ACTIVE' },
   PAUSE: { from: ['ACTIVE'], to: 'PAUSED' },
-  START: { from: ['PAUSED'], to: 'ACTIVE' },
+  START: { from: ['PAUSED', 'AWAITING REVIEW'], to: 'ACTIVE' },
   STOP: { from: ['ACTIVE', 'PAUSED'], to: 'COMPLETED' },
 };
 
 const places = { total_available_places: positive };
 const asPlaces = bodyWith<Pick<StudyDraft, 'total_available_places'>>(places);
 const asOrder = bodyWith<StudyDraft>({ ...places, reward: positive });
+const asName = bodyWith<Pick<StudyDraft, 'internal_name'>>({ internal_name: text });
 const asAction = bodyWith<{ action: string }>({ action: text });
 const asDraft = bodyWith<StudyDraft>({
   ...places,
@@ -25,11 +27,23 @@ const asDraft = bodyWith<StudyDraft>({
 });
 
 export const studyRoutes: Routes = {
-  'GET /users/me/': ({ account }) => [200, account.user],
+  'GET /workspaces/': ({ account }) => [
+    200,
+    { results: account.workspaces.map(({ id, title }) => ({ id, title })) },
+  ],
 
-  'GET /workspaces/': () => [200, { results: [{ id: '0'.repeat(24), title: 'Stand-in' }] }],
+  'GET /workspaces/:id/projects/': ({ account, id }) => [
+    200,
+    { results: found(account.workspaces.find((one) => one.id === id)).projects },
+  ],
 
-  'GET /workspaces/:id/balance/': ({ account }) => [200, { currency_code: account.currency }],
+  'GET /workspaces/:id/balance/': ({ account, id }) => {
+    const { currency } = found(account.workspaces.find((one) => one.id === id));
+    if (!currency) throw refusal('You may not see this balance.', 403);
+    return [200, { currency_code: currency }];
+  },
+
+  'GET /filters/': () => [200, { results: FILTERS }],
 
   'POST /study-cost-calculator/': ({ body }) => {
     const { reward, total_available_places } = asOrder(body);
@@ -46,7 +60,14 @@ export const studyRoutes: Routes = {
   'POST /studies/': ({ account, body }) => {
     const draft = asDraft(body);
     const { estimated_completion_time: minutes, maximum_allowed_time = Infinity } = draft;
-    if (draft.reward * 60 < MINIMUM_HOURLY[account.currency] * minutes) {
+    draft.filters?.forEach(checkFilter);
+    if (!/^(sensitive|explicit|)$/.test(`${draft.content_warnings ?? ''}`)) {
+      throw refusal('A study takes one content warning, sensitive or explicit.');
+    }
+    if (
+      draft.reward * 60 <
+      MINIMUM_HOURLY[account.workspaceOf(draft).currency ?? 'USD'] * minutes
+    ) {
       throw refusal('The reward is below the minimum hourly rate.');
     }
     if (maximum_allowed_time < 2 + 2 * minutes + 2 * Math.sqrt(minutes)) {
@@ -59,6 +80,7 @@ export const studyRoutes: Routes = {
 
   'PATCH /studies/:id/': ({ account, id, body }) => {
     const study = account.study(id);
+    if ('internal_name' in Object(body)) return [200, Object.assign(study, asName(body))];
     const added = asPlaces(body).total_available_places - study.total_available_places;
     if (study.status !== 'UNPUBLISHED') {
       if (added < 0) throw refusal('The places of a published study can only grow.');

@@ -21,6 +21,9 @@ const asRejection = bodyWith<{ message: string }>({
 const asReturnRequest = bodyWith<{ request_return_reasons: string[] }>({
   request_return_reasons: { type: 'array', minItems: 1, items: text },
 });
+const asApprovals = bodyWith<{ submission_ids: string[] }>({
+  submission_ids: { type: 'array', minItems: 1, maxItems: 1000, items: text },
+});
 const asBonusOrder = bodyWith<{ study_id: string; csv_bonuses: string }>({
   study_id: text,
   csv_bonuses: text,
@@ -44,6 +47,17 @@ export const submissionRoutes: Routes = {
     return [200, detailOf(submission)];
   },
 
+  'POST /submissions/bulk-approve/': ({ account, body }) => {
+    const submissions = asApprovals(body).submission_ids.map((id) => account.submission(id));
+    const unfit = submissions.find(
+      ({ status }) => !['AWAITING REVIEW', 'APPROVED'].includes(status),
+    );
+    if (unfit) throw refusal(`A submission that is ${unfit.status} cannot be approved.`);
+    for (const submission of submissions)
+      inTime(account.delayedApprovals, () => approve(account, submission));
+    return [200, 'Bulk approve in progress'];
+  },
+
   'POST /submissions/:id/request-return/': ({ account, id, body }) => {
     const submission = account.submission(id);
     submission.messages.push(asReturnRequest(body).request_return_reasons.join('\n'));
@@ -60,6 +74,7 @@ export const submissionRoutes: Routes = {
       if (!submission || !(Number(amount) > 0)) throw refusal(`Invalid line: ${line}`);
       return { submission, cents: Math.round(Number(amount) * 100) };
     });
+    if (lines.length > 200) throw refusal('Too many lines.');
     const id = newId();
     account.bonusOrders.set(id, lines);
     const amount = sumOf(lines, ({ cents }) => cents);
@@ -67,16 +82,20 @@ export const submissionRoutes: Routes = {
   },
 
   'POST /bulk-bonus-payments/:id/pay/': ({ account, id = '' }) => {
-    for (const { submission, cents } of found(account.bonusOrders.get(id))) {
-      account.hold(withFee(cents));
-      account.spentCents += withFee(cents);
-      const deliver = () => submission.bonus_payments.push(cents);
-      if (account.delayedBonuses) account.delayedBonuses.push(deliver);
-      else deliver();
-    }
+    const lines = found(account.bonusOrders.get(id));
+    const cost = withFee(sumOf(lines, ({ cents }) => cents));
+    account.hold(cost);
+    account.spentCents += cost;
+    for (const { submission, cents } of lines)
+      inTime(account.delayedBonuses, () => submission.bonus_payments.push(cents));
     return [202, 'The request to pay has been received.'];
   },
 };
+
+function inTime(delayed: (() => void)[] | undefined, effect: () => void): void {
+  if (delayed) delayed.push(effect);
+  else effect();
+}
 
 /** The detail view names two things differently from the list. */
 function detailOf({ participant_id, study_code, messages: _, ...rest }: Submission) {
@@ -95,6 +114,7 @@ function approve(account: ProlificAccount, submission: Submission): void {
   }
   submission.status = 'APPROVED';
   account.spentCents += withFee(study.reward);
+  if (account.isFilledBy(study, 'APPROVED')) study.status = 'COMPLETED';
 }
 
 function reject(account: ProlificAccount, submission: Submission, message: string): void {

@@ -42,7 +42,7 @@ export async function attemptsOf(db: Database, { id, platform }: Batch): Promise
       select ${`${platform}:`} || id as key, rater, json_build_object(
         'id', id, 'listingKey', listing_key, 'rater', rater, 'status', status,
         'returnRequested', return_requested, 'seconds', seconds, 'decision', decision,
-        'code', code, 'keepsPlace', keeps_place, 'extraPlace', extra_place) as submission
+        'code', code,  'extraPlace', extra_place) as submission
       from submissions where batch_id = ${id}
     )
     select coalesce(seen.rater, work.rater, key) as rater, submission, work
@@ -56,15 +56,15 @@ interface SeenSubmission {
   readonly rater: string;
   readonly status: SubmissionStatus;
   readonly returnRequested: boolean;
-  readonly keepsPlace?: boolean;
+
   readonly seconds: number | null;
   readonly code?: string | null;
 }
 
-/** Stores what the platform says, and passes its status on to the assignments. */
+/** Stores what the platform says, and passes it on to the assignments and their ratings. */
 export async function recordSubmissions(
   db: Database,
-  { corpusId, platform }: Batch,
+
   { batchId, key: listingKey }: StoredListing,
   submissions: readonly SeenSubmission[],
 ): Promise<void> {
@@ -78,24 +78,41 @@ export async function recordSubmissions(
       rater: 'text',
       status: 'text',
       returnRequested: 'boolean',
-      keepsPlace: 'boolean',
+
       seconds: 'float8',
       code: 'text',
     },
-    submissions.map((submission) => ({ keepsPlace: false, ...submission, batchId, listingKey })),
+    submissions.map((submission) => ({ ...submission, batchId, listingKey })),
     // Pay is never taken back, so a slower command's older view must not undo an approval.
     sql`on conflict (batch_id, id) do update set
       rater = excluded.rater, status = excluded.status,
       return_requested = excluded.return_requested, seconds = excluded.seconds,
-      code = excluded.code, keeps_place = submissions.keeps_place or excluded.keeps_place
+      code = excluded.code
       where submissions.status <> 'approved'`,
   );
   await sql`
     update assignments a set platform_status = s.status
-    from submissions s
+    from submitted_assignments s
     where s.listing_key = ${listingKey} and s.status in ('submitted', 'approved', 'rejected')
-      and a.corpus_id = ${corpusId} and a.key = ${`${platform}:`} || s.id
-      and a.platform_status is distinct from s.status`.execute(db);
+      and a.id = s.assignment_id and a.platform_status is distinct from s.status`.execute(db);
+  await moveRatings(db, listingKey, 'returned', 'ratings', 'withdrawn_ratings');
+  await moveRatings(db, listingKey, 'approved', 'withdrawn_ratings', 'ratings');
+}
+
+async function moveRatings(
+  db: Database,
+  listingKey: string,
+  status: SubmissionStatus,
+  from: string,
+  to: string,
+): Promise<void> {
+  await sql`
+    with moved as (
+      delete from ${sql.table(from)} where assignment_id in (
+        select assignment_id from submitted_assignments
+        where listing_key = ${listingKey} and status = ${status})
+      returning *)
+    insert into ${sql.table(to)} select * from moved on conflict do nothing`.execute(db);
 }
 
 export async function recordDecisions(

@@ -68,6 +68,15 @@ export async function withdrawDraw(db: Database, { corpusId, drawId }: Batch): P
   `.execute(db);
 }
 
+/** For a batch whose listing the platform had already, with another link and code. */
+export async function setEntry(
+  db: Database,
+  id: number,
+  entry: { token: string; completionCode?: string },
+): Promise<void> {
+  await db.updateTable('batches').set(entry).where('id', '=', id).execute();
+}
+
 export async function setBudget(db: Database, id: number, budgetCents: number): Promise<void> {
   await db.updateTable('batches').set({ budgetCents }).where('id', '=', id).execute();
 }

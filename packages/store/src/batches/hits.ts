@@ -44,6 +44,8 @@ export interface HitProgress {
   readonly finished: number;
   /** For each dialog, how many raters have given it a used rating on the target question. */
   readonly used: number[];
+  /** For each dialog, the rule that has excluded its ratings so often that more would go the same way. */
+  readonly blockedBy: (string | null)[];
 }
 
 export async function progressOfHits(db: Database, batchId: number): Promise<HitProgress[]> {
@@ -54,14 +56,32 @@ export async function progressOfHits(db: Database, batchId: number): Promise<Hit
         select (
           select count(*)::integer from hit_assignments a join used_ratings r using (assignment_id)
           where a.hit_id = h.id and r.dialog_id = d.dialog_id and r.question_id = q.question_id)
-        from hit_dialogs d where d.hit_id = h.id and not d.gold
-      ) as used
+        from hit_dialogs d where d.hit_id = h.id and not d.gold order by d.position
+      ) as used,
+      array(
+        select (
+          select rule from hit_assignments a join verdicts v using (assignment_id)
+          where a.hit_id = h.id and v.dialog_id = d.dialog_id and rule <> 'rejected'
+          -- More than the first raters, so replacements too, and more than two careless ones.
+          group by rule having count(*) > greatest(b.raters_per_dialog, 2)
+          order by count(*) desc, rule limit 1)
+        from hit_dialogs d where d.hit_id = h.id and not d.gold order by d.position
+      ) as blocked_by
     from hits h
     join batches b on b.id = h.batch_id
     join questionnaire_questions q on q.questionnaire_id = b.questionnaire_id and q.is_target
     where h.batch_id = ${batchId}
     order by h.id`.execute(db);
   return rows;
+}
+
+/** The same for the same conversations in the same HITs, in whichever database they are. */
+export async function digestOfHits(db: Database, batchId: number): Promise<string> {
+  const { rows } = await sql<{ digest: string }>`
+    select encode(sha256(string_agg(digest, '' order by hit_id, position)), 'hex') as digest
+    from hits h join hit_dialogs on hit_id = h.id join dialogs d on d.id = dialog_id
+    where h.batch_id = ${batchId}`.execute(db);
+  return `${rows[0]?.digest}`;
 }
 
 export async function addPlaces(

@@ -5,7 +5,7 @@ import type { Database, Tables } from '../database.ts';
 export type StoredListing = Selectable<Tables['listings']> & {
   /** More work may come: a HIT is neither full nor over, or it is a study, which can refill. */
   readonly live: boolean;
-  /** Submissions that await review. */
+  /** Submissions that await review, and bonuses of unknown outcome. */
   readonly undecided: number;
 };
 
@@ -17,7 +17,11 @@ export function isCreated(listing: StoredListing): listing is CreatedListing {
 
 export async function listingsOf(db: Database, batchId: number): Promise<StoredListing[]> {
   const { rows } = await sql<StoredListing>`
-    select l.*, seen.undecided, hit_id is null or not (ended or seen.placed >= ordered) as live
+    select l.*, hit_id is null or not (ended or seen.placed >= ordered) as live,
+      seen.undecided + (
+        select count(*) from bonuses b
+        join submissions s on (s.batch_id, s.id) = (b.batch_id, b.submission_id)
+        where s.listing_key = l.key and b.state = 'sent') as undecided
     from listings l, lateral (
       -- A platform may give a rejected place to someone else.
       select count(*) filter (where status <> 'rejected') as placed,
@@ -81,6 +85,20 @@ export async function orderPlaces(
     update listings set ordered = ordered + given.added
     from ${given(orders, { key: 'text', added: 'integer' })}
     where listings.key = given.key`.execute(db);
+}
+
+/** Places that the platform has beyond our orders were added there, or since a backup was made. */
+export async function recordListingState(
+  db: Database,
+  key: string,
+  state: { places?: number; underpaying?: boolean; bonusSentAt?: Date },
+): Promise<void> {
+  const { places = 0, underpaying = null, bonusSentAt = null } = state;
+  await sql`
+    update listings set underpaying = ${underpaying}, bonus_sent_at = ${bonusSentAt},
+      ordered = greatest(ordered, ${places}::integer
+        - (select count(*) from submissions where listing_key = key and extra_place))
+    where key = ${key}`.execute(db);
 }
 
 export async function markEnded(db: Database, keys: readonly string[]): Promise<void> {

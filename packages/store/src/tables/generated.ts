@@ -5,6 +5,7 @@ import type { Json } from "./columns.ts";
 import type { PayDecision } from "@dialometer/core/submission";
 import type { Question } from "@dialometer/core/questionnaire";
 import type { Questionnaire } from "@dialometer/core/questionnaire";
+import type { Recruitment } from "@dialometer/core/recruitment";
 import type { Turn } from "@dialometer/core/dialog";
 import type { ColumnType } from "kysely";
 
@@ -65,6 +66,7 @@ export interface Batches {
   publicUrl: string;
   questionnaireId: number;
   ratersPerDialog: number;
+  recruitment: ColumnType<Recruitment, string | undefined, never>;
   request: string;
   rewardCents: number | null;
   state: "publishing" | "open" | "closed";
@@ -79,7 +81,7 @@ export interface Bonuses {
   key: string;
   ordinal: number | null;
   rater: string;
-  reason: string;
+  reason: string | null;
   sentAt: Date | null;
   state: "planned" | "sent" | "paid" | "refused";
   submissionId: string;
@@ -276,6 +278,7 @@ export interface Leases {
 
 export interface Listings {
   batchId: number;
+  bonusSentAt: Date | null;
   ended: Generated<boolean>;
   hitId: number | null;
   key: string;
@@ -283,6 +286,7 @@ export interface Listings {
   ordered: number;
   remoteId: string | null;
   sent: Generated<boolean>;
+  underpaying: boolean | null;
 }
 
 export interface Models {
@@ -529,12 +533,18 @@ export interface Submissions {
   decision: Json<PayDecision> | null;
   extraPlace: Generated<boolean>;
   id: string;
-  keepsPlace: Generated<boolean>;
   listingKey: string;
   rater: string;
   returnRequested: boolean;
   seconds: number | null;
   status: "working" | "submitted" | "approved" | "rejected" | "returned" | "timed-out" | "unknown";
+}
+
+export interface SubmittedAssignments {
+  assignmentId: number | null;
+  batchId: number | null;
+  listingKey: string | null;
+  status: string | null;
 }
 
 export interface Transcripts {
@@ -568,6 +578,16 @@ export interface Verdicts {
   reason: string;
   rule: string;
   runId: number;
+}
+
+export interface WithdrawnRatings {
+  assignmentId: number;
+  dialogId: number;
+  importId: number | null;
+  questionId: number;
+  text: string | null;
+  value: number | null;
+  workSeconds: number | null;
 }
 
 export interface DB {
@@ -622,8 +642,10 @@ export interface DB {
   stagedDialogs: StagedDialogs;
   stagedRatings: StagedRatings;
   submissions: Submissions;
+  submittedAssignments: SubmittedAssignments;
   transcripts: Transcripts;
   unnamedDialogs: UnnamedDialogs;
   usedRatings: UsedRatings;
   verdicts: Verdicts;
+  withdrawnRatings: WithdrawnRatings;
 }

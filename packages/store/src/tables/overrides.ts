@@ -6,6 +6,7 @@ export const COLUMN_TYPES: Record<string, string> = {
   'batch_costs.batch_id': 'number',
   'batch_costs.committed_cents': 'number',
   'batch_costs.spent_cents': 'number',
+  'batches.recruitment': 'ColumnType<Recruitment, string | undefined, never>',
   'current_labels.source': "'human' | 'model'",
   'dialogs.meta': 'Json<Record<string, unknown>> | null',
   'human_labels.distribution': 'Json<number[]> | null',
@@ -24,6 +25,7 @@ export const TYPE_IMPORTS: Record<string, string> = {
   PayDecision: '@dialometer/core/submission',
   Question: '@dialometer/core/questionnaire',
   Questionnaire: '@dialometer/core/questionnaire',
+  Recruitment: '@dialometer/core/recruitment',
   Turn: '@dialometer/core/dialog',
 };
 

@@ -1,8 +1,13 @@
-import type { Assignment, HIT, QualificationRequirement } from '@aws-sdk/client-mturk';
+import type {
+  Assignment,
+  BonusPayment,
+  HIT,
+  QualificationRequirement,
+} from '@aws-sdk/client-mturk';
 import { decimalAmount } from '@dialometer/core/phrases';
 import type { SubmissionStatus } from '@dialometer/core/submission';
 import { PlatformError } from '../calls.ts';
-import type { Listing, Market, Submission } from '../market.ts';
+import type { FoundListing, Listing, Market, Submission } from '../market.ts';
 import type { Environment } from '../secret.ts';
 import { type MTurkCall, mturkClient } from './client.ts';
 import { postedFields } from './documents.ts';
@@ -13,20 +18,22 @@ const LIFETIME_SECONDS = 14 * DAY_SECONDS;
 /** The same as on Prolific, so that nobody waits for ever on a user who forgot. */
 const AUTO_APPROVAL_SECONDS = 21 * DAY_SECONDS;
 
-/** An approval rate of 98%, which means something only after 100 HITs. */
-const QUALIFICATIONS: QualificationRequirement[] = Object.entries({
-  '000000000000000000L0': 98,
-  '00000000000000000040': 100,
-}).map(([QualificationTypeId, least]) => ({
-  QualificationTypeId,
-  Comparator: 'GreaterThanOrEqualTo',
-  IntegerValues: [least],
-}));
+/** An approval rate means something only after 100 HITs. */
+function qualifications(approvalRate = 0): QualificationRequirement[] {
+  if (approvalRate === 0) return [];
+  return Object.entries({ '000000000000000000L0': approvalRate, '00000000000000000040': 100 }).map(
+    ([QualificationTypeId, least]) => ({
+      QualificationTypeId,
+      Comparator: 'GreaterThanOrEqualTo',
+      IntegerValues: [least],
+    }),
+  );
+}
 
 export function mturkMarket(endpoint: string, environment: Environment): Market {
   const call = mturkClient(endpoint, environment);
   return {
-    currency: async () => 'USD',
+    account: async () => ({ currency: 'USD' }),
 
     find: (keys) => find(call, keys),
 
@@ -39,11 +46,7 @@ export function mturkMarket(endpoint: string, environment: Environment): Market 
       return (await getHit(call, HITId)).NumberOfAssignmentsPending ?? 0;
     },
 
-    submissions: (HITId) =>
-      allPages(async (page) => {
-        const listed = await call((sdk) => sdk.listAssignmentsForHIT({ HITId, ...page }));
-        return [(listed.Assignments ?? []).map(toSubmission), listed.NextToken];
-      }),
+    read: async (HITId) => ({ submissions: await submissionsOf(call, HITId) }),
 
     async decide({ id: AssignmentId, status }, decision) {
       await call((sdk) =>
@@ -53,30 +56,41 @@ export function mturkMarket(endpoint: string, environment: Environment): Market 
       );
     },
 
-    async prepareBonus({ key, submission, cents, reason }) {
-      const bonus = {
-        WorkerId: submission.rater,
-        AssignmentId: submission.id,
-        BonusAmount: decimalAmount(cents),
-        Reason: reason,
-        UniqueRequestToken: key,
-      };
-      return () => unlessRepeated(call((sdk) => sdk.sendBonus(bonus)));
+    prepareBonuses: async (_, bonuses) => async () => {
+      for (const { key, submission, cents, reason } of bonuses) {
+        const bonus = {
+          WorkerId: submission.rater,
+          AssignmentId: submission.id,
+          BonusAmount: decimalAmount(cents),
+          Reason: reason,
+          UniqueRequestToken: key,
+        };
+        await unlessRepeated(call((sdk) => sdk.sendBonus(bonus)));
+      }
     },
-
-    bonusesPaid: ({ id: AssignmentId }) =>
-      allPages(async (page) => {
-        const listed = await call((sdk) => sdk.listBonusPayments({ AssignmentId, ...page }));
-        const amounts = (listed.BonusPayments ?? []).map(({ BonusAmount }) => Number(BonusAmount));
-        return [amounts.map((amount) => Math.round(amount * 100)), listed.NextToken];
-      }),
   };
 }
 
-async function find(call: MTurkCall, keys: readonly string[]): Promise<Map<string, string>> {
+async function submissionsOf(call: MTurkCall, HITId: string): Promise<Submission[]> {
+  const assignments = await allPages(async (page) => {
+    const listed = await call((sdk) => sdk.listAssignmentsForHIT({ HITId, ...page }));
+    return [listed.Assignments ?? [], listed.NextToken];
+  });
+  if (assignments.length === 0) return [];
+  const bonuses = await allPages(async (page) => {
+    const listed = await call((sdk) => sdk.listBonusPayments({ HITId, ...page }));
+    return [listed.BonusPayments ?? [], listed.NextToken];
+  });
+  return assignments.map((assignment) => toSubmission(assignment, bonuses));
+}
+
+async function find(call: MTurkCall, keys: readonly string[]): Promise<Map<string, FoundListing>> {
   const hits = await allPages(async (page) => {
     const { HITs = [], NextToken } = await call((sdk) => sdk.listHITs(page));
-    return [HITs.map((hit) => [`${hit.RequesterAnnotation}`, `${hit.HITId}`] as const), NextToken];
+    return [
+      HITs.map((hit) => [`${hit.RequesterAnnotation}`, { remoteId: `${hit.HITId}` }] as const),
+      NextToken,
+    ];
   });
   const wanted = new Set(keys);
   return new Map(hits.filter(([key]) => wanted.has(key)));
@@ -92,7 +106,7 @@ async function create(call: MTurkCall, listing: Listing): Promise<string> {
     AssignmentDurationInSeconds: listing.allowedSeconds,
     LifetimeInSeconds: LIFETIME_SECONDS,
     AutoApprovalDelayInSeconds: AUTO_APPROVAL_SECONDS,
-    QualificationRequirements: QUALIFICATIONS,
+    QualificationRequirements: qualifications(listing.recruitment.approvalRate),
     Question: questionOf(await listing.form()),
     RequesterAnnotation: listing.key,
     UniqueRequestToken: listing.key,
@@ -103,7 +117,7 @@ async function create(call: MTurkCall, listing: Listing): Promise<string> {
     if (!(error instanceof PlatformError && /AlreadyExists/i.test(`${error.reason}`))) throw error;
     // A token that was used before gives an error that names the HIT, in undocumented words.
     const named = /ID "([A-Z0-9]+)"/.exec(error.message)?.[1];
-    const existing = named ?? (await find(call, [listing.key])).get(listing.key);
+    const existing = named ?? (await find(call, [listing.key])).get(listing.key)?.remoteId;
     if (existing) return existing;
     throw error;
   }
@@ -161,7 +175,7 @@ async function allPages<Item>(
   return all;
 }
 
-function toSubmission(assignment: Assignment): Submission {
+function toSubmission(assignment: Assignment, bonuses: readonly BonusPayment[]): Submission {
   const { AcceptTime, SubmitTime, AssignmentStatus = 'Submitted', Answer = '' } = assignment;
   return {
     id: `${assignment.AssignmentId}`,
@@ -171,5 +185,11 @@ function toSubmission(assignment: Assignment): Submission {
     seconds: AcceptTime && SubmitTime ? (Number(SubmitTime) - Number(AcceptTime)) / 1000 : null,
     submittedAt: SubmitTime ?? null,
     fields: postedFields(Answer),
+    bonuses: bonuses
+      .filter(({ AssignmentId }) => AssignmentId === assignment.AssignmentId)
+      .map(({ BonusAmount, Reason }) => ({
+        cents: Math.round(Number(BonusAmount) * 100),
+        reason: Reason,
+      })),
   };
 }

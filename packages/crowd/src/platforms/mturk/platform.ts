@@ -8,6 +8,7 @@ export const mturk: PaidPlatform = {
     hourlyPay: { USD: { minimum: 0, fair: 1200 } },
     feeCents: (cents, places) => Math.ceil((cents * (places < 10 ? 20 : 40)) / 100),
     mostPlaces: (places) => (places < 10 ? 9 : Number.POSITIVE_INFINITY),
+    recruitsBy: ['approvalRate'],
     bonusIsRepeatable: true,
     connect: async (...access) => (await import('./market.ts')).mturkMarket(...access),
   },

@@ -8,6 +8,10 @@ export const prolific: PaidPlatform = {
     hourlyPay: { USD: { minimum: 800, fair: 1200 }, GBP: { minimum: 600, fair: 900 } },
     feeCents: (cents) => Math.ceil((cents * 3) / 7),
     failedChecksToWithhold: (estimatedSeconds) => (estimatedSeconds < 5 * 60 ? 1 : 2),
+    recruitsBy: ['fluentIn', 'countries', 'approvalRate', 'contentWarning', 'project'],
+    shortfallRemedy:
+      'Prolific asks for an adjustment payment, which you make on the study’s page there.',
+    bonusesAtOnce: 200,
     canAskReturn: true,
     connect: async (...access) => (await import('./market.ts')).prolificMarket(...access),
   },

@@ -8,10 +8,7 @@ import { listSubmissions, type SubmissionDetail, statusOf } from './submissions.
 /** Prolific gives these places to someone else. */
 const WITHDRAWN: SubmissionStatus[] = ['returned', 'timed-out', 'rejected'];
 
-const STRANGER: Admission = {
-  admitted: false,
-  reason: 'Prolific has no place for you in this study. Please start it from Prolific.',
-};
+const STRANGER: Admission = { admitted: false, reason: 'noPlace' };
 
 export function prolificReception(batch: BatchEntry, environment: Environment): Reception {
   const { remoteId: studyId } = batch;
@@ -30,11 +27,11 @@ export function prolificReception(batch: BatchEntry, environment: Environment): 
       if (!WITHDRAWN.includes(statusOf(found))) {
         return { admitted: true, rater: found.participant, submissionId };
       }
-      return { admitted: false, reason: 'Your place in this study has ended on Prolific.' };
+      return { admitted: false, reason: 'placeEnded' };
     },
     async withdrawn() {
       const submissions = studyId === null ? [] : await listSubmissions(api, studyId);
-      return submissions.filter(({ status }) => WITHDRAWN.includes(status)).map(({ id }) => id);
+      return submissions.filter((item) => WITHDRAWN.includes(statusOf(item))).map(({ id }) => id);
     },
     exit: () => ({
       code,

@@ -1,0 +1,50 @@
+import { advice, option } from '@dialometer/core/advice';
+import { invalid } from '@dialometer/core/error';
+import { DEFAULT_LANGUAGE } from '@dialometer/core/page-texts';
+import { listed } from '@dialometer/core/phrases';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import {
+  CONTENT_WARNINGS,
+  DEFAULT_APPROVAL_RATE,
+  type Recruitment,
+} from '@dialometer/core/recruitment';
+import type { Platform } from '@dialometer/crowd/platforms/platform';
+import { refuseOptions } from './access.ts';
+
+/** As `fluentIn`, it asks for no language. */
+export const ANY_LANGUAGE = 'any';
+
+/** What was asked for, with the defaults that the platform can apply. */
+export function recruitmentOf(
+  { title, marketplace }: Platform,
+  questionnaire: Questionnaire,
+  options: Recruitment,
+): Recruitment {
+  const { countries, approvalRate, contentWarning, project } = options;
+  if (contentWarning !== undefined && !CONTENT_WARNINGS.includes(contentWarning)) {
+    throw invalid(
+      `There is no content warning "${contentWarning}"`,
+      advice`Give ${option('contentWarning')} with ${listed(CONTENT_WARNINGS, 'or')}.`,
+    );
+  }
+  const language = (tag: string | undefined) => (tag === ANY_LANGUAGE ? undefined : tag);
+  const given = {
+    fluentIn: language(options.fluentIn),
+    countries,
+    approvalRate,
+    contentWarning,
+    project,
+  };
+  const wanted = {
+    ...given,
+    fluentIn: language(options.fluentIn ?? questionnaire.language ?? DEFAULT_LANGUAGE),
+    approvalRate: approvalRate ?? DEFAULT_APPROVAL_RATE,
+  };
+  const isPossible = ([name]: [string, unknown]) =>
+    marketplace?.recruitsBy?.includes(name as keyof Recruitment);
+  refuseOptions(
+    Object.fromEntries(Object.entries(given).filter((entry) => !isPossible(entry))),
+    `${title} cannot recruit in this way`,
+  );
+  return Object.fromEntries(Object.entries(wanted).filter(isPossible));
+}

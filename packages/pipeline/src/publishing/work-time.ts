@@ -1,0 +1,128 @@
+// How long a careful rater needs, which is what pay is based on.
+
+import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
+import type { Turn } from '@dialometer/core/dialog';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import type { Random } from '@dialometer/core/random';
+import type { HitDialog } from '@dialometer/store/batches/hits';
+import type { Database } from '@dialometer/store/database';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+
+const INSTRUCTION_SECONDS = 30;
+const SECONDS_PER_QUESTION = 5;
+const READ_WORDS_PER_MINUTE = 200;
+/** For a recording whose length the log does not give. */
+const SPOKEN_WORDS_PER_MINUTE = 150;
+/** For text without spaces too: a word is taken to be this many bytes of UTF-8. */
+const BYTES_PER_WORD = 5.5;
+const DIALOGS_PER_PAGE = 2000;
+
+type TimedTurn = Pick<Turn, 'text' | 'audio' | 'start' | 'end'>;
+
+export function secondsForSheet(sheet: {
+  turns: readonly TimedTurn[];
+  fields: readonly unknown[];
+}): number {
+  const recordings = groupBy(sheet.turns, ({ audio }) => audio?.split('#')[0] || undefined);
+  const taken = sumOf([...recordings], ([file, turns]) =>
+    file ? listeningSeconds(turns) : secondsAt(READ_WORDS_PER_MINUTE, turns),
+  );
+  return taken + sheet.fields.length * SECONDS_PER_QUESTION;
+}
+
+/** Of the turns that share one recording, which also holds the silence between them. */
+function listeningSeconds(turns: readonly TimedTurn[]): number {
+  const times = turns.flatMap(({ start, end }) =>
+    start === undefined ? [] : [start, end ?? start],
+  );
+  const span = times.length > 0 ? Math.max(...times) - Math.min(...times) : 0;
+  return Math.max(span, secondsAt(SPOKEN_WORDS_PER_MINUTE, turns));
+}
+
+function secondsAt(wordsPerMinute: number, turns: readonly TimedTurn[]): number {
+  return (
+    (sumOf(turns, ({ text }) => Buffer.byteLength(text)) / BYTES_PER_WORD / wordsPerMinute) * 60
+  );
+}
+
+export interface DialogTime {
+  readonly id: string;
+  readonly seconds: number;
+  /** It has a task, and stays with that task's other dialogs. */
+  readonly pinned: boolean;
+}
+
+export type DialogTimes = ReadonlyMap<number, DialogTime>;
+
+/** By row id. The text is not masked first: that takes far longer, and hardly changes its length. */
+export async function timeDialogs(
+  db: Database,
+  rowIds: readonly number[],
+  { questions, showInstructionTurns }: Questionnaire,
+): Promise<DialogTimes> {
+  const times = new Map<number, DialogTime>();
+  for (const page of chunks(rowIds, DIALOGS_PER_PAGE)) {
+    for (const { rowId, id, task, turns } of await dialogsByRowId(db, page)) {
+      const shown = turns.filter(
+        ({ speaker }) => showInstructionTurns || speaker !== 'instruction',
+      );
+      const seconds = secondsForSheet({ turns: shown, fields: questions });
+      times.set(rowId, { id, seconds, pinned: task !== undefined });
+    }
+  }
+  return times;
+}
+
+/** What a rater reads once, before the first dialog. */
+export function secondsToBegin({ instructions = '', reference = '' }: Questionnaire): number {
+  const reading = (text: string) => secondsAt(READ_WORDS_PER_MINUTE, [{ text }]);
+  return Math.max(INSTRUCTION_SECONDS, reading(instructions)) + reading(reference);
+}
+
+export function secondsForHit(hit: readonly HitDialog[], times: DialogTimes): number {
+  return sumOf(
+    hit,
+    ({ dialogId, attentionCheck }) =>
+      (times.get(dialogId)?.seconds ?? 0) + (attentionCheck ? SECONDS_PER_QUESTION : 0),
+  );
+}
+
+/**
+ * Deals the dialogs out again so that the HITs take about as long as each other, since all earn
+ * what the longest does. In each round, the shortest HITs get the longest dialogs that are left.
+ */
+export function evenOut(
+  hits: readonly (readonly HitDialog[])[],
+  times: DialogTimes,
+  random: Random,
+): HitDialog[][] {
+  const isMovable = ({ dialogId, gold }: HitDialog) => !gold && !times.get(dialogId)?.pinned;
+  const secondsOf = (dialogId: number) => times.get(dialogId)?.seconds ?? 0;
+  const left = hits
+    .flat()
+    .filter(isMovable)
+    .map(({ dialogId }) => dialogId)
+    .sort((a, b) => secondsOf(a) - secondsOf(b));
+  const dealt = hits.map((hit) => {
+    const slots = hit.map((slot) => ({ ...slot }));
+    // In random order, or every HIT would open with its longest dialog.
+    const free = [...random.shuffle(slots.filter(isMovable))];
+    return {
+      slots,
+      free,
+      seconds: secondsForHit(
+        hit.filter((slot) => !isMovable(slot)),
+        times,
+      ),
+    };
+  });
+  while (left.length > 0) {
+    for (const hit of dealt.toSorted((a, b) => a.seconds - b.seconds)) {
+      const slot = hit.free.pop();
+      if (!slot) continue;
+      slot.dialogId = left.pop() as number;
+      hit.seconds += secondsOf(slot.dialogId);
+    }
+  }
+  return dealt.map(({ slots }) => slots);
+}
