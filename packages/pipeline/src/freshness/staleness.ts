@@ -7,7 +7,7 @@ type Configured = Configuration & { readonly db: Database };
 
 /** Puts the settings where the fingerprints in SQL see them. */
 export async function recordSettings({ db, settings, extensions }: Configured): Promise<void> {
-  const { ruleLimits } = await import('@dialometer/crowd/rules/judge');
+  const { ruleLimits } = await import('@dialometer/crowd/rules/apply-rules');
   const codeOf = (kind: 'rules' | 'learners') => [
     release,
     ...extensions.modules.filter(({ exports }) => exports[kind]).map(({ digest }) => digest),

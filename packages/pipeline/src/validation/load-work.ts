@@ -1,7 +1,7 @@
 import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import type { Response } from '@dialometer/core/response';
-import type { Override } from '@dialometer/crowd/rules/judge';
+import type { Override } from '@dialometer/crowd/rules/apply-rules';
 import type { Work } from '@dialometer/crowd/rules/rule';
 import { countWords } from '@dialometer/ssl/turn-measures';
 import type { Database } from '@dialometer/store/database';

@@ -3,7 +3,7 @@ import { sumOf } from '@dialometer/core/collections';
 import type { ScaledQuestion } from '@dialometer/core/questionnaire';
 import type { Response } from '@dialometer/core/response';
 import { valueOrNull } from '@dialometer/core/statistic';
-import type { Verdict } from '@dialometer/crowd/rules/judge';
+import type { Verdict } from '@dialometer/crowd/rules/apply-rules';
 import type { Agreement } from '@dialometer/stats/agreement/agreement';
 import type { Id } from '@dialometer/stats/agreement/rating-table';
 import type { Database } from '@dialometer/store/database';

@@ -6,9 +6,14 @@ import { isScaled } from '@dialometer/core/questionnaire';
 import type { Response } from '@dialometer/core/response';
 import type { RuleSettings } from '@dialometer/core/rule-settings';
 import { checkSettings } from '@dialometer/core/settings';
-import { judge, ruleLimits, rulesFor, type Verdict } from '@dialometer/crowd/rules/judge';
+import {
+  applyRules,
+  ruleLimits,
+  rulesFor,
+  type Verdict,
+} from '@dialometer/crowd/rules/apply-rules';
 import type { Rule } from '@dialometer/crowd/rules/rule';
-import { onTrial } from '@dialometer/store/on-trial';
+import { withRollback } from '@dialometer/store/database';
 import { fingerprintOf, latestRun } from '@dialometer/store/runs';
 import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
 import {
@@ -146,7 +151,7 @@ async function validate(
 
 /** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */
 function tryScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
-  return onTrial(workspace.db, (db) => resolveScope({ ...workspace, db }, options));
+  return withRollback(workspace.db, (db) => resolveScope({ ...workspace, db }, options));
 }
 
 async function examine(
@@ -165,7 +170,7 @@ async function examine(
     work.responses.length + work.gold.size + settled.size,
   );
 
-  const verdicts = judge(work, rules, await loadOverrides(db, scope, work));
+  const verdicts = applyRules(work, rules, await loadOverrides(db, scope, work));
   const labelled = questionnaire.questions.filter(isScaled).map((question, index, all) => {
     reporter.progress('Aggregating ratings', index, all.length);
     return labelQuestion({
