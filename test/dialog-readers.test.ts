@@ -123,11 +123,11 @@ describe('chat messages', () => {
     ];
     const input = [
       user('Time?'),
-      { type: 'reasoning' },
+      { type: 'reasoning', summary: [{ type: 'summary_text', text: 'Ask the clock.' }] },
       { type: 'function_call', call_id: '1', name: 'now', arguments: '{}' },
       { type: 'function_call_output', call_id: '1', output: '9' },
     ];
-    const { dialogs, noted } = await readDialogFiles({
+    const { dialogs } = await readDialogFiles({
       'a.json': JSON.stringify([{ id: 's1', system: 'Help.', conversations }]),
       'b.jsonl': jsonLines({ input, output: [assistant([{ type: 'output_text', text: 'Nine' }])] }),
     });
@@ -135,7 +135,7 @@ describe('chat messages', () => {
       ['instruction: Help.', 'user: Hi', 'system: Hello'],
       ['user: Time?', 'tool: {}', 'tool: 9', 'system: Nine'],
     ]);
-    expect(noted).toContain('"reasoning" were left out');
+    expect(dialogs[1]!.meta).toEqual({ reasoning: ['Ask the clock.'] });
   });
 
   test("does not take Anthropic's tool results for the user's words", async () => {
@@ -391,6 +391,7 @@ test('Lex entries are gathered from streams and sorted by time', async () => {
     {
       id: 's',
       system: '3',
+      startedAt: '2024-01-01T00:00:01.000Z',
       turns: [
         { speaker: 'user', text: 'a bus', start: 0, confidence: 0.75, bargeIn: true, dtmf: false },
         { speaker: 'system', text: 'Which one?' },
@@ -415,14 +416,17 @@ test('a Rasa tracker gives a dialog for each session, in the order of its array'
     { event: 'restart' },
     said('/greet{"a":1}', 200),
     said('EXTERNAL: remind', 201),
+    said('/silence_timeout', 201),
+    said('/SetSlots(card=credit)', 201),
     { event: 'agent', text: 'Ann here', timestamp: 202, metadata: { model_id: 'm1' } },
   ];
   const { dialogs, noted } = await readDialogFiles({
     'a.json': JSON.stringify({ sender_id: 'u1', events }),
   });
-  expect(dialogs.map((dialog) => [dialog.id, ...script(dialog)])).toEqual([
+  expect(dialogs.map(({ id }) => id).join()).toMatch(/^[0-9a-f]{16},[0-9a-f]{16}$/);
+  expect(dialogs.map((dialog) => [dialog.user, ...script(dialog)])).toEqual([
     ['u1', 'user: hi', 'system: Hey [Fares]'],
-    ['u1#2', 'user: [greet]', 'human: Ann here'],
+    ['u1', 'user: [greet: a=1]', 'user: [card=credit]', 'human: Ann here'],
   ]);
   expect(dialogs[1]!.meta).toEqual({ model_id: 'm1' });
   expect(dialogs.map(({ turns }) => turns[0]!.confidence)).toEqual([0.6, undefined]);

@@ -1,35 +1,80 @@
-import type { Columns } from '../input/columns.ts';
-import { type Fields, objectsAt } from '../input/fields.ts';
+import { type Fields, isFields, objectsAt } from '../input/fields.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
+import type { ReadContext } from '../input/read-files.ts';
 import { numberOf } from '../input/values.ts';
+import { refuseWordsWithoutTurns } from './accounting.ts';
+import { Asides, mergedMeta, wordsIn } from './meta.ts';
 import type { DialogReader, Draft, ReaderSettings } from './piece.ts';
 
-const ID = { dialog_id: DIALOG_ID_FIELDS };
-const NUMBERS = ['start', 'end', 'confidence'];
+/** Other spellings of our fields. An id among them must not give way to one from the content. */
+const SPELLINGS = {
+  id: ['dialog_id', ...DIALOG_ID_FIELDS],
+  user: ['user_id'],
+  startedAt: ['start_time', 'timestamp', 'created_at'],
+  task: ['task_id'],
+  taskSuccess: [],
+};
+const DIALOG_FIELDS = new Set(['system', 'meta', 'turns', ...Object.keys(SPELLINGS)]);
+const NUMBERS = new Set(['start', 'end', 'confidence']);
+const TURN_FIELDS = /^(text|acts|audio|tool|parsing|confirmation|speechAct|voice)$/;
 
 /** Our own format. Dialogs from every source are checked later, so this only mends spelling. */
 export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
   return {
     name: 'dialometer',
-    recognises: (record) =>
+    recognises: (record, { columns: { mapping } }) =>
       typeof record.turns === 'object' &&
-      !objectsAt(record, 'turns').some((turn) => 'role' in turn && !('speaker' in turn)),
-    read(record, { columns }) {
+      !(mapping.messages || mapping.speaker || mapping.text) &&
+      !hasForeignTurns(record.turns),
+    read(record, context) {
+      let asides: Asides | undefined;
       for (const turn of objectsAt(record, 'turns') as Record<string, unknown>[]) {
-        if (typeof turn.speaker === 'string') turn.speaker = speakers.strictly(turn.speaker);
-        for (const field of NUMBERS) {
-          if (typeof turn[field] === 'string') turn[field] = numberOf(turn[field], field);
+        for (const field in turn) {
+          const value = turn[field];
+          if (field === 'text' || !/string|object/.test(typeof value)) continue;
+          if (field === 'speaker' && typeof value === 'string')
+            turn.speaker = speakers.strictly(value);
+          else if (NUMBERS.has(field)) turn[field] = numberOf(value, field);
+          else if (!TURN_FIELDS.test(field)) {
+            asides ??= new Asides();
+            if (asides.keep(field, value)) delete turn[field];
+          }
         }
       }
-      return [{ kind: 'dialog', draft: withId(record, columns) as unknown as Draft }];
+      const isPlain = !asides && Object.keys(record).every((name) => DIALOG_FIELDS.has(name));
+      const draft = isPlain ? record : respelled(record, asides?.meta, context);
+      return [{ kind: 'dialog', draft: draft as unknown as Draft, isVerbatim: true }];
     },
   };
 }
 
-/** An id under another name must not give way to one from the content, which no rating names. */
-function withId(record: Fields, columns: Columns): Fields {
-  const name = 'id' in record ? undefined : columns.match(record, ID).names.dialog_id;
-  if (name === undefined) return record;
-  const { [name]: id, ...rest } = record;
-  return { id, ...rest };
+function hasForeignTurns(turns: unknown): boolean {
+  if (!Array.isArray(turns)) return false;
+  if (turns.some((turn) => isFields(turn) && 'speaker' in turn && 'text' in turn)) return false;
+  const isForeign = (turn: unknown) =>
+    Object.keys(turn ?? {}).some((key) => key !== 'speaker' && key !== 'text');
+  return turns.some(isForeign);
+}
+
+/** Unknown fields that hold words join the metadata. The others are counted as ignored, later. */
+function respelled(record: Fields, asides: Fields | undefined, { columns }: ReadContext): Fields {
+  const { names } = columns.match(record, SPELLINGS);
+  const roles = new Map(Object.entries(names).map(([role, name]) => [name, role]));
+  const fields = Object.entries(record).map(([name, value]): [string, unknown] => [
+    roles.get(name) ?? name,
+    value,
+  ]);
+  const isKept = ([name, value]: [string, unknown]) =>
+    !DIALOG_FIELDS.has(name) &&
+    (/^(metadata|ratings|scores|aliases)$/.test(name) || wordsIn(value).length > 0);
+  const { metadata, ...kept } = Object.fromEntries(fields.filter(isKept));
+  if (objectsAt(record, 'turns').length === 0) refuseWordsWithoutTurns(kept);
+  const meta = mergedMeta(
+    kept,
+    isFields(metadata) || metadata === undefined ? metadata : { metadata },
+    record.meta,
+    asides,
+  );
+  const known = Object.fromEntries(fields.filter((field) => !isKept(field)));
+  return record.meta == null || isFields(record.meta) ? { ...known, meta } : known;
 }

@@ -1,6 +1,6 @@
 import type { Turn } from '@dialometer/core/dialog';
 import { type Fields, objectsAt, valueAt } from '../input/fields.ts';
-import { toMilliseconds } from '../input/times.ts';
+import { dateOf, toMilliseconds } from '../input/times.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
@@ -18,13 +18,14 @@ export function dstcReader({ system }: ReaderSettings): DialogReader {
     recognises: isDstcCall,
     read(record, { note }) {
       if ('task-information' in record) {
-        note("label.json holds a caller's feedback, which ratings:import reads");
+        note("label.json holds a caller's feedback, which is imported as ratings");
         return [];
       }
       const draft = {
         id: idOf(record['session-id'], 'session-id'),
         system: system ?? conditionOf(record),
         user: idOf(record['caller-id'], 'caller-id'),
+        startedAt: dateOf(`${record['session-date']} ${record['session-time'] ?? ''}`, note),
         meta: metaOf({ date: record['session-date'], time: record['session-time'] }),
         turns: objectsAt(record, 'turns').flatMap(turnsOf),
       };

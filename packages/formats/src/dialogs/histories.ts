@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
 import type { Found } from '../input/read-files.ts';
+import { fillFromMeta, usersOf } from './about.ts';
 import type { Draft } from './piece.ts';
 import { Spool } from './spool.ts';
 
@@ -16,33 +17,57 @@ function keyOf({ speaker, text }: Turn): string {
   return `${speaker}:${text.trim()}`;
 }
 
+/** What a record hands on to the one that continues it. */
+interface Opening extends Pick<Draft, 'user' | 'startedAt'> {
+  readonly hasId: boolean;
+  continues?: Opening;
+  isContinued?: boolean;
+}
+
 /** Collects dialogs so far, in any order, and keeps those that no other continues. */
 export class Histories {
   readonly #drafts = new Spool<Found<Draft>>(IN_MEMORY);
   /** A state is a digest of a record up to one of its turns. */
-  readonly #earlierStates = new Spool<string>(IN_MEMORY);
+  readonly #earlierStates = new Spool<[state: string, record: number, turn: number]>(IN_MEMORY);
   readonly #lastStates = new Spool<[state: string, record: number]>(IN_MEMORY);
-  #count = 0;
+  readonly #openings: Opening[] = [];
+  readonly #requestIds = new Set<string>();
 
   add(found: Found<Draft>): void {
-    const { id, system, user, turns } = found.item;
-    let state = JSON.stringify([id, system, user]);
-    for (const [index, turn] of turns.entries()) {
-      state = hash('sha1', state + keyOf(turn));
-      const shelf = Number.parseInt(state.slice(0, 2), 16) % SHELVES;
-      if (index < turns.length - 1) this.#earlierStates.add(state, shelf);
-      else this.#lastStates.add([state, this.#count], shelf);
+    const { id, system, user, startedAt, meta, aliases: [requestId] = [], turns } = found.item;
+    let state = JSON.stringify([id, system]);
+    const states = turns.map((turn) => {
+      state = hash('sha1', state + keyOf(turn), 'base64');
+      return state;
+    });
+    // Exports overlap.
+    if (requestId && this.#requestIds.has(requestId + state)) return;
+    if (requestId) this.#requestIds.add(requestId + state);
+    const record = this.#openings.length;
+    for (const [index, state] of states.entries()) {
+      const shelf = state.charCodeAt(0) % SHELVES;
+      if (index < turns.length - 1) this.#earlierStates.add([state, record, index], shelf);
+      else this.#lastStates.add([state, record], shelf);
     }
+    const about = { user, startedAt, meta, turns };
+    fillFromMeta(about, () => {});
+    this.#openings.push({ user: about.user, startedAt: about.startedAt, hasId: id !== undefined });
     this.#drafts.add(found);
-    this.#count++;
   }
 
   *longest(note: (note: string) => void): Generator<Found<Draft>> {
-    const continued = this.#continued();
+    this.#link();
     let record = 0;
-    for (const found of this.#drafts.items()) {
-      if (continued[record++]) note('Records that a longer one continues were merged into it');
-      else yield found;
+    for (const { item, place } of this.#drafts.items()) {
+      const chain = [this.#openings[record++] as Opening];
+      if (chain[0]?.isContinued) {
+        note('Records that a longer one continues were merged into it');
+        continue;
+      }
+      for (const { continues } of chain) if (continues) chain.push(continues);
+      const users = [...(item.otherUsers ?? []), ...chain.reverse().map(({ user }) => user)];
+      const startedAt = chain.find(({ startedAt }) => startedAt)?.startedAt;
+      yield { item: { ...item, ...usersOf(users), startedAt }, place };
     }
   }
 
@@ -50,17 +75,41 @@ export class Histories {
     for (const spool of [this.#drafts, this.#earlierStates, this.#lastStates]) spool.close();
   }
 
-  /** For each record, whether its last state is an earlier state of another. */
-  #continued(): Uint8Array {
-    const continued = new Uint8Array(this.#count);
+  /**
+   * A record continues the longest one that it starts with. Without ids it continues only one such
+   * record, and not another user's, since many people open with the same words.
+   */
+  #link(): void {
+    const latestTurn = new Int32Array(this.#openings.length);
+    for (const [, record, turn] of this.#matches())
+      latestTurn[record] = Math.max(latestTurn[record] as number, turn);
+    for (const [endings, record, turn] of this.#matches()) {
+      if (turn !== latestTurn[record]) continue;
+      const later = this.#openings[record] as Opening;
+      if (later.hasId) later.continues = endings.values().next().value?.[0];
+      else later.continues = endings.get(later.user)?.pop() ?? endings.get(undefined)?.pop();
+      for (const earlier of later.hasId ? [...endings.values()].flat() : [later.continues])
+        if (earlier) earlier.isContinued = true;
+    }
+  }
+
+  /** Each earlier state of a record at which others end, with those by their user. */
+  *#matches() {
     for (let shelf = 0; shelf < SHELVES; shelf++) {
-      const endings = groupBy(this.#lastStates.items(shelf), ([state]) => state);
-      for (const state of this.#earlierStates.items(shelf)) {
-        for (const [, record] of endings.get(state) ?? []) continued[record] = 1;
-        endings.delete(state);
+      const byState = groupBy(this.#lastStates.items(shelf), ([state]) => state);
+      const endings = new Map<string, Map<string | undefined, Opening[]>>();
+      for (const [state, records] of byState) {
+        const openings = records.map(([, record]) => this.#openings[record] as Opening);
+        endings.set(
+          state,
+          groupBy(openings.reverse(), ({ user }) => user),
+        );
+      }
+      for (const [state, record, turn] of this.#earlierStates.items(shelf)) {
+        const found = endings.get(state);
+        if (found) yield [found, record, turn] as const;
       }
     }
-    return continued;
   }
 }
 
@@ -69,6 +118,13 @@ export class Histories {
  * window of it, or none, and may leave out tool calls or send its instructions anew.
  */
 export function newTurns(soFar: readonly Turn[], request: readonly Turn[]): Turn[] {
+  // After a tool's result, the same question is sent again with more behind it.
+  const [known, sent] = [soFar, request].map((turns) =>
+    turns.filter(({ speaker }) => speaker !== 'instruction'),
+  ) as [Turn[], Turn[]];
+  const goesOn = known.length > 0 && known.length < sent.length;
+  if (goesOn && known.every((turn, at) => keyOf(turn) === keyOf(sent[at] as Turn)))
+    return sent.slice(known.length);
   // The request's last user turn is its reason, so it is new even if it was said before.
   const history = request.slice(0, Math.max(0, request.findLastIndex(isUsers)));
   return request

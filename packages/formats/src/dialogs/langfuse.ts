@@ -1,14 +1,12 @@
-import type { Turn } from '@dialometer/core/dialog';
-import { invalid } from '@dialometer/core/error';
-import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
+import { type Fields, isFields, objectsAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { readingsOfTime, timeOf } from '../input/times.ts';
-import { flagOf, idOf, isMissing } from '../input/values.ts';
-import { isMessageList, turnsOfMessages } from './messages.ts';
-import { metaOf } from './meta.ts';
+import { timeOf } from '../input/times.ts';
+import { flagOf, idOf, textFrom } from '../input/values.ts';
+import { mergedMeta, metaOf } from './meta.ts';
+import { isNull, SIDES } from './payloads.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
-import type { Speakers } from './speakers.ts';
+import { type Span, type Step, spanOf } from './traces.ts';
 
 const FIELDS = {
   id: [],
@@ -24,133 +22,80 @@ const FIELDS = {
   environment: [],
   project_id: [],
 };
-/** Applications log what they like, so `--map` takes a path here, as in input=input.question. */
-const PATHS = { input: [], output: [] };
-const INPUT_KEYS = [
-  'messages',
-  'input',
-  'question',
-  'query',
-  'message',
-  'user_input',
-  'user_message',
-  'prompt',
-  'text',
-];
-const OUTPUT_KEYS = [
-  'messages',
-  'output',
-  'answer',
-  'response',
-  'reply',
-  'message',
-  'completion',
-  'result',
-  'content',
-  'text',
-];
-const USUAL_PATHS = {
-  // The @observe decorator logs a function's arguments as "args" and "kwargs".
-  input: [...INPUT_KEYS, ...INPUT_KEYS.map((key) => `kwargs.${key}`), 'args.0'],
-  output: ['choices.0.message', ...OUTPUT_KEYS],
+const ROLES: Readonly<Record<string, Step['role']>> = {
+  GENERATION: 'model',
+  TOOL: 'tool',
+  AGENT: 'agent',
+  CHAIN: 'agent',
 };
+/** Of the metadata, where tracers also put every attribute of a span. */
+const KEPT_METADATA = ['task', 'task_id', 'user_id', 'userId'];
 
-type Cells = Partial<Record<keyof typeof FIELDS, unknown>>;
-
-/** Langfuse traces, or the root observations of traces, grouped by session. */
-export function langfuseReader({ speakers, system }: ReaderSettings): DialogReader {
+/** Langfuse traces, with or without their observations, or observations alone. */
+export function langfuseReader(settings: ReaderSettings): DialogReader {
   return {
     name: 'langfuse',
-    vocabularies: [FIELDS, PATHS],
-    recognises(record, { columns }) {
-      if (!('input' in record)) return false;
+    vocabularies: [FIELDS, SIDES],
+    recognises(outer, { columns }) {
+      const record = traceIn(outer);
+      if (!('input' in record || Array.isArray(record.observations))) return false;
       const { id, trace_id, project_id, release, session_id, start_time } = columns.match(
         record,
         FIELDS,
       ).names;
       return Boolean(id && (trace_id || project_id || release || (session_id && start_time)));
     },
-    read(record, context) {
-      const cells = context.columns.values(record, FIELDS);
-      const reason = whyNoExchange(record, cells);
-      if (reason) {
-        context.note(reason);
+    read(outer, context) {
+      const record = traceIn(outer);
+      const { names } = context.columns.match(record, FIELDS);
+      if (names.trace_id && !names.session_id) {
+        context.note(
+          'Observations without a session_id field were left out; export them with it, or export traces',
+        );
         return [];
       }
-      const draft = {
-        id: optionalId(cells, 'session_id') ?? idOf(cells.trace_id ?? cells.id, 'id'),
-        system: system ?? optionalId(cells, 'release') ?? optionalId(cells, 'version'),
-        user: optionalId(cells, 'user_id'),
-        meta: metaOf({ environment: cells.environment }),
-        turns: exchangeIn(record, cells, speakers, context),
-      };
-      const time = readingsOfTime(cells.start_time);
-      return [{ kind: 'part', draft, time, recordId: idOf(cells.id, 'id'), repeatsHistory: true }];
+      const span = spanIn(record, settings, context);
+      const observations = objectsAt(outer, 'observations');
+      const inner = observations.length > 0 ? observations : objectsAt(record, 'observations');
+      return [span, ...inner.map((observation) => spanIn(observation, settings, context, span))];
     },
   };
 }
 
-function whyNoExchange(record: Fields, cells: Cells): string | undefined {
-  const isRoot =
-    isMissing(cells.parent_observation_id) ||
-    flagOf(cells.is_root_observation, 'isRootObservation');
-  if (!isRoot) return 'Observations inside a trace are not turns';
-  if ('trace_id' in cells && !('session_id' in cells)) {
-    return 'Observations without a session_id field were left out; export them with it, or export traces';
-  }
-  const isEmpty = isNull(record.input) && isNull(record.output);
-  return isEmpty ? 'Traces with neither input nor output were left out' : undefined;
+/** A download from Langfuse's page has the trace beside its observations. */
+function traceIn(record: Fields): Fields {
+  return isFields(record.trace) ? record.trace : record;
 }
 
-/** As Langfuse's CSV exports write it. Other spellings of a missing value may be what a user said. */
-function isNull(value: unknown): boolean {
-  return isBlank(value) || value === 'null' || value === '\\N';
-}
-
-function optionalId(cells: Cells, field: keyof Cells): string | undefined {
-  return isNull(cells[field]) ? undefined : idOf(cells[field], field);
-}
-
-function exchangeIn(
+function spanIn(
   record: Fields,
-  cells: Cells,
-  speakers: Speakers,
+  { speakers, system }: ReaderSettings,
   context: ReadContext,
-): Turn[] {
-  const asked = turnsOf(record, 'input', speakers, context);
-  const answered = turnsOf(record, 'output', speakers, context);
-  // Agents return their whole state, of which the part after the user's last turn is the reply.
-  const reply = answered.slice(answered.findLastIndex(({ speaker }) => speaker === 'user') + 1);
-  const [start, end] = [timeOf(cells.start_time), timeOf(cells.end_time)];
-  const [question, answer] = [asked.at(-1), reply.at(-1)];
-  if (question && start !== undefined) question.start = 0;
-  if (answer && start !== undefined && end !== undefined) answer.start = end - start;
-  return [...asked, ...reply];
-}
-
-function turnsOf(
-  record: Fields,
-  side: 'input' | 'output',
-  speakers: Speakers,
-  context: ReadContext,
-): Turn[] {
-  if (isNull(record[side])) return [];
-  // A CSV cell may hold the JSON of a string that is JSON itself.
-  const logged = parseIfJson(parseIfJson(record[side]));
-  const path = context.columns.mapping[side];
-  const candidates = path
-    ? [valueAt({ [side]: logged }, path) ?? valueAt(logged, path)]
-    : [logged, ...USUAL_PATHS[side].map((usual) => valueAt(logged, usual))];
-  for (const found of candidates) {
-    const messages = [found].flat();
-    if (isMessageList(messages)) return turnsOfMessages(messages, speakers, context.note);
-    if (typeof found === 'string' || typeof found === 'number') {
-      return [{ speaker: side === 'input' ? 'user' : 'system', text: `${found}` }];
-    }
-  }
-  const example = isFields(logged) ? Object.keys(logged)[0] : 0;
-  throw invalid(
-    `no text can be found in ${side}`,
-    `Give its path, as in --map ${side}=${side}.${example}.`,
-  );
+  trace?: Span,
+): Span {
+  const cells = context.columns.values(record, FIELDS);
+  const id = (field: keyof typeof FIELDS) =>
+    isNull(cells[field]) ? undefined : idOf(cells[field], field);
+  const isRoot = flagOf(cells.is_root_observation, 'isRootObservation');
+  const step = {
+    traceId: trace?.traceId ?? id('trace_id') ?? id('id') ?? '',
+    // An observation may have the id of its trace.
+    spanId: trace || 'trace_id' in cells ? id('id') : `trace ${id('id')}`,
+    parentId: (isRoot ? undefined : id('parent_observation_id')) ?? trace?.spanId,
+    role: ROLES[textFrom(record.type)] ?? 'other',
+    start: timeOf(cells.start_time),
+    end: timeOf(cells.end_time),
+  };
+  const metadata = trace ? undefined : parseIfJson(record.metadata);
+  const about = {
+    id: id('session_id'),
+    system: system ?? id('release') ?? (trace ? undefined : id('version')),
+    user: id('user_id'),
+    meta: mergedMeta(
+      metaOf({ environment: cells.environment }),
+      isFields(metadata) && metaOf(metadata, KEPT_METADATA),
+    ),
+  };
+  const { input, output, name, level } = record;
+  return spanOf(step, about, { input, output, name, failed: level === 'ERROR' }, speakers, context);
 }

@@ -6,6 +6,7 @@ import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { readingsOfTime } from '../input/times.ts';
 import { flagOf, idOf, numberOf, textFrom } from '../input/values.ts';
+import { withoutMarkup } from './markup.ts';
 import { metaOf } from './meta.ts';
 import type { DialogReader, Part, ReaderSettings } from './piece.ts';
 
@@ -14,6 +15,9 @@ const ACTS = new Map([
   ['ElicitIntent', 'request'],
   ['ConfirmIntent', 'expl-conf'],
 ]);
+
+/** Lex ends a session after five idle minutes by default, and clients use its id again. */
+const IDLE_SECONDS = 3600;
 
 /** Amazon Lex V2 text logs: one entry for each exchange, bare or as CloudWatch wraps them. */
 export function lexReader({ system }: ReaderSettings): DialogReader {
@@ -49,15 +53,17 @@ function partOf(entry: Fields, system: string | undefined, context: ReadContext)
   const time = readingsOfTime(entry.timestamp);
   const turns = [...userTurn(entry), ...systemTurn(entry, context)];
   if (time && turns[0]) turns[0].start = 0;
+  const attributes = valueAt(entry, 'sessionState.sessionAttributes');
   const draft = {
     id,
     system: system ?? idOf(valueAt(entry, 'bot.version'), 'bot.version'),
+    user: idOf(valueAt(attributes, 'userId') ?? valueAt(attributes, 'user_id'), 'user'),
     meta: metaOf({ bot, alias, locale }),
     turns,
   };
   // Only an entry with the same request and the same time is sure to be a copy.
   const recordId = entry.requestId ? textFrom([entry.requestId, entry.timestamp]) : undefined;
-  return { kind: 'part', draft, time, recordId };
+  return { kind: 'part', draft, time, recordId, idleSeconds: IDLE_SECONDS };
 }
 
 /** None where the application, and not the user, started the exchange. */
@@ -84,11 +90,7 @@ function systemTurn(entry: Fields, { note }: ReadContext): Turn[] {
   const texts = objectsAt(entry, 'messages').map((message) => {
     const { contentType = 'PlainText', content } = message;
     if (contentType === 'PlainText') return textFrom(content);
-    if (contentType === 'SSML')
-      return textFrom(content)
-        .replace(/<[^<>]*>/g, ' ')
-        .replace(/\s+/g, ' ')
-        .trim();
+    if (contentType === 'SSML') return withoutMarkup(textFrom(content)).replace(/\s+/g, ' ');
     note(`Lex messages of the type ${quoted(contentType)} were kept as their title or raw content`);
     return textFrom(valueAt(message, 'imageResponseCard.title') ?? content);
   });

@@ -1,124 +1,363 @@
-// Chat messages: OpenAI's Chat Completions and Responses, and their kin in ShareGPT, LangChain
-// and Anthropic's API.
+// The one reader of messages: of OpenAI, Anthropic, Gemini, Bedrock, LangChain, the AI SDK,
+// OpenTelemetry and the voice platforms, and of any list of turns that a mapping names.
 
+import { advice, option } from '@dialometer/core/advice';
 import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
-import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
-import { textFrom } from '../input/values.ts';
-import type { Speakers } from './speakers.ts';
+import { type Lookup, namesOf } from '../input/columns.ts';
+import { type Fields, isBlank, isFields, plainName, valueAt } from '../input/fields.ts';
+import { parseIfJson } from '../input/json-values.ts';
+import { leavesOf } from '../input/paths.ts';
+import type { ReadContext } from '../input/read-files.ts';
+import { flagOf, numberIn, textFrom } from '../input/values.ts';
+import { type Block, blocksOf, callOf, partsIn, resultOf, type ToolBlock } from './content.ts';
+import { MESSAGE_DETAILS, unwrappedMessage } from './message-fields.ts';
+import { MessageClock } from './message-times.ts';
+import { Asides, hasWords, wordsIn } from './meta.ts';
+import { type Speakers, unknownSpeaker } from './speakers.ts';
+import { turnOn } from './transcript.ts';
 
-const ROLES = new Map<string, Speaker>([
-  ['system', 'instruction'],
-  ['human', 'user'],
-  ['functioncall', 'tool'],
-]);
+type Found = Lookup<keyof typeof MESSAGE_DETAILS>;
 
-/** No chat format marks a failed call, but tools say so at the start of their result. */
-const FAILURE = /^\s*(error\b|\{\s*"error"\s*:\s*(?!null|false|""|\s))/i;
+const CALLERS = /^(functioncall|toolcalls?|toolcallinvocation)$/;
+const SPEAKER_INSIDE = ['role', 'type', 'name'];
+/** Fields that hold nothing for a rater or a slice, so that leaving them out needs no note. */
+const UNREMARKABLE = /(^|_)(id|name|index|status|duration|reason|error)$|Id$/;
+/** A list is judged by this many of its items. */
+const SAMPLE = 20;
 
-type Note = (note: string) => void;
+/** Reads the messages of one dialog, in one go or in several. */
+export class Messages {
+  readonly asides = new Asides();
+  readonly clock = new MessageClock();
+  /** The ids that the messages give for the end user. */
+  readonly users: unknown[] = [];
+  readonly #speakers: Speakers;
+  readonly #context: ReadContext;
+  readonly #toolNames = new Map<unknown, string | undefined>();
+  /** Each turn of speech with the log's name for its speaker, whose meaning depends on the others. */
+  #spoken: { turn: Turn; name: string }[] = [];
+  readonly #ignored = new Set<string>();
+  #isChat = true;
+  #interrupted: boolean | undefined;
 
-const LANGCHAIN_TYPE = /^(human|ai|system|tool)$/;
+  constructor(speakers: Speakers, context: ReadContext) {
+    this.#speakers = speakers;
+    this.#context = context;
+  }
 
-function isMessage(value: unknown): value is Fields {
-  if (!isFields(value)) return false;
-  const isLangChain = 'content' in value && LANGCHAIN_TYPE.test(textFrom(value.type));
-  return 'role' in value || ('from' in value && 'value' in value) || isLangChain;
-}
+  read(messages: readonly unknown[]): Turn[] {
+    this.#spoken = [];
+    const turns = messages.flatMap((message, index) => this.turnsOf(message, index));
+    const names = this.#spoken.map(({ name }) => name);
+    const speakers = this.#speakers.ofMessages(names, this.#isChat);
+    for (const [at, { turn }] of this.#spoken.entries()) turn.speaker = speakers[at] as Speaker;
+    this.clock.countFromFirst();
+    for (const key of this.#ignored)
+      this.#context.note(`The turn field ${quoted(key)} was ignored`);
+    return turns.filter(({ speaker, text }) => text !== '' || speaker !== 'instruction');
+  }
 
-export function isMessageList(value: unknown): value is unknown[] {
-  return Array.isArray(value) && value.some(isMessage);
-}
+  /** What the log calls whoever spoke last. */
+  get lastName(): string | undefined {
+    return this.#spoken.at(-1)?.name;
+  }
 
-export function turnsOfMessages(
-  messages: readonly unknown[],
-  speakers: Speakers,
-  note: Note,
-): Turn[] {
-  const toolNames = new Map<unknown, string | undefined>();
+  /** Its speakers are the usual ones, whoever else speaks. */
+  turnsOf(item: unknown, index = 0): Turn[] {
+    if (!isFields(item)) return this.#turnsOfBare(item, index);
+    const { role, content } = item;
+    if (typeof role === 'string' && typeof content === 'string' && Object.keys(item).length === 2) {
+      const isPlain = /^(user|assistant|system)$/.test(role) && !this.#context.columns.isMapped;
+      if (isPlain && !content.startsWith('[{')) return [this.#speech(role, content)];
+    }
+    const message = this.#context.columns.mapping.text ? item : unwrappedMessage(item);
+    const found = this.#context.columns.lookUp(message, MESSAGE_DETAILS);
+    const name = speakerIn(found, this.#speakers);
+    const turns =
+      name !== undefined
+        ? this.#turnsOfMessage(message, name, found)
+        : (this.#turnsOfExchange(message, found) ?? this.#turnsOfItem(message, found));
+    this.clock.time(turns, found);
+    return turns;
+  }
 
-  function call(id: unknown, details: unknown): Turn {
-    const name = textFrom(valueAt(details, 'name')) || undefined;
-    toolNames.set(id, name);
-    const text = textFrom(
-      valueAt(details, 'arguments') ?? valueAt(details, 'input') ?? valueAt(details, 'args'),
+  /** As ["agent", "Hello"], ["Hi", "Hello"], "Agent: Hello", or "Hi" and "Hello" in turn. */
+  #turnsOfBare(item: unknown, index: number): Turn[] {
+    this.#isChat = false;
+    if (typeof item === 'string') {
+      const labelled = turnOn(item, this.#speakers);
+      if (labelled) return [this.#speech(labelled.name, labelled.text.trim())];
+      this.#context.note('Turns without a speaker were taken to alternate, with the user first');
+      return [this.#speech(index % 2 ? 'assistant' : 'user', item)];
+    }
+    if (!Array.isArray(item) || item.length < 2)
+      throw invalid(
+        `the message ${quoted(item)} is not an object`,
+        'Give it a role and a content.',
+      );
+    const [first, second, ...more] = item;
+    if (this.#context.columns.mapping.text) return this.turnsOf({ ...item });
+    if (this.#speakers.knows(textFrom(first)) || !/[\s.!?。？]/.test(textFrom(first)))
+      return this.turnsOf({ speaker: first, text: second, ...(more.length > 0 && { more }) });
+    return this.turnsOf({ user_text: first, system_text: second });
+  }
+
+  #speech(name: string, text: string): Turn {
+    const turn = { speaker: this.#speakers.inMessages(name), text };
+    this.#spoken.push({ turn, name });
+    return turn;
+  }
+
+  #tool({ kind, id, name, text, failed }: ToolBlock): Turn {
+    if (kind === 'call') this.#toolNames.set(id, name);
+    const tool = { name: name ?? this.#toolNames.get(id), phase: kind };
+    return { speaker: 'tool', text, tool: kind === 'call' ? tool : { ...tool, failed } };
+  }
+
+  #turnsOfMessage(message: Fields, name: string, found: Found): Turn[] {
+    const texts = found.all('text');
+    const content = texts.find(({ value }) => !isEmpty(value)) ?? texts[0];
+    const isKnown = this.#speakers.knows(name);
+    const isResult = isKnown
+      ? this.#speakers.inMessages(name) === 'tool'
+      : 'tool_call_id' in message || [...this.#toolNames.values()].includes(name);
+    const calls = found.all('tool_calls').find(({ value }) => !isEmpty(value));
+    const parts = partsIn(content?.value);
+    let blocks = blocksOf(parts);
+    // Some tracers log the definitions of tools as if they were messages.
+    if (valueAt(parts, 'function.description') !== undefined) return [];
+
+    if (CALLERS.test(plainName(name))) {
+      if (calls) return this.#turnsOfBlocks('assistant', objectsIn(calls.value).map(callIn));
+      return [this.#tool(callOf({ ...message, content: content?.value }))];
+    }
+    if (isResult && !(Array.isArray(parts) && blocks.some(isTool)))
+      return [this.#tool(resultOf(message, isBlank(content?.value) ? undefined : content?.value))];
+    if (!isKnown && content) throw unknownSpeaker(name);
+    if (!isKnown) return this.#leftOut(name, message);
+
+    // Structured output is what the system said, however it is shown.
+    if (isFields(content?.value) && blocks[0]?.kind === 'unknown' && /^(assistant|ai)$/.test(name))
+      blocks = [{ kind: 'text', text: textFrom(content.value) }];
+    const extras = this.#blocksBeside(found, blocks.some(isTool) ? undefined : calls?.value);
+    const turns = this.#turnsOfBlocks(name, [...blocks, ...extras]);
+    const read = ['speaker', 'type', 'tool_calls', 'tool_results', 'tool_invocations'] as const;
+    const unread = found.without([...read, 'reasoning', 'attachments', 'words']);
+    if (turns.every(({ text, tool }) => !text && !tool)) {
+      const isEvent = !content && !/message|^$/.test(textFrom(found.first('type')));
+      if (isEvent) return this.#leftOut(textFrom(found.first('type')), message);
+      const isThought = [...blocks, ...extras].some(({ kind }) => kind === 'reasoning');
+      if (isThought) return [];
+      this.#refuseUnread(message, unread, content !== undefined);
+      if (turns.length === 0) turns.push(this.#speech(name, ''));
+    }
+    for (const key of unread)
+      if (key !== content?.key) this.#putAside(key, message[key], turns, found.isKnown(key));
+    if (!/^(role|from|type)$/.test(found.all('speaker')[0]?.key ?? 'type')) this.#isChat = false;
+    this.#describe(turns[0] as Turn, found);
+    return turns;
+  }
+
+  #blocksBeside(found: Found, calls: unknown): Block[] {
+    const reasoning = wordsIn(found.first('reasoning'));
+    return [
+      ...reasoning.map(([, text]) => ({ kind: 'reasoning' as const, text })),
+      ...objectsIn(found.first('attachments')).map((attachment): Block => {
+        this.asides.keep('attachments', attachment);
+        return { kind: 'media', text: '[attachment]' };
+      }),
+      ...objectsIn(calls).map(callIn),
+      ...objectsIn(found.first('tool_results')).map((result) => resultOf(result)),
+      ...(Array.isArray(found.first('text'))
+        ? []
+        : objectsIn(found.first('tool_invocations'))
+      ).flatMap(blocksOf),
+    ];
+  }
+
+  /** Texts that follow each other make one turn. */
+  #turnsOfBlocks(name: string, blocks: readonly Block[]): Turn[] {
+    const turns: Turn[] = [];
+    let open: Turn | undefined;
+    for (const block of blocks) {
+      if (isTool(block)) {
+        turns.push(this.#tool(block));
+        open = undefined;
+      } else if (block.kind === 'unknown') {
+        this.asides.keep(block.type || 'content', block.value);
+        this.#context.note(`Content of the type ${quoted(block.type)} is not speech`);
+      } else if (block.text === '') continue;
+      else if (block.kind === 'reasoning') this.asides.reasoning.push(block.text);
+      else if (block.kind === 'instruction') turns.push({ speaker: block.kind, text: block.text });
+      else {
+        if (block.kind === 'media')
+          this.#context.note(`Content that is not text became ${block.text}`);
+        if (open) open.text += `\n${block.text}`;
+        else {
+          open = this.#speech(name, block.text);
+          turns.push(open);
+        }
+      }
+    }
+    return turns;
+  }
+
+  /** A message with no text that we can find must not pass for a silence. */
+  #refuseUnread(message: Fields, keys: readonly string[], hasContent: boolean): void {
+    const mayBeSpeech = keys.filter((key) => !/^(original_message|.*metadata)$/.test(key));
+    const [path] =
+      mayBeSpeech.flatMap((key) => wordsIn(message[key], key))[0] ??
+      mayBeSpeech.filter(
+        (key) =>
+          !hasContent &&
+          typeof message[key] === 'string' &&
+          !UNREMARKABLE.test(key) &&
+          !/time|_at$/i.test(key),
+      );
+    if (path === undefined) return;
+    throw invalid(
+      `a message has no text, and the words in its field ${quoted(path)} would be lost`,
+      advice`Name the field of the text with ${option('map', { text: path })}.`,
     );
-    return { speaker: 'tool', text, tool: { name, phase: 'call' } };
   }
 
-  function result(id: unknown, content: unknown, named?: unknown): Turn {
-    const text = contentText(content, note);
-    const name = textFrom(named) || toolNames.get(id);
-    return { speaker: 'tool', text, tool: { name, phase: 'result', failed: FAILURE.test(text) } };
+  #putAside(key: string, value: unknown, turns: readonly Turn[], isKnown: boolean): void {
+    if (isEmpty(value) || UNREMARKABLE.test(key)) return;
+    const isKept = this.asides.keep(key, value, turns.map(({ text }) => text).join('\n'));
+    if (!isKept && !isKnown) this.#ignored.add(key);
   }
 
-  function callsOf(message: Fields): Turn[] {
-    if (message.function_call) return [call(undefined, message.function_call)];
-    return objectsAt(message, 'tool_calls').map((made) =>
-      call(made.id, made.function ?? made.custom ?? made),
+  /** Logs mark the reply that was cut off, and we the turn of the user who cut in. */
+  #describe(turn: Turn, found: Found): void {
+    if (turn.speaker === 'user') {
+      const confidence = numberIn(found.first('confidence'));
+      if (confidence !== undefined && confidence >= 0 && confidence <= 1)
+        turn.confidence = confidence;
+      turn.bargeIn = flagOf(found.first('barge_in'), 'barge_in') ?? this.#interrupted;
+      if (found.all('text')[0]?.key === 'digit') turn.dtmf = true;
+      this.#interrupted = undefined;
+      this.users.push(found.first('user_id'));
+    } else if (typeof found.first('interrupted') === 'boolean')
+      this.#interrupted ||= found.first('interrupted') as boolean;
+  }
+
+  /** The field that stands first speaks first. */
+  #turnsOfExchange(message: Fields, found: Found): Turn[] | undefined {
+    const [user, system] = [found.all('user_text')[0], found.all('system_text')[0]];
+    if ((!user && !system) || found.first('type') !== undefined || found.first('text')) return;
+    const keys = Object.keys(message);
+    const turns = [user, system]
+      .filter((side) => side !== undefined)
+      .sort((a, b) => keys.indexOf(a.key) - keys.indexOf(b.key))
+      .filter(({ value }) => !isBlank(value))
+      .flatMap((side) => {
+        const content = withoutLabel(side.value, side.key);
+        return this.turnsOf({ role: side === user ? 'user' : 'assistant', text: content });
+      });
+    for (const key of keys)
+      if (key !== user?.key && key !== system?.key)
+        this.#putAside(key, message[key], turns, found.isKnown(key));
+    return turns;
+  }
+
+  /** Calls, results and reasoning may stand in the list as items of their own, and so may events. */
+  #turnsOfItem(item: Fields, found: Found): Turn[] {
+    const blocks = blocksOf(item);
+    if (blocks.every((block) => isTool(block) || block.kind === 'reasoning'))
+      return this.#turnsOfBlocks('assistant', blocks);
+    const type = textFrom(found.first('type'));
+    if (type && isEmpty(found.first('text'))) return this.#leftOut(type, item);
+    if (/summary|system|event/.test(type)) return this.#leftOut(type, item);
+    const [speaker = 'PATH'] =
+      leavesOf(item).find(([, value]) => this.#speakers.knows(textFrom(value))) ?? [];
+    const [text] = wordsIn(item).sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+    const map = { speaker, ...(text && isEmpty(found.first('text')) && { text }) };
+    throw invalid(
+      `a message with the fields ${namesOf(Object.keys(item))} has no role`,
+      advice`Name its fields, as with ${option('map', map)}.`,
     );
   }
 
-  function turnOfToolPart(part: Fields): Turn {
-    return part.type === 'tool_use' ? call(part.id, part) : result(part.tool_use_id, part.content);
-  }
-
-  function turnsOfItem(item: Fields): Turn[] {
-    if (item.type === 'function_call' || item.type === 'custom_tool_call')
-      return [call(item.call_id, item)];
-    if (item.type === 'function_call_output' || item.type === 'custom_tool_call_output')
-      return [result(item.call_id, item.output)];
-    if (typeof item.type !== 'string') throw invalid('a message has no role', 'Give it one.');
-    note(`Items of the type ${quoted(item.type)} were left out`);
+  #leftOut(type: string, item: Fields): Turn[] {
+    this.#context.note(`Items of the type ${quoted(type)} are not turns`);
+    this.asides.keep(type, item);
     return [];
   }
-
-  function turnsOfMessage(message: Fields): Turn[] {
-    const role = message.role ?? message.from ?? message.type;
-    const content =
-      message.content ??
-      message.value ??
-      message.text ??
-      message.parts ??
-      message.refusal ??
-      valueAt(message, 'audio.transcript');
-    const speaker = speakers.of(role, ROLES);
-    if (role === 'function_call') return [call(undefined, { arguments: content })];
-    if (speaker === 'tool') return [result(message.tool_call_id, content, message.name)];
-    // Anthropic puts calls among the content, and results into a message of the user's.
-    const parts = Array.isArray(content) ? content : [];
-    const calls = callsOf(message);
-    const tools = calls.length > 0 ? calls : parts.filter(isToolPart).map(turnOfToolPart);
-    const text = contentText(
-      parts.length > 0 ? parts.filter((part) => !isToolPart(part)) : content,
-      note,
-    );
-    return text || tools.length === 0 ? [{ speaker, text }, ...tools] : tools;
-  }
-
-  return messages.flatMap((message) => {
-    if (isMessage(message)) return turnsOfMessage(message);
-    if (isFields(message)) return turnsOfItem(message);
-    throw invalid(
-      `the message ${quoted(message)} is not an object`,
-      'Give it a role and a content.',
-    );
-  });
 }
 
-function isToolPart(part: unknown): part is Fields {
-  return isFields(part) && (part.type === 'tool_use' || part.type === 'tool_result');
+/** Whether an item names a speaker and what they said. */
+export function isMessage(item: unknown, speakers: Speakers, { columns }: ReadContext): boolean {
+  if (Array.isArray(item)) return item.length > 1 && speakers.knows(textFrom(item[0]));
+  if (!isFields(item)) return false;
+  const found = columns.lookUp(unwrappedMessage(item), MESSAGE_DETAILS);
+  const hasContent = (found.first('text') ?? found.first('tool_calls')) !== undefined;
+  return hasContent && speakerIn(found, speakers) !== undefined;
 }
 
-function contentText(content: unknown, note: Note): string {
-  if (!Array.isArray(content)) return textFrom(content);
-  const texts = content.map((part) => {
-    const text = valueAt(part, 'text') ?? valueAt(part, 'refusal') ?? valueAt(part, 'transcript');
-    const type = valueAt(part, 'type');
-    if (text !== undefined || type === undefined) return textFrom(text ?? part);
-    note(`Content of the type ${quoted(type)} was replaced by its name in brackets`);
-    return `[${textFrom(type).replace(/^(input|output)_|_url$/g, '')}]`;
-  });
-  return texts.join('\n');
+/** Whether a value is a list of messages, of labelled lines or of exchanges. */
+export function isMessageList(
+  value: unknown,
+  speakers: Speakers,
+  context: ReadContext,
+): value is unknown[] {
+  const isExchange = (item: Fields) => {
+    const found = context.columns.lookUp(item, MESSAGE_DETAILS);
+    const sides = [found.first('user_text'), found.first('system_text')];
+    return (
+      sides.every((side) => typeof side === 'string') && sides.some((side) => hasWords(`${side}`))
+    );
+  };
+  const isSaid = (item: unknown) =>
+    typeof item === 'string'
+      ? turnOn(item, speakers) !== undefined
+      : isMessage(item, speakers, context) || (isFields(item) && isExchange(item));
+  return Array.isArray(value) && value.slice(0, SAMPLE).some(isSaid);
+}
+
+/** The first name for the speaker that is known, or else the first. LangChain gives it as the type. */
+function speakerIn(found: Found, speakers: Speakers): string | undefined {
+  const names = found
+    .all('speaker')
+    .flatMap(({ value }) => (isFields(value) ? SPEAKER_INSIDE.map((key) => value[key]) : [value]))
+    .map(textFrom)
+    .filter(Boolean);
+  const type = textFrom(found.first('type')).replace(/Message(Chunk)?$/, '');
+  const typed = /^(human|ai|system|tool|function|user|assistant|bot|agent|request|response)$/i.test(
+    type,
+  );
+  const byType =
+    typed && found.first('text') !== undefined ? [PYDANTIC_KINDS[type] ?? type.toLowerCase()] : [];
+  const all = [...names, ...byType];
+  return (
+    all.find((name) => speakers.knows(name)) ??
+    all[0] ??
+    (found.without([]).join() === 'parts' ? 'user' : undefined)
+  );
+}
+
+const PYDANTIC_KINDS: Readonly<Record<string, string>> = { request: 'user', response: 'assistant' };
+
+/** Some corpora repeat the name of the field in its text, as in {"user": "User: Hi"}. */
+function withoutLabel(value: unknown, label: string): unknown {
+  if (typeof value !== 'string' || !value.toLowerCase().startsWith(`${label.toLowerCase()}:`))
+    return value;
+  return value.slice(label.length + 1).trim() || '[no text]';
+}
+
+function callIn(call: Fields): ToolBlock {
+  return callOf(call);
+}
+
+function isTool(block: Block): block is ToolBlock {
+  return block.kind === 'call' || block.kind === 'result';
+}
+
+function objectsIn(value: unknown): Fields[] {
+  return value == null ? [] : [parseIfJson(value)].flat().filter(isFields);
+}
+
+function isEmpty(value: unknown): boolean {
+  return isBlank(value) || (typeof value === 'object' && Object.keys(value as object).length === 0);
 }

@@ -1,74 +1,147 @@
-// Groups rows, exchanges and spans into dialogs, wherever in the input they stand.
+// Groups rows, exchanges and traces into dialogs, wherever in the input they stand.
 
 import { hash } from 'node:crypto';
+import { basename } from 'node:path';
+import { advice, option } from '@dialometer/core/advice';
 import { groupBy } from '@dialometer/core/collections';
-import type { Turn } from '@dialometer/core/dialog';
+import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
-import { counted, quoted } from '@dialometer/core/phrases';
+import { quoted } from '@dialometer/core/phrases';
 import type { ImportLog } from '../input/import-log.ts';
-import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
-import { toMilliseconds } from '../input/times.ts';
-import { refuseManyTurns } from './canonical.ts';
+import { AMBIGUOUS_DATE, isDate, isoDate, toMilliseconds } from '../input/times.ts';
+import { usersOf } from './about.ts';
 import { newTurns } from './histories.ts';
+import { joinedMeta } from './meta.ts';
+import { earliest, inOrder, type Timed } from './part-order.ts';
 import type { Draft, Part } from './piece.ts';
 import type { Speakers } from './speakers.ts';
-import { Spool } from './spool.ts';
+import { Groups } from './spool.ts';
 
-/** One shelf at a time is in memory. */
-const DIALOGS_PER_SHELF = 200;
+/** An id such as 17 or call-17, which the next file may use again. */
+const COUNTER = /^\D{0,12}\d{1,6}$/;
+/** Rows in two files with such an id are of one dialog if at most this many seconds lie between. */
+const LONGEST_PAUSE = 3600;
 
 export class Parts {
-  readonly #spool = new Spool<Found<Part> & { dialog: number }>();
-  readonly #dialogs = new Map<string, number>();
-  readonly #partCounts: number[] = [];
+  readonly #groups = new Groups<Part>('dialog');
   #idsMayNumberRows = true;
   #firstFile = '';
+  /** Month first and day first, less the one that some date has ruled out. */
+  readonly #dateReadings = new Set([0, 1]);
 
   add(found: Found<Part>): void {
-    this.#firstFile ||= found.place.file;
-    const key = JSON.stringify(found.item.draft.id ?? [found.place.file]);
-    const dialog = this.#dialogs.get(key) ?? this.#dialogs.size;
-    if (dialog === LIMITS.groupedDialogs) {
-      const cause = `one import puts together at most ${counted(dialog, 'dialog')} from rows`;
-      throw invalid(cause, 'Split the input between dialogs, and import each part.', found.place);
-    }
-    this.#dialogs.set(key, dialog);
-    this.#partCounts[dialog] = (this.#partCounts[dialog] ?? 0) + 1;
-    refuseManyTurns(this.#partCounts[dialog], found.place);
-    if (!found.item.idIsGuess || this.#partCounts[dialog] > 1) this.#idsMayNumberRows = false;
-    this.#spool.add({ ...found, dialog }, Math.floor(dialog / DIALOGS_PER_SHELF));
+    const { item, place } = found;
+    this.#firstFile ||= place.file;
+    const size = this.#groups.add(JSON.stringify(item.draft.id ?? [place.file]), found);
+    if (!item.idIsGuess || size > 1) this.#idsMayNumberRows = false;
+    if (item.time?.some(isDate)) this.#dateReadings.delete(item.time.findIndex(Number.isNaN));
   }
 
   /** In the order of their first parts. */
   *dialogs(speakers: Speakers, log: ImportLog): Generator<Found<Draft>> {
-    if (this.#idsMayNumberRows && this.#dialogs.size > 1) {
+    if (this.#idsMayNumberRows && this.#groups.size > 1) {
       throw invalid(
         'no two rows have the same "id", so it seems to name turns and not dialogs',
-        "Name the column of the dialogs' ids with --map dialog_id=COLUMN.",
+        advice`Name the column of the dialogs' ids with ${option('map', { dialog_id: 'COLUMN' })}.`,
         { file: this.#firstFile },
       );
     }
-    for (let shelf = 0; shelf < this.#spool.shelves; shelf++) {
-      for (const group of groupBy(this.#spool.items(shelf), ({ dialog }) => dialog).values()) {
-        const { place } = group[0] as Found<Part>;
-        const item = log.attempt(place, () => joined(withoutCopies(group, log), speakers, log));
-        if (item) yield { item, place };
+    const [only, rival] = this.#dateReadings;
+    for (const group of this.#groups) {
+      for (const [index, found] of byDialog(group).entries()) {
+        const { item: first, place } = found[0] as Found<Part>;
+        const hasDates = first.time?.some(isDate) && rival === undefined;
+        const sessions = bySession(inOrder(withoutCopies(found, log), hasDates ? only : undefined));
+        for (const [later, timed] of sessions.entries()) {
+          const item = log.attempt(place, () => joined(timed, hasDates === true, speakers, log));
+          if (!item) continue;
+          if (index > 0 || later > 0) {
+            log.note('Ids that came again for another dialog got "@" and its file or time added');
+            item.id += `@${later > 0 ? item.startedAt : basename(place.file)}`;
+          }
+          yield { item, place };
+        }
       }
     }
   }
 
   close(): void {
-    this.#spool.close();
+    this.#groups.close();
   }
+}
+
+/** Daily tables may each number their dialogs from 1. Their rows join only where they fit together. */
+function byDialog(group: readonly Found<Part>[]): Found<Part>[][] {
+  const dialogs: Found<Part>[][] = [];
+  for (const run of groupBy(group, ({ place }) => place.file).values()) {
+    const known = dialogs.findLast((found) => belongTogether(partsOf(found), partsOf(run)));
+    if (known) for (const found of run) known.push(found);
+    else dialogs.push(run);
+  }
+  return dialogs;
+}
+
+function partsOf(found: readonly Found<Part>[]): Part[] {
+  return found.map(({ item }) => item);
+}
+
+function belongTogether(known: readonly Part[], run: readonly Part[]): boolean {
+  const all = [...known, ...run];
+  if (all.some(({ recordId }) => recordId !== undefined)) return true;
+  const mayComeAgain = COUNTER.test(run[0]?.draft.id ?? '');
+  const isTimed = all.every(({ time }) => time);
+  if (isTimed && mayComeAgain) {
+    const timed = inOrder(all.map((part) => ({ ...part, number: undefined })));
+    const isApart = timed.some(
+      ({ time = 0 }, at) => time - (timed[at - 1]?.time ?? time) > LONGEST_PAUSE,
+    );
+    const isCopy = new Set(all.map(keyOf)).size < all.length;
+    const goesOn = (run[0]?.number ?? 0) > (known.at(-1)?.number ?? Infinity);
+    if (isApart && !isCopy && !goesOn) return false;
+  }
+  if (all.every(({ number }) => number !== undefined)) {
+    const slotOf = ({ number, speakerName }: Part) => `${number} ${speakerName}`;
+    const slots = groupBy(known, slotOf);
+    return (
+      run.every(
+        (part) => slots.get(slotOf(part))?.some((other) => saidIn(other) === saidIn(part)) ?? true,
+      ) &&
+      (!mayComeAgain || known[0]?.number !== run[0]?.number || saidIn(known[0]) === saidIn(run[0]))
+    );
+  }
+  return (
+    isTimed ||
+    !mayComeAgain ||
+    run.every((part, at) => at >= known.length || saidIn(known[at]) === saidIn(part))
+  );
+}
+
+function saidIn(part: Part | undefined): string {
+  return JSON.stringify(part?.draft.turns.map(({ text }) => text));
+}
+
+function keyOf(part: Part): string {
+  return JSON.stringify([part.time, saidIn(part)]);
+}
+
+/** Where a session ends by itself after a pause, the next one may have the same id. */
+function bySession(timed: readonly Timed[]): Timed[][] {
+  const sessions: Timed[][] = [];
+  for (const [at, one] of timed.entries()) {
+    const pause = (one.time ?? 0) - (timed[at - 1]?.time ?? Infinity);
+    if (at === 0 || pause > (one.part.idleSeconds ?? Infinity)) sessions.push([]);
+    sessions.at(-1)?.push(one);
+  }
+  return sessions;
 }
 
 /** Overlapping exports hold some records twice. */
 function withoutCopies(group: readonly Found<Part>[], { note }: ImportLog): Part[] {
-  const byFile = [...groupBy(group, ({ place }) => place.file).values()];
+  const runs = [...groupBy(group, ({ place }) => place.file).values()].map(partsOf);
   const parts = new Map<unknown, Part>();
-  for (const run of byFile.map((found) => found.map(({ item }) => item))) {
-    const keys = byFile.length > 1 ? contentKeys(run) : run;
+  for (const run of runs) {
+    const keys = runs.length > 1 ? contentKeys(run) : run;
     for (const [index, part] of run.entries()) {
       const key = part.recordId ?? keys[index];
       if (!parts.has(key)) parts.set(key, part);
@@ -80,86 +153,90 @@ function withoutCopies(group: readonly Found<Part>[], { note }: ImportLog): Part
 
 /**
  * Rows have no ids, and people repeat themselves. A row copies one in another file if it has the
- * same number or time or, lacking those, if all of the dialog's rows there are the same.
+ * same number or time or, lacking those, if the dialog's rows up to it are the same.
  */
 function contentKeys(run: readonly Part[]): string[] {
-  const whole = hash('sha1', JSON.stringify(run));
   const occurrences = new Map<string, number>();
+  let soFar = '';
   return run.map((part) => {
-    const content = part.number !== undefined || part.time ? JSON.stringify(part) : whole;
+    const row = JSON.stringify([part.number, part.speakerName, keyOf(part)]);
+    soFar = hash('sha1', soFar + row);
+    const content = part.number !== undefined || part.time ? row : soFar;
     occurrences.set(content, (occurrences.get(content) ?? 0) + 1);
     return `${occurrences.get(content)} ${content}`;
   });
 }
 
-function joined(parts: readonly Part[], speakers: Speakers, { note }: ImportLog): Draft {
-  const ordered = inOrder(parts);
+function joined(
+  timed: readonly Timed[],
+  readingIsKnown: boolean,
+  speakers: Speakers,
+  { note }: ImportLog,
+): Draft {
+  const zero = earliest(timed);
   const turns: Turn[] = [];
-  for (const { part, offset } of ordered) {
+  const named: { turn: Turn; name: string }[] = [];
+  for (const { part, time = zero } of timed) {
     const { draft, repeatsHistory, speakerName } = part;
+    const offset = part.time ? time - zero : 0;
     for (const turn of repeatsHistory ? newTurns(turns, draft.turns) : draft.turns) {
-      if (speakerName) turn.speaker = speakers.inCompany(speakerName, note);
+      if (speakerName && !turn.tool) named.push({ turn, name: speakerName });
       if (turn.start !== undefined) turn.start = toMilliseconds(turn.start + offset);
       if (turn.end !== undefined) turn.end = toMilliseconds(turn.end + offset);
       turns.push(turn);
     }
   }
+  const cast = speakers.ofRows(
+    named.map(({ name }) => name),
+    note,
+  );
+  for (const [at, { turn }] of named.entries()) turn.speaker = cast[at] as Speaker;
+  nameResults(turns);
   if (turns.length === 1) note('Dialogs have a single turn; if all do, check the column of ids');
-  const drafts = ordered.map(({ part }) => part.draft);
+
+  const drafts = timed.map(({ part }) => part.draft);
   const first = <Field extends keyof Draft>(field: Field) =>
     drafts.find((draft) => draft[field] !== undefined)?.[field];
   const [id, system] = [first('id'), first('system')];
   const rival = drafts.find((draft) => draft.system !== undefined && draft.system !== system);
+  const isEventLog = timed[0]?.part.recordId !== undefined;
   // In an event log, that is a release during the session. In a table, it is two dialogs.
-  if (rival && parts[0]?.recordId) note('Sessions that span two versions count for the first');
+  if (rival && isEventLog) note('Sessions that span two versions count for the first');
   else if (rival) {
     const cause = `dialog ${quoted(id)} has rows of both ${quoted(system)} and ${quoted(rival.system)}`;
-    throw invalid(cause, "Give each system's dialogs ids of their own.");
+    const map = option('map', { dialog_id: 'system+dialog_id' });
+    throw invalid(cause, advice`Give each system's dialogs ids of their own, as with ${map}.`);
   }
+  const isAmbiguous =
+    !readingIsKnown && timed.every(({ part }) => new Set(part.time?.filter(isDate)).size > 1);
+  if (isAmbiguous) note(AMBIGUOUS_DATE);
+  const aliases = drafts.flatMap(({ aliases = [] }) => aliases);
   return {
     id,
     system,
-    user: first('user'),
+    ...usersOf(drafts.flatMap(({ user, otherUsers = [] }) => [...otherUsers, user])),
+    startedAt: first('startedAt') ?? (isAmbiguous ? undefined : isoDate(zero)),
+    task: first('task'),
     taskSuccess: first('taskSuccess'),
-    meta: joinedMeta(drafts),
+    meta: joinedMeta(drafts.map(({ meta }) => meta)),
+    ...(aliases.length > 0 && { aliases }),
+    ...(isEventLog && { isExcerpt: true }),
+    // A table repeats what is said of the dialog in every row, or gives it in the last.
+    ratings: drafts.findLast(({ ratings }) => ratings)?.ratings,
+    scores: drafts.findLast(({ scores }) => scores)?.scores,
     turns,
   };
 }
 
-/** Each part with its seconds from the start of the dialog. */
-function inOrder(parts: readonly Part[]): { part: Part; offset: number }[] {
-  // Of the two readings of a time, the right one keeps a dialog that passes midnight short.
-  const [first, second] = [offsetsOf(parts, 0), offsetsOf(parts, -1)];
-  const length = (offsets: number[]) => offsets.reduce((most, offset) => Math.max(most, offset), 0);
-  const offsets = Number.isNaN(length(first)) || length(second) < length(first) ? second : first;
-  const timed = parts.map((part, index) => ({ part, offset: offsets[index] as number }));
-  // Sorting is stable, so time decides between parts with one number.
-  if (parts.every(({ time }) => time)) timed.sort((a, b) => a.offset - b.offset);
-  if (parts.every(({ number }) => number !== undefined)) {
-    timed.sort((a, b) => (a.part.number as number) - (b.part.number as number));
+/** A result in a record of its own does not name its tool. Results come in the order of the calls. */
+function nameResults(turns: readonly Turn[]): void {
+  const open: (string | undefined)[] = [];
+  for (const { tool, speaker } of turns) {
+    if (speaker === 'user') open.length = 0;
+    if (tool?.phase === 'call') open.push(tool.name);
+    else if (tool) {
+      const name = open.shift();
+      tool.name ??= name;
+    }
   }
-  return timed;
-}
-
-function offsetsOf(parts: readonly Part[], reading: number): number[] {
-  // The spool's JSON has turned NaN into null.
-  const times = parts.map(({ time }) => time && (time.at(reading) ?? Number.NaN));
-  const start = times.reduce<number>((least, time) => Math.min(least, time ?? least), Infinity);
-  return times.map((time) => (time === undefined ? 0 : time - start));
-}
-
-/** A field that changes within the dialog becomes the list of its values. */
-function joinedMeta(drafts: readonly Draft[]): Draft['meta'] {
-  const fields = groupBy(
-    drafts.flatMap(({ meta = {} }) => Object.entries(meta)),
-    ([name]) => name,
-  );
-  if (fields.size === 0) return undefined;
-  return Object.fromEntries(
-    Array.from(fields, ([name, entries]) => {
-      const values = entries.map(([, value]) => value);
-      const varies = new Set(values.map((value) => JSON.stringify(value))).size > 1;
-      return [name, varies ? values : values[0]];
-    }),
-  );
 }

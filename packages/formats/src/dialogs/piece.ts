@@ -1,6 +1,8 @@
 import type { Dialog } from '@dialometer/core/dialog';
 import type { Reader } from '../input/read-files.ts';
+import type { ChainedResponse } from './response-chains.ts';
 import type { Speakers } from './speakers.ts';
+import type { Span } from './traces.ts';
 
 /** A dialog as a log gives it. Without an id, it gets one from its content. */
 export interface Draft extends Omit<Dialog, 'id'> {
@@ -9,6 +11,8 @@ export interface Draft extends Omit<Dialog, 'id'> {
   aliases?: string[];
   /** Ids that the end user has in the log besides `user`, as before logging in. */
   otherUsers?: string[];
+  /** It is from an event log, whose next export may hold only its later turns. */
+  isExcerpt?: true;
   /** What fields of the log say of it, as the log spells it. */
   ratings?: { question: string; value: unknown; raterId?: string }[];
   scores?: { name: string; value: unknown }[];
@@ -23,6 +27,10 @@ export interface Part {
   readonly number?: number;
   /** Each reading of its time, in seconds. The `start` and `end` of its turns count from there. */
   readonly time?: readonly number[];
+  /** Its time is a local one, which goes back when summer time ends. */
+  readonly lacksZone?: boolean;
+  /** After a longer pause before it, it starts another dialog with the same id. */
+  readonly idleSeconds?: number;
   /** Exports overlap: of the parts with one such id, only the first counts. */
   readonly recordId?: string;
   /** Its turns may begin with a copy of earlier ones. */
@@ -34,10 +42,13 @@ export interface Part {
 }
 
 export type Piece =
-  | { readonly kind: 'dialog'; readonly draft: Draft }
+  /** `isVerbatim` if the record is in our own format, where an empty dialog is no misreading. */
+  | { readonly kind: 'dialog'; readonly draft: Draft; readonly isVerbatim?: boolean }
   /** A dialog so far, which is left out if another record continues it. */
   | { readonly kind: 'history'; readonly draft: Draft }
-  | Part;
+  | Part
+  | Span
+  | ChainedResponse;
 
 export type DialogReader = Reader<Piece>;
 

@@ -1,14 +1,17 @@
+import { hash } from 'node:crypto';
 import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
-import { type Fields, objectsAt, valueAt } from '../input/fields.ts';
-import { timeOf, toMilliseconds } from '../input/times.ts';
+import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
+import { parseIfJson } from '../input/json-values.ts';
+import { isoDate, timeOf, toMilliseconds } from '../input/times.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
-import { metaOf } from './meta.ts';
+import { usersOf } from './about.ts';
+import { Asides, metaOf } from './meta.ts';
 import type { DialogReader } from './piece.ts';
 
 /** Rasa logs these as the user's, who neither typed nor saw them. */
-const TRIGGER = /^(\/session_start\b|EXTERNAL: )/;
+const TRIGGER = /^(\/(session_start|silence_timeout|session_end|restart)\b|EXTERNAL: )/;
 
 /** A Rasa tracker: a user's whole history. Each session in it is a dialog. */
 export const rasaReader: DialogReader = {
@@ -27,13 +30,20 @@ export const rasaReader: DialogReader = {
         return { ...turnOf(event), start: time === undefined ? time : toMilliseconds(time - zero) };
       });
       const first = (path: string) => events.map((event) => valueAt(event, path)).find(Boolean);
+      const asides = new Asides();
+      for (const [at, { data }] of events.entries()) asides.keep('data', data, turns[at]?.text);
       const meta = metaOf({
+        other_text: asides.meta?.other_text,
         channel: first('input_channel'),
         assistant_id: first('metadata.assistant_id'),
         model_id: first('metadata.model_id'),
       });
-      const id = index === 0 ? user : `${user}#${index + 1}`;
-      return { kind: 'history', draft: { id, user, meta, turns } };
+      // Ids are shown, and a sender's may be a phone number. With the time, it cannot be guessed back.
+      const id = hash('sha256', textFrom([user, times[0] ?? index])).slice(0, 16);
+      const aliases = [index === 0 ? user : `${user}#${index + 1}`];
+      const users = usersOf([first('metadata.user_id'), user]);
+      const draft = { id, aliases, ...users, startedAt: isoDate(zero), meta, turns };
+      return { kind: 'history', draft };
     });
   },
 };
@@ -65,7 +75,7 @@ function turnOf(event: Fields): Turn {
   }
   const intent = textFrom(valueAt(event, 'parse_data.intent.name'));
   // "/greet" is what a button sends: nothing was typed, and nothing had to be understood.
-  const button = /^\/([\w/-]+)/.exec(text)?.[1];
+  const button = choiceIn(text);
   const isUnderstood = intent && !button;
   const confidence = isUnderstood
     ? numberOf(valueAt(event, 'parse_data.intent.confidence'), 'confidence')
@@ -78,4 +88,16 @@ function turnOf(event: Fields): Turn {
     confidence: confidence && Math.min(1, confidence),
     parsing: intent === 'nlu_fallback' ? 'failed' : undefined,
   };
+}
+
+/** What a payload such as /SetSlots(card=credit) or /inform{"card": "credit"} chose. */
+function choiceIn(text: string): string | undefined {
+  const [, intent, rest = ''] = /^\/([\w/-]+)(.*)$/s.exec(text) ?? [];
+  const entities = parseIfJson(rest);
+  const choice = isFields(entities)
+    ? Object.entries(entities)
+        .map(([name, value]) => `${name}=${textFrom(value)}`)
+        .join(', ')
+    : rest.replace(/^\((.*)\)$/s, '$1').trim();
+  return intent === 'SetSlots' ? choice : intent && [intent, choice].filter(Boolean).join(': ');
 }

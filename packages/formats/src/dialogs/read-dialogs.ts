@@ -1,15 +1,25 @@
 import { type ContentKind, type Found, type Reading, readFiles } from '../input/read-files.ts';
+import { withMappedRoles } from './about.ts';
+import { accountedFor } from './accounting.ts';
 import { dialometerReader } from './dialometer.ts';
 import { dstcReader } from './dstc.ts';
 import { Histories } from './histories.ts';
 import { langfuseReader } from './langfuse.ts';
+import { layoutReader } from './layout-reader.ts';
+import { CHAT, LAYOUTS } from './layouts.ts';
 import { lexReader } from './lex.ts';
-import { openAiReader } from './openai.ts';
+import { openTelemetryReader } from './opentelemetry.ts';
 import { Parts } from './parts.ts';
 import type { DialogReader, Draft, Piece, ReaderSettings } from './piece.ts';
 import { rasaReader } from './rasa.ts';
+import { RatedRows } from './rated-rows.ts';
+import { ResponseChains } from './response-chains.ts';
 import { type SpeakerNames, Speakers } from './speakers.ts';
+import { Groups } from './spool.ts';
+import { subtitleReader, subtitleRecords } from './subtitles.ts';
+import { remedyFor } from './suggest-mapping.ts';
 import { tableReader } from './table.ts';
+import { exchangeOf, type Span } from './traces.ts';
 import { transcriptReader, transcriptRecords } from './transcript.ts';
 
 export interface DialogOptions {
@@ -25,24 +35,54 @@ export async function* readDialogs(
   paths: readonly string[],
   reading: Reading & DialogOptions,
 ): AsyncGenerator<Found<Draft>> {
+  const { log } = reading;
   const speakers = new Speakers(reading.speakers);
   const content = dialogContent({ speakers, system: reading.system }, reading.readers ?? []);
-  const [histories, parts] = [new Histories(), new Parts()];
+  const [histories, parts, chains] = [new Histories(), new Parts(), new ResponseChains()];
+  const traces = new Groups<Span>('trace');
+  const rated = new RatedRows(reading.map);
+
+  function gather({ item, place }: Found<Piece>) {
+    if (item.kind === 'part') parts.add({ item, place });
+    else if (item.kind === 'span') traces.add(item.traceId, { item, place });
+    else if (item.kind === 'response') chains.add({ item, place });
+    else histories.add({ item: item.draft, place });
+  }
+
+  function* accounted(drafts: Iterable<Found<Draft>>, isVerbatim?: boolean) {
+    for (const { item: draft, place } of drafts) {
+      const item = log.attempt(place, () => accountedFor(draft, log.note, isVerbatim));
+      if (item && !rated.holds({ item, place }, log.note)) yield { item, place };
+    }
+  }
+
   try {
     for await (const { item, place } of readFiles(paths, content, reading)) {
-      if (item.kind === 'dialog') yield { item: item.draft, place };
-      else if (item.kind === 'history') histories.add({ item: item.draft, place });
-      else parts.add({ item, place });
+      if (item.kind !== 'dialog') gather({ item, place });
+      else
+        for (const whole of accounted([{ item: item.draft, place }], item.isVerbatim)) yield whole;
     }
-    yield* histories.longest(reading.log.note);
-    yield* parts.dialogs(speakers, reading.log);
+    for (const spans of traces) {
+      const { place } = spans[0] as Found<Span>;
+      const item = log.attempt(place, () =>
+        exchangeOf(
+          spans.map(({ item }) => item),
+          log.note,
+        ),
+      );
+      if (item) gather({ item, place });
+    }
+    for (const found of chains.pieces()) gather(found);
+    yield* accounted(histories.longest(log.note));
+    yield* accounted(parts.dialogs(speakers, log));
+    yield* rated.dialogs();
   } finally {
-    histories.close();
-    parts.close();
+    for (const store of [histories, parts, chains, traces]) store.close();
   }
 }
 
 function dialogContent(settings: ReaderSettings, own: readonly DialogReader[]): ContentKind<Piece> {
+  const { speakers } = settings;
   return {
     noun: 'dialogs',
     // The more particular a format's signs, the earlier it is tried.
@@ -52,15 +92,16 @@ function dialogContent(settings: ReaderSettings, own: readonly DialogReader[]): 
       dialometerReader(settings),
       rasaReader,
       lexReader(settings),
+      ...LAYOUTS.map((layout) => layoutReader(layout, settings)),
+      openTelemetryReader(settings),
       langfuseReader(settings),
-      openAiReader(settings),
+      layoutReader(CHAT, settings),
       tableReader(settings),
+      subtitleReader(settings),
       transcriptReader(settings),
-    ],
-    plainText: (file, head, text) => transcriptRecords(settings.speakers, file, head, text),
-    remedy:
-      'A dialog needs "turns" or "messages", or lines that start with "System:" and "User:". ' +
-      'A table needs the columns dialog_id, speaker and ' +
-      'text; name others with --map, as in --map dialog_id=Call,speaker=Side,text=Words.',
+    ].map(withMappedRoles),
+    plainText: (file, head, text) =>
+      subtitleRecords(file, head, text) ?? transcriptRecords(speakers, file, head, text),
+    remedy: (records) => remedyFor(records, speakers),
   };
 }

@@ -1,51 +1,87 @@
+import { advice, option } from '@dialometer/core/advice';
 import type { Speaker } from '@dialometer/core/dialog';
-import type { DialometerError } from '@dialometer/core/error';
-import { invalid } from '@dialometer/core/error';
+import { type DialometerError, invalid } from '@dialometer/core/error';
 import { listed, quoted } from '@dialometer/core/phrases';
 import { plainName } from '../input/fields.ts';
+import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
 
+/** Beside one of these, "system" is a prompt and "agent" a person. */
+const BOTS = ['bot', 'chatbot', 'assistant', 'asst', 'ai', 'gpt', 'model', 'ivr', 'virtualagent'];
 const USUAL_NAMES: Record<Speaker, readonly string[]> = {
-  user: ['u', 'usr', 'customer', 'caller', 'client', 'visitor', 'guest', 'end user', 'contact'],
-  system: [
-    's',
-    'sys',
-    'bot',
-    'assistant',
-    'agent',
-    'ai',
-    'chatbot',
-    'gpt',
-    'model',
-    'ivr',
-    'virtual agent',
+  user: [
+    'u',
+    'usr',
+    'customer',
+    'caller',
+    'client',
+    'visitor',
+    'guest',
+    'enduser',
+    'contact',
+    'lead',
+    'prompter',
+    'participant',
+    'interviewee',
+    'dtmf',
   ],
-  human: ['human agent', 'live agent', 'operator', 'representative', 'advisor'],
-  tool: ['function', 'api', 'observation'],
-  instruction: ['developer', 'system prompt'],
+  system: ['s', 'sys', 'agent', 'host', 'interviewer', ...BOTS],
+  human: [
+    'humanagent',
+    'liveagent',
+    'operator',
+    'representative',
+    'advisor',
+    'admin',
+    'transfertarget',
+  ],
+  tool: [
+    'function',
+    'api',
+    'observation',
+    'action',
+    'ipython',
+    'functioncall',
+    'functionresponse',
+    'toolcall',
+    'toolcalls',
+    'toolcallinvocation',
+    'toolresult',
+    'toolcallresult',
+    'toolresponse',
+  ],
+  instruction: ['developer', 'systemprompt'],
 };
-const BOTS = ['bot', 'chatbot', 'assistant', 'ai', 'ivr', 'virtualagent'];
+/** Words that start many a line of prose. In a transcript they are speakers only if the user says so. */
+const ALSO_WORDS = new Set(['action', 'lead', 'admin', 'dtmf', 'host', 'participant']);
 const SPEAKERS = Object.keys(USUAL_NAMES) as Speaker[];
+const USUAL = new Map(
+  SPEAKERS.flatMap((speaker) => [speaker, ...USUAL_NAMES[speaker]].map((name) => [name, speaker])),
+);
 
 /** What the names in a log stand for, where that is not the usual, as in `{agent: 'human'}`. */
 export type SpeakerNames = Readonly<Record<string, string>>;
 
-export function unknownSpeaker(name: unknown): DialometerError {
+export function unknownSpeaker(...names: unknown[]): DialometerError {
+  const example = Object.fromEntries(
+    names
+      .slice(0, 5)
+      .map((name, at) => [
+        textFrom(name).slice(0, 40),
+        at === 0 && names.length > 1 ? 'system' : 'user',
+      ]),
+  );
   return invalid(
-    `the speaker ${quoted(name)} is not known`,
-    `Say who it is with --speakers NAME=SPEAKER, where the speaker is ${listed(SPEAKERS, 'or')}.`,
+    `the speaker ${quoted(names[0])} is not known`,
+    advice`Say who it is, as with ${option('speakers', example)}. A speaker is ${listed(SPEAKERS, 'or')}.`,
   );
 }
 
 /** Knows speakers by their usual names and by those that the user gives. */
 export class Speakers {
   readonly #given = new Map<string, Speaker>();
-  readonly #met = new Map<string, Speaker>();
-  readonly #usual = new Map(
-    SPEAKERS.flatMap((speaker) =>
-      [speaker, ...USUAL_NAMES[speaker]].map((name) => [plainName(name), speaker] as const),
-    ),
-  );
+  /** The names in all rows and transcripts so far. */
+  readonly #met = new Set<string>();
 
   constructor(names: SpeakerNames = {}) {
     for (const [name, meant] of Object.entries(names)) {
@@ -68,33 +104,71 @@ export class Speakers {
   }
 
   knows(name: string): boolean {
-    return this.#given.has(plainName(name)) || this.#usual.has(plainName(name));
+    return this.#given.has(plainName(name)) || USUAL.has(plainName(name));
   }
 
-  /** `meanings` are a format's own, such as "system" for an instruction in chat messages. */
-  of(name: unknown, meanings?: ReadonlyMap<string, Speaker>): Speaker {
-    const plain = plainName(textFrom(name));
-    const speaker = this.#given.get(plain) ?? meanings?.get(plain) ?? this.#usual.get(plain);
+  knowsInProse(name: string): boolean {
+    const plain = plainName(name);
+    return this.#given.has(plain) || (USUAL.has(plain) && !ALSO_WORDS.has(plain));
+  }
+
+  /** The usual meaning of a name in a row or a transcript. */
+  of(name: unknown): Speaker {
+    const speaker = this.#usual(textFrom(name));
+    this.#met.add(plainName(textFrom(name)));
+    return speaker;
+  }
+
+  /** The usual meaning of a message's role. */
+  inMessages(name: string): Speaker {
+    return plainName(name) === 'human' ? (this.#given.get('human') ?? 'user') : this.#usual(name);
+  }
+
+  /** The speakers of one list of messages. Where roles are a chat's, "system" is a prompt. */
+  ofMessages(names: readonly string[], isChat: boolean): Speaker[] {
+    return this.#inCompany(names, new Set(names.map(plainName)), isChat);
+  }
+
+  /** The speakers of one dialog, in the company of all names that the rows have had. */
+  ofRows(names: readonly string[], note: ReadContext['note']): Speaker[] {
+    const usual = names.map((name) => this.of(name));
+    const speakers = this.#inCompany(names, this.#met, hasBot(this.#met));
+    for (const [at, speaker] of speakers.entries()) {
+      if (speaker === usual[at]) continue;
+      const name = plainName(names[at] as string);
+      note(
+        advice`The speaker "${name}" was read as ${speaker}; ${option('speakers')} says otherwise`,
+      );
+    }
+    return speakers;
+  }
+
+  #usual(name: string): Speaker {
+    const plain = plainName(name);
+    const speaker = this.#given.get(plain) ?? USUAL.get(plain);
     if (!plain) throw invalid('the speaker is empty', 'Name the speaker of every turn.');
     if (!speaker) throw unknownSpeaker(name);
-    if (!meanings) this.#met.set(plain, speaker);
     return speaker;
   }
 
-  /** Three names depend on who else speaks. Ask after `of` has met the others. */
-  inCompany(name: string, note: (note: string) => void): Speaker {
-    const plain = plainName(name);
-    const speaker = this.#given.has(plain) ? undefined : this.#otherMeaning(plain);
-    if (!speaker) return this.of(name);
-    note(`The speaker "${plain}" was read as ${speaker}; --speakers says otherwise`);
-    return speaker;
+  /** Three names depend on who else speaks. */
+  #inCompany(names: readonly string[], company: ReadonlySet<string>, promptIsUsual: boolean) {
+    const plain = names.map(plainName);
+    const isUser = (name: string) => this.#usual(name) === 'user';
+    const asked = plain.findIndex((name) => name === 'human' || isUser(name));
+    const answers = asked >= 0 && plain.includes('system', asked);
+    // A call centre's log has notices from "system" beside an "agent"; a voice agent's has a prompt.
+    const isPrompt =
+      hasBot(new Set(plain)) || (!answers && (promptIsUsual || plain.includes('agent')));
+    return plain.map((name): Speaker => {
+      if (this.#given.has(name)) return this.#usual(name);
+      if (name === 'human' && ![...company].some(isUser)) return 'user';
+      if (name === 'system' && isPrompt) return 'instruction';
+      return name === 'agent' && hasBot(company) ? 'human' : this.#usual(name);
+    });
   }
+}
 
-  #otherMeaning(name: string): Speaker | undefined {
-    const met = this.#met;
-    if (name === 'human' && ![...met.values()].includes('user')) return 'user';
-    if (name === 'system' && met.has('assistant')) return 'instruction';
-    if (name === 'agent' && BOTS.some((bot) => met.has(bot))) return 'human';
-    return undefined;
-  }
+function hasBot(names: ReadonlySet<string>): boolean {
+  return BOTS.some((bot) => names.has(bot));
 }

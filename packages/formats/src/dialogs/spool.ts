@@ -2,6 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { groupBy } from '@dialometer/core/collections';
+import { invalid } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import { LIMITS } from '../input/limits.ts';
+import type { Found } from '../input/read-files.ts';
+import { refuseManyTurns } from './canonical.ts';
 
 interface Shelf {
   /** Where its earlier items are in the file. */
@@ -58,6 +64,49 @@ export class Spool<Item> {
       this.#fileSize += bytes.length;
     }
     this.#inMemory = 0;
+  }
+}
+
+/** One shelf at a time is in memory. */
+const GROUPS_PER_SHELF = 200;
+
+/** Items by key, in the order of each key's first. Only the keys stay in memory. */
+export class Groups<Item> {
+  readonly #spool = new Spool<Found<Item> & { group: number }>();
+  readonly #groups = new Map<string, number>();
+  readonly #sizes: number[] = [];
+  readonly #noun: string;
+
+  constructor(noun: string) {
+    this.#noun = noun;
+  }
+
+  get size(): number {
+    return this.#groups.size;
+  }
+
+  /** Returns the size of the item's group. */
+  add(key: string, found: Found<Item>): number {
+    const group = this.#groups.get(key) ?? this.#groups.size;
+    if (group === LIMITS.groupedDialogs) {
+      const cause = `one import puts together at most ${counted(group, this.#noun)} from rows`;
+      throw invalid(cause, 'Split the input between dialogs, and import each part.', found.place);
+    }
+    this.#groups.set(key, group);
+    const size = (this.#sizes[group] ?? 0) + 1;
+    this.#sizes[group] = size;
+    refuseManyTurns(size, found.place);
+    this.#spool.add({ ...found, group }, Math.floor(group / GROUPS_PER_SHELF));
+    return size;
+  }
+
+  *[Symbol.iterator](): Generator<Found<Item>[]> {
+    for (let shelf = 0; shelf < this.#spool.shelves; shelf++)
+      yield* groupBy(this.#spool.items(shelf), ({ group }) => group).values();
+  }
+
+  close(): void {
+    this.#spool.close();
   }
 }
 

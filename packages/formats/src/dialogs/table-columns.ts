@@ -3,11 +3,13 @@
 import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
 
 const ABOUT = {
-  dialog_id: [...DIALOG_ID_NAMES, 'id'],
+  dialog_id: ['conversation.id', ...DIALOG_ID_NAMES, 'id'],
   turn: ['turn_id', 'turn_index', 'turn_number', 'turn_no', 'sequence', 'seq', 'position', 'order'],
   timestamp: ['time', 'datetime', 'created_at', 'sent_at'],
   system: ['system_name', 'system_version', 'bot_version', 'version', 'variant'],
   user: ['user_id', 'caller_id', 'customer_id'],
+  started_at: [],
+  task: [],
   task_success: [],
   meta: [],
   confidence: ['asr_confidence'],
@@ -56,6 +58,7 @@ export const EXCHANGE = {
     'answer',
     'output',
     'bot',
+    'chatbot',
     'assistant',
     'agent',
     'ai',

@@ -1,5 +1,6 @@
 // Tables with one turn in each row, or with a user's and a system's column.
 
+import { advice, option } from '@dialometer/core/advice';
 import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { namesOf } from '../input/columns.ts';
@@ -7,14 +8,23 @@ import { type Fields, isBlank, isFields } from '../input/fields.ts';
 import { dialogIdIn } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { readingsOfTime, readingsOfTimestamp, secondsBetween } from '../input/times.ts';
+import {
+  dateOf,
+  isLocalTime,
+  readingsOfTime,
+  readingsOfTimestamp,
+  secondsBetween,
+} from '../input/times.ts';
 import { flagOf, idOf, numberIn, numberOf, textFrom } from '../input/values.ts';
-import { metaOf } from './meta.ts';
+import { isMessage, Messages } from './messages.ts';
+import { mergedMeta, metaOf } from './meta.ts';
 import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
 import type { Speakers } from './speakers.ts';
 import { EXCHANGE, TURN } from './table-columns.ts';
 
 const SECONDS_IN_A_YEAR = 365 * 86_400;
+
+const TOOL_FIELDS = /^(tool_calls?|function_call|tool_call_id)$/;
 
 type Cells = Partial<Record<keyof typeof TURN | keyof typeof EXCHANGE, unknown>>;
 
@@ -22,11 +32,16 @@ export function tableReader({ speakers }: ReaderSettings): DialogReader {
   return {
     name: 'table',
     vocabularies: [TURN, EXCHANGE],
-    recognises: (record, context) => isTurn(record, context) || isExchange(record, context),
+    recognises: (record, context) =>
+      isTurn(record, context) ||
+      isExchange(record, context) ||
+      isStreamed(record, speakers, context),
     read(record, context) {
-      if (isTurn(record, context)) return [readTurn(record, speakers, context)];
+      if (isTurn(record, context)) return readTurn(record, speakers, context);
       if (isExchange(record, context)) return [readExchange(record, context)];
-      throw invalid('the speaker or the text is missing', 'Name their columns with --map.');
+      if (!context.isRow) return readTurn(record, speakers, context);
+      const map = option('map', { speaker: 'COLUMN', text: 'COLUMN' });
+      throw invalid('the speaker or the text is missing', advice`Name their columns with ${map}.`);
     },
   };
 }
@@ -36,47 +51,97 @@ function isTurn(record: Fields, { columns }: ReadContext): boolean {
   return Boolean(speaker && text);
 }
 
+/** A message in a provider's shape, as one record of a stream. */
+function isStreamed(record: Fields, speakers: Speakers, context: ReadContext): boolean {
+  return (
+    !context.isRow &&
+    !('text' in record) &&
+    'type' in record &&
+    isMessage(record, speakers, context)
+  );
+}
+
 function isExchange(record: Fields, { columns }: ReadContext): boolean {
   const { user_text, system_text } = columns.match(record, EXCHANGE).names;
   if (!user_text || !system_text) return false;
+  if ([user_text, system_text].some((name) => record[name] && typeof record[name] === 'object'))
+    return false;
   // Beside a column of text, "user" and "system" are ids. Beside a rater, "question" is ours.
   const isOtherTable = 'text' in columns.match(record, TURN).names || 'rater_id' in record;
   return !isOtherTable || 'user_text' in columns.mapping;
 }
 
-function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Part {
+function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Part[] {
   const cells = context.columns.values(record, TURN);
-  const { time, start, end } = timesIn(cells, context);
-  const turn = {
-    speaker: speakers.of(cells.speaker),
-    text: textFrom(cells.text).trim(),
-    start,
-    end,
-    acts: actsIn(cells.acts),
-    ...recognitionIn(cells, context),
-    audio: textFrom(cells.audio).trim() || undefined,
-  };
   const { names, others } = context.columns.match(record, TURN);
-  const { draft, number } = partOf(cells, [turn], record, others, context);
+  const { time, start, end, lacksZone } = timesIn(cells, context);
+  const said = isPlain(cells, others) ? undefined : messageIn(record, others, speakers, context);
+  const turns = said?.turns ?? [
+    {
+      speaker: speakers.of(cells.speaker),
+      text: textFrom(cells.text).trim(),
+      acts: actsIn(cells.acts),
+      ...recognitionIn(cells, context),
+      audio: textFrom(cells.audio).trim() || undefined,
+    },
+  ];
+  for (const turn of turns) Object.assign(turn, { start, end });
+  if (said && turns.length === 0 && isBlank(cells.dialog_id)) return [];
+  const { draft, number } = partOf(
+    cells,
+    turns,
+    record,
+    said?.others ?? others,
+    context,
+    said !== undefined,
+  );
+  if (said) draft.meta = mergedMeta(draft.meta, said.meta);
   if (draft.id === undefined) context.note('A table without dialog ids was read as one dialog');
   const order = 'turn' in cells || time ? number : start;
   const idIsGuess = !context.columns.mapping.dialog_id && /^id$/i.test(names.dialog_id ?? '');
-  const speakerName = textFrom(cells.speaker);
-  return { kind: 'part', draft, number: order, time, speakerName, idIsGuess };
+  const speakerName = said ? said.speakerName : textFrom(cells.speaker);
+  return [{ kind: 'part', draft, number: order, time, lacksZone, speakerName, idIsGuess }];
+}
+
+function isPlain({ speaker, text }: Cells, others: readonly string[]): boolean {
+  const isValue = (cell: unknown) =>
+    cell !== undefined && (typeof cell !== 'object' || cell === null);
+  return isValue(speaker) && isValue(text) && !others.some((name) => TOOL_FIELDS.test(name));
+}
+
+/** The turns of a record that has parts, tool calls or no text, and the fields that are left. */
+function messageIn(
+  record: Fields,
+  others: readonly string[],
+  speakers: Speakers,
+  context: ReadContext,
+) {
+  const messages = new Messages(speakers, context);
+  const turns = messages.turnsOf(record);
+  const isLeft = (name: string) =>
+    typeof record[name] !== 'object' && !TOOL_FIELDS.test(name) && name !== 'type';
+  return {
+    turns,
+    speakerName: messages.lastName,
+    others: others.filter(isLeft),
+    meta: messages.asides.meta,
+  };
 }
 
 /** A small number counts from the start of the dialog already. A date or a clock does not. */
 function timesIn(
   cells: Cells,
   context: ReadContext,
-): Pick<Turn, 'start' | 'end'> & Pick<Part, 'time'> {
+): Pick<Turn, 'start' | 'end'> & Pick<Part, 'time' | 'lacksZone'> {
   const ends = readingsOfTime(cells.end, context);
   const end = ends?.find(Number.isFinite);
   const seconds = numberIn(cells.start, context);
   if (seconds !== undefined && seconds < SECONDS_IN_A_YEAR) return { start: seconds, end };
   const time =
     readingsOfTime(cells.start, context) ?? readingsOfTimestamp(cells.timestamp, context);
-  return time ? { time, start: 0, end: ends && secondsBetween(time, ends) } : { end };
+  if (!time) return { end };
+  const lacksZone = isLocalTime(cells.start ?? cells.timestamp);
+  return { time, lacksZone, start: 0, end: ends && secondsBetween(time, ends) };
 }
 
 /** The left column speaks first. */
@@ -96,8 +161,10 @@ function readExchange(record: Fields, context: ReadContext): Piece {
   const time = readingsOfTimestamp(cells.timestamp, context);
   if (time && turns[0]) turns[0].start = 0;
   const part = partOf(cells, turns, record, others, context);
-  if (part.draft.id !== undefined) return { ...part, time };
+  if (part.draft.id !== undefined)
+    return { ...part, time, lacksZone: time && isLocalTime(cells.timestamp) };
   context.note('Rows without a dialog id were each read as a dialog');
+  part.draft.startedAt ??= dateOf(cells.timestamp, context.note);
   return { kind: 'dialog', draft: part.draft };
 }
 
@@ -107,12 +174,16 @@ function partOf(
   record: Fields,
   others: readonly string[],
   context: ReadContext,
+  isStream = false,
 ): Part {
   const id = 'dialog_id' in cells ? dialogIdIn(cells.dialog_id) : undefined;
-  if (id === undefined && others.length > 0) {
+  const [candidate] = others.filter(
+    (name) => !isStream || /(conv|dialog|session|chat|thread).*id/i.test(name),
+  );
+  if (id === undefined && candidate !== undefined) {
     throw invalid(
       `no column is known to hold the dialog's id, though ${namesOf(others)} might`,
-      'Name it with --map dialog_id=COLUMN.',
+      advice`Name it, as with ${option('map', { dialog_id: others.find((name) => /id$/i.test(name)) ?? candidate })}.`,
     );
   }
   const packed = isBlank(cells.meta) ? undefined : parseIfJson(cells.meta);
@@ -120,6 +191,8 @@ function partOf(
     id,
     system: idOf(cells.system, 'system'),
     user: idOf(cells.user, 'user'),
+    startedAt: dateOf(cells.started_at, context.note),
+    task: textFrom(cells.task).trim() || undefined,
     taskSuccess: flagOf(cells.task_success, 'task_success'),
     meta: { ...metaOf(record, others), ...(isFields(packed) ? packed : metaOf({ meta: packed })) },
     turns,

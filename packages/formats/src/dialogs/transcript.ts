@@ -1,6 +1,7 @@
 // Plain text with "System:" and "User:" in front of each turn.
 
-import type { Turn } from '@dialometer/core/dialog';
+import { advice, option } from '@dialometer/core/advice';
+import type { Speaker, Turn } from '@dialometer/core/dialog';
 
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
@@ -9,29 +10,30 @@ import { refuseLongRecord } from '../input/limits.ts';
 import { linesOf } from '../input/lines.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import type { InputRecord } from '../input/records.ts';
-import { readingsOfTime, secondsBetween, timeOf } from '../input/times.ts';
+import { dateOf, readingsOfTime, secondsBetween, timeOf } from '../input/times.ts';
 import { idOf, textFrom } from '../input/values.ts';
-import { metaOf } from './meta.ts';
+import { mergedMeta, metaOf } from './meta.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
 import { type Speakers, unknownSpeaker } from './speakers.ts';
 
-/** "User: text", also as "[00:12] User: text" and "U3: text". */
+/** "User: text", also as "[00:12] User: text", "U3: text", "User(3): text" and "**User:** text". */
 const TURN =
-  /^\s{0,20}(?:\[([\d:.TZ -]{4,30})\] ?)?(\p{L}[\p{L} _-]{0,24}?) ?\d{0,4} ?[:：](?!\/\/)(.*)$/su;
+  /^\s{0,20}(?:\[([\d:.TZ -]{4,30})\] ?)?(\*\*)?(\p{L}[\p{L} _-]{0,24}?) ?(?:\d{1,4}|\(\d{1,4}\))? ?(?:[:：]\2|\2[:：])(?!\/\/)(.*)$/su;
 const RULE = /^\s*([-=*_#])\1{2,}\s*$/;
+const HEADER_FIELD = /^(date|time|id|title|topic|subject|channel|conversation|dialog(ue)?) ?:/i;
 const HEADING =
   /^[-=#* ]{0,20}(?:dialog|dialogue|conversation|call|session)(?:[ _]id)?(?: ?[:#] ?| (?=\S*\d))(\S{1,200}?):?[-=#* ]{0,20}$/i;
 
 const FIELDS = {
-  transcript: ['conversation', 'dialogue', 'dialog', 'text'],
+  transcript: ['conversation', 'dialogue', 'dialog', 'text', 'context'],
   dialog_id: [...DIALOG_ID_NAMES, 'id'],
   system: ['version'],
   user: ['user_id'],
 };
 
-function turnOn(line: string, speakers: Speakers) {
-  const [, time, name, text = ''] = TURN.exec(line) ?? [];
-  return name !== undefined && speakers.knows(name) ? { time, name, text } : undefined;
+export function turnOn(line: string, speakers: Speakers) {
+  const [, time, , name, text = ''] = TURN.exec(line) ?? [];
+  return name !== undefined && speakers.knowsInProse(name) ? { time, name, text } : undefined;
 }
 
 function countTurns(text: string, speakers: Speakers): number {
@@ -47,16 +49,44 @@ export function transcriptReader({ speakers }: ReaderSettings): DialogReader {
       countTurns(textFrom(columns.values(record, FIELDS).transcript), speakers) > 0,
     read(record, context) {
       const cells = context.columns.values(record, FIELDS);
+      const { header, body } = splitHeader(textFrom(cells.transcript), speakers);
+      const stamp = body.split('\n').find((line) => turnOn(line, speakers)) ?? '';
       const draft = {
         id: idOf(cells.dialog_id, 'dialog_id'),
         system: idOf(cells.system, 'system'),
         user: idOf(cells.user, 'user'),
-        meta: metaOf(record, context.columns.match(record, FIELDS).others),
-        turns: turnsIn(textFrom(cells.transcript), speakers, context),
+        startedAt: dateOf(turnOn(stamp, speakers)?.time, context.note),
+        meta: mergedMeta(header, metaOf(record, context.columns.match(record, FIELDS).others)),
+        turns: turnsOfTranscript(body, speakers, context),
       };
       return [{ kind: 'dialog', draft }];
     },
   };
+}
+
+/**
+ * What stands before the first turn, such as "Date: 2024-02-01", is about the dialog. "Model: tiny"
+ * is too, where the system goes by another name.
+ */
+function splitHeader(transcript: string, speakers: Speakers) {
+  const lines = transcript.split('\n');
+  const names = lines.map((line) => turnOn(line, speakers)?.name.toLowerCase());
+  const hasOtherName = names.some(
+    (name) => name && name !== 'model' && speakers.inMessages(name) === 'system',
+  );
+  const isHeader = (name: string) =>
+    name === 'model' && hasOtherName && names.indexOf(name) === names.lastIndexOf(name);
+  const length = Math.max(
+    0,
+    names.findIndex((name) => name && !isHeader(name)),
+  );
+  const fields = new Map<string, string>();
+  for (const line of lines.slice(0, length)) {
+    const [, name = 'heading', value = line] =
+      /^\s*(\p{L}[\p{L} _-]{0,24}):(.*)$/su.exec(line) ?? [];
+    fields.set(name, `${fields.get(name) ?? ''}\n${value}`);
+  }
+  return { header: metaOf(Object.fromEntries(fields)), body: lines.slice(length).join('\n') };
 }
 
 /** Text that was copied from a page may have lost its line breaks. */
@@ -65,21 +95,28 @@ function unjoined(line: string): string[] {
   return turns.length > 2 ? turns : [line];
 }
 
-function turnsIn(transcript: string, speakers: Speakers, { note }: ReadContext): Turn[] {
+export function turnsOfTranscript(
+  transcript: string,
+  speakers: Speakers,
+  { note }: ReadContext,
+): Turn[] {
   const { spoken, strangers } = spokenIn(transcript, speakers, note);
-  for (const { name } of spoken) speakers.of(name);
+  const cast = speakers.ofRows(
+    spoken.map(({ name }) => name),
+    note,
+  );
   const zero = timeOf(spoken.find(({ time }) => time)?.time) ?? 0;
-  const turns = spoken.map(({ time, name, text }) => {
+  const turns = spoken.map(({ time, text }, at) => {
     const readings = readingsOfTime(time);
     const start = readings && secondsBetween([zero], readings);
-    return { speaker: speakers.inCompany(name, note), text: text.trim(), start };
+    return { speaker: cast[at] as Speaker, text: text.trim(), start };
   });
   const [stranger] = strangers;
   if (stranger && new Set(turns.map(({ speaker }) => speaker)).size < 2)
     throw unknownSpeaker(stranger);
   for (const name of strangers) {
     note(
-      `Lines that start with ${quoted(`${name}:`)} were read as part of the turn before; --speakers makes it a speaker`,
+      advice`Lines that start with ${quoted(`${name}:`)} were read as part of the turn before; ${option('speakers')} makes it a speaker`,
     );
   }
   return turns;
@@ -93,7 +130,7 @@ function spokenIn(transcript: string, speakers: Speakers, note: ReadContext['not
     const [turn, previous] = [turnOn(line, speakers), spoken.at(-1)];
     if (turn) spoken.push(turn);
     else if (previous) {
-      const name = TURN.exec(line)?.[2];
+      const name = TURN.exec(line)?.[3];
       if (name) strangers.push(name);
       previous.text += `\n${line.trimEnd()}`;
     } else if (line.trim()) note('Text before the first turn was ignored');
@@ -118,20 +155,28 @@ export function transcriptRecords(
   async function* records() {
     let dialog = { id: '', transcript: '', turns: 0, line: 1 };
     let afterEmptyLine = false;
-    const record = () => ({
-      fields: { id: dialog.id, transcript: dialog.transcript },
-      place: { file, line: dialog.line },
-    });
+    /** A rule and what follows it, until that shows whether it divides dialogs or is Markdown. */
+    let rule: { text: string; line: number } | undefined;
+    function* finished(line: number) {
+      if (dialog.turns === 0) return;
+      const { id, transcript } = dialog;
+      yield { fields: { id, transcript }, place: { file, line: dialog.line } };
+      dialog = { id: '', transcript: '', turns: 0, line };
+    }
     for await (const { text: content, line } of linesOf(file, text)) {
       const [heading, isTurn] = [HEADING.exec(content)?.[1], Boolean(turnOn(content, speakers))];
-      const isDivider = heading !== undefined || RULE.test(content);
-      if (dialog.turns > 0 && (isDivider || (isTurn && afterEmptyLine && emptyLinesDivide))) {
-        yield record();
-        dialog = { id: '', transcript: '', turns: 0, line };
+      const startsDialog = isTurn || HEADER_FIELD.test(content);
+      if (RULE.test(content) || (rule && !content.trim())) {
+        rule = { text: `${rule?.text ?? ''}${content}\n`, line: rule?.line ?? line };
+        continue;
       }
+      if (heading !== undefined || (rule && startsDialog)) yield* finished(rule?.line ?? line);
+      else if (isTurn && afterEmptyLine && emptyLinesDivide) yield* finished(line);
+      else if (dialog.turns > 0) dialog.transcript += rule?.text ?? '';
+      rule = undefined;
       dialog.id = heading ?? dialog.id;
       if (isTurn) dialog.turns++;
-      if (!isDivider) dialog.transcript += `${content}\n`;
+      if (heading === undefined) dialog.transcript += `${content}\n`;
       refuseLongRecord(
         dialog.transcript.length,
         { file, line: dialog.line },
@@ -139,7 +184,7 @@ export function transcriptRecords(
       );
       afterEmptyLine = content.trim() === '';
     }
-    if (dialog.turns > 0) yield record();
+    yield* finished(0);
   }
   return records();
 }

@@ -15,18 +15,39 @@ interface Match<Role extends string> {
   readonly others: readonly string[];
 }
 
+/** A value of a record, with its path and the field that the path starts with. */
+export interface Field {
+  readonly key: string;
+  readonly path: string;
+  readonly value: unknown;
+}
+
+/** All the fields of one record that could play each role, most telling first. */
+export interface Lookup<Role extends string> {
+  all(role: Role): Field[];
+  first(role: Role): unknown;
+  /** The record's fields, less those that play one of these roles. */
+  without(roles: readonly Role[]): string[];
+  isKnown(key: string): boolean;
+}
+
+type Candidates = Map<string, Omit<Field, 'value'>[]>;
+
 const REMEMBERED_HEADERS = 500;
 
 /** Finds the fields of records by role. Records with the same fields are matched only once. */
 export class Columns {
   readonly mapping: Mapping;
   readonly #matches = new WeakMap<Vocabulary, Map<string, Match<string>>>();
+  readonly isMapped: boolean;
+  readonly #candidates = new WeakMap<Vocabulary, Map<string, Candidates>>();
   readonly #found = new Set<string>();
   /** The fields of the first record that lacked a mapped role, until one has it. */
   readonly #missing = new Map<string, string[]>();
 
   constructor(mapping: Mapping = {}) {
     this.mapping = mapping;
+    this.isMapped = Object.keys(mapping).length > 0;
   }
 
   match<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Match<Role> {
@@ -46,6 +67,49 @@ export class Columns {
     const values: Partial<Record<Role, unknown>> = {};
     for (const role in names) values[role] = select(record, names[role] as string);
     return values;
+  }
+
+  /** For JSON, where a usual field may be null or empty and the next one hold the value. */
+  lookUp<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Lookup<Role> {
+    const keys = Object.keys(record);
+    const header = keys.join('\n');
+    const known = this.#candidates.get(vocabulary) ?? new Map<string, Candidates>();
+    const candidates = known.get(header) ?? this.#candidatesIn(record, vocabulary);
+    if (known.size < REMEMBERED_HEADERS)
+      this.#candidates.set(vocabulary, known.set(header, candidates));
+    if (this.isMapped) for (const role in vocabulary) this.mapped(record, role);
+    const all = (role: Role) => {
+      const fields: Field[] = [];
+      for (const { key, path } of candidates.get(role) ?? []) {
+        const value = key === path ? record[key] : select(record, path);
+        if (value != null) fields.push({ key, path, value });
+      }
+      return fields;
+    };
+    const plays = (key: string, role: string) =>
+      candidates.get(role)?.some((one) => one.key === key);
+    return {
+      all,
+      first: (role) => (candidates.has(role) ? all(role)[0]?.value : undefined),
+      without: (roles) => keys.filter((key) => !roles.some((role) => plays(key, role))),
+      isKnown: (key) => [...candidates.keys()].some((role) => plays(key, role)),
+    };
+  }
+
+  #candidatesIn(record: Fields, vocabulary: Vocabulary): Candidates {
+    const roles = Object.entries(vocabulary).map(([role, usual]) => {
+      const paths = Object.hasOwn(this.mapping, role)
+        ? [this.mapping[role] as string]
+        : new Set([role, ...usual]);
+      const fields = [...paths].flatMap((path) => {
+        const step = [path, ...path.split('+')].map((one) => firstStep(record, one)).find(Boolean);
+        return step
+          ? { key: step.key, path: step.rest || path.includes('+') ? path : step.key }
+          : [];
+      });
+      return [role, fields] as const;
+    });
+    return new Map(roles.filter(([, fields]) => fields.length > 0));
   }
 
   /** The value at the user's path for a role. */

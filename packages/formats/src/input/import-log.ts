@@ -1,3 +1,4 @@
+import { advice, inWords, option, type Text, type Wording } from '@dialometer/core/advice';
 import { DialometerError, type Place } from '@dialometer/core/error';
 
 /** Past these, skips and notes are still counted but no longer listed one by one. */
@@ -12,12 +13,16 @@ export class ImportLog {
   readonly #notes = new Map<string, number>();
   readonly #skipInvalid: boolean;
 
-  constructor({ skipInvalid = false }: { readonly skipInvalid?: boolean } = {}) {
+  readonly #wording: Wording | undefined;
+
+  constructor({ skipInvalid = false }: { readonly skipInvalid?: boolean } = {}, wording?: Wording) {
+    this.#wording = wording;
     this.#skipInvalid = skipInvalid;
   }
 
   /** Counts something that was ignored or assumed. */
-  readonly note = (note: string): void => {
+  readonly note = (text: Text): void => {
+    const note = inWords(text, this.#wording);
     const listed = this.#notes.has(note) || this.#notes.size < LISTED_NOTES;
     const key = listed ? note : 'Further things were ignored';
     this.#notes.set(key, (this.#notes.get(key) ?? 0) + 1);
@@ -30,13 +35,14 @@ export class ImportLog {
   /** Stops the import at a bad record or, if the user asked for that, leaves the record out. */
   reject(error: unknown, place: Place): void {
     if (!(error instanceof DialometerError)) throw error;
-    const { code, message, remedy } = error;
-    const placed = new DialometerError(code, message, {
-      remedy: `${remedy} Nothing was imported; --skip-invalid loads the rest.`,
+    const { message, remedy } = error.advice;
+    const placed = new DialometerError(error.code, message, {
+      remedy: advice`${remedy} Nothing was imported; ${option('skipInvalid')} loads the rest.`,
       place,
     });
     if (!this.#skipInvalid) throw placed;
-    if (this.skipped++ < LISTED_SKIPS) this.skips.push(placed.message);
+    if (this.skipped++ < LISTED_SKIPS)
+      this.skips.push(inWords(placed.advice.message, this.#wording));
   }
 
   /** The result of `read`, or undefined where it met a bad record that is left out. */

@@ -1,6 +1,7 @@
 // Cuts a stream of text into JSON values, so that no file has to fit in memory.
 
 import { DialometerError, invalid, type Place } from '@dialometer/core/error';
+import { isInteger, parse } from 'lossless-json';
 import { LIMITS, refuseLongRecord } from './limits.ts';
 import { linesOf, type Passage } from './lines.ts';
 import { countOf } from './text.ts';
@@ -26,17 +27,28 @@ export async function* jsonPassages(file: string, head: string, text: AsyncItera
 /** A broken first line of JSON Lines is told from an indented object by the line after it. */
 function spansLines(head: string): boolean {
   const [first = '', second = '{'] = head.split('\n').filter((line) => /\S/.test(line));
-  if (/^\s*\[/.test(first)) return true;
+  if (/^\s*\[/.test(first)) return !(first.trimEnd().endsWith(']') && second.startsWith('['));
   return /^\s*\{/.test(first) && !first.trimEnd().endsWith('}') && !second.startsWith('{');
 }
 
 export function parseJson(text: string): unknown {
   refuseDeepNesting(text);
   try {
-    return JSON.parse(text);
+    return parseExactly(text);
   } catch (error) {
     throw invalid(`not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`, CHECK_SYNTAX);
   }
+}
+
+/** An integer too long for a JavaScript number, such as an id, becomes text and keeps its digits. */
+function parseExactly(text: string): unknown {
+  const value = JSON.parse(text);
+  if (!/(?:[:,[]|^)\s*-?\d{16}/.test(text)) return value;
+  return parse(text, null, {
+    parseNumber: (digits) =>
+      isInteger(digits) && !Number.isSafeInteger(+digits) ? digits : +digits,
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
 }
 
 export function refuseDeepNesting(text: string, place?: Place): void {
@@ -93,7 +105,7 @@ async function* scanValues(file: string, text: AsyncIterable<string>): AsyncGene
       if (nesting.depth > 0) {
         if (nesting.step(character) > 0) continue;
         yield { text: value.text + block.slice(start, at + 1), line: value.line };
-      } else if (character === '{') {
+      } else if (character === '{' || (character === '[' && (array as string) === 'open')) {
         nesting.step(character);
         [value, start] = [{ text: '', line }, at];
       } else between(character);
@@ -113,8 +125,26 @@ export function parseIfJson(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*["[{]/.test(value)) return value;
   refuseDeepNesting(value);
   try {
-    return JSON.parse(value);
+    return parseExactly(/^\[*\{'|^\[+'/.test(value) ? pythonAsJson(value) : value);
   } catch {
     return value;
   }
+}
+
+const PYTHON_TOKEN = /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"|True|False|None/gs;
+const PYTHON_WORDS: Readonly<Record<string, string>> = {
+  True: 'true',
+  False: 'false',
+  None: 'null',
+  "\\'": "'",
+  '"': '\\"',
+};
+
+/** pandas and many tracers write a list or a dict as Python prints it. */
+function pythonAsJson(text: string): string {
+  const escaped = (found: string) => PYTHON_WORDS[found] ?? found.replace('\\x', '\\u00');
+  return text.replace(
+    PYTHON_TOKEN,
+    (token) => PYTHON_WORDS[token] ?? `"${token.slice(1, -1).replace(/\\.|"/gs, escaped)}"`,
+  );
 }

@@ -1,3 +1,4 @@
+import type { Text } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError, invalid, type Place } from '@dialometer/core/error';
 import { listed, quoted } from '@dialometer/core/phrases';
@@ -11,7 +12,7 @@ import { recordsInside } from './wrappers.ts';
 export interface ReadContext extends Omit<InputRecord, 'fields'> {
   readonly columns: Columns;
   /** Counts something that is ignored or assumed, for the user to see. */
-  note(note: string): void;
+  note(note: Text): void;
 }
 
 /** Turns the records of one format into items. A `DialometerError` from `read` marks a bad record. */
@@ -45,7 +46,8 @@ export interface Reading extends FileOptions {
 export interface ContentKind<Item> extends Pick<RecordOptions, 'plainText'> {
   readonly noun: string;
   readonly readers: readonly Reader<Item>[];
-  readonly remedy: string;
+  /** It may rest on the file's first records. */
+  readonly remedy: Text | ((records: readonly Fields[]) => Text);
 }
 
 export interface Found<Item> {
@@ -113,7 +115,7 @@ async function* readSource<Item>(
     if (inner.length === 0) waiting.push(outer);
     for (const fields of inner) waiting.push({ ...outer, fields });
     if (!reader) {
-      if (waiting.length >= TRIES || outer.isRow) break;
+      if (waiting.length >= TRIES || (outer.isRow && inFolder)) break;
       continue;
     }
     reading.formats.add(reader.name);
@@ -141,7 +143,7 @@ function readerNamed<Item>(format: string | undefined, readers: readonly Reader<
   const wanted = format?.toLowerCase() ?? 'auto';
   const reader = readers.find(({ name, aliases }) => name === wanted || aliases?.includes(wanted));
   // These name only a syntax, which is always recognised.
-  if (reader || /^(auto|jsonl?|csv|tsv|xlsx)$/.test(wanted)) return reader;
+  if (reader || /^(auto|jsonl?|csv|tsv|xlsx|parquet)$/.test(wanted)) return reader;
   const names = readers.map(({ name }) => name);
   throw invalid(`There is no format ${quoted(format)}`, `Choose ${listed(names, 'or')}.`);
 }
@@ -152,16 +154,17 @@ function recognise<Item>(readers: readonly Reader<Item>[], fields: Fields, conte
     return readers.find((reader) => reader.recognises(fields, context));
   } catch (error) {
     if (!(error instanceof DialometerError)) throw error;
-    throw invalid(error.message, error.remedy, { file: context.place.file });
+    throw invalid(error.advice.message, error.advice.remedy, { file: context.place.file });
   }
 }
 
 function unrecognised(records: readonly InputRecord[], content: ContentKind<unknown>) {
+  const { remedy } = content;
   const { fields, isRow, place } = records[0] as InputRecord;
   const names = `${isRow ? 'columns' : 'fields'} ${namesOf(Object.keys(fields))}`;
   return invalid(
     `no ${content.noun} can be recognised in the ${names}`,
-    content.remedy,
+    typeof remedy === 'function' ? remedy(records.map(({ fields }) => fields)) : remedy,
     isRow ? { file: place.file } : place,
   );
 }

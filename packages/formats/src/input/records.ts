@@ -1,16 +1,19 @@
 // Whatever its syntax, a file is a series of records: JSON objects, or table rows by column name.
 
 import type { Place } from '@dialometer/core/error';
+import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { csvRows, possibleDelimiters, rowsOfHead } from './csv-rows.ts';
 import type { Fields } from './fields.ts';
+import { binaryKindOf } from './file-kinds.ts';
 import type { ImportLog } from './import-log.ts';
 import { jsonPassages, looksLikeJson, parseJson } from './json-values.ts';
+import { parquetRecords } from './parquet.ts';
 import { blocksOf, type Source } from './sources.ts';
 import { findHeader, HEADER_WITHIN, tableRecords } from './table.ts';
 import { textOf } from './text.ts';
 import type { NumberStyle } from './values.ts';
-import { isWorkbook, sheetsOf } from './workbook.ts';
+import { sheetsOf } from './workbook.ts';
 import { unwrapped } from './wrappers.ts';
 
 export interface InputRecord extends NumberStyle {
@@ -42,9 +45,18 @@ export async function* recordsOf(
   const blocks = blocksOf(source.file, options.onRead);
   try {
     const { head, all } = await peeked(blocks);
-    yield* isWorkbook(head)
-      ? workbookRecords(source.file, all, options)
-      : textRecords(source, all, options);
+    const kind = await binaryKindOf(head);
+    if (kind === 'workbook') yield* workbookRecords(source.file, all, options);
+    else if (kind === 'parquet') yield* parquetRecords(source.file, all);
+    else if (kind === undefined) yield* textRecords(source, all, options);
+    else if (source.inFolder) options.log.note(`Files of the kind ${kind.other} were not read`);
+    else {
+      const remedy =
+        'Export the data as JSON, CSV, xlsx or Parquet, or save its text as a transcript.';
+      throw invalid(`this is a file of the kind ${kind.other}, which cannot be imported`, remedy, {
+        file: source.file,
+      });
+    }
   } finally {
     await blocks.return();
   }

@@ -18,7 +18,7 @@ export interface Source {
 }
 
 const STANDARD_INPUT = 'standard input';
-const DATA_EXTENSION = /^(jsonl?|ndjson|csv|tsv|xlsx|txt|log|\d*)$/;
+const DATA_EXTENSION = /^(jsonl?|ndjson|csv|tsv|xlsx|parquet|srt|vtt|transcript|txt|log|\d*)$/;
 const BLOCK_BYTES = 1 << 18;
 
 /** The files that paths stand for: a folder for all the data in it, and "-" for standard input. */

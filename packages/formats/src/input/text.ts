@@ -1,30 +1,20 @@
+import { advice, option, type Text } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import iconv from 'iconv-lite';
-import { detect } from 'jschardet';
+import { chardet } from 'jschardet';
 
 interface TextOptions {
   /** Recognised if left out. */
   readonly encoding?: string | undefined;
-  readonly note?: (note: string) => void;
+  readonly note?: (note: Text) => void;
 }
 
-const UNICODE = ['ascii', 'utf-8', 'utf-16-le', 'utf-16-be'];
-/** Left to choose among all that it knows, the detector takes "zoë" for Lithuanian or a Mac's text. */
-const WINDOWS = [
-  'cp1252',
-  'cp1250',
-  'cp1251',
-  'cp1253',
-  'cp1255',
-  'cp1256',
-  'cp932',
-  'cp949',
-  'gb18030',
-];
-const detectEncodings = [...UNICODE, ...WINDOWS];
-/** UTF-8 as a Windows encoding shows it. Such a file was joined from two, and no encoding fits. */
-const GARBLED = /[ÂÃ][\u00a0-\u00bf]|â€/;
-const REMEDY = 'Save the file as UTF-8, or name its encoding, as in --encoding windows-1252.';
+/** The two names that are left out are Python's for text with a byte-order mark. */
+const DETECTION = {
+  encodingEra: chardet.EncodingEra.MODERN_WEB,
+  excludeEncodings: ['utf-8-sig', 'utf-16'],
+};
+const REMEDY = advice`Save the file as UTF-8, or name its encoding, as in ${option('encoding', 'windows-1252')}.`;
 
 /** Bytes as text, with "\n" for every line break and without NUL, which PostgreSQL cannot store. */
 export async function* textOf(
@@ -45,24 +35,20 @@ export async function* textOf(
 }
 
 function decoderFor(file: string, head: Buffer, { encoding: named, note }: TextOptions) {
-  // A file that starts in ASCII may go on in UTF-8.
-  const encoding =
-    named ?? detect(head, { detectEncodings }).encoding?.replace('ascii', 'utf-8') ?? 'utf-8';
+  const encoding = named ?? chardet.detect(head, DETECTION).encoding ?? 'utf-8';
   if (!iconv.encodingExists(encoding)) throw invalid(`"${encoding}" is not an encoding`, REMEDY);
-  const guessed = !named && !UNICODE.includes(encoding);
-  if (guessed) note?.(`Text that is not Unicode was read as ${encoding}; --encoding names another`);
-  const decoder = iconv.getDecoder(encoding, { fatal: true });
-  const misfit = () => invalid(`the file is not ${encoding} text throughout`, REMEDY, { file });
-
+  if (!named && !/^(utf|ascii)/i.test(encoding))
+    note?.(
+      advice`Text that is not Unicode was read as ${encoding}; ${option('encoding')} names another`,
+    );
+  // Only the first block was judged, and a file that starts in ASCII may go on in UTF-8.
+  const decoder = iconv.getDecoder(encoding === 'ascii' ? 'utf-8' : encoding, { fatal: true });
   return (block?: Buffer): string => {
-    let text: string;
     try {
-      text = (block ? decoder.write(block) : decoder.end()) ?? '';
+      return (block ? decoder.write(block) : decoder.end()) ?? '';
     } catch {
-      throw misfit();
+      throw invalid('the file does not keep to one encoding', REMEDY, { file });
     }
-    if (guessed && GARBLED.test(text)) throw misfit();
-    return text;
   };
 }
 

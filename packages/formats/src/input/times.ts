@@ -10,7 +10,11 @@ const ZONE = /(Z|UTC|GMT|:\d\d(\.\d+)?\s*[-+]\d\d(:?\d\d)?|\b[ECMP][SD]T( \d{4})
 const MILLISECONDS_FROM = 1e11;
 /** The years 2000 to 2100. */
 const SERIAL_DAYS = { from: 36_526, to: 73_051 };
+const SERIAL_DAY_OF_1970 = 25_569;
 const SECONDS_IN_A_DAY = 86_400;
+
+export const AMBIGUOUS_DATE =
+  'Dates such as 01/02/2024 can be read two ways, and gave no start; write them as 2024-02-01';
 
 /**
  * A time in seconds: since 1970 for a date, else since zero on its clock. A date such as
@@ -31,12 +35,47 @@ export function readingsOfTime(value: unknown, style?: NumberStyle): number[] | 
 export function readingsOfTimestamp(value: unknown, style?: NumberStyle): number[] | undefined {
   const days = numberIn(value, style) ?? 0;
   const isSerial = days > SERIAL_DAYS.from && days < SERIAL_DAYS.to && !Number.isInteger(days);
-  return isSerial ? [Math.round(days * SECONDS_IN_A_DAY)] : readingsOfTime(value, style);
+  return isSerial
+    ? [Math.round((days - SERIAL_DAY_OF_1970) * SECONDS_IN_A_DAY)]
+    : readingsOfTime(value, style);
 }
 
 /** For logs that programs write, whose times have one reading. */
 export function timeOf(value: unknown): number | undefined {
   return readingsOfTime(value)?.find(Number.isFinite);
+}
+
+/** For a field that may hold something else. Undefined where it is no time. */
+export function secondsIn(value: unknown): number | undefined {
+  if (typeof value === 'number') return inSeconds(value);
+  return typeof value === 'string' && !isMissing(value)
+    ? readingsOf(value.trim(), { decimalComma: true }).find(Number.isFinite)
+    : undefined;
+}
+
+/** From 1990 to 2100, and so not a count from the start of a dialog. */
+export function isDate(seconds: number): boolean {
+  return seconds > 631e6 && seconds < 4103e6;
+}
+
+export function isoDate(seconds: number | undefined): string | undefined {
+  return seconds && isDate(seconds)
+    ? new Date(Math.round(seconds * 1000)).toISOString()
+    : undefined;
+}
+
+/** In ISO 8601. Undefined for what is not a date, and with a note for one that has two readings. */
+export function dateOf(value: unknown, note: (note: string) => void): string | undefined {
+  if (!/string|number/.test(typeof value) || isMissing(value)) return undefined;
+  const [date, rival] = new Set(
+    readingsOf(`${value}`.trim(), { decimalComma: true }).filter(isDate),
+  );
+  if (rival !== undefined) note(AMBIGUOUS_DATE);
+  return rival === undefined ? isoDate(date) : undefined;
+}
+
+export function isLocalTime(value: unknown): boolean {
+  return typeof value === 'string' && value.includes(':') && !ZONE.test(value.trim());
 }
 
 /** The seconds from one time to another. Of their readings, the right ones lie closest together. */
@@ -51,7 +90,7 @@ export function toMilliseconds(seconds: number): number {
 
 function readingsOf(text: string, style?: NumberStyle): number[] {
   const number = numberIn(text, style);
-  if (number !== undefined) return [number < MILLISECONDS_FROM ? number : number / 1000];
+  if (number !== undefined) return [inSeconds(number)];
   const clock = CLOCK.exec(text);
   if (clock) {
     const [, hours, minutes, seconds = ''] = clock;
@@ -61,9 +100,17 @@ function readingsOf(text: string, style?: NumberStyle): number[] {
   if (TWELVE_HOUR_CLOCK.test(text)) return onClock(secondsOf(`1/1/1970 ${text}`));
   const [, first, second, year, time = '0:00'] = YEAR_LAST.exec(text) ?? [];
   if (!year) return [/\d{4}/.test(text) && text.length < 100 ? secondsOf(text) : Number.NaN];
+  // Where dots divide a date, the day comes first.
+  if (text.includes(`${first}.${second}.`))
+    return [secondsOf(`${second}/${first}/${year} ${time}`)];
   return [`${first}/${second}`, `${second}/${first}`].map((day) =>
     secondsOf(`${day}/${year} ${time}`),
   );
+}
+
+/** Logs count in seconds, milliseconds, microseconds or nanoseconds. */
+function inSeconds(count: number): number {
+  return count < MILLISECONDS_FROM || count > 1e20 ? count : inSeconds(count / 1000);
 }
 
 function onClock(seconds: number): number[] {

@@ -7,10 +7,6 @@ export interface Worksheet {
   readonly rows: string[][];
 }
 
-export function isWorkbook(head: Buffer): boolean {
-  return head.toString('latin1', 0, 4) === 'PK\x03\x04';
-}
-
 export async function sheetsOf(file: string, blocks: AsyncIterable<Buffer>): Promise<Worksheet[]> {
   const { default: readWorkbook } = await import('read-excel-file/node');
   const bytes = await buffer(limited(file, blocks));
@@ -41,6 +37,9 @@ async function* limited(file: string, blocks: AsyncIterable<Buffer>) {
   }
 }
 
+/** A spreadsheet's times have no zone. */
 function cellText(cell: unknown): string {
-  return cell instanceof Date ? cell.toISOString() : `${cell ?? ''}`.replace(/\r\n?/g, '\n');
+  return cell instanceof Date
+    ? cell.toISOString().slice(0, -1)
+    : `${cell ?? ''}`.replace(/\r\n?/g, '\n');
 }
