@@ -46,8 +46,8 @@ alter table listings
   add column underpaying boolean,
   add column bonus_sent_at timestamptz;
 
--- Prolific documents that a rejected place is refilled.
-alter table submissions drop column keeps_place;
+comment on column submissions.keeps_place is
+  'No longer written or read: Prolific documents that a rejected place is refilled.';
 
 -- Null for a bonus that only the platform's books have.
 alter table bonuses alter column reason drop not null;

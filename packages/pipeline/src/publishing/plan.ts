@@ -7,7 +7,7 @@ import { goldDialogs } from '@dialometer/store/batches/candidates';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Corpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
-import { onTrial } from '@dialometer/store/on-trial';
+import { withRollback } from '@dialometer/store/database';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from '../batches/limits.ts';
 import { resolveCorpus } from '../scope/choose.ts';
@@ -43,7 +43,7 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
 
   // Draws and gold answers hang on stored questions, so the questionnaire is adopted on trial.
-  return onTrial(workspace.db, async (trial) => {
+  return withRollback(workspace.db, async (trial) => {
     const stored = await adoptQuestionnaire(trial, corpus.id, questionnaire);
     const scope = { corpus, questionnaire: stored };
     const selection = await selectDialogs(trial, scope, options, seed);

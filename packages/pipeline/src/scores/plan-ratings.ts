@@ -2,7 +2,7 @@ import { groupBy, sumOf } from '@dialometer/core/collections';
 import { invalid } from '@dialometer/core/error';
 import { pays } from '@dialometer/crowd/platforms/platform';
 import { furtherSample } from '@dialometer/stats/estimates/sample-size';
-import { onTrial } from '@dialometer/store/on-trial';
+import { withRollback } from '@dialometer/store/database';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, DEFAULT_RATERS } from '../batches/limits.ts';
 import { platformNamed } from '../batches/platform-of.ts';
@@ -99,7 +99,7 @@ export async function planRatings(
 async function planSystems(workspace: Workspace, options: RatingPlanOptions, width: number) {
   const corpus = await resolveCorpus(workspace, options.corpus);
   const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
-  const { groups, scale } = await onTrial(workspace.db, async (db) => {
+  const { groups, scale } = await withRollback(workspace.db, async (db) => {
     const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
     return readSampledCorpus(
       db,

@@ -533,6 +533,10 @@ export interface Submissions {
   decision: Json<PayDecision> | null;
   extraPlace: Generated<boolean>;
   id: string;
+  /**
+   * No longer written or read: Prolific documents that a rejected place is refilled.
+   */
+  keepsPlace: Generated<boolean>;
   listingKey: string;
   rater: string;
   returnRequested: boolean;
