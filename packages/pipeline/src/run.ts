@@ -3,6 +3,7 @@ import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/question
 import { latestRun } from '@dialometer/store/runs';
 import { bringUpToDate } from './freshness/bring-up-to-date.ts';
 import type { ImportDialogsOptions } from './import/import-dialogs.ts';
+import type { InputReport } from './import/input.ts';
 import { resolveCorpus } from './scope/choose.ts';
 import { loadQuestionnaire } from './scope/load-questionnaire.ts';
 import { isAsked, reportScope } from './scope/report-scopes.ts';
@@ -29,19 +30,32 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   const { db } = workspace;
   const { files = [], ratings = [], questionnaire, system, map, handPicked } = input;
   const imported = { dialogs: 0, ratings: 0 };
+  const passOn = ({ notes }: InputReport) => {
+    for (const { note } of notes) workspace.reporter.warn(`${note}.`);
+  };
   let name = input.corpus;
   if (files.length > 0) {
     const { importDialogs } = await import('./import/import-dialogs.ts');
     if ((await listCorpora(db)).length > 0) name ??= (await resolveCorpus(workspace)).name;
-    const result = await importDialogs(workspace, { files, corpus: name, system, map });
+    const result = await importDialogs(workspace, {
+      files,
+      corpus: name,
+      system,
+      map,
+      questionnaire,
+      handPicked,
+    });
     imported.dialogs = result.added;
+    imported.ratings = result.ratings;
+    passOn(result);
   }
   const corpus = await resolveCorpus(workspace, name);
   const options = { corpus: corpus.name, questionnaire };
   if (ratings.length > 0) {
     const { importRatings } = await import('./import/import-ratings.ts');
     const result = await importRatings(workspace, { ...options, files: ratings, handPicked });
-    imported.ratings = result.added;
+    imported.ratings += result.added;
+    passOn(result);
   } else if (questionnaire && (await questionnairesOf(db, corpus.id)).length === 0) {
     await adoptQuestionnaire(
       db,

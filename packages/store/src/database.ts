@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import type { DB } from './tables/generated.ts';
 
 /** Names are camelCase here and snake_case in SQL. */
-export type Tables = Omit<DB, 'currentModels'> & { currentModels: DB['models'] };
+export type Tables = DB;
 
 /** The database, or a transaction on it. */
 export type Database = Kysely<Tables>;

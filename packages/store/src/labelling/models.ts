@@ -100,7 +100,7 @@ export function newestModel(db: Database, target: TargetKey): Promise<StoredMode
 
 function modelsOf(db: Database, table: 'models' | 'currentModels', target: TargetKey) {
   return db
-    .selectFrom(`${table} as m`)
+    .selectFrom(`${table} as m` as 'models as m')
     .innerJoin('runs', 'runs.id', 'm.runId')
     .select(['runId', 'model', 'inputs', 'result', 'finishedAt'])
     .where('m.corpusId', '=', target.corpusId)

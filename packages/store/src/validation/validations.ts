@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Selectable } from 'kysely';
 import { insertRows, vacuum } from '../bulk.ts';
-import { atomically, type Database, lock } from '../database.ts';
+import { atomically, type Database, lock, type Tables } from '../database.ts';
 import { insertRun, latestRun, type NewRun, type RunScope, runsOf } from '../runs.ts';
-import type { ValidationTables } from '../tables/validation.ts';
 
 /** A row without its run. JSON columns are text, and undefined stands for null. */
-type NewRow<Table extends keyof ValidationTables, Row = Selectable<ValidationTables[Table]>> = {
+type NewRow<Table extends keyof Tables, Row = Selectable<Tables[Table]>> = {
   readonly [Column in Exclude<keyof Row, 'runId'>]:
     | (NonNullable<Row[Column]> extends object ? string : Row[Column])
     | (null extends Row[Column] ? undefined : never);
