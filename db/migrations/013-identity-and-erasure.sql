@@ -51,3 +51,7 @@ create table erasures (
   salt text not null,
   erased_at timestamptz not null default now()
 );
+
+-- Without these, deleting raters reads each table once for every rater.
+create index on rater_qualities (rater_id);
+create index on rater_overrides (rater_id);
