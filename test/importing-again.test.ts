@@ -197,8 +197,9 @@ test('dialogs that release 0.1.0 read worse get their start and task, and keep t
   const corpus = 'upgraded';
   const [old, now] = ['<think>Hm.</think> Hello.', 'Hello.'];
   const failure = chat('agent!', 'Sorry?');
-  await load(corpus, {
-    'a.jsonl': [
+  await importDialogs(workspace, {
+    corpus,
+    dialogs: [
       { id: 'a', ...chat('hi', old) },
       { id: 'sender', ...chat('[SetSlots]', 'Yes?', 'no') },
       chat('yo', old),

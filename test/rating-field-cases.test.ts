@@ -67,6 +67,7 @@ test.each<[string, string, Record<string, string>, string[], string?]>([
 
 test.each([
   ['langfuse-category-as-zero', 'dialogs.jsonl', 'scores.jsonl', ['s1 verdict 1', 's2 verdict 0']],
+  ['langfuse-trace-scores', 'traces.jsonl', 'scores.jsonl', ['s1 helpful 0.7']],
   ['langfuse-trace-scores', 'traces.jsonl', 'scores-with-session.jsonl', ['s1 helpful 0.7']],
   [
     'nested-scores',
@@ -78,6 +79,20 @@ test.each([
   const corpus = await corpusOf(`${name}/${log}`);
   await importScores(workspace, { corpus, files: [fixture(`${name}/${file}`)] });
   expect(await storedIn(corpus)).toEqual(expected);
+});
+
+test.each<[string, Record<string, string>, string[]]>([
+  ['wrapped-records/tau2.json', {}, ['reward 1']],
+  ['nested-turn-lists/conture.json', { 'rating.overall': 'dialog_ratings.*.overall' }, ['3', '4']],
+  [
+    'row-per-rater-duplicates/rated.json',
+    { transcript: 'context', 'rating.overall': 'overall' },
+    ['2', '4', '4'],
+  ],
+])('what the log %s itself says', async (log, map, expected) => {
+  const stored = await storedIn(await corpusOf(log, map));
+  expect(new Set(stored.map((line) => line.split(' ')[0])).size).toBe(1);
+  expect(stored.map((line) => line.replace(/^\S+ /, ''))).toEqual(expected);
 });
 
 test("a judge's verdicts are numbers, and its reasons are left out", async () => {

@@ -27,7 +27,7 @@ const corpusImport = command({
   options: [
     option('--corpus <name>', 'the corpus to add to (default: "default")'),
     option('--system <name>', 'the system of dialogs whose log names none'),
-    option('--format <name>', 'dialometer, openai, table, transcript, dstc, lex, rasa or langfuse'),
+    option('--format <name>', 'such as openai, table, otel or vapi (default: recognised)'),
     pairsOption('--speakers <name=speaker,...>', 'who the names in the log stand for'),
     ...inputOptions,
     option(
@@ -72,10 +72,7 @@ const ratingsImport = command({
   options: [
     ...scopeOptions,
     option('--hand-picked', 'the rated dialogs are no random sample, so they only train'),
-    option(
-      '--format <name>',
-      'long, wide, raters, dialogs, mturk, label-studio, argilla, potato or dstc',
-    ),
+    option('--format <name>', 'such as long, raters, dialogs or mturk (default: recognised)'),
     option('--question <id>', 'the question of ratings that name none (default: the target)'),
     ...inputOptions,
     option('--dry-run', 'show what would happen, and keep nothing'),

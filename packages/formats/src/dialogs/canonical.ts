@@ -94,7 +94,7 @@ export function canonicalDialog(
     meta,
     digest,
     isUnnamed: id === undefined,
-    isExcerpt: 'isExcerpt' in draft && draft.isExcerpt === true,
+    isExcerpt: draft.isExcerpt === true,
     aliases: listIn(draft, 'aliases', note).flatMap((alias) => idOf(alias, 'an alias') ?? []),
     otherUsers: listIn(draft, 'otherUsers', note).flatMap((user) => idOf(user, 'user') ?? []),
     ratings: listIn(draft, 'ratings', note, 'question') as CanonicalDialog['ratings'],

@@ -56,7 +56,7 @@ export function readScores(
   reading: Reading,
 ): AsyncGenerator<Found<OutsideScoreRow>> {
   const remedy = advice`Scores need the columns dialog_id, name and value, or dialog_id and a column for each score. Name other columns with ${option('map')}.`;
-  return readFiles(paths, { noun: 'scores', readers: [long, wide], remedy: `${remedy}` }, reading);
+  return readFiles(paths, { noun: 'scores', readers: [long, wide], remedy }, reading);
 }
 
 /** A number, or a verdict such as "pass" or "not resolved". Undefined for an empty cell. */

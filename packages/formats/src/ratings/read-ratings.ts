@@ -44,11 +44,7 @@ export async function* readRatings(
   const example = option('map', { dialog_id: 'Call', [target]: 'Stars' });
   const remedy = advice`Ratings need the columns dialog_id, rater_id, question and value, or a column for each of the questions ${questions}. Name other columns as in ${example}. If each column is a rater, add ${option('format', 'raters')}, and if each is a dialog, ${option('format', 'dialogs')}.`;
   const dialogs = new Map<string, boolean>();
-  for await (const found of readFiles(
-    paths,
-    { noun: 'ratings', readers, remedy: `${remedy}` },
-    reading,
-  )) {
+  for await (const found of readFiles(paths, { noun: 'ratings', readers, remedy }, reading)) {
     const { item, place } = found;
     if (!('ratings' in item)) {
       yield found as Found<RatingRow>;

@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { type CanonicalDialog, canonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import type { Draft } from '@dialometer/formats/dialogs/piece';
@@ -25,7 +26,7 @@ export async function* checkedDialogs(
     );
     if (!item) continue;
     if (system && item.dialog.system !== system)
-      log.note('Dialogs that name their own system kept it, in place of the one given');
+      log.note(advice`Dialogs that name their own system kept it, in spite of ${option('system')}`);
     yield { item, place };
   }
 }

@@ -29,7 +29,7 @@ export function startReading<Options extends InputOptions>(
 ): Options & Reading {
   return {
     ...options,
-    log: new ImportLog(options),
+    log: new ImportLog(options, reporter.wording),
     formats: new Set(),
     progress: (bytes, total) =>
       reporter.progress('Importing', bytes, total >= bytes ? total : undefined),
