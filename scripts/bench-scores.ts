@@ -1,57 +1,182 @@
-// Do the intervals hold, and what does the model gain? Each trial hides all but a few labels of a
-// fully rated corpus, trains without that corpus's expert, and compares the scores with the truth.
+// Do the intervals hold, is a winner named between equal systems, and what does the model gain?
 //
-//   pnpm tsx scripts/bench-scores.ts DATA_FOLDER [--draws 25] [--designs imported:30,mixed:150]
+//   pnpm tsx scripts/bench-scores.ts DATA_FOLDER [--trials 1000] [--only equal,model,peer] [--labels 150]
 //
-// With --train-once, one model serves all trials, as if it were older than their labels. That is
-// quick enough for thousands of draws.
+// `peer` needs PEER_PYTHON, with statsmodels.
 
+import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { table } from '@dialometer/cli/output/table';
-import { loadCorpora } from './support/rated-corpus.ts';
-import { qualityOf } from './support/score-quality.ts';
-import { designs, populationOf, trainedOnce, trial } from './support/score-trials.ts';
+import { groupBy, sumOf } from '@dialometer/core/collections';
+import { percent } from '@dialometer/core/phrases';
+import { seededRandom } from '@dialometer/core/random';
+import { isGood } from '@dialometer/core/scale';
+import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
+import type { Figure, Score } from '@dialometer/pipeline/scores/system-scores';
+import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
+import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
+import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
+import { wilson } from '@dialometer/stats/estimates/intervals';
+import { mean } from '@dialometer/stats/mean';
+import { realScenarios, type Source, simulatedScenarios } from './support/equal-systems.ts';
+import { type CorpusFolder, examplesOf, loadCorpora } from './support/rated-corpus.ts';
+import { scoreTrial, type TrialDialog } from './support/score-trials.ts';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    draws: { type: 'string', default: '25' },
-    'train-once': { type: 'boolean', default: false },
-    designs: {
-      type: 'string',
-      default: 'imported:30,imported:150,published:30,published:150,mixed:150',
-    },
+    trials: { type: 'string', default: '1000' },
+    labels: { type: 'string', default: '150' },
+    only: { type: 'string', default: 'equal,model' },
   },
 });
 const [dataFolder] = positionals;
 if (!dataFolder) throw new Error('Give the data folder.');
 
-const seeds = Array.from({ length: Number(options.draws) }, (_, seed) => seed);
-const corpora = loadCorpora(dataFolder).map((corpus) => ({ ...corpus, ...populationOf(corpus) }));
-const columns = {
-  withInterval: 'With interval',
-  coverage: 'Coverage',
-  ratingCoverage: 'Of mean rating',
-  widthOverWilson: 'Width / Wilson',
-  gainOverPlainMean: 'Error ratio',
-  gainOverWeightedMean: 'With weights',
-} as const;
+const seeds = Array.from({ length: Number(options.trials) }, (_, seed) => seed);
+const corpora = loadCorpora(dataFolder);
+const corpusNamed = (name: string) => corpora.find((corpus) => corpus.name === name)!;
+const rateOf = (events: readonly boolean[]) => percent(mean(events.map(Number)), 1);
+const widthOf = ({ low, high }: Figure) => high! - low!;
+/** A score without an interval counts as a miss. */
+const covers = ({ low, high }: Figure, truth: number) =>
+  low !== null && low <= truth && truth <= high!;
+const show = (header: string[], rows: string[][]) =>
+  console.log(`${table(header, rows).join('\n')}\n`);
 
-for (const setting of options.designs.split(',')) {
-  const [name, labels] = setting.split(':') as [keyof typeof designs, string];
-  const rows = corpora.flatMap((corpus) => {
-    const population = options['train-once'] ? trainedOnce(corpus, Number(labels)) : corpus;
-    const trials = seeds.map((seed) => trial(population, designs[name], Number(labels), seed));
-    const quality = qualityOf(trials, corpus.examples, corpus.scale);
-    return (['overall', 'systems'] as const).map((level) => [
-      corpus.name,
-      level,
-      ...Object.keys(columns).map((key) => quality[level][key as keyof typeof columns].toFixed(3)),
-      level === 'systems' ? quality.differences.toFixed(3) : '',
-    ]);
-  });
-  const header = ['Corpus', 'Level', ...Object.values(columns), 'All differences'];
-  console.log(
-    [`${name}, ${labels} labels, ${seeds.length} draws`, ...table(header, rows), ''].join('\n'),
-  );
+function sourcesOf({ dialogs, scale }: CorpusFolder): Source[] {
+  return dialogs.map(({ dialog: { user, meta, turns }, label: { answers = [] } }) => ({
+    user,
+    task: meta?.task as string | undefined,
+    turns: turns.length,
+    answers: answers.map((answer) => Number(isGood(answer, scale.threshold))),
+  }));
 }
+
+function equalSystems(): void {
+  const scenarios = [
+    ...realScenarios((name) => sourcesOf(corpusNamed(name))),
+    ...simulatedScenarios,
+  ];
+  const rows = scenarios.map(({ name, data, truth, trial }) => {
+    const results = seeds.map((seed) => scoreTrial(trial(seededRandom(seed))));
+    const gaps = results.flatMap(({ differences }) =>
+      differences.map(({ goodShare }) => goodShare),
+    );
+    const shares = results.flatMap(({ systems }) => systems.map(({ goodShare }) => goodShare));
+    return [
+      name,
+      data,
+      rateOf(gaps.map((gap) => ['better', 'worse'].includes(verdictOn(gap)))),
+      rateOf(shares.map((share) => covers(share, truth))),
+      `±${(50 * mean(gaps.map(widthOf))).toFixed(1)}`,
+    ];
+  });
+  show(['Two equal systems', 'Data', 'Winner named', 'Coverage', 'Gap'], rows);
+}
+
+/** Hides all but a simple random sample of labels, and trains without the corpus's own expert. */
+function modelTrials(corpus: CorpusFolder, labels: number) {
+  const learner = defaultLearnerWithout(corpus.name);
+  const [examples, sources] = [examplesOf(corpus, learner.features), sourcesOf(corpus)];
+  const unlabelled = examples.map(withoutLabel);
+  const context = { scale: corpus.scale, seed: 1 };
+  const fit = preparedFit(learner, { ...context, labelled: [], unlabelled });
+  return seeds.map((seed) => {
+    const drawn = new Set(seededRandom(seed).sample([...examples.keys()], labels));
+    const set = {
+      ...context,
+      labelled: Array.from(drawn, (at) => examples[at]!),
+      unlabelled: unlabelled.filter((_, at) => !drawn.has(at)),
+    };
+    const { pGood } = learner.predict(fit(set), unlabelled);
+    const heldOut = outOfFold(set, holdOut(learner, set, fit));
+    for (const [index, at] of [...drawn].entries()) pGood[at] = heldOut.pGood[index]!;
+    // Users and tasks are withheld, as the truth is this corpus and the draw is of single dialogs.
+    const scores = scoreTrial(
+      sources.map(({ answers, turns }, at) => ({
+        system: examples[at]!.system!,
+        turns,
+        pGood: pGood[at],
+        isDrawn: drawn.has(at),
+        ratings: drawn.has(at) ? answers.map((value) => ({ value })) : [],
+      })),
+    );
+    const outcomeOf = ({ goodShare }: Score, members: readonly number[]) => {
+      const shareAmong = (part: readonly number[]) =>
+        mean(part.map((at) => mean(sources[at]!.answers)));
+      const sample = members.filter((at) => drawn.has(at));
+      const truth = shareAmong(members);
+      return { goodShare, truth, plain: wilson(shareAmong(sample), sample.length) };
+    };
+    const members = groupBy(examples.keys(), (at) => examples[at]!.system);
+    return {
+      overall: [outcomeOf(scores.overall, [...examples.keys()])],
+      systems: scores.systems
+        .filter(({ sampled }) => sampled > 0)
+        .map((score) => outcomeOf(score, members.get(score.system)!)),
+    };
+  });
+}
+
+function modelGain(): void {
+  const rows = corpora.flatMap((corpus) => {
+    const trials = modelTrials(corpus, Number(options.labels));
+    return (['overall', 'systems'] as const).map((level) => {
+      const all = trials.flatMap((trial) => trial[level]);
+      const measured = all.filter(({ goodShare }) => goodShare.low !== null);
+      const ratio = (top: typeof errorOf, bottom: typeof errorOf) =>
+        (sumOf(measured, top) / sumOf(measured, bottom)).toFixed(2);
+      const errorOf = ({ goodShare, truth }: (typeof all)[number]) =>
+        (goodShare.estimate! - truth) ** 2;
+      return [
+        corpus.name,
+        level,
+        rateOf(all.map(({ goodShare, truth }) => covers(goodShare, truth))),
+        ratio(
+          ({ goodShare }) => widthOf(goodShare),
+          ({ plain }) => widthOf(plain),
+        ),
+        ratio(({ plain, truth }) => (plain.estimate - truth) ** 2, errorOf),
+      ];
+    });
+  });
+  show([`${options.labels} labels`, 'Level', 'Coverage', 'Width / Wilson', 'Error ratio'], rows);
+}
+
+/** Whole corpora, against statsmodels' cluster-robust intervals. */
+function againstPeer(): void {
+  const cases: [string, string, (source: Source, at: number) => Partial<TrialDialog>][] = [
+    ['chat-eval', 'share, by user', ({ user }) => ({ user })],
+    ['dstc2', 'share, by user', ({ user }) => ({ user })],
+    ['tau-airline', 'share, by task', ({ task }) => ({ task })],
+    [
+      'tau-airline',
+      'trials 0-1 less 2-3, by task',
+      ({ task }, at) => ({ task, system: at < 100 ? 'a' : 'b' }),
+    ],
+    [
+      'ieval',
+      'two bots less two, by user and task',
+      ({ user, task }, at) => ({ user, task, system: at % 4 < 2 ? 'a' : 'b' }),
+    ],
+  ];
+  const rows = cases.map(([name, what, clustered]) => {
+    const dialogs = sourcesOf(corpusNamed(name)).map((source, at) => ({
+      system: 'a',
+      isDrawn: true,
+      ratings: [{ value: source.answers[0]! }],
+      ...clustered(source, at),
+    }));
+    const { overall, differences } = scoreTrial(dialogs);
+    const ours = widthOf((differences[0] ?? overall).goodShare);
+    const python = process.env.PEER_PYTHON ?? 'python3';
+    const input = JSON.stringify(dialogs);
+    const theirs = Number(execFileSync(python, ['scripts/peers/clustered.py'], { input }));
+    return [name, what, ...[ours, theirs].map((width) => `±${(50 * width).toFixed(2)}`)];
+  });
+  show(['Corpus', 'Interval', 'Ours', 'statsmodels'], rows);
+}
+
+const parts = { equal: equalSystems, model: modelGain, peer: againstPeer };
+for (const name of options.only.split(',')) parts[name as keyof typeof parts]();

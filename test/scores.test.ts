@@ -2,6 +2,7 @@ import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { recordChosenDraw } from '@dialometer/pipeline/draws/chosen-draw';
 import { chooseRandomDraw, recordRandomDraw } from '@dialometer/pipeline/draws/random-draw';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
+import { resolveScope } from '@dialometer/pipeline/scope/scope';
 import { planRatings } from '@dialometer/pipeline/scores/plan-ratings';
 import {
   currentScores,
@@ -9,7 +10,7 @@ import {
   scoreSystems,
 } from '@dialometer/pipeline/scores/score-systems';
 import type { Figure } from '@dialometer/pipeline/scores/system-scores';
-import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { wilson } from '@dialometer/stats/estimates/intervals';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -18,10 +19,8 @@ import { fivePoints, scoredCorpus } from './support/scored-corpus.ts';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
 const NO_FIGURE = { estimate: null, low: null, high: null };
-const exactly = (value: number) => {
-  const close = expect.closeTo(value, 9);
-  return { estimate: close, low: close, high: close };
-};
+const closeTo = (figure: Figure) =>
+  Object.fromEntries(Object.entries(figure).map(([end, value]) => [end, expect.closeTo(value, 6)]));
 const widthOf = ({ low, high }: Figure) => high! - low!;
 
 function expectToCover({ low, high }: Figure, truth: number) {
@@ -44,7 +43,9 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
   async function twoSystems(corpus: string, definition?: Questionnaire) {
     const made = await scoredCorpus(workspace, corpus, definition);
     const [v1, v2] = [await made.add('v1', 300, 0.7), await made.add('v2', 200, 0.4)];
-    const score = (options?: ScoreOptions) => scoreSystems(workspace, { corpus, ...options });
+    // Bringing the scope up to date would replace the simulated model.
+    const score = async (options?: ScoreOptions) =>
+      currentScores(workspace, await resolveScope(workspace, { corpus }), options);
     return { ...made, v1, v2, score };
   }
 
@@ -103,27 +104,28 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     expect(after.goodShare).toEqual(before.goodShare);
     await label([...v1, ...v2]);
     expect((await score()).systems).toMatchObject([
-      { basis: 'census', goodShare: exactly(0.7), meanRating: exactly(4.1) },
-      { basis: 'census', goodShare: exactly(0.4), meanRating: exactly(3.2) },
+      { goodShare: closeTo(wilson(0.7, 300)), meanRating: { estimate: expect.closeTo(4.1) } },
+      { goodShare: closeTo(wilson(0.4, 200)), meanRating: { estimate: expect.closeTo(3.2) } },
     ]);
   });
 
-  test('later dialogs have no interval until a draw reaches them, at whatever rate', async () => {
+  test('later dialogs leave the sampled ones their interval, and count once a draw reaches them', async () => {
     const { add, draw, label, predict, score } = await twoSystems('later');
     await label(await draw(300));
     await predict();
+    const before = (await score()).systems[0]!.goodShare;
     await add('v1', 900, 0.1);
     await label(await draw(5, ['v2']));
-    expect((await score()).systems).toMatchObject([
-      { basis: 'partial', unreached: 900, goodShare: { low: null, high: null } },
-      { basis: 'sample' },
-    ]);
+    const { systems, notes, release } = await score({ candidate: 'v1', atLeast: 0.6 });
+    expect(systems[0]).toMatchObject({ basis: 'sample', unreached: 900 });
+    expect(systems[0]!.goodShare.low).toBeCloseTo(before.low!);
+    expect(notes.join()).toContain('"v1" leaves out 900 dialogs');
+    expect(release!.outcome).toBe('undecided');
     const second = await draw(60, ['v1']);
-    expect(widthOf((await score()).systems[0]!.goodShare)).toBeGreaterThan(0.75);
     await label(second);
     const { goodShare } = (await score()).systems[0]!;
     expectToCover(goodShare, 0.25);
-    expect(widthOf(goodShare)).toBeLessThan(0.25);
+    expect(widthOf(goodShare)).toBeLessThan(0.3);
   });
 
   test('draws count for the versions that share the target question', async () => {
@@ -148,10 +150,6 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
       ids.slice(0, 10).map((id) => ({ dialogId: `d${id}`, question: 'quality', value: 5 }));
     await importRatings(workspace, { ...scope, ratings: ratingsOf(v2), handPicked: true });
     await importRatings(workspace, { ...scope, ratings: [...ratingsOf(v1), ...ratingsOf(v2)] });
-    workspace.warnings.length = 0;
-    expect((await score()).notes[0]).toContain('labels:validate');
-    expect(workspace.warnings.join()).toContain('labels:validate');
-    await validateLabels(workspace, scope);
     expect(await score()).toMatchObject({
       assumedRandom: true,
       systems: [
@@ -169,13 +167,12 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     const rated = [...v1.slice(0, 8), ...v2.slice(0, 4)];
     const ratings = rated.map((id) => ({ dialogId: `d${id}`, question: 'quality', value: 5 }));
     await importRatings(workspace, { ...scope, ratings });
-    await validateLabels(workspace, scope);
     const { systems, overall, notes } = await score();
     expect(systems[2]).toMatchObject({ basis: 'none', goodShare: NO_FIGURE });
     expect(overall).toMatchObject({ basis: 'sample', goodShare: { high: 1 } });
     expect(notes.join()).toContain('by chance');
     await add('v4', 1, 1);
-    expect((await score()).overall).toMatchObject({ basis: 'partial', unreached: 1 });
+    expect((await score()).overall).toMatchObject({ basis: 'partial', unreached: 31 });
   });
 
   test('slices and holistic scores', async () => {
@@ -189,10 +186,11 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     expectToCover(slices[1]!.goodShare, 0.7);
 
     await label([...v1, ...v2, ...(await add('v3', 1, 1))]);
-    const shareWith = async (options: ScoreOptions) => (await score(options)).systems[0]!.goodShare;
-    expect(await shareWith({ typical: true })).toEqual(exactly(0.7));
-    expect(await shareWith({ typical: 'rating' })).toEqual(exactly(0.49 / (0.49 + 0.09)));
-    expect(await shareWith({ weightBy: 'rating' })).toEqual(exactly(3.5 / 4.1));
+    const shareWith = async (options: ScoreOptions) =>
+      (await score(options)).systems[0]!.goodShare.estimate;
+    expect(await shareWith({ typical: true })).toBeCloseTo(0.7, 9);
+    expect(await shareWith({ typical: 'rating' })).toBeCloseTo(0.49 / (0.49 + 0.09), 9);
+    expect(await shareWith({ weightBy: 'rating' })).toBeCloseTo(3.5 / 4.1, 9);
     await expect(score({ by: ["'; --"] })).rejects.toThrow('No dialog has');
     await expect(score({ weightBy: 'line' })).rejects.toThrow('no usable weight');
     await expect(score({ weightBy: 'line', weights: { L9: 2 } })).rejects.toThrow('"L9"');
@@ -200,19 +198,19 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
   });
 
   test('stored scores match, keep other slices, and show when they are stale', async () => {
-    const { scope, draw, label, predict, score } = await twoSystems('stored');
+    const { draw, label } = await twoSystems('stored');
+    const score = (by?: string[]) => scoreSystems(workspace, { corpus: 'stored', by });
     const stored = async (field: string | null) => {
       const { rows } = await sql`
-        select good_share_low as low, stale from scores join checked_scorings on id = scoring_id
-        where corpus_id = ${scope.corpus.id} and system = 'v1' and field is not distinct from ${field}
+        select good_share_low as low, stale from reports.scores
+        where corpus = 'stored' and system = 'v1' and field is not distinct from ${field}
         order by value`.execute(workspace.db);
       return rows;
     };
     await label(await draw(40));
-    const { systems } = await score({ by: ['line'] });
+    const { systems } = await score(['line']);
     expect(await stored(null)).toEqual([{ low: systems[0]!.goodShare.low, stale: false }]);
-    await predict();
-    await currentScores(workspace, scope);
+    await label(await draw(10));
     expect(await stored(null)).toMatchObject([{ stale: true }]);
     await score();
     expect(await stored(null)).toMatchObject([{ stale: false }]);
@@ -244,17 +242,17 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     const { draw, label, predict, score } = await twoSystems('plan');
     const options = { corpus: 'plan', width: 0.2, raters: 2, rewardCents: 300 };
     const plan = await planRatings(workspace, options);
-    expect(plan.systems.map(({ sample }) => sample)).toEqual([71, 64]);
-    expect(plan).toMatchObject({ ratings: 270, hits: 28, cost: { rewardCents: 300 } });
-    expect(plan.cost!.totalCents).toBeGreaterThan(1.3 * 300 * 28 * 2);
+    expect(plan.systems.map(({ sample }) => sample)).toEqual([93, 93]);
+    expect(plan).toMatchObject({ ratings: 372, hits: 38, cost: { rewardCents: 300 } });
+    expect(plan.cost!.totalCents).toBeGreaterThan(1.3 * 300 * 38 * 2);
     for (const { system, sample } of plan.systems) await label(await draw(sample, [system]));
     for (const { goodShare } of (await score()).systems)
       expect(widthOf(goodShare)).toBeCloseTo(0.19, 1.5);
     expect(await planRatings(workspace, options)).toMatchObject({ sample: 0, cost: null });
 
-    const narrower = async () => (await planRatings(workspace, { ...options, width: 0.08 })).sample;
+    const narrower = async () => (await planRatings(workspace, { ...options, width: 0.14 })).sample;
     const withoutModel = await narrower();
     await predict();
-    expect(await narrower()).toBeLessThan(withoutModel / 2);
+    expect(await narrower()).toBeLessThan(0.6 * withoutModel);
   });
 });

@@ -52,7 +52,7 @@ return (
   from ratings r
   join assignments a on a.id = assignment_id
   join dialogs d on d.id = dialog_id
-  where a.corpus_id = corpus and question_id in (select question_id from asked)
+  where d.corpus_id = corpus and question_id in (select question_id from asked)
 );
 
 create function labelling_inputs(corpus integer, questionnaire integer) returns jsonb
@@ -71,7 +71,7 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
   'otherCorpora', (select sum(id) from runs where kind = 'validation' and corpus_id <> corpus)
 );
 
-create or replace function scoring_inputs(corpus integer, question integer) returns jsonb
+create function scoring_inputs(corpus integer, question integer) returns jsonb
 language sql stable
 return dialogs_fingerprint(corpus) || jsonb_build_object(
   'ratings', (

@@ -10,7 +10,9 @@ import Papa from 'papaparse';
 
 export interface RatedDialog {
   readonly dialog: Dialog;
-  readonly label: Pick<LabelledExample, 'good' | 'rating' | 'ratings' | 'rater'>;
+  readonly label: Pick<LabelledExample, 'good' | 'rating' | 'ratings' | 'rater'> & {
+    readonly answers?: readonly number[];
+  };
 }
 
 /** The dialogs of one folder, each with the plain mean of its ratings for the target question. */
@@ -54,9 +56,10 @@ export function loadCorpus(folder: string): CorpusFolder {
 }
 
 function labelOf(rows: readonly RatingRow[], threshold: number): RatedDialog['label'] {
-  const rating = sumOf(rows, ({ value }) => Number(value)) / rows.length;
+  const answers = rows.map(({ value }) => Number(value));
+  const rating = sumOf(answers, Number) / rows.length;
   const rater = (rows.length === 1 && rows[0]!.rater_id) || undefined;
-  return { good: isGood(rating, threshold), rating, ratings: rows.length, rater };
+  return { good: isGood(rating, threshold), rating, ratings: rows.length, rater, answers };
 }
 
 /** The corpus as a learner with these features sees it, in the order of `dialogs`. */

@@ -1,149 +1,69 @@
-import { groupBy, sumOf } from '@dialometer/core/collections';
-import { type Random, seededRandom } from '@dialometer/core/random';
-import type { CorpusPart } from '@dialometer/pipeline/scores/gauge';
-import { stratified } from '@dialometer/pipeline/scores/strata';
-import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
-import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
-import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
-import type { LabelledExample, Predictions } from '@dialometer/ssl/learner';
-import { stratifiedSample } from '@dialometer/stats/estimates/allocation';
-import type { DialogGroup, KnownDialog } from '@dialometer/store/scores/dialog-groups';
-import { type CorpusFolder, examplesOf } from './rated-corpus.ts';
+// Scores a made-up campaign with the product's own code, and no database.
 
-/** A corpus whose dialogs are known by their position. */
-export interface Population {
-  readonly examples: readonly LabelledExample[];
-  readonly lengths: readonly number[];
-  /** Trains as ssl:autolabel does. The predictions for the rated dialogs are out of fold. */
-  predict(rated: readonly number[]): Required<Predictions>;
+import type { Question } from '@dialometer/core/questionnaire';
+import { dialogsOf } from '@dialometer/pipeline/scores/population';
+import { scoreQuestion } from '@dialometer/pipeline/scores/score-question';
+import { stratify } from '@dialometer/pipeline/scores/strata';
+import type { QuestionScores } from '@dialometer/pipeline/scores/system-scores';
+import type { ScoredRating } from '@dialometer/store/scores/scoring-data';
+
+export interface TrialDialog {
+  readonly system: string;
+  readonly user?: string | undefined;
+  readonly task?: string | undefined;
+  readonly turns?: number;
+  readonly pGood?: number | undefined;
+  /** 1 is good and 0 is bad. */
+  readonly ratings: readonly (Pick<ScoredRating, 'value'> & Partial<ScoredRating>)[];
+  readonly isDrawn: boolean;
+  /** By hand, before the random draw. */
+  readonly wasPicked?: boolean;
 }
 
-/** How dialogs came to be rated. */
-interface Campaign {
-  /** The dialogs of each random batch. */
-  readonly batches: readonly (readonly number[])[];
-  readonly rated: readonly number[];
-  /** The dialogs that were imported after the first batch. */
-  readonly late?: ReadonlySet<number>;
-  /** The ratings were imported, so the scores do not know how they were drawn. */
-  readonly assumed?: boolean;
-}
+const QUESTION: Question = {
+  id: 'good',
+  prompt: '',
+  type: 'interval',
+  min: 0,
+  max: 1,
+  goodFrom: 1,
+};
+const [PICK, DRAW] = [1, 2];
 
-export type Design = (population: Population, labels: number, random: Random) => Campaign;
-
-export const designs = {
-  /** What hits:publish does. */
-  published({ examples }, labels, random) {
-    const rated = drawBySystem(examples, [...examples.keys()], labels, random);
-    return { batches: [rated], rated };
-  },
-
-  /** A simple random sample of the whole corpus, as ratings:import would get it. */
-  imported({ examples }, labels, random) {
-    const rated = random.sample([...examples.keys()], labels);
-    return { batches: [rated], rated, assumed: true };
-  },
-
-  /** Imported too, but at unequal rates: equally many dialogs from each system. */
-  quota({ examples }, labels, random) {
-    const rated = drawBySystem(examples, [...examples.keys()], labels, random);
-    return { batches: [rated], rated, assumed: true };
-  },
-
-  /**
-   * A batch from the shortest third of the dialogs, a later one from all of them, of which a fifth
-   * stays unrated, and a targeted one of the dialogs that the model thinks worst.
-   */
-  mixed({ examples, lengths, predict }, labels, random) {
-    const byLength = [...examples.keys()].sort((a, b) => lengths[a]! - lengths[b]!);
-    const early = byLength.slice(0, examples.length / 3);
-    const first = drawBySystem(examples, early, Math.round(labels / 3), random);
-    const undrawn = byLength.filter((position) => !first.includes(position));
-    const second = drawBySystem(examples, undrawn, labels - first.length, random);
-    const sampled = [...first, ...random.sample(second, Math.round(0.8 * second.length))];
-    const { pGood } = predict(sampled);
-    const targeted = undrawn
-      .filter((position) => !second.includes(position))
-      .sort((a, b) => pGood[a]! - pGood[b]!)
-      .slice(0, labels / 3);
-    const late = new Set(byLength.slice(early.length));
-    return { batches: [first, second], rated: [...sampled, ...targeted], late };
-  },
-} satisfies Record<string, Design>;
-
-function drawBySystem(
-  examples: readonly LabelledExample[],
-  frame: readonly number[],
-  size: number,
-  random: Random,
-): number[] {
-  const pools = groupBy(frame, (position) => examples[position]!.system);
-  return stratifiedSample([...pools.values()], size, random).flat();
-}
-
-export function populationOf(corpus: CorpusFolder): Population {
-  const learner = defaultLearnerWithout(corpus.name);
-  const examples = examplesOf(corpus, learner.features);
-  const unlabelled = examples.map(withoutLabel);
-  const context = { scale: corpus.scale, seed: 1 };
-  const fit = preparedFit(learner, { ...context, labelled: [], unlabelled });
-  return {
-    examples,
-    lengths: corpus.dialogs.map(({ dialog }) => dialog.turns.length),
-    predict(rated) {
-      const isRated = new Set(rated);
-      const set = {
-        ...context,
-        labelled: rated.map((position) => examples[position]!),
-        unlabelled: unlabelled.filter((_, position) => !isRated.has(position)),
-      };
-      const { pGood, rating } = learner.predict(fit(set), unlabelled);
-      const heldOut = outOfFold(set, holdOut(learner, set, fit));
-      for (const [index, position] of rated.entries()) {
-        pGood[position] = heldOut.pGood[index]!;
-        rating![position] = heldOut.rating![index]!;
-      }
-      return { pGood, rating: rating! };
-    },
+/** Imported ratings are only assumed to be a random sample. */
+export function scoreTrial(dialogs: readonly TrialDialog[], isImported = true): QuestionScores {
+  const ids = [...dialogs.keys()];
+  const column = <Value>(of: (dialog: TrialDialog) => Value) => dialogs.map(of);
+  const population = {
+    ids,
+    systems: column(({ system }) => system),
+    users: column(({ user }) => user ?? null),
+    tasks: column(({ task }) => task ?? null),
+    turns: column(({ turns }) => turns ?? 0),
+    starts: column(() => null),
+    meta: new Map(),
+    weights: undefined,
   };
-}
-
-/** Its model has learnt from an earlier sample of this size, and never trains again. */
-export function trainedOnce(population: Population, labels: number): Population {
-  const { rated } = designs.imported(population, labels, seededRandom(-1));
-  const predictions = population.predict(rated);
-  return { ...population, predict: () => predictions };
-}
-
-/** One campaign, as the scores would read it from the database. */
-export function trial(
-  population: Population,
-  design: Design,
-  labels: number,
-  seed: number,
-): CorpusPart {
-  const { examples } = population;
-  const { batches, rated, late, assumed = false } = design(population, labels, seededRandom(seed));
-  const { pGood, rating } = population.predict(rated);
-  const [isRated, isDrawn] = [new Set(rated), new Set(batches.flat())];
-  const cohortOf = (position: number) => (late?.has(position) ? 1 : 0);
-  const systemOf = (position: number) => examples[position]!.system;
-  const knownDialog = (at: number): KnownDialog => {
-    const label = isRated.has(at) ? examples[at]!.rating : null;
-    return [1, pGood[at]!, rating[at]!, label, isDrawn.has(at), false];
-  };
-  const groupOf = (positions: number[]): DialogGroup => ({
-    system: systemOf(positions[0]!),
-    cohort: cohortOf(positions[0]!),
-    slices: [],
-    dialogs: positions.length,
-    weight: positions.length,
-    predictedWeight: positions.length,
-    pGoodSum: sumOf(positions, (at) => pGood[at]!),
-    ratingSum: sumOf(positions, (at) => rating[at]!),
-    known: positions.filter((at) => isRated.has(at) || isDrawn.has(at)).map(knownDialog),
+  const predicted = ids.filter((id) => dialogs[id]!.pGood !== undefined);
+  const pGood = predicted.map((id) => dialogs[id]!.pGood!);
+  const scored = dialogsOf(population)({
+    predictions: { ids: predicted, pGood, ratings: pGood },
+    ratings: dialogs.flatMap(({ ratings }, dialogId) =>
+      ratings.map((rating) => ({ dialogId, rater: null, isUser: false, kind: 'used', ...rating })),
+    ),
+    drawn: dialogs.map(({ isDrawn, wasPicked }, dialogId) => ({
+      dialogId,
+      drawnBy: isDrawn ? (isImported ? 'import' : 'us') : null,
+      pickedIn: wasPicked ? PICK : null,
+    })),
   });
-  const groups = groupBy(examples.keys(), (at) => `${cohortOf(at)} ${systemOf(at)}`);
-  const draws = batches.map((batch, id) => ({ id, systems: batch.map(systemOf), assumed }));
-  return stratified([...groups.values()].map(groupOf), draws);
+  const systems = [
+    ...new Set(dialogs.filter(({ isDrawn }) => isDrawn).map(({ system }) => system)),
+  ];
+  const draws = {
+    summaries: [{ id: DRAW, systems, assumed: isImported }],
+    cohorts: { starts: [0, ids.length], drawIds: [DRAW, null] },
+  };
+  stratify(scored, draws, population);
+  return scoreQuestion(QUESTION, scored);
 }

@@ -1,12 +1,12 @@
 import type { Questionnaire, ScaledQuestion } from '@dialometer/core/questionnaire';
 import { chooseRandomDraw, recordRandomDraw } from '@dialometer/pipeline/draws/random-draw';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
-import { scopeKeyOf, targetKeyOf } from '@dialometer/pipeline/scope/scope';
+import { targetKeyOf } from '@dialometer/pipeline/scope/scope';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { arrayOf } from '@dialometer/store/bulk';
 import { claimCorpus } from '@dialometer/store/corpora';
+import { finishModel, insertModel } from '@dialometer/store/labelling/models';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
-import { insertRun, type RunKind } from '@dialometer/store/runs';
 import { sql } from 'kysely';
 
 export const fivePoints: Questionnaire = {
@@ -18,7 +18,7 @@ export const fivePoints: Questionnaire = {
 };
 
 /**
- * Simulated dialogs, labels and predictions, written straight into the tables so that a test sets
+ * Simulated dialogs, ratings and predictions, written straight into the tables so that a test sets
  * each of them at will. A dialog's true rating is in its `meta`, beside `line` and `shift`.
  */
 export async function scoredCorpus({ db }: Workspace, name: string, definition = fivePoints) {
@@ -28,9 +28,7 @@ export async function scoredCorpus({ db }: Workspace, name: string, definition =
     questionnaire: await adoptQuestionnaire(db, corpus.id, definition),
   };
   const { questionId } = targetKeyOf(scope);
-  const newRun = (kind: RunKind) =>
-    insertRun(db, { kind, ...scopeKeyOf(scope), settings: {}, inputs: {}, result: {} });
-  const { goodFrom = null } = targetOf(scope.questionnaire) as ScaledQuestion;
+  const { goodFrom } = targetOf(scope.questionnaire) as ScaledQuestion;
   const rating = sql`(meta ->> 'rating')::float8`;
 
   /** The first `goodShare` of the new dialogs are rated 5, and the others 2. Returns their ids. */
@@ -55,20 +53,21 @@ export async function scoredCorpus({ db }: Workspace, name: string, definition =
 
   async function label(dialogIds: readonly number[]): Promise<void> {
     await sql`
-      insert into human_labels (dialog_id, question_id, run_id, value, expected, ratings)
-      select id, ${questionId}, ${await newRun('validation')}, ${rating}, ${rating}, 1
-      from dialogs where id = any(${arrayOf('integer', dialogIds)})
-      on conflict do nothing`.execute(db);
+      with added as (
+        insert into assignments (corpus_id, questionnaire_id, key)
+        select ${corpus.id}, ${scope.questionnaire.rowId}, unnest(${arrayOf('integer', dialogIds)})
+        on conflict do nothing returning id, key)
+      insert into ratings (assignment_id, dialog_id, question_id, value)
+      select added.id, dialogs.id, ${questionId}, ${rating}
+      from added join dialogs on dialogs.id = key::integer`.execute(db);
   }
 
   /** A model that tells good from bad, but thinks too well of every dialog. It abstains on some. */
   async function predict(): Promise<void> {
-    const runId = await newRun('training');
-    await sql`
-      insert into models (run_id, corpus_id, question_id, good_from, method, model, finished_at)
-      values (${runId}, ${corpus.id}, ${questionId}, ${goodFrom}, 'simulated', '{}', now())`.execute(
-      db,
-    );
+    const run = { settings: {}, inputs: {}, result: {} };
+    const model = { questionId, goodFrom, method: 'simulated', model: {} };
+    const runId = await insertModel(db, scope, run, model, []);
+    await finishModel(db, targetKeyOf(scope), runId);
     await sql`
       insert into predictions (run_id, dialog_id, p_good, expected, value, out_of_fold, abstained)
       select ${runId}, id, p, 1 + 4 * p, round(1 + 4 * p), false, p < 0.6

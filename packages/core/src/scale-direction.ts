@@ -21,7 +21,13 @@ function polarity(label: string): number {
 
 /** An option's label, or else what the prompt says of the value, as in "1 = best". */
 function polarityOf(question: ScaledQuestion, value: number): number {
-  const options = 'options' in question ? question.options : [];
+  const options =
+    question.type === 'interval'
+      ? [
+          { value: question.min, label: question.minLabel },
+          { value: question.max, label: question.maxLabel },
+        ]
+      : question.options;
   const label = options.find((option) => option.value === value)?.label ?? '';
   const legend = [
     ...question.prompt.matchAll(/(-?\d+)\s*(?:[=:(]|is |means |being )([^\d,;.)]+)/g),

@@ -21,6 +21,6 @@ export {
 } from './agreement/coefficients.ts';
 export { cohenKappas } from './agreement/cohen-kappa.ts';
 export { type RatingRow, type RatingTable, ratingTable } from './agreement/rating-table.ts';
-export { wilson } from './estimates/measurement.ts';
+export { wilson } from './estimates/intervals.ts';
 export { pearson } from './pearson.ts';
 export { pairedTTest, type TTest } from './t-test.ts';

@@ -1,7 +1,8 @@
 import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import type { RatingPlanOptions } from '@dialometer/pipeline/scores/plan-ratings';
+import type { Limit } from '@dialometer/pipeline/scores/release-check';
 import type { ScoreOptions } from '@dialometer/pipeline/scores/score-systems';
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { type Command, command } from '../command.ts';
 import {
   compositionOptions,
@@ -17,10 +18,26 @@ import { scoreSummary } from '../output/score-summary.ts';
 /** 1 is taken: it means that the command itself failed. */
 const EXIT_CODES = { pass: 0, fail: 2, undecided: 3 };
 
-function weightPair(text: string): [string, number] {
-  const at = text.lastIndexOf('=');
-  if (at < 0) throw new InvalidArgumentError('Give pairs such as refund=3,greeting=0.5.');
-  return [text.slice(0, at), decimal(0)(text.slice(at + 1))];
+/** As in refund=3,greeting=0.5. */
+function amounts(least: number, example: string) {
+  const pair = (text: string): [string, number] => {
+    const at = text.lastIndexOf('=');
+    if (at < 0) throw new InvalidArgumentError(`Give pairs such as ${example}.`);
+    return [text.slice(0, at), decimal(least)(text.slice(at + 1))];
+  };
+  return (text: string) => Object.fromEntries(commaSeparated(pair)(text));
+}
+
+/** One amount, or one for each question. Given again, the option adds further questions. */
+function limit(least: number) {
+  return (text: string, earlier?: unknown): Limit => {
+    const isNamed = text.includes('=');
+    if (earlier !== undefined && !(isNamed && typeof earlier === 'object')) {
+      throw new InvalidArgumentError('To set several, name each question, as in solved=0.7.');
+    }
+    if (!isNamed) return decimal(least)(text);
+    return { ...(earlier as object), ...amounts(least, 'solved=0.7,tone=0.9')(text) };
+  };
 }
 
 const score = command({
@@ -34,27 +51,28 @@ const score = command({
   ],
   options: [
     ...scopeOptions,
+    option('--question <id>', 'the question to score in detail and to check (default: the target)'),
     listOption('--by <fields>', 'also score each value of these fields of the metadata'),
     option(
       '--typical [field]',
       'weight dialogs by how common their length, or this field’s value, is',
     ),
     option('--weight-by <field>', 'weight dialogs by this field of the metadata'),
-    option('--weights <pairs>', 'the weights of its values, as in refund=3,greeting=0.5', (text) =>
-      Object.fromEntries(commaSeparated(weightPair)(text)),
+    option(
+      '--weights <pairs>',
+      'the weights of its values, as in refund=3,greeting=0.5',
+      amounts(0, 'refund=3,greeting=0.5'),
     ),
     option('--baseline <system>', 'compare with this system only'),
     option('--candidate <system>', 'check this system: exit code 2 if it fails, 3 if undecided'),
-    option(
+    new Option(
       '--margin <share>',
-      'how much worse than the baseline it may be (default: 0)',
-      decimal(0),
-    ),
-    option(
+      'how much worse than the baseline it may be (default: 0), or pairs such as solved=0,tone=0.05',
+    ).argParser(limit(0)),
+    new Option(
       '--at-least <share>',
-      'the score that it, or else every system, must reach',
-      decimal(Number.MIN_SAFE_INTEGER),
-    ),
+      'the score that it, or else every system, must reach, or pairs such as solved=0.7,tone=0.9',
+    ).argParser(limit(Number.MIN_SAFE_INTEGER)),
   ],
   async run({ workspace }, options: ScopeOptions & ScoreOptions) {
     const { scoreSystems } = await import('@dialometer/pipeline/scores/score-systems');

@@ -22,7 +22,7 @@ export function planSummary(plan: RatingPlan): Line[] {
     '',
     plan.sample > 0 && `For ${wanted}: ${workOf(plan)}.`,
     plan.cost !== null && costOf(plan.cost),
-    !suffices && `The waiting dialogs must be rated too for ${wanted}. See hits:status.`,
+    !suffices && `For ${wanted}, any waiting dialogs must be rated too, and it may take more logs.`,
     suffices && waiting && 'Any waiting dialogs that still get rated lower the need.',
     ...plan.systems
       .filter(({ sample }) => sample > 0)

@@ -1,13 +1,10 @@
 import { percent } from '@dialometer/core/phrases';
+import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
+import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
 import { type Measure, meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { Condition } from '@dialometer/pipeline/scores/release-check';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
-import {
-  type Figure,
-  ROUNDING,
-  type Score,
-  type SystemScores,
-} from '@dialometer/pipeline/scores/system-scores';
+import type { Figure, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import type { Line } from './lines.ts';
 import { next } from './lines.ts';
 import { type Cell, table } from './table.ts';
@@ -23,19 +20,24 @@ const OUTCOMES = { pass: 'Passed', fail: 'Failed', undecided: 'Undecided' };
 export function scoreSummary(scores: CheckedScores): Line[] {
   const { weighting, question, confidence, systems, overall, slices, notes, release } = scores;
   const measure = measureOf(scores);
-  const named = systems.map((score): [Cell[], Score] => [[score.system], score]);
-  if (systems.length > 1) named.push([['(all)'], overall]);
+  const several = systems.length > 1;
+  const named = ranked(scores).map((score): [Cell[], Score] => [
+    several ? [score.system, rankText(score)] : [score.system],
+    score,
+  ]);
+  if (several) named.push([['(all)', ''], overall]);
   const sliced = slices.map((slice): [Cell[], Score] => [
     [slice.field, slice.value ?? '(none)', slice.system ?? '(all)'],
     slice,
   ]);
   const sections: (readonly Line[])[] = [
     [`${WEIGHTINGS[weighting]} for "${question}", with ${percent(confidence)} intervals`],
-    scoreTable(scores, ['System'], named),
+    scoreTable(scores, several ? ['System', 'Rank'] : ['System'], named),
     scoreTable(scores, ['Field', 'Value', 'System'], sliced),
     differenceTable(scores, measure),
+    questionTable(scores),
     notes,
-    release?.conditions.map((condition) => describe(condition, measure)) ?? [],
+    release?.conditions.map((condition) => describe(condition, scores)) ?? [],
     [
       release?.outcome === 'undecided'
         ? next('hits:plan', 'to narrow the intervals')
@@ -83,24 +85,38 @@ function differenceTable({ differences }: SystemScores, measure: Measure): strin
   return table(['System', 'Against', `Difference in ${measure.gapUnit}`, 'Verdict'], rows);
 }
 
-function verdictOn({ low, high }: Figure): string {
-  if (low !== null && low > ROUNDING) return 'better';
-  if (high !== null && high < -ROUNDING) return 'worse';
-  return low === high ? 'level' : 'not clear';
+/** Systems by questions. */
+function questionTable(scores: SystemScores): string[] {
+  const { questions } = scores;
+  if (questions.length < 2) return [];
+  const columns = questions.map((own) => {
+    const { of, write } = measureOf(own);
+    return new Map(own.systems.map((score) => [score.system, written(of(score), write)]));
+  });
+  return table(
+    ['Every question', ...questions.map(({ id }) => id)],
+    scores.ranking.map(({ system }) => [
+      system,
+      ...columns.map((cells) => cells.get(system) ?? '-'),
+    ]),
+  );
 }
 
-function describe(condition: Condition, { write, writeGap, gapUnit }: Measure): string {
-  const { system, baseline, limit, outcome, low } = condition;
+function describe(condition: Condition, scores: SystemScores): string {
+  const { question, system, baseline, limit, outcome, low } = condition;
+  const own = scores.questions.find(({ id }) => id === question) ?? scores;
+  const { write, writeGap, gapUnit } = measureOf(own);
+  const on = scores.questions.length > 1 ? ` on "${question}"` : '';
   const [subject, show] =
     baseline === null
       ? [`"${system}"`, write]
       : [`"${system}" minus "${baseline}", in ${gapUnit},`, writeGap];
   const found = low === null ? 'has no interval' : `is ${written(condition, show)}`;
-  return `${OUTCOMES[outcome]}: ${subject} must be at least ${show(limit)}, and ${found}.`;
+  return `${OUTCOMES[outcome]}${on}: ${subject} must be at least ${show(limit)}, and ${found}.`;
 }
 
 function written({ estimate, low, high }: Figure, write: (value: number) => string): string {
   if (estimate === null) return '-';
   if (low === null || high === null) return write(estimate);
-  return `${write(estimate)} (${low === high ? 'exact' : `${write(low)} to ${write(high)}`})`;
+  return `${write(estimate)} (${write(low)} to ${write(high)})`;
 }

@@ -1,7 +1,7 @@
 import { DialometerError } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
-import { stratifiedSample } from '@dialometer/stats/estimates/allocation';
+import { coordinatedSample } from '@dialometer/stats/estimates/allocation';
 import type { Database } from '@dialometer/store/database';
 import {
   anyRandomlyDrawn,
@@ -23,6 +23,8 @@ export interface RandomDrawOptions {
 export interface RandomDraw {
   /** In random order, so that work which stops early still leaves a random sample. */
   readonly dialogIds: readonly number[];
+  /** The same dialogs, with those together that are different systems' tries at one task. */
+  readonly sets: readonly (readonly number[])[];
   readonly strata: readonly DrawnStratum[];
   readonly seed: number;
   readonly frame: string;
@@ -41,21 +43,20 @@ export async function chooseRandomDraw(
   const frame = await currentFrame(db, scope.corpus.id);
   const undrawn = await undrawnDialogs(db, targetKeyOf(scope));
   const pools = onlySystems(undrawn, systems);
-  const random = seededRandom(seed);
-  const taken = stratifiedSample(
-    pools.map(({ dialogIds }) => dialogIds),
+  const sets = coordinatedSample(
+    pools.map(({ dialogIds, tasks }) => dialogIds.map((id, at) => ({ id, task: tasks[at] }))),
     size,
-    random,
-  );
+    seededRandom(seed),
+  ).map((set) => set.map(({ id }) => id));
+  const taken = new Set(sets.flat());
   const strata = pools
-    .map(({ system, dialogIds }, index) => ({
+    .map(({ system, dialogIds }) => ({
       system,
       available: dialogIds.length,
-      dialogIds: taken[index] as number[],
+      dialogIds: dialogIds.filter((id) => taken.has(id)),
     }))
     .filter(({ dialogIds }) => dialogIds.length > 0);
-  const dialogIds = random.shuffle(strata.flatMap((stratum) => stratum.dialogIds));
-  return { dialogIds, strata, seed, frame };
+  return { dialogIds: [...taken], sets, strata, seed, frame };
 }
 
 /** Call it in the transaction that creates the batch. Returns the draw's id. */
@@ -65,7 +66,7 @@ export async function recordRandomDraw(
   { dialogIds, strata, seed, frame }: RandomDraw,
 ): Promise<number> {
   const target = targetKeyOf(scope);
-  await lockDraws(db, target);
+  await lockDraws(db, scope.corpus.id);
   if (await anyRandomlyDrawn(db, target, dialogIds)) {
     throw new DialometerError('conflict', 'Another command has just drawn some of these dialogs', {
       remedy: 'Nothing was published. Run the command again if you want a further batch.',

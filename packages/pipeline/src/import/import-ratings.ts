@@ -20,8 +20,7 @@ import {
   updateDecisions,
 } from '@dialometer/store/import/staged-ratings';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
-import { recordChosenDraw } from '../draws/chosen-draw.ts';
-import { recordImportedDraw } from '../draws/imported-draw.ts';
+import { recordImportedDraws } from '../draws/imported-draw.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { ScopeOptions } from '../scope/scope.ts';
@@ -154,12 +153,12 @@ export class RatingsImport {
     const conflicts = added < this.#staged ? await conflictingRatings(db, rows) : [];
     for (const row of conflicts) log.reject(conflict(row), staging.placeOf(row));
     const scope = { corpus, questionnaire };
-    if (added > 0 && chosen.size > 0) await recordChosenDraw(db, scope, 'targeted', chosen);
+    const isPicked = (dialogId: number) => handPicked === true || chosen.has(dialogId);
     return {
       added,
       alreadyHad: this.#staged - added - conflicts.length,
       decided: await updateDecisions(db, rows),
-      newlyRated: added && (await recordImportedDraw(db, scope, { handPicked })),
+      newlyRated: added && (await recordImportedDraws(db, scope, staging.importId, isPicked)),
       markedHandPicked: chosen.size,
     };
   }

@@ -1,3 +1,4 @@
+import { chunks, sumOf } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 
@@ -9,23 +10,19 @@ export interface Mix {
   readonly checks: number;
 }
 
-/** HITs differ in size by one dialog at most, since they all earn the same. */
+/** The dialogs of a set go into one HIT where they fit, so that one person compares them. */
 export function composeHits(
-  dialogIds: readonly number[],
+  sets: readonly (readonly number[])[],
   goldIds: readonly number[],
   mix: Mix,
   random: Random,
 ): HitDialog[][] {
-  const count = Math.ceil(dialogIds.length / mix.dialogsPerHit);
-  const boundary = (hit: number) => Math.ceil((hit * dialogIds.length) / count);
   // In rotation, so that a rater who does several HITs meets the same gold dialog late.
   const rotation = random.shuffle(goldIds);
   const goldAt = (turn: number) => rotation[turn % rotation.length] as number;
 
-  return Array.from({ length: count }, (_, hit) => {
-    const dialogs = dialogIds
-      .slice(boundary(hit), boundary(hit + 1))
-      .map((dialogId) => ({ dialogId, gold: false, attentionCheck: false }));
+  return dealt(sets, mix.dialogsPerHit).map((dialogIds, hit) => {
+    const dialogs = dialogIds.map((dialogId) => ({ dialogId, gold: false, attentionCheck: false }));
     for (let added = 0; added < mix.gold; added++) {
       const dialog = {
         dialogId: goldAt(hit * mix.gold + added),
@@ -37,4 +34,22 @@ export function composeHits(
     for (const dialog of random.sample(dialogs, mix.checks)) dialog.attentionCheck = true;
     return dialogs;
   });
+}
+
+/** Into few HITs that are as even as the sets allow, since they all earn the same. */
+function dealt(sets: readonly (readonly number[])[], most: number): number[][] {
+  const pieces = sets.flatMap((set) => [...chunks(set, most)]);
+  const count = Math.ceil(sumOf(pieces, ({ length }) => length) / most);
+  // The HITs so far, by how many dialogs they have. The largest piece goes to the emptiest HIT.
+  const bySize: number[][][] = Array.from({ length: most + 1 }, () => []);
+  const hits = Array.from({ length: count }, (): number[] => []);
+  bySize[0] = hits.toReversed();
+  for (const piece of pieces.toSorted((a, b) => b.length - a.length)) {
+    const withRoom = bySize.find(({ length }, size) => length > 0 && size + piece.length <= most);
+    const hit = withRoom?.pop() ?? [];
+    if (!withRoom) hits.push(hit);
+    hit.push(...piece);
+    bySize[hit.length]?.push(hit);
+  }
+  return hits;
 }

@@ -51,7 +51,7 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
     checkSize(workspace, selection, options.sample);
     const goldIds = gold > 0 ? await spareGold(trial, scope, dialogIds, gold) : [];
     const hits = composeHits(
-      dialogIds,
+      selection.sets ?? dialogIds.map((id) => [id]),
       goldIds,
       { dialogsPerHit, gold, checks },
       seededRandom(seed),

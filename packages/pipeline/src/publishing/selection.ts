@@ -27,6 +27,8 @@ export interface Selection {
   readonly purpose: 'random' | 'targeted';
   /** In random order. */
   readonly dialogIds: readonly number[];
+  /** The same dialogs, where some are to be rated together. */
+  readonly sets?: readonly (readonly number[])[];
   /** Call it in the transaction that creates the batch. Returns the id of the draw. */
   record(db: Database, scope: Scope): Promise<number>;
 }
@@ -55,7 +57,12 @@ export async function selectDialogs(
       'Every dialog has been drawn before',
       advice`Import more dialogs, or get more ratings with ${option('unsure')} or ${option('dialogs')}.`,
     );
-    return { purpose: 'random', dialogIds, record: (db, to) => recordRandomDraw(db, to, draw) };
+    return {
+      purpose: 'random',
+      dialogIds,
+      sets: draw.sets,
+      record: (db, to) => recordRandomDraw(db, to, draw),
+    };
   }
   if (targets !== 1 || systems?.length || (dialogs && sample !== undefined)) {
     throw invalid(

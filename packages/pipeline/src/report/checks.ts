@@ -1,4 +1,5 @@
 import { type NextStep, publishSample, step } from '@dialometer/core/advice';
+import { sumOf } from '@dialometer/core/collections';
 import { coefficient, counted, listed, numeral } from '@dialometer/core/phrases';
 import type { ModelVerdict } from '@dialometer/ssl/evaluation/run-quality';
 import type { SystemScores } from '../scores/system-scores.ts';
@@ -26,21 +27,26 @@ export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
 }
 
 function sample({ overall, systems, assumedRandom }: SystemScores): Judgement {
-  const { rated, sampled, dialogs } = overall;
+  const { rated, sampled, dialogs, waiting } = overall;
+  const next = waiting > 0 ? undefined : publishSample;
   const share = (count: number) => `${numeral(count)} of ${counted(dialogs, 'dialog')}`;
+  if (sampled === 0 && waiting > 0) {
+    const detail = `${share(waiting)} are drawn, and none is rated yet.`;
+    return { state: 'unknown', title: 'Ratings are awaited', detail };
+  }
   if (rated === 0) {
     return {
       state: 'unknown',
       title: 'No human labels',
       detail: `None of ${counted(dialogs, 'dialog')} has one yet.`,
-      next: publishSample,
+      next,
     };
   }
   if (rated === dialogs) {
     return {
       state: 'sound',
       title: 'Every dialog is rated',
-      detail: `All ${numeral(dialogs)} have a human label, so no sampling is involved.`,
+      detail: `All ${numeral(dialogs)} have a human label. The intervals are about further dialogs like them.`,
     };
   }
   if (sampled === 0) {
@@ -48,16 +54,25 @@ function sample({ overall, systems, assumedRandom }: SystemScores): Judgement {
       state: 'doubtful',
       title: 'No random sample',
       detail: `People rated ${share(rated)}, but none was drawn at random.`,
-      next: publishSample,
+      next,
     };
   }
-  const unsampled = systems.filter(({ basis }) => basis !== 'sample' && basis !== 'census').length;
+  const unsampled = systems.filter(({ basis }) => basis !== 'sample').length;
   if (unsampled > 0) {
     return {
       state: 'doubtful',
       title: 'The sample has gaps',
       detail: `It covers ${share(sampled)}, and gives no interval for ${counted(unsampled, 'system')}.`,
-      next: publishSample,
+      next,
+    };
+  }
+  const later = sumOf(systems, ({ unreached }) => unreached);
+  if (later > 0) {
+    return {
+      state: 'doubtful',
+      title: 'Newer dialogs are not sampled',
+      detail: `The scores leave out ${share(later)}, which no rated sample has reached.`,
+      next,
     };
   }
   if (assumedRandom) {
@@ -111,7 +126,7 @@ const MODEL_TITLES: Record<ModelVerdict, string> = {
 
 function model({ overall }: SystemScores, { model, awaitsModel }: Evidence): Judgement {
   if (!model) {
-    return overall.basis === 'census'
+    return overall.rated === overall.dialogs
       ? { state: 'sound', title: 'No model is needed', detail: 'Every label comes from people.' }
       : {
           state: 'unknown',

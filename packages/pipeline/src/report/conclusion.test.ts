@@ -10,8 +10,8 @@ const figures = ([estimate, low, high]: Triple) => {
 };
 
 function score(triple: Triple) {
-  const [, low, high] = triple;
-  const basis: Basis = low === undefined ? 'model' : low === high ? 'census' : 'sample';
+  const [, low] = triple;
+  const basis: Basis = low === undefined ? 'model' : 'sample';
   const counts = { dialogs: 1000, rated: 100, sampled: 100, waiting: 0, unreached: 0 };
   return { ...counts, ...figures(triple), basis, humanOnly: figures(triple) };
 }
@@ -27,6 +27,9 @@ function conclude(
     confidence: 0.95,
     overall: score(Object.values(systems)[0]!),
     systems: Object.entries(systems).map(([system, triple]) => ({ system, ...score(triple) })),
+    ranking: Object.entries(systems)
+      .sort(([, a], [, b]) => b.length - a.length || b[0] - a[0])
+      .map(([system]) => ({ system })),
     differences: Object.entries(differences).map(([pair, triple]) => {
       const [system, baseline] = pair.split('-');
       return { system, baseline, ...figures(triple) };
@@ -86,19 +89,10 @@ it("does not let a model's guess win", () => {
   expect(conclude({ a: [0.9], b: [0.1] })).toMatch(/^So far there is only a guess/);
 });
 
-it('keeps exact figures to the dialogs that were rated', () => {
-  expect(conclude({ a: [0.5, 0.5, 0.5] })).toMatch(
-    /^50% of the dialogs are good.*exact for these dialogs/,
+it('names no winner where raters and systems cannot be told apart', () => {
+  expect(conclude({ a: [0.9, 0.8, 0.95], b: [0.2, 0.1, 0.3] }, { 'b-a': [null] })).toMatch(
+    /^These ratings cannot tell the systems from their raters/,
   );
-  expect(conclude({ a: [0.5, 0.5, 0.5], b: [0.5, 0.5, 0.5] }, { 'b-a': [0, 0, 0] })).toMatch(
-    /^a and b are level/,
-  );
-});
-
-it('does not call two systems level because a third is only sampled', () => {
-  const systems = { a: [0.7, 0.7, 0.7], b: [0.6, 0.6, 0.6], c: [0.5, 0.2, 0.8] } as const;
-  const differences = { 'b-a': [-0.1, -0.1, -0.1], 'c-a': [-0.2, -0.5, 0.1] } as const;
-  expect(conclude(systems, differences)).toMatch(/^a leads, but/);
 });
 
 it('names a slice only when the intervals do not overlap', () => {

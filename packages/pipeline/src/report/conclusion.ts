@@ -1,4 +1,4 @@
-import { groupBy } from '@dialometer/core/collections';
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import { counted, percent } from '@dialometer/core/phrases';
 import type { Estimate } from '@dialometer/core/statistic';
 import { type Measure, measureOf } from '../scores/measure.ts';
@@ -22,6 +22,7 @@ export function conclusionOf(scores: SystemScores): Conclusion {
   const [leader, second] = measured;
   if (!leader) return withoutInterval(scores, measure);
 
+  const later = sumOf(measured, ({ unreached }) => unreached);
   const unmeasured = scores.systems.length - measured.length;
   const { headline, detail } = second
     ? compared(scores, measured, measure)
@@ -29,6 +30,8 @@ export function conclusionOf(scores: SystemScores): Conclusion {
   const sentences = [
     detail,
     weakSpot(scores, leader.system, measure),
+    later > 0 &&
+      `This leaves out ${counted(later, 'dialog')} that no rated sample has reached yet.`,
     unmeasured > 0 && `${counted(unmeasured, 'other system')} cannot be compared yet.`,
   ];
   return { headline, detail: sentences.filter(Boolean).join(' ') };
@@ -55,7 +58,7 @@ function withoutInterval(scores: SystemScores, measure: Measure): Conclusion {
   const { waiting, sampled } = scores.overall;
   const remedy =
     waiting > 0 && sampled === 0
-      ? `The random sample has ${counted(waiting, 'dialog')}, whose ratings count once they are in and validated.`
+      ? `The random sample has ${counted(waiting, 'dialog')}, whose ratings count once they are in.`
       : 'A score with an interval needs ratings of a random sample of all the dialogs.';
   if (guess === null) return { headline: 'There is no score yet.', detail: remedy };
   return {
@@ -71,10 +74,6 @@ function alone(scores: SystemScores, score: Measured, measure: Measure): Conclus
     measure.isShare
       ? `${figure.charAt(0).toUpperCase()}${figure.slice(1)} of ${whose} dialogs are good.`
       : `The mean rating of ${whose} dialogs is ${figure}.`;
-  if (score.basis === 'census') {
-    const detail = 'Every dialog is rated, so this is exact for these dialogs.';
-    return { headline: stating(write(score.estimate)), detail };
-  }
   const between = `between ${write(score.low)} and ${write(score.high)}`;
   const sure = `${percent(scores.confidence)} confidence`;
   const grounds = `going by ${counted(score.sampled, 'rated dialog')}`;
@@ -93,27 +92,29 @@ function compared(scores: SystemScores, measured: Measured[], measure: Measure):
   const [leader, second] = measured as [Measured, Measured];
   const leads = leadsOf(scores).filter(({ ahead }) => ahead === leader.system);
   const closest = leads.find(({ behind }) => behind === second.system);
-  const exact = leader.basis === 'census' && second.basis === 'census';
-  const about = leader.basis === 'census' ? '' : 'about ';
   const { write } = measure;
   const figures = measure.isShare
-    ? `For ${leader.system}, ${about}${write(leader.estimate)} of dialogs are good`
-    : `The mean rating of ${leader.system} is ${about}${write(leader.estimate)}`;
+    ? `For ${leader.system}, about ${write(leader.estimate)} of dialogs are good`
+    : `The mean rating of ${leader.system} is about ${write(leader.estimate)}`;
   const spanOf = ({ low, high }: Measured) => `${write(low)} to ${write(high)}`;
   const doubt = closest
     ? margin(closest, scores.confidence, measure)
     : `Their intervals are ${spanOf(leader)} and ${spanOf(second)}.`;
-  const certainty = exact
-    ? 'All their dialogs are rated, so this is exact for these dialogs.'
-    : doubt;
-  return {
-    headline: standing(measured, leads),
-    detail: `${figures}, against ${write(second.estimate)} for ${second.system}. ${certainty}`,
-  };
+  const detail = `${figures}, against ${write(second.estimate)} for ${second.system}.`;
+  const isConfounded = scores.differences.some(
+    ({ system, baseline, meanRating }) =>
+      meanRating.low === null && [system, baseline].includes(leader.system),
+  );
+  if (isConfounded) {
+    return {
+      headline: 'These ratings cannot tell the systems from their raters.',
+      detail: `${detail} But different people rated the systems, and some may be harsher than others.`,
+    };
+  }
+  return { headline: standing(measured, leads), detail: `${detail} ${doubt}` };
 }
 
 function standing(measured: Measured[], leads: SystemLead[]): string {
-  const exact = measured.every(({ basis }) => basis === 'census');
   const [first, second] = measured.map(({ system }) => system);
   const others = measured.length - 1;
   const beaten = leads.filter(({ clear }) => clear).length;
@@ -124,15 +125,9 @@ function standing(measured: Measured[], leads: SystemLead[]): string {
     const hasRival = measured.slice(1).some(({ high }) => high > (measured[0] as Measured).low);
     return hasRival ? undecided : `${first} has the highest estimate of ${all}.`;
   }
-  if (beaten === others && exact) {
-    return others === 1
-      ? `${first} was rated higher than ${second}.`
-      : `${first} was rated highest of ${all}.`;
-  }
   if (beaten === others) {
     return others === 1 ? `${first} is better than ${second}.` : `${first} is the best of ${all}.`;
   }
-  if (exact) return `${first} and ${second} are level.`;
   if (beaten > 0)
     return `${first} leads, but is clearly better than only ${beaten} of ${others} others.`;
   return others === 1 ? `These ratings cannot tell ${first} and ${second} apart.` : undecided;

@@ -1,6 +1,5 @@
 import { idMasker } from '@dialometer/crowd/masking/id-masker';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
-import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
 import { isAsked, reportScope } from '../scope/report-scopes.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
@@ -42,7 +41,6 @@ export async function gatherFindings(
   options: FindingsOptions = {},
 ): Promise<Findings> {
   const scope = await reportScope(workspace, options);
-  if (isAsked(scope)) await bringUpToDate(workspace, scope);
   const mask = idMasker(workspace.settings.masking);
   const score = (by: readonly string[]) =>
     isAsked(scope)

@@ -24,7 +24,7 @@ export function methodsOf(
   return sentences.join(' ');
 }
 
-function* collection(question: Question, { overall, systems, assumedRandom, scale }: SystemScores) {
+function* collection(question: Question, { overall, systems, assumedRandom }: SystemScores) {
   const { dialogs, rated, sampled } = overall;
   yield `We evaluated ${counted(dialogs, 'dialog')} from ${counted(systems.length, 'system')} with Dialometer.`;
   yield `People rated ${rated === dialogs ? 'all' : numeral(rated)} of them on “${question.prompt}”${/[.?!]$/.test(question.prompt) ? '' : '.'}`;
@@ -32,9 +32,8 @@ function* collection(question: Question, { overall, systems, assumedRandom, scal
     const which = sampled === rated ? 'These' : `Of these, ${numeral(sampled)}`;
     yield `${which} ${assumedRandom ? 'are assumed to be' : 'were'} a random sample within each system.`;
   }
-  if (scale?.threshold !== undefined) {
-    yield `A dialog counts as good if its expected rating is at least ${scale.threshold} on the scale from ${scale.min} to ${scale.max} (${goodMeans(question)}).`;
-  }
+  const good = goodMeans(question);
+  if (good) yield `A system’s share of good dialogs is the chance that a rater answers ${good}.`;
 }
 
 function* pay(batches: readonly BatchFigures[]) {
@@ -76,14 +75,12 @@ function* labelling({ model }: Evidence) {
 }
 
 function* estimation(scores: SystemScores) {
-  const { overall, systems, usesModel, confidence, differences, scale } = scores;
-  if (overall.sampled === 0 || overall.basis === 'census' || !scale) return;
-  yield usesModel
+  const { overall, usesModel, confidence, differences, scale } = scores;
+  if (overall.sampled === 0 || !scale) return;
+  yield usesModel && overall.rated < overall.dialogs
     ? 'Scores correct the model’s predictions with its out-of-fold errors on the random sample (prediction-powered inference).'
-    : 'Scores rest on the random sample alone.';
-  if (usesModel && systems.filter(({ basis }) => basis === 'sample').length > 1) {
-    yield 'Each system’s estimate is shrunk towards the others by at most one standard error (Fay–Herriot), which leaves its interval unchanged.';
-  }
+    : 'Scores rest on the ratings alone.';
+  yield 'They allow for how harsh each known rater is (a mixed model), and for dialogs that share a user or a task (cluster-robust variances).';
   const pairs = differences.length > 0 ? ', and those of differences are score intervals' : '';
   const many =
     differences.length > 1 ? ` with Šidák’s correction for ${differences.length} comparisons` : '';

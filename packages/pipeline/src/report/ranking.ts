@@ -1,11 +1,6 @@
 import type { Estimate } from '@dialometer/core/statistic';
 import { measureOf } from '../scores/measure.ts';
-import {
-  type Figure,
-  ROUNDING,
-  type SystemScore,
-  type SystemScores,
-} from '../scores/system-scores.ts';
+import type { Figure, Ranked, SystemScore, SystemScores } from '../scores/system-scores.ts';
 
 /** How far `ahead` leads `behind`. */
 export interface SystemLead {
@@ -21,11 +16,17 @@ export function hasInterval(figure: Figure): figure is Estimate {
 }
 
 /** Best first. Systems without an interval come after those with one. */
-export function ranked(scores: SystemScores): SystemScore[] {
-  const { of, min } = measureOf(scores);
-  const estimate = (score: SystemScore) => of(score).estimate ?? min - 1;
-  const measured = (score: SystemScore) => Number(hasInterval(of(score)));
-  return scores.systems.toSorted((a, b) => measured(b) - measured(a) || estimate(b) - estimate(a));
+export function ranked({
+  systems,
+  ranking,
+}: Pick<SystemScores, 'systems' | 'ranking'>): (SystemScore & Ranked)[] {
+  const byName = new Map(systems.map((score) => [score.system, score]));
+  return ranking.map((place) => ({ ...(byName.get(place.system) as SystemScore), ...place }));
+}
+
+/** "2", or "1 to 3" where the evidence allows several. */
+export function rankText({ rank: { low, high } }: Ranked): string {
+  return low === high ? `${low}` : `${low} to ${high}`;
 }
 
 /** The differences, each with the better system first, in the order of the ranking. */
@@ -42,7 +43,7 @@ export function leadsOf(scores: SystemScores): SystemLead[] {
         rankOf(system) < rankOf(baseline)
           ? [system, baseline, figure]
           : [baseline, system, negated(figure)];
-      return { ahead, behind, lead, clear: lead.low > ROUNDING };
+      return { ahead, behind, lead, clear: lead.low > 0 };
     })
     .sort((a, b) => rankOf(a.ahead) - rankOf(b.ahead) || rankOf(a.behind) - rankOf(b.behind));
 }

@@ -3,6 +3,7 @@ import type { Figure, Figures, SystemScores } from './system-scores.ts';
 
 /** What systems are compared on, and how its figures are written. */
 export interface Measure {
+  readonly key: keyof Figures;
   readonly name: string;
   /** Over a narrow column. */
   readonly heading: string;
@@ -17,6 +18,7 @@ export interface Measure {
 }
 
 const goodShareMeasure: Measure = {
+  key: 'goodShare',
   name: 'Share of good dialogs',
   heading: 'Good',
   isShare: true,
@@ -31,6 +33,7 @@ const goodShareMeasure: Measure = {
 export function meanRatingMeasure({ min, max }: { min: number; max: number }): Measure {
   const digits = max - min > 10 ? 1 : 2;
   return {
+    key: 'meanRating',
     name: 'Mean rating',
     heading: 'Mean',
     isShare: false,
@@ -44,7 +47,7 @@ export function meanRatingMeasure({ min, max }: { min: number; max: number }): M
 }
 
 /** The share of good dialogs, unless the question has no good or bad. */
-export function measureOf({ scale }: SystemScores): Measure {
+export function measureOf({ scale }: Pick<SystemScores, 'scale'>): Measure {
   return scale && scale.threshold === undefined ? meanRatingMeasure(scale) : goodShareMeasure;
 }
 

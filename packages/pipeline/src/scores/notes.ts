@@ -1,48 +1,84 @@
 import { counted, listed, quoted } from '@dialometer/core/phrases';
-import type { Basis, SystemScore, SystemScores } from './system-scores.ts';
+import type { Question } from '@dialometer/core/questionnaire';
+import { scaleOf } from '@dialometer/core/scale';
+import { measureOf } from './measure.ts';
+import type { QuestionSample } from './read-population.ts';
+import type { Basis, QuestionScores, SystemScore } from './system-scores.ts';
 
 const MOST_NAMES = 5;
 
 const REASONS: Partial<Record<Basis, string>> = {
-  partial: 'Some dialogs arrived after the last random draw, so there is no interval for',
+  partial: 'The ratings did not reach some kinds of dialog, so there is no interval for',
   model: "Without a human label from a random draw, there is only the model's guess for",
   none: 'Without a human label from a random draw, there is no score for',
 };
 
 /** What a reader must know about the scores. */
-export function* notesOn(scores: Omit<SystemScores, 'notes'>): Generator<string> {
-  const { question, scale, systems, overall } = scores;
+export function* notesOn(
+  question: Question,
+  scores: QuestionScores,
+  sample: QuestionSample,
+): Generator<string> {
+  const { id, scale, systems, overall } = scores;
   if (!scale) {
-    yield `The answers to "${question}" are not numbers, so it has no scores.`;
+    yield scaleOf(question)
+      ? `Question "${id}" words its lowest answer as the best, so it has no scores until the questionnaire gives it goodUpTo.`
+      : `The answers to "${id}" are not numbers, so it has no scores.`;
     return;
   }
   if (scale.threshold === undefined) {
-    yield `Question "${question}" has no goodFrom, so it has a mean rating and no good share.`;
+    yield `Question "${id}" has no goodFrom, so it has a mean rating and no good share.`;
+  }
+  if (sample.unevenIn.length > 0) {
+    yield `The imported ratings are not a random sample, going by ${listed(sample.unevenIn)}. They stand only for dialogs like themselves.`;
+  } else if (sample.assumedRandom && overall.rated < overall.dialogs) {
+    yield 'Imported ratings are assumed to be a random sample within each system. If they were hand-picked, the intervals do not hold.';
   }
   for (const [basis, reason] of Object.entries(REASONS)) {
     const lacking = systems.filter((score) => score.basis === basis);
     if (lacking.length > 0) yield `${reason} ${some(lacking)}. ${remedyFor(lacking)}`;
   }
-  if (overall.basis === 'census') return;
-  if (scores.assumedRandom) {
-    yield 'Imported ratings are assumed to be a random sample within each system. If they were hand-picked, the intervals do not hold.';
-  }
+  yield* onComparisons(scores);
+  yield* onLeftOut(scores, sample);
   if (overall.basis === 'sample' && systems.some(({ basis }) => basis in REASONS)) {
     yield 'Figures for all systems together assume that the sample missed some of them by chance.';
   }
-  if (overall.rated > overall.sampled) {
-    yield `The scores leave out ${counted(overall.rated - overall.sampled, 'rated dialog')} that no random draw took. Such labels only train the model.`;
+  if (!scores.usesModel && overall.sampled > 0 && overall.rated < overall.dialogs) {
+    yield 'The scores rest on human labels alone. A trained model narrows the intervals.';
   }
-  if (!scores.usesModel && overall.sampled > 0) {
-    yield 'The scores rest on human labels alone. A model from ssl:autolabel narrows the intervals.';
+}
+
+function* onComparisons({ differences }: QuestionScores) {
+  const apart = differences.filter(({ meanRating }) => meanRating.low === null);
+  const [first] = apart;
+  if (!first) return;
+  const others = apart.length > 1 ? `, as for ${counted(apart.length - 1, 'other pair')}` : '';
+  yield `Different people rated ${quoted(first.system)} and ${quoted(first.baseline)}${others}, so a harsher rater cannot be told from a worse system, and no winner is named. Have the same people rate a random sample of both.`;
+}
+
+function* onLeftOut(scores: QuestionScores, { dialogs }: QuestionSample) {
+  const { systems, overall } = scores;
+  const { key, write } = measureOf(scores);
+  const outgrown = systems.filter(({ basis, unreached }) => basis === 'sample' && unreached > 0);
+  for (const { system, unreached, unreachedGuess } of outgrown.slice(0, MOST_NAMES)) {
+    const guess = unreachedGuess[key];
+    const guessed = guess === null ? '' : ` The model's guess for them is ${write(guess)}.`;
+    yield `The score of ${quoted(system)} leaves out ${counted(unreached, 'dialog')} that no rated sample has reached yet.${guessed}`;
+  }
+  const lost = dialogs.filter(({ isLost, expansion }) => isLost && expansion > 0).length;
+  if (lost > 0) {
+    yield `Rules excluded every rating of ${counted(lost, 'drawn dialog')}. The intervals allow for those ratings being right, and the estimates take the less favourable view.`;
+  }
+  if (overall.rated > overall.sampled) {
+    yield `No random draw took ${counted(overall.rated - overall.sampled, 'rated dialog')}. Such labels train the model, and stand for no other dialog.`;
   }
 }
 
 /** Nobody should pay for another batch while the dialogs of the last one are still to come. */
 function remedyFor(systems: readonly SystemScore[]): string {
   return systems.some(({ waiting, sampled }) => waiting > 0 && sampled === 0)
-    ? 'Drawn dialogs count once they have ratings and labels:validate has checked them.'
-    : 'A random batch from hits:publish gives a score with an interval.';
+    ? 'Drawn dialogs count once they have ratings.'
+    : 'A random batch gives a score with an interval.';
 }
 
 function some(systems: readonly SystemScore[]): string {

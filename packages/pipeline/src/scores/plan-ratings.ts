@@ -1,9 +1,9 @@
-import { groupBy, sumOf } from '@dialometer/core/collections';
+import { sumOf } from '@dialometer/core/collections';
 import { invalid } from '@dialometer/core/error';
 import { pays } from '@dialometer/crowd/platforms/platform';
 import { furtherSample } from '@dialometer/stats/estimates/sample-size';
 import { withRollback } from '@dialometer/store/database';
-import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, DEFAULT_RATERS } from '../batches/limits.ts';
 import { platformNamed } from '../batches/platform-of.ts';
 import { onlySystems } from '../draws/random-draw.ts';
@@ -14,11 +14,12 @@ import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { countsOf } from './counts.ts';
-import type { CorpusPart } from './gauge.ts';
-import { readSampledCorpus } from './sampled-corpus.ts';
-import { type Gauged, scorerOf } from './scorer.ts';
-import { scoredBy } from './slices.ts';
+import type { ScoredSystem } from './comparisons.ts';
+import { type Measure, measureOf } from './measure.ts';
+import { isDrawn, type Stratum } from './randomness.ts';
+import { readPopulation } from './read-population.ts';
+import { scoredScale, scoreEachSystem } from './score-question.ts';
+import { isRatedSample } from './strata.ts';
 
 export interface RatingPlanOptions extends ScopeOptions, TimingOptions, PriceOptions {
   /** Of each system's interval, from end to end: a share of the dialogs, or else of the scale. */
@@ -39,7 +40,7 @@ export interface SystemPlan {
   readonly widthNow: number | null;
   /** How many more dialogs to draw. */
   readonly sample: number;
-  /** False where the width also takes ratings for the waiting dialogs. */
+  /** False where the width also takes ratings for the waiting dialogs, or more dialogs. */
   readonly suffices: boolean;
 }
 
@@ -99,13 +100,11 @@ export async function planRatings(
 async function planSystems(workspace: Workspace, options: RatingPlanOptions, width: number) {
   const corpus = await resolveCorpus(workspace, options.corpus);
   const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
-  const { groups, scale } = await withRollback(workspace.db, async (db) => {
+  const { dialogs, strata, scale } = await withRollback(workspace.db, async (db) => {
     const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
-    return readSampledCorpus(
-      db,
-      { corpus, questionnaire },
-      { fields: [], weights: { kind: 'equal' } },
-    );
+    const target = targetOf(questionnaire);
+    const { sampleFor } = await readPopulation(db, { corpus, questionnaire }, {});
+    return { ...(await sampleFor(target.rowId)), scale: scoredScale(target) };
   });
   if (!scale) {
     throw invalid(
@@ -113,22 +112,32 @@ async function planSystems(workspace: Workspace, options: RatingPlanOptions, wid
       'Give a questionnaire whose target question has numbers as its values.',
     );
   }
-  const parts = groupBy(groups, ({ system }) => system);
-  const scored = scoredBy(scorerOf(groups, scale), groups, ({ system }) => system);
-  const plans = Array.from(scored, ([system, { readings }]) => {
-    const reading = scale.threshold === undefined ? readings.meanRating : readings.goodShare;
-    return { system, ...planSystem(parts.get(system) as CorpusPart, reading, width) };
-  });
+  const plans = scoreEachSystem(dialogs, scale).systems.map((scored) =>
+    planSystem(scored, strata, measureOf({ scale }), width),
+  );
   return onlySystems(plans, options.systems);
 }
 
-function planSystem(part: CorpusPart, { figure, measurement, range }: Gauged, width: number) {
-  const { dialogs, sampled, waiting, undrawn } = countsOf(part);
-  const { low, high } = figure;
-  const widthNow = low === null || high === null ? null : (high - low) / range;
-  const strata = [...groupBy(part, ({ stratum }) => stratum).values()].map(countsOf);
-  const isNarrow = widthNow !== null && widthNow <= width;
-  const needed = isNarrow ? 0 : furtherSample(strata, width, measurement);
+function planSystem(
+  { system, score, means }: ScoredSystem,
+  strata: readonly Stratum[],
+  { key, min, max }: Measure,
+  width: number,
+): SystemPlan {
+  const { dialogs, sampled, waiting, unreached } = score;
+  const { low, high } = score[key];
+  const widthNow = low === null || high === null ? null : (high - low) / (max - min);
+  const own = strata
+    .map((stratum) => stratum.dialogs.filter((dialog) => dialog.system === system))
+    .filter(({ length }) => length > 0)
+    .map((part) => ({
+      dialogs: part.length,
+      sampled: part.filter(isRatedSample).length,
+      undrawn: part.filter((dialog) => !isDrawn(dialog)).length,
+    }));
+  const isNarrow = widthNow !== null && widthNow <= width && unreached === 0;
+  const needed = isNarrow ? 0 : furtherSample(own, width, means[key]);
+  const undrawn = dialogs - sampled - waiting;
   const sample = Math.min(needed, undrawn);
-  return { dialogs, sampled, waiting, widthNow, sample, suffices: needed <= undrawn };
+  return { system, dialogs, sampled, waiting, widthNow, sample, suffices: needed <= undrawn };
 }

@@ -1,20 +1,23 @@
-import { CONFIDENCE } from '@dialometer/stats/estimates/measurement';
-import { scoringInputs } from '@dialometer/store/scores/scorings';
+import { DialometerError } from '@dialometer/core/error';
+import { choiceOf } from '@dialometer/core/phrases';
+import { CONFIDENCE } from '@dialometer/stats/estimates/intervals';
+import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import { type ScoringInputs, scoringInputs } from '@dialometer/store/scores/scorings';
 import { onlySystems } from '../draws/random-draw.ts';
-import { resolveScope, type Scope, type ScopeOptions, targetKeyOf } from '../scope/scope.ts';
-import { storedValidation } from '../validation/stored-validation.ts';
+import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
+import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { differencesOf } from './differences.ts';
 import { notesOn } from './notes.ts';
+import { readPopulation } from './read-population.ts';
 import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
-import { readSampledCorpus } from './sampled-corpus.ts';
-import { type Scored, scorerOf } from './scorer.ts';
-import { scoredBy, slicesOf } from './slices.ts';
+import { scoredScale, scoreQuestion, slicesOf } from './score-question.ts';
 import { storeScores } from './stored-scores.ts';
-import type { SystemScores } from './system-scores.ts';
-import { dialogWeights, type WeightOptions } from './weights.ts';
+import type { QuestionScores, SystemScores } from './system-scores.ts';
+import { type WeightOptions, weightingOf } from './weights.ts';
 
 export interface ScoreOptions extends WeightOptions, ReleaseOptions {
+  /** The id of the question that the top level of the result is about. The target by default. */
+  readonly question?: string;
   /** Keys of the dialogs' `meta` to slice by. */
   readonly by?: readonly string[];
 }
@@ -24,21 +27,21 @@ export interface CheckedScores extends SystemScores {
   readonly release?: ReleaseCheck;
 }
 
-/** Scores each system, and stores the scores for SQL. */
+/** Scores each system on each question, from up-to-date labels, and stores the scores for SQL. */
 export async function scoreSystems(
   workspace: Workspace,
   options: ScopeOptions & ScoreOptions = {},
 ): Promise<CheckedScores> {
   const scope = await resolveScope(workspace, options);
+  await bringUpToDate(workspace, scope);
   // Read first, so that whatever arrives meanwhile makes the stored scores stale.
-  const inputs = await scoringInputs(workspace.db, targetKeyOf(scope));
+  const inputs = new Map<StoredQuestion, ScoringInputs>();
+  for (const question of questionsToScore(scope, options)) {
+    const key = { corpusId: scope.corpus.id, questionId: question.rowId };
+    inputs.set(question, await scoringInputs(workspace.db, key));
+  }
   const scores = await currentScores(workspace, scope, options);
   await storeScores(workspace.db, scope, inputs, scores);
-  if (inputs.ratings > 0 && (await storedValidation(workspace, scope))?.stale !== false) {
-    workspace.reporter.warn(
-      'Ratings, rules or decisions are newer than the labels. Run labels:validate first.',
-    );
-  }
   return scores;
 }
 
@@ -49,29 +52,51 @@ export async function currentScores(
   options: ScoreOptions = {},
 ): Promise<CheckedScores> {
   const { by = [], baseline, candidate } = options;
-  const fields = [...new Set(by)];
-  const weights = await dialogWeights(db, scope.corpus.id, options);
-  const { groups, scale, assumedRandom } = await readSampledCorpus(db, scope, { fields, weights });
+  const [main, ...others] = questionsToScore(scope, options);
+  const { population, sampleFor } = await readPopulation(db, scope, options);
+  const sample = await sampleFor(main.rowId);
   onlySystems(
-    groups,
+    sample.dialogs,
     [baseline, candidate].filter((name) => name !== undefined),
   );
-  const scorer = scorerOf(groups, scale);
-  const systems = scoredBy(scorer, groups, ({ system }) => system);
-  const figures = {
+  const slices = [...new Set(by)].flatMap((field) =>
+    slicesOf(population, sample.dialogs, scoredScale(main), field),
+  );
+  const first = scoreQuestion(main, sample.dialogs, options);
+  const questions: QuestionScores[] = first.scale ? [first] : [];
+  for (const question of others) {
+    questions.push(scoreQuestion(question, (await sampleFor(question.rowId)).dialogs, options));
+  }
+  const { id, ...own } = first;
+  const scores = {
     corpus: scope.corpus.name,
     questionnaire: scope.questionnaire.id,
-    question: scope.questionnaire.target,
-    scale: scale ?? null,
-    weighting: weights.kind,
+    question: id,
+    weighting: weightingOf(options),
     confidence: CONFIDENCE,
-    usesModel: groups.some(({ predictedWeight }) => predictedWeight > 0),
-    assumedRandom,
-    overall: (scorer([groups])[0] as Scored).score,
-    systems: Array.from(systems, ([system, { score }]) => ({ system, ...score })),
-    slices: slicesOf(scorer, groups, fields),
-    differences: differencesOf(systems, options),
-  };
-  const scores = { ...figures, notes: [...notesOn(figures)] };
+    assumedRandom: sample.assumedRandom,
+    ...own,
+    slices,
+    questions,
+    notes: [...notesOn(main, first, sample)],
+  } as const;
   return { ...scores, release: releaseCheck(scores, options) };
+}
+
+/** The main one first, whatever its kind, and then the others whose answers have an order. */
+function questionsToScore(
+  { questionnaire: { questions, target } }: Scope,
+  { question: name = target }: ScoreOptions,
+): [StoredQuestion, ...StoredQuestion[]] {
+  const main = questions.find(({ id }) => id === name);
+  if (!main) {
+    throw new DialometerError('not-found', `The questionnaire has no question "${name}"`, {
+      remedy: `Name ${choiceOf(questions.map(({ id }) => id))}.`,
+    });
+  }
+  const isOrdered = (question: StoredQuestion) => {
+    const scale = scoredScale(question);
+    return scale && (question.type !== 'nominal' || scale.threshold !== undefined);
+  };
+  return [main, ...questions.filter((question) => question !== main && isOrdered(question))];
 }

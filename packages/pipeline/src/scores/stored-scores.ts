@@ -1,40 +1,58 @@
 import type { Database } from '@dialometer/store/database';
+import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { replaceScores, type ScoringInputs } from '@dialometer/store/scores/scorings';
-import type { FigureColumns } from '@dialometer/store/tables/scores';
-import type { Scope } from '../scope/scope.ts';
-import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
-import type { Figure, SystemScores } from './system-scores.ts';
+import { type Scope, scopeKeyOf } from '../scope/scope.ts';
+import type { Figure, Figures, Ranked, Score, SystemScores } from './system-scores.ts';
 
 export function storeScores(
   db: Database,
   scope: Scope,
-  inputs: ScoringInputs,
-  { overall, systems, slices, differences, weighting, assumedRandom }: SystemScores,
+  inputs: ReadonlyMap<StoredQuestion, ScoringInputs>,
+  scores: SystemScores,
 ): Promise<void> {
-  const scoring = { ...scopeKeyOf(scope), ...targetKeyOf(scope), weighting, assumedRandom };
-  const scoreRows = [overall, ...systems, ...slices].map((score) => ({
+  const { weighting, assumedRandom } = scores;
+  const scorings = Array.from(inputs, ([question, fingerprint]) => {
+    const { overall, systems, differences, ranking } =
+      scores.questions.find(({ id }) => id === question.id) ?? scores;
+    const ranks = new Map(ranking.map(({ system, rank }) => [system, rank]));
+    const slices = question.id === scores.question ? scores.slices : [];
+    return {
+      scoring: {
+        ...scopeKeyOf(scope),
+        questionId: question.rowId,
+        weighting,
+        assumedRandom,
+        inputs: JSON.stringify(fingerprint),
+      },
+      scores: [
+        ...[overall, ...slices].map((score) => rowOf(score)),
+        ...systems.map((score) => rowOf(score, ranks.get(score.system))),
+      ],
+      differences: differences.map((difference) => ({ ...difference, ...figuresOf(difference) })),
+    };
+  });
+  return replaceScores(db, scorings);
+}
+
+function rowOf(score: Score, rank?: Ranked['rank']) {
+  return {
     system: null,
     field: null,
     value: null,
     ...score,
-    ...columnsOf('goodShare', score.goodShare),
-    ...columnsOf('meanRating', score.meanRating),
+    ...figuresOf(score),
     ...columnsOf('humanGoodShare', score.humanOnly.goodShare),
     ...columnsOf('humanMeanRating', score.humanOnly.meanRating),
-  }));
-  const differenceRows = differences.map((difference) => ({
-    ...difference,
-    ...columnsOf('goodShare', difference.goodShare),
-    ...columnsOf('meanRating', difference.meanRating),
-  }));
-  return replaceScores(
-    db,
-    { ...scoring, inputs: JSON.stringify(inputs) },
-    scoreRows,
-    differenceRows,
-  );
+    rankLow: rank?.low ?? null,
+    rankHigh: rank?.high ?? null,
+  };
+}
+
+function figuresOf({ goodShare, meanRating }: Figures) {
+  return { ...columnsOf('goodShare', goodShare), ...columnsOf('meanRating', meanRating) };
 }
 
 function columnsOf<Name extends string>(name: Name, { estimate, low, high }: Figure) {
-  return { [name]: estimate, [`${name}Low`]: low, [`${name}High`]: high } as FigureColumns<Name>;
+  const columns = { [name]: estimate, [`${name}Low`]: low, [`${name}High`]: high };
+  return columns as Record<`${Name}${'' | 'Low' | 'High'}`, number | null>;
 }

@@ -1,42 +1,118 @@
-import { groupBy } from '@dialometer/core/collections';
-import { commonRateOf } from '@dialometer/stats/estimates/common-rate';
-import type { RandomDrawSummary } from '@dialometer/store/draws/reach';
-import type { DialogGroup } from '@dialometer/store/scores/dialog-groups';
-import { countsOf } from './counts.ts';
+import { groupBy, sumOf } from '@dialometer/core/collections';
+import { goodnessOfFit, pValueOf } from '@dialometer/stats/estimates/goodness-of-fit';
+import type { Cohorts, RandomDrawSummary } from '@dialometer/store/draws/reach';
+import { isRated, type Population, type ScoredDialog } from './population.ts';
+import { checkRandomness, isDrawn, type Stratum } from './randomness.ts';
 
-export interface StratifiedGroup extends DialogGroup {
-  /** Undefined where no random draw could have taken these dialogs. */
-  readonly stratum: string | undefined;
-  /** Present where the sample is taken to be one simple random sample of all systems. */
-  readonly commonRate?: number;
+/** The random draws for one question. */
+export interface Draws {
+  readonly summaries: readonly RandomDrawSummary[];
+  readonly cohorts: Cohorts;
+}
+
+export interface Stratified {
+  readonly strata: readonly Stratum[];
+  /** What shows imported ratings not to be a random sample. */
+  readonly unevenIn: readonly string[];
+}
+
+/** Works out how many dialogs each sampled one stands for, and sets `expansion` and `reach`. */
+export function stratify(
+  dialogs: readonly ScoredDialog[],
+  draws: Draws,
+  population: Population,
+): Stratified {
+  const systems = [...groupBy(dialogs, ({ system }) => system).values()];
+  const byDraw = systems.flatMap((own) => strataByDraw(own, draws));
+  const { strata, unevenIn } = checkRandomness(byDraw, population);
+  const isFramed = (dialogs.at(-1)?.id ?? 0) < (draws.cohorts.starts.at(-1) ?? 0);
+  const isUndivided = isFramed && strata.length === systems.length && unevenIn.length === 0;
+  const final = isUndivided && isOneSample(systems, draws) ? [{ dialogs, isSplit: false }] : strata;
+  for (const stratum of final) expand(stratum);
+
+  const sampled = new Set(dialogs.filter(isRatedSample).map(({ system }) => system));
+  for (const { dialogs, isSplit } of final) {
+    if (isSplit) continue;
+    for (const dialog of dialogs) {
+      if (dialog.reach === 'missed' && sampled.has(dialog.system)) dialog.reach = 'later';
+    }
+  }
+  return { strata: final, unevenIn };
+}
+
+export function isRatedSample(dialog: ScoredDialog): boolean {
+  return isDrawn(dialog) && isRated(dialog);
 }
 
 /**
  * Dialogs of one system that the same draws could reach had the same chance to be drawn. A later
  * frame holds every earlier one, so the first draw that reached them names all of those draws.
  */
-export function stratified(
-  groups: readonly DialogGroup[],
-  draws: readonly RandomDrawSummary[],
-): StratifiedGroup[] {
-  const commonRate = importedRate(groups, draws);
-  const reaches = draws.map(({ id, systems }) => ({ id, systems: new Set(systems) }));
-  return groups.map((group) => {
-    const { cohort, system } = group;
-    if (cohort === null) return { ...group, stratum: undefined };
-    if (commonRate !== undefined) return { ...group, stratum: `${cohort} ${system}`, commonRate };
-    const first = reaches.find(({ id, systems }) => id >= cohort && systems.has(system));
-    return { ...group, stratum: first && `${first.id} ${system}` };
+function strataByDraw(dialogs: ScoredDialog[], { summaries, cohorts }: Draws): Stratum[] {
+  // Where all are rated, it no longer matters how they were chosen.
+  if (dialogs.every(isRated)) {
+    for (const dialog of dialogs) dialog.drawnBy ??= 'us';
+    return [{ dialogs, isSplit: false }];
+  }
+  const own = summaries.filter(({ systems }) => systems.includes(dialogs[0]?.system as string));
+  const firstDraws = cohorts.drawIds.map((cohort) =>
+    own.find(({ id }) => id >= (cohort ?? Infinity)),
+  );
+  let run = -1;
+  const byDraw = groupBy(dialogs, ({ id }) => {
+    while ((cohorts.starts[run + 1] ?? Infinity) <= id) run++;
+    return firstDraws[run];
+  });
+  return [...byDraw].flatMap(([first, dialogs]): Stratum | Stratum[] => {
+    if (!first) return { dialogs, isSplit: false, isUnreached: true };
+    const wasPicked = ({ pickedIn }: ScoredDialog) => pickedIn !== null && pickedIn < first.id;
+    const picked = dialogs.filter(wasPicked);
+    if (!first.assumed || picked.length === 0 || picked.some(isDrawn)) {
+      return { dialogs, isSplit: false };
+    }
+    // The sample may have passed over them for being rated already, so they stand for themselves.
+    return [
+      { dialogs: picked, isSplit: true, isAllTaken: true },
+      { dialogs: dialogs.filter((dialog) => !wasPicked(dialog)), isSplit: true },
+    ];
   });
 }
 
+/** Below so many rated dialogs, a system's own sampling rate is mostly chance. */
+const FEWEST_FOR_OWN_RATE = 20;
+/** A simple random sample misses a system of which it should have so many once in a thousand times. */
+const MOST_MISSED = 7;
+const FALSE_ALARM = 0.01;
+
+/** Whether imported ratings are best taken as one simple random sample of all systems together. */
+function isOneSample(systems: readonly ScoredDialog[][], { summaries }: Draws): boolean {
+  if (!summaries.every(({ assumed }) => assumed)) return false;
+  const counts = systems.map((own) => ({ all: own.length, drawn: own.filter(isDrawn).length }));
+  const total = sumOf(counts, ({ all }) => all);
+  const rate = sumOf(counts, ({ drawn }) => drawn) / total;
+  const missed = counts.filter(({ drawn }) => drawn === 0);
+  return (
+    counts.some(({ drawn }) => drawn < FEWEST_FOR_OWN_RATE) &&
+    missed.every(({ all }) => rate * all < MOST_MISSED) &&
+    sumOf(missed, ({ all }) => all) <= total / 3 &&
+    pValueOf(goodnessOfFit(systems, isDrawn)) > FALSE_ALARM
+  );
+}
+
 /**
- * Only our own draws have known rates. Imported ratings may well come from one draw over all
- * systems, in which a system has few labels, or none, by chance alone.
+ * However many draws took them, the rated dialogs of a stratum are a simple random sample of it.
+ * So they share its size among them, which also makes up for drawn dialogs that stayed unrated.
  */
-function importedRate(groups: readonly DialogGroup[], draws: readonly RandomDrawSummary[]) {
-  const framed = groups.filter(({ cohort }) => cohort !== null);
-  const hasOneFrame = framed.every(({ cohort }) => cohort === framed[0]?.cohort);
-  if (!hasOneFrame || !draws.every(({ assumed }) => assumed)) return undefined;
-  return commonRateOf([...groupBy(framed, ({ system }) => system).values()].map(countsOf));
+function expand({ dialogs, isAllTaken, isUnreached }: Stratum): void {
+  const drawn = isAllTaken ? dialogs : dialogs.filter(isDrawn);
+  // A dialog that was picked before is rated from the start, while the others may never be. It
+  // counts only as far as they have been, or hand-picked dialogs would swamp an unfinished batch.
+  const fresh = drawn.filter(({ isPicked }) => !isPicked);
+  const response = fresh.length > 0 ? fresh.filter(isRated).length / fresh.length : 1;
+  const shareOf = ({ ratings, isPicked }: ScoredDialog) =>
+    ratings.length === 0 ? 0 : isPicked ? response : 1;
+  const size = sumOf(drawn.filter(isRated), shareOf);
+  if (size === 0 || isUnreached) return;
+  for (const dialog of drawn) dialog.expansion = (shareOf(dialog) * dialogs.length) / size;
+  for (const dialog of dialogs) dialog.reach = 'sampled';
 }

@@ -1,5 +1,4 @@
 import type { Scale } from '@dialometer/core/scale';
-import type { DialogWeights } from '@dialometer/store/scores/dialog-groups';
 
 /** The bounds are null where there is no interval, and all three where there is no figure. */
 export interface Figure {
@@ -10,22 +9,17 @@ export interface Figure {
 
 export const NO_FIGURE: Figure = { estimate: null, low: null, high: null };
 
-/** Two exact figures that are equal can differ by this much as floats. */
-export const ROUNDING = 1e-9;
-
 export interface Figures {
-  /** From 0 to 1. No figure on a question without `goodFrom`. */
+  /** The chance that a rater calls a dialog good. No figure without `goodFrom` or `goodUpTo`. */
   readonly goodShare: Figure;
   /** On the question's own scale. */
   readonly meanRating: Figure;
 }
 
-/** What a score rests on. Only the first two have an interval. */
+/** What a score rests on. Only the first has an interval. */
 export type Basis =
-  /** Every dialog is rated, so the figures are exact. */
-  | 'census'
   | 'sample'
-  /** A random sample, but one that some of the dialogs had no chance to be in. */
+  /** Ratings that missed a system, or a kind of dialog. For those, the figure takes the model's guess. */
   | 'partial'
   /** A model's guess, with no randomly drawn rating to correct it. */
   | 'model'
@@ -39,8 +33,10 @@ export interface Score extends Figures {
   readonly sampled: number;
   /** Dialogs that were drawn at random, and have no human label. */
   readonly waiting: number;
-  /** Dialogs that no random draw could have taken. */
+  /** Dialogs that the sample does not speak for. An interval is about the others. */
   readonly unreached: number;
+  /** The model's uncorrected figures for those. */
+  readonly unreachedGuess: Record<keyof Figures, number | null>;
   readonly basis: Basis;
   /** From the random sample alone, without the model. */
   readonly humanOnly: Figures;
@@ -59,30 +55,45 @@ export interface SliceScore extends Score {
   readonly system: string | null;
 }
 
-/** `system` minus `baseline`, for two systems that both have an interval. */
+/** `system` minus `baseline`, for two systems with intervals. No figures if nothing links their raters. */
 export interface Difference extends Figures {
   readonly system: string;
   readonly baseline: string;
 }
 
-export interface SystemScores {
-  readonly corpus: string;
-  readonly questionnaire: string;
-  /** The target question. */
-  readonly question: string;
+export interface Ranked {
+  readonly system: string;
+  /** The ranks that the evidence allows, from 1 for the best. */
+  readonly rank: { readonly low: number; readonly high: number };
+}
+
+export interface QuestionScores {
+  readonly id: string;
   /** Null where its answers are not numbers. There are then no figures. */
   readonly scale: Scale | null;
-  readonly weighting: DialogWeights['kind'];
-  /** Of every interval. Those of the differences hold together. */
-  readonly confidence: number;
   readonly usesModel: boolean;
-  /** Imported ratings are taken to be a random sample within each system. */
-  readonly assumedRandom: boolean;
   readonly overall: Score;
   /** By name. */
   readonly systems: readonly SystemScore[];
-  readonly slices: readonly SliceScore[];
   readonly differences: readonly Difference[];
+  /** Best first. */
+  readonly ranking: readonly Ranked[];
+}
+
+/** The top level is about one question: the target, unless another was asked for. */
+export interface SystemScores extends Omit<QuestionScores, 'id'> {
+  readonly corpus: string;
+  readonly questionnaire: string;
+  readonly question: string;
+  /** Anything but `equal` is a holistic score. */
+  readonly weighting: 'equal' | 'typical' | 'given';
+  /** Of every interval. Those of one question's differences hold together. */
+  readonly confidence: number;
+  /** Imported ratings are taken to be a random sample within each system. */
+  readonly assumedRandom: boolean;
+  readonly slices: readonly SliceScore[];
+  /** Every question that has a scale, this one first. */
+  readonly questions: readonly QuestionScores[];
   /** What a reader must know about these figures, in whole sentences. */
   readonly notes: readonly string[];
 }

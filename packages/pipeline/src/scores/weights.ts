@@ -1,8 +1,6 @@
-import { invalid } from '@dialometer/core/error';
-import type { Database } from '@dialometer/store/database';
-import type { DialogWeights, GivenWeight } from '@dialometer/store/scores/dialog-groups';
-import { fieldValues } from '@dialometer/store/scores/field-values';
-import { requireField } from './fields.ts';
+import { advice, option } from '@dialometer/core/advice';
+import { DialometerError, invalid } from '@dialometer/core/error';
+import type { Population } from './population.ts';
 
 /** Li's holistic score weights the dialogs. Without these options, each counts once. */
 export interface WeightOptions {
@@ -14,54 +12,71 @@ export interface WeightOptions {
   readonly weights?: Readonly<Record<string, number>>;
 }
 
+type Columns = Omit<Population, 'weights'>;
+
 /** Far from where sums of squared weights would overflow. */
 const HEAVIEST = 1e15;
 
-export async function dialogWeights(
-  db: Database,
-  corpusId: number,
-  { typical, weightBy, weights }: WeightOptions,
-): Promise<DialogWeights> {
+export function weightingOf({ typical, weightBy }: WeightOptions) {
+  if (typical) return 'typical';
+  return weightBy === undefined ? 'equal' : 'given';
+}
+
+export function fieldOfWeights({ typical, weightBy }: WeightOptions): string[] {
+  const field = typeof typical === 'string' ? typical : weightBy;
+  return field === undefined ? [] : [field];
+}
+
+/** Each dialog's value of a key of its `meta`. A key that no dialog has is likely misspelt. */
+export function valuesOf({ meta }: Columns, field: string): readonly (string | null)[] {
+  const values = meta.get(field);
+  if (values?.some((value) => value !== null)) return values;
+  throw new DialometerError('not-found', `No dialog has "${field}" in its meta`, {
+    remedy:
+      'This query lists the fields: select distinct jsonb_object_keys(meta) from reports.dialogs',
+  });
+}
+
+/** Undefined where each dialog counts once. */
+export function weightsOf(columns: Columns, options: WeightOptions): number[] | undefined {
+  const { typical, weightBy, weights } = options;
   if (weightBy === undefined ? weights : typical) {
     throw invalid(
       'It is not clear how to weight',
-      'Give --typical, or --weight-by with or without --weights.',
+      advice`Give ${option('typical')}, or ${option('weightBy')} with or without ${option('weights')}.`,
     );
   }
-  const field = typeof typical === 'string' ? typical : weightBy;
-  if (field === undefined) return { kind: typical ? 'typical' : 'equal' };
-  const values = await fieldValues(db, corpusId, field);
-  requireField(field, values);
-  if (typical) return { kind: 'typical', field };
-
-  const rows = weights ? listedWeights(field, values, weights) : ownWeights(field, values);
-  const odd = rows.find(({ weight }) => !(weight >= 0 && weight <= HEAVIEST));
-  if (odd) {
-    const remedy = 'A weight is a number of 0 or more. Give each value one with --weights.';
-    throw invalid(`The value "${odd.value}" of "${field}" has no usable weight`, remedy);
-  }
-  if (rows.length === values.length && rows.every(({ weight }) => weight === 0)) {
-    throw invalid('Every dialog has a weight of 0', 'Give some of them a larger one.');
-  }
-  return { kind: 'given', field, rows };
+  if (weightBy !== undefined) return givenWeights(weightBy, valuesOf(columns, weightBy), weights);
+  if (!typical) return undefined;
+  // The bands of length are 1, 2 to 3, 4 to 7 turns and so on.
+  const kinds = typical === true ? columns.turns.map(Math.clz32) : valuesOf(columns, typical);
+  const keys = kinds.map((kind, index) => JSON.stringify([columns.systems[index], kind]));
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return keys.map((key) => counts.get(key) as number);
 }
 
-function listedWeights(
+function givenWeights(
   field: string,
   values: readonly (string | null)[],
-  weights: Readonly<Record<string, number>>,
-): GivenWeight[] {
+  listed: WeightOptions['weights'],
+): number[] {
   const known = new Set(values);
-  const unknown = Object.keys(weights).find((value) => !known.has(value));
+  const unknown = Object.keys(listed ?? {}).find((value) => !known.has(value));
   if (unknown !== undefined) {
-    throw invalid(`No dialog has "${unknown}" as its "${field}"`, 'Correct it in --weights.');
+    const remedy = advice`Correct it in ${option('weights')}.`;
+    throw invalid(`No dialog has "${unknown}" as its "${field}"`, remedy);
   }
-  return Object.entries(weights).map(([value, weight]) => ({ value, weight }));
-}
-
-function ownWeights(field: string, values: readonly (string | null)[]): GivenWeight[] {
-  return values.map((value) => {
-    if (value?.trim()) return { value, weight: Number(value) };
-    throw invalid(`Some dialogs have no "${field}"`, 'Weight by a field that every dialog has.');
+  const byValue = listed && new Map<string | null, number>(Object.entries(listed));
+  const weights = values.map((value) => {
+    if (!byValue && !value?.trim()) {
+      throw invalid(`Some dialogs have no "${field}"`, 'Weight by a field that every dialog has.');
+    }
+    const weight = byValue ? (byValue.get(value) ?? 1) : Number(value);
+    if (weight >= 0 && weight <= HEAVIEST) return weight;
+    const remedy = advice`A weight is a number of 0 or more. Give each value one with ${option('weights')}.`;
+    throw invalid(`The value "${value}" of "${field}" has no usable weight`, remedy);
   });
+  if (weights.some((weight) => weight > 0)) return weights;
+  throw invalid('Every dialog has a weight of 0', 'Give some of them a larger one.');
 }

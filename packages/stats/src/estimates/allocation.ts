@@ -1,7 +1,12 @@
+import { groupBy } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 
-/** A simple random sample from each pool, `size` items in all. */
-export function stratifiedSample<Item>(
+/**
+ * A simple random sample from each pool, `size` items in all, as sets that belong together. Items
+ * of one task share their random number across pools (Ohlsson 1995), so that the pools give the
+ * same tasks. Within a pool, each has a number of its own, so that the sample spans many tasks.
+ */
+export function coordinatedSample<Item extends { readonly task?: string | null | undefined }>(
   pools: readonly (readonly Item[])[],
   size: number,
   random: Random,
@@ -10,7 +15,22 @@ export function stratifiedSample<Item>(
     pools.map(({ length }) => length),
     size,
   );
-  return pools.map((pool, index) => random.sample(pool, counts[index]!));
+  const shared = new Map<string, number>();
+  const taken = pools.flatMap((pool, index) => {
+    const trials = new Map<string, number>();
+    const numbered = random.shuffle(pool).map((item) => {
+      const own = random.uniform();
+      if (item.task == null) return { item, number: own };
+      const trial = trials.get(item.task) ?? 0;
+      trials.set(item.task, trial + 1);
+      const key = `${trial} ${item.task}`;
+      if (!shared.has(key)) shared.set(key, own);
+      return { item, number: shared.get(key)! };
+    });
+    return numbered.sort((a, b) => a.number - b.number).slice(0, counts[index]);
+  });
+  const sets = groupBy(taken, ({ number }) => number).values();
+  return random.shuffle(Array.from(sets, (set) => random.shuffle(set.map(({ item }) => item))));
 }
 
 /**

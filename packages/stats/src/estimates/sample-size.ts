@@ -1,9 +1,10 @@
 import { sumOf } from '@dialometer/core/collections';
 import { clamp } from '../arithmetic.ts';
-import { type Measurement, wilson } from './measurement.ts';
+import { wilson } from './intervals.ts';
+import type { SampleMean } from './sample-mean.ts';
 
 /** A stratum as a further draw finds it. */
-export interface Stock {
+export interface Stratum {
   readonly dialogs: number;
   readonly sampled: number;
   /** Those that no random draw has taken. */
@@ -15,16 +16,18 @@ export interface Stock {
  * more than there are where even all of them would not do.
  */
 export function furtherSample(
-  strata: readonly Stock[],
+  strata: readonly Stratum[],
   width: number,
-  soFar?: Measurement,
+  soFar?: SampleMean,
 ): number {
   const undrawn = sumOf(strata, (stratum) => stratum.undrawn);
+  const effectiveSize = soFar ? Math.min(soFar.independentSize, soFar.clusteredSize) : 1;
+  const efficiency = effectiveSize / (soFar?.size ?? 1);
   // The mean is taken to lie one standard error nearer to a half, where intervals are widest.
-  const likely = soFar ? wilson(soFar.estimate, soFar.effectiveSize, 1) : { low: 0, high: 1 };
+  const likely = soFar ? wilson(soFar.mean, effectiveSize, 1) : { low: 0, high: 1 };
   const share = clamp(0.5, likely.low, likely.high);
   const suffices = (further: number) => {
-    const size = sizeAfter(strata, further / (undrawn || 1)) / (soFar?.dispersion ?? 1);
+    const size = sizeAfter(strata, further / (undrawn || 1)) * efficiency;
     const { low, high } = wilson(share, size);
     return high - low <= width;
   };
@@ -38,10 +41,10 @@ export function furtherSample(
 }
 
 /** The effective size of the stratified sample, once this part of the undrawn dialogs is rated. */
-function sizeAfter(strata: readonly Stock[], part: number): number {
+function sizeAfter(strata: readonly Stratum[], part: number): number {
   const variance = sumOf(
     strata,
-    ({ dialogs, sampled, undrawn }) => dialogs ** 2 / (sampled + part * undrawn) - dialogs,
+    ({ dialogs, sampled, undrawn }) => dialogs ** 2 / (sampled + part * undrawn),
   );
   return sumOf(strata, ({ dialogs }) => dialogs) ** 2 / variance;
 }

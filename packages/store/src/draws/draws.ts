@@ -12,10 +12,13 @@ export interface NewDraw {
   readonly purpose: DrawPurpose;
   readonly seed?: number;
   readonly frame?: string;
+  /** Both are for an import, whose draws are of one question each. */
+  readonly importId?: number;
+  readonly questionId?: number;
 }
 
 /** The dialogs that a random draw took from one system, and how many it could have taken. */
-export interface DrawnStratum extends SystemDialogs {
+export interface DrawnStratum extends Omit<SystemDialogs, 'tasks'> {
   readonly available: number;
 }
 
@@ -53,9 +56,9 @@ export async function insertRandomDraw(
   return drawId;
 }
 
-/** Until the transaction ends, others who record a draw for this target wait. */
-export async function lockDraws(db: Database, { corpusId, questionId }: TargetKey): Promise<void> {
-  await lock(db, `draws ${corpusId} ${questionId}`);
+/** Until the transaction ends, others who record a draw from this corpus wait. */
+export async function lockDraws(db: Database, corpusId: number): Promise<void> {
+  await lock(db, `draws ${corpusId}`);
 }
 
 export async function anyRandomlyDrawn(

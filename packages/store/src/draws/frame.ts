@@ -7,6 +7,7 @@ export interface SystemDialogs {
   readonly system: string;
   /** Rising. */
   readonly dialogIds: number[];
+  readonly tasks: (string | null)[];
 }
 
 /** The ids of the dialogs that random draws have taken, as a subquery. */
@@ -19,7 +20,8 @@ export function randomlyDrawn({ corpusId, questionId }: TargetKey) {
 /** What a random draw can choose from. Every system is listed, also one with nothing left. */
 export async function undrawnDialogs(db: Database, target: TargetKey): Promise<SystemDialogs[]> {
   const { rows } = await sql<SystemDialogs>`
-    select system, coalesce(json_agg(id order by id) filter (where dialog_id is null), '[]') as dialog_ids
+    select system, coalesce(json_agg(id order by id) filter (where dialog_id is null), '[]') as dialog_ids,
+      coalesce(json_agg(task order by id) filter (where dialog_id is null), '[]') as tasks
     from dialogs left join (${randomlyDrawn(target)}) drawn on dialog_id = id
     where corpus_id = ${target.corpusId}
     group by system order by system collate "C"`.execute(db);
@@ -38,19 +40,15 @@ export async function currentFrame(db: Database, corpusId: number): Promise<stri
   return rows[0]?.frame ?? '{}';
 }
 
-/** Dialogs with imported ratings for the question that no draw of any purpose accounts for. */
-export async function importedWithoutDraw(
+/** The dialogs that an unfinished import rates on the question at this place, counted from 1. */
+export function stagedForQuestion(
   db: Database,
-  { corpusId, questionId }: TargetKey,
-): Promise<Set<number>> {
-  const undrawn = sql`
-    select dialog_id as id from ratings r
-    join assignments a on a.id = r.assignment_id
-    join questionnaire_questions q using (questionnaire_id, question_id)
-    where a.corpus_id = ${corpusId} and question_id = ${questionId}
-      and q.is_target and a.import_id is not null
-    except
-    select dialog_id from drawn_dialogs join question_draws d on d.id = draw_id
-    where corpus_id = ${corpusId} and question_id = ${questionId}`;
-  return new Set(await idsFrom(db, undrawn));
+  importId: number,
+  place: number,
+): Promise<number[]> {
+  return idsFrom(
+    db,
+    sql`select distinct dialog_id as id from staged_ratings
+      where import_id = ${importId} and question = ${place}`,
+  );
 }

@@ -41,6 +41,25 @@ export async function cohortsOf(db: Database, target: TargetKey): Promise<Cohort
   };
 }
 
+/** How one dialog came to be rated. */
+export interface DrawnDialog {
+  readonly dialogId: number;
+  /** Who drew it at random, if anyone did. */
+  readonly drawnBy: 'us' | 'import' | null;
+  /** The first draw that picked it by choice. */
+  readonly pickedIn: number | null;
+}
+
+export async function drawnDialogs(db: Database, target: TargetKey): Promise<DrawnDialog[]> {
+  const { rows } = await sql<DrawnDialog>`
+    select dialog_id, min(id) filter (where purpose = 'targeted') as picked_in,
+      max(case when seed is null then 'import' else 'us' end) filter (where purpose = 'random') as drawn_by
+    from drawn_dialogs join question_draws on id = draw_id
+    where corpus_id = ${target.corpusId} and question_id = ${target.questionId}
+    group by dialog_id`.execute(db);
+  return rows;
+}
+
 function randomDrawsOf({ corpusId, questionId }: TargetKey) {
   return sql`question_draws
     where corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'`;

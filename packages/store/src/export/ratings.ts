@@ -40,8 +40,8 @@ export async function ratingsIn(
       (select string_agg(rule, ' ' order by rule) from verdicts v
         where v.assignment_id = a.id and v.dialog_id = d.id) as excluded_by,
       d.outgrown, not exists (
-        select from drawn_dialogs join draws on draws.id = draw_id
-        where dialog_id = d.id and purpose = 'random') as hand_picked
+        select from drawn_dialogs join question_draws draws on draws.id = draw_id
+        where dialog_id = d.id and draws.question_id = q.id and purpose = 'random') as hand_picked
     from (
       select id, id as current_id, external_id, false as outgrown from dialogs
       where corpus_id = ${range.corpusId} and ${inRange('id', range)}

@@ -48,10 +48,7 @@ export async function deleteImportedRatings(
 }
 
 async function deleteDraw(db: Database, corpusId: number, importId: number): Promise<void> {
-  // An import's last transaction made its draw, and so gave both the same time.
-  const draw = sql`(
-    select d.id from draws d join imports i on i.finished_at = d.created_at
-    where d.corpus_id = ${corpusId} and i.id = ${importId})`;
+  const draw = sql`(select id from draws where corpus_id = ${corpusId} and import_id = ${importId})`;
   // Later random draws passed over its dialogs, so they must not speak for them.
   await sql`
     update draws set frame = frame - (

@@ -4,11 +4,9 @@ import { atomically, type Database, lock, type Tables } from '../database.ts';
 
 import type { TargetKey } from '../target-key.ts';
 
+/** A fingerprint, of which only the number of dialogs has a meaning of its own. */
 export interface ScoringInputs {
   readonly dialogs: number;
-  readonly ratings: number;
-  readonly validationRun: number | null;
-  readonly trainingRun: number | null;
 }
 
 export type StoredScore = Omit<Tables['scores'], 'scoringId'>;
@@ -23,31 +21,41 @@ export async function scoringInputs(db: Database, target: TargetKey): Promise<Sc
   return inputs;
 }
 
-/** Replaces the scores of this question and weighting. Slices by other fields stay as they are. */
-export function replaceScores(
-  db: Database,
-  scoring: Insertable<Tables['scorings']>,
-  scores: readonly StoredScore[],
-  differences: readonly StoredDifference[],
-): Promise<void> {
-  const fields = [...new Set(scores.map(({ field }) => field))];
-  const earlier = sql`
+export interface NewScoring {
+  readonly scoring: Insertable<Tables['scorings']>;
+  readonly scores: readonly StoredScore[];
+  readonly differences: readonly StoredDifference[];
+}
+
+/**
+ * Replaces the scores of one questionnaire and weighting. Slices stay as they are, but for those
+ * of the same question and field.
+ */
+export function replaceScores(db: Database, scorings: readonly NewScoring[]): Promise<void> {
+  const earlierThan = ({ corpusId, weighting, questionnaireId }: NewScoring['scoring']) => sql`
     select s.id from scorings s join questionnaires q on q.id = s.questionnaire_id
-    where corpus_id = ${scoring.corpusId} and weighting = ${scoring.weighting}
-      and q.name = (select name from questionnaires where id = ${scoring.questionnaireId})`;
+    where corpus_id = ${corpusId} and weighting = ${weighting}
+      and q.name = (select name from questionnaires where id = ${questionnaireId})`;
   return atomically(db, async (db) => {
     await lock(db, 'scores');
-    await sql`delete from score_differences where scoring_id in (${earlier})`.execute(db);
-    await sql`
-      delete from scores where scoring_id in (${earlier})
-      and (field is null or field = any(${arrayOf('text', fields)}))`.execute(db);
+    for (const { scoring, scores } of scorings) {
+      const earlier = earlierThan(scoring);
+      const fields = [...new Set(scores.map(({ field }) => field))];
+      await sql`delete from score_differences where scoring_id in (${earlier})`.execute(db);
+      await sql`
+        delete from scores where field is null and scoring_id in (${earlier})
+        or field = any(${arrayOf('text', fields)}) and scoring_id in (${earlier} and question_id in (
+          select id from questions
+          where name = (select name from questions where id = ${scoring.questionId})))`.execute(db);
+    }
     await sql`delete from scorings where id not in (select scoring_id from scores)`.execute(db);
-
-    const insert = db.insertInto('scorings').values(scoring).returning('id as scoringId');
-    const key = await insert.executeTakeFirstOrThrow();
-    const keyed = <Row>(rows: readonly Row[]) => rows.map((row) => ({ ...key, ...row }));
-    await insertRows(db, 'scores', scoreColumns, keyed(scores));
-    await insertRows(db, 'scoreDifferences', differenceColumns, keyed(differences));
+    for (const { scoring, scores, differences } of scorings) {
+      const insert = db.insertInto('scorings').values(scoring).returning('id as scoringId');
+      const key = await insert.executeTakeFirstOrThrow();
+      const keyed = <Row>(rows: readonly Row[]) => rows.map((row) => ({ ...key, ...row }));
+      await insertRows(db, 'scores', scoreColumns, keyed(scores));
+      await insertRows(db, 'scoreDifferences', differenceColumns, keyed(differences));
+    }
   });
 }
 
@@ -66,6 +74,8 @@ const scoreColumns = {
   sampled: 'integer',
   unreached: 'integer',
   basis: 'text',
+  rankLow: 'integer',
+  rankHigh: 'integer',
   ...figures('goodShare', 'meanRating', 'humanGoodShare', 'humanMeanRating'),
 } as const;
 

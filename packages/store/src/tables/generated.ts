@@ -87,18 +87,6 @@ export interface Bonuses {
   submissionId: string;
 }
 
-export interface CheckedScorings {
-  assumedRandom: boolean | null;
-  corpusId: number | null;
-  createdAt: Date | null;
-  id: number | null;
-  inputs: Json<unknown> | null;
-  questionId: number | null;
-  questionnaireId: number | null;
-  stale: boolean | null;
-  weighting: string | null;
-}
-
 export interface Corpora {
   createdAt: Generated<Date>;
   id: Generated<number>;
@@ -174,7 +162,9 @@ export interface Draws {
   createdAt: Generated<Date>;
   frame: string | null;
   id: Generated<number>;
+  importId: number | null;
   purpose: "random" | "targeted" | "gold";
+  questionId: number | null;
   questionnaireId: number;
   seed: number | null;
 }
@@ -331,12 +321,11 @@ export interface Predictions {
 
 export interface QuestionDraws {
   corpusId: number | null;
-  createdAt: Date | null;
   frame: string | null;
   id: number | null;
+  importId: number | null;
   purpose: string | null;
   questionId: number | null;
-  questionnaireId: number | null;
   seed: number | null;
 }
 
@@ -442,7 +431,7 @@ export interface ScoreDifferences {
 }
 
 export interface Scores {
-  basis: "census" | "sample" | "partial" | "model" | "none";
+  basis: "sample" | "partial" | "model" | "none";
   dialogs: number;
   field: string | null;
   goodShare: number | null;
@@ -457,6 +446,8 @@ export interface Scores {
   meanRating: number | null;
   meanRatingHigh: number | null;
   meanRatingLow: number | null;
+  rankHigh: number | null;
+  rankLow: number | null;
   rated: number;
   sampled: number;
   scoringId: number;
@@ -600,7 +591,6 @@ export interface DB {
   batchCosts: BatchCosts;
   batches: Batches;
   bonuses: Bonuses;
-  checkedScorings: CheckedScorings;
   corpora: Corpora;
   corpusQuestionnaires: CorpusQuestionnaires;
   currentLabels: CurrentLabels;

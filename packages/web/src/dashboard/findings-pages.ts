@@ -9,6 +9,7 @@ import { drivers, worstList } from '../report/bad-dialogs.ts';
 import { differences } from '../report/differences.ts';
 import { methods } from '../report/methods.ts';
 import { modelQuality } from '../report/model-quality.ts';
+import { otherQuestions } from '../report/questions.ts';
 import { ratingQuality } from '../report/rating-quality.ts';
 import { slices } from '../report/slices.ts';
 import { summary } from '../report/summary.ts';
@@ -24,6 +25,7 @@ export async function overviewPage(visit: Visit): Promise<View> {
     body: [
       summary({ scope, scores, evidence }, (next) => runnable(visit, next)),
       differences(scores),
+      otherQuestions({ scope, scores }),
       slices(scores),
     ],
   };

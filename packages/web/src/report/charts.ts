@@ -1,5 +1,5 @@
+import type { Markup } from '@dialometer/core/html';
 import { percent } from '@dialometer/core/phrases';
-import type { Markup } from '@dialometer/crowd/form/markup';
 import * as Plot from '@observablehq/plot';
 import { html, raw } from 'hono/html';
 import { type Caption, type FigureOptions, figureSvg } from '../figures/svg.ts';

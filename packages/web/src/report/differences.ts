@@ -14,26 +14,24 @@ export function differences(scores: SystemScores): Content {
   if (scores.systems.length < 2 || !scores.scale) return undefined;
   const all = leadsOf(scores);
   if (all.length === 0) {
-    const next = scores.overall.waiting > 0 ? 'labels:validate' : 'hits:publish';
-    return section(
-      TITLE,
-      missing('A comparison needs a rated random sample of two systems.', next),
-    );
+    const need =
+      scores.differences.length > 0
+        ? 'Different people rated these systems. A comparison needs some who rate both.'
+        : 'A comparison needs a rated random sample of two systems.';
+    return section(TITLE, missing(need));
   }
   const measure = measureOf(scores);
   const charted = all
     .filter(({ ahead }) => areFew(scores) || ahead === all[0]?.ahead)
     .slice(0, MOST_ROWS);
-  const about = all.every(isExact)
-    ? 'Every dialog is rated, so these are exact. Other dialogs of the same systems would give somewhat other figures.'
-    : `A lead is clear when its whole band lies to the right of zero.${
-        all.length > 1
-          ? ` The bands of all ${all.length} pairs hold together at ${percent(scores.confidence)}.`
-          : ''
-      }`;
+  const about = `A lead is clear when its whole band lies to the right of zero.${
+    all.length > 1
+      ? ` The bands of all ${all.length} pairs hold together at ${percent(scores.confidence)}.`
+      : ''
+  }`;
   const rows = charted.map((comparison) => leadRow(comparison, measure));
   return section(
-    all.every(isExact) ? 'How far apart are they?' : TITLE,
+    TITLE,
     card(`Lead, in ${measure.gapUnit}`, about, [
       chartTable({
         headings: ['Systems', 'Lead'],
@@ -45,17 +43,15 @@ export function differences(scores: SystemScores): Content {
   );
 }
 
-const isExact = ({ lead }: SystemLead) => lead.low === lead.high;
-
 function leadRow(comparison: SystemLead, { writeGap }: Measure): ChartRow {
   const { ahead, behind, lead, clear } = comparison;
   const signed = (value: number) => (value > 0 ? '+' : '') + writeGap(value);
   return {
     label: `${ahead} over ${behind}`,
-    note: !isExact(comparison) && (clear ? 'clear' : 'not clear'),
+    note: clear ? 'clear' : 'not clear',
     marks: intervalMarks(lead, clear ? 'accent' : 'muted'),
     figure: signed(lead.estimate),
-    range: isExact(comparison) ? 'exact' : `${signed(lead.low)} to ${signed(lead.high)}`,
+    range: `${signed(lead.low)} to ${signed(lead.high)}`,
   };
 }
 
@@ -74,14 +70,14 @@ function axisAround(comparisons: readonly SystemLead[], { min, max, isShare }: M
 function allPairs(comparisons: readonly SystemLead[], measure: Measure): Content {
   const rows = comparisons.slice(0, MOST_LISTED).map((comparison) => leadRow(comparison, measure));
   const clear = comparisons.filter(({ clear }) => clear).length;
-  const verdict = !comparisons.every(isExact) && `, ${clear || 'none'} with a clear lead`;
+  const verdict = `, ${clear || 'none'} with a clear lead`;
   return html`<details><summary>All ${counted(comparisons.length, 'pair')}${verdict}</summary>${table(
     rows,
     [
       { heading: 'Systems', cell: ({ label }) => label },
       { heading: 'Lead', cell: ({ figure }) => figure, numeric: true },
       { heading: 'Interval', cell: ({ range }) => range, numeric: true },
-      { heading: 'Verdict', cell: ({ note }) => note || '–', numeric: true },
+      { heading: 'Verdict', cell: ({ note }) => note, numeric: true },
     ],
   )}${leftOut(comparisons.length, 'pair', 'reports.system_differences', MOST_LISTED)}</details>`;
 }

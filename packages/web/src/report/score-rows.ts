@@ -8,7 +8,7 @@ import type {
   SystemScores,
 } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
-import { type Axis, axisOver, barMark, type ChartRow, intervalMarks, type Tone } from './charts.ts';
+import { type Axis, axisOver, type ChartRow, intervalMarks, type Tone } from './charts.ts';
 import { type Content, footnote } from './parts.ts';
 
 /** In one chart. It keeps the file small whatever the corpus holds. */
@@ -41,7 +41,6 @@ export function axisOf({ min, max, isShare, write }: Measure): Axis {
 }
 
 const IN_PLACE_OF_INTERVAL: Record<Basis, string> = {
-  census: 'all rated',
   sample: 'no interval',
   partial: 'no interval',
   model: 'model’s guess',
@@ -59,15 +58,10 @@ export function scoreRow(label: string, score: Score, measure: Measure, tone: To
   const measured = hasInterval(figure);
   return {
     label,
-    marks: [
-      // An exact figure has no band, and would be lost without a stem.
-      measured && score.basis === 'census' ? barMark(figure.estimate, tone, 2) : null,
-      ...intervalMarks(figure, measured ? tone : 'muted'),
-    ],
+    marks: intervalMarks(figure, measured ? tone : 'muted'),
     figure: estimateText(score, measure),
-    range:
-      measured && score.basis === 'sample'
-        ? `${write(figure.low).replace('%', '')} to ${write(figure.high)}`
-        : IN_PLACE_OF_INTERVAL[score.basis],
+    range: measured
+      ? `${write(figure.low).replace('%', '')} to ${write(figure.high)}`
+      : IN_PLACE_OF_INTERVAL[score.basis],
   };
 }

@@ -18,7 +18,6 @@ export function slices(scores: SystemScores): Content {
     fields.length === 0
       ? missing(
           'Slices need a field in the dialogs’ meta with a few values, such as a language or a topic.',
-          'report --by FIELD',
         )
       : fields.map(([field, own]) => fieldCard(scores, field, own)),
   );

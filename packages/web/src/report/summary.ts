@@ -1,15 +1,15 @@
 import type { NextStep } from '@dialometer/core/advice';
+import type { Markup } from '@dialometer/core/html';
 import { numeral, percent } from '@dialometer/core/phrases';
-import type { Markup } from '@dialometer/crowd/form/markup';
 import { goodMeans } from '@dialometer/pipeline/report/answer-text';
 import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
 import { conclusionOf } from '@dialometer/pipeline/report/conclusion';
 import type { Findings } from '@dialometer/pipeline/report/findings';
-import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
+import { hasInterval, ranked, rankText } from '@dialometer/pipeline/report/ranking';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
+import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
-import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
-import { targetOf } from '@dialometer/store/questionnaires';
+import type { Ranked, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
 import { type Content, footnote } from './parts.ts';
@@ -42,9 +42,7 @@ function systemScores({ scope, scores }: Standing): Markup {
       ...scoreRow(score.system, score, measure, toneOf(score.system)),
       more: further.map(({ cell }) => cell(score)),
     }));
-  const hasBands = scores.systems.some(
-    (score) => score.basis === 'sample' && hasInterval(measure.of(score)),
-  );
+  const hasBands = scores.systems.some((score) => hasInterval(measure.of(score)));
   const legend = [
     good && `Good means ${good}.`,
     hasBands && `Bands are ${percent(scores.confidence)} intervals.`,
@@ -66,8 +64,9 @@ ${isAsked(scope) && scores.notes.length > 0 && footnote(scores.notes.join(' '))}
 function furtherColumns(scores: SystemScores) {
   const { scale, usesModel } = scores;
   const measure = measureOf(scores);
-  const column = (heading: string, cell: (score: Score) => string) => ({ heading, cell });
+  const column = (heading: string, cell: (score: Score & Ranked) => string) => ({ heading, cell });
   return [
+    scores.differences.length > 1 && column('Rank', rankText),
     usesModel && column('Humans alone', ({ humanOnly }) => estimateText(humanOnly, measure)),
     scale &&
       measure.isShare &&

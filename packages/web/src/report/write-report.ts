@@ -24,6 +24,7 @@ import { differences } from './differences.ts';
 import { methods } from './methods.ts';
 import { modelQuality } from './model-quality.ts';
 import { brand } from './parts.ts';
+import { otherQuestions } from './questions.ts';
 import { ratingQuality } from './rating-quality.ts';
 import { slices } from './slices.ts';
 import { reportStyles } from './styles.ts';
@@ -70,6 +71,7 @@ function reportPage(findings: Findings, date: Date): Markup {
 <main>${[
     summary(findings),
     differences(scores),
+    otherQuestions(findings),
     slices(scores),
     drivers(findings.drivers),
     worstList(findings.worst, targetOf(questionnaire)),
@@ -78,6 +80,6 @@ function reportPage(findings: Findings, date: Date): Markup {
     costs(findings.batches),
     methods(findings),
   ]}</main>
-<footer>${isAsked(scope) && `Questionnaire “${questionnaire.id}”, version ${questionnaire.version}. `}The figures describe the dialogs of this corpus, and no others.</footer>`;
+<footer>${isAsked(scope) && `Questionnaire “${questionnaire.id}”, version ${questionnaire.version}. `}The figures describe each system with users and tasks like these.</footer>`;
   return htmlPage(`${corpus.name} · Dialometer report`, body, reportStyles);
 }

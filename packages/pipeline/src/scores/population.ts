@@ -1,0 +1,114 @@
+import { groupBy } from '@dialometer/core/collections';
+import type { Observation, Rating } from '@dialometer/stats/estimates/observation';
+import type { DrawnDialog } from '@dialometer/store/draws/reach';
+import type {
+  DialogColumns,
+  PredictionColumns,
+  ScoredRating,
+} from '@dialometer/store/scores/scoring-data';
+
+/** The dialogs that scores are about, column by column. */
+export interface Population extends DialogColumns {
+  /** Some keys of the dialogs' `meta`, with each dialog's value. */
+  readonly meta: ReadonlyMap<string, readonly (string | null)[]>;
+  readonly weights: readonly number[] | undefined;
+}
+
+/** What is known of those dialogs on one question. */
+export interface Answers {
+  readonly ratings: readonly ScoredRating[];
+  readonly predictions: PredictionColumns;
+  readonly drawn: readonly DrawnDialog[];
+}
+
+export interface ScoredDialog extends Observation {
+  readonly id: number;
+  /** In the population's columns. */
+  readonly index: number;
+  readonly pGood: number | undefined;
+  readonly predictedRating: number | undefined;
+  readonly pickedIn: number | null;
+  /** Its only ratings were asked for by choice. */
+  readonly isPicked: boolean;
+  drawnBy: DrawnDialog['drawnBy'];
+  expansion: number;
+  /**
+   * Whether the sample speaks for it. If not, it is `later` where it came after the sample of its
+   * system, and `missed` where there is none, or one that is not random.
+   */
+  reach: 'sampled' | 'later' | 'missed';
+}
+
+export function isRated({ ratings, isLost }: ScoredDialog): boolean {
+  return ratings.length > 0 && !isLost;
+}
+
+/** A value that so many dialogs share is a placeholder or a broad kind, and not one user or task. */
+const LARGEST_CLUSTER = 1 / 3;
+
+/** Numbers the values that several dialogs share. */
+function clustersOf(values: readonly (string | null)[]): (number | undefined)[] {
+  const counts = new Map<string | null, number>();
+  for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const codes = new Map<string | null, number>();
+  for (const [value, count] of counts) {
+    if (count > 1 && count <= LARGEST_CLUSTER * values.length) codes.set(value, codes.size);
+  }
+  return values.map((value) => codes.get(value));
+}
+
+/** Joins the population with the answers to any question. Dialogs that weigh nothing are left out. */
+export function dialogsOf(population: Population): (answers: Answers) => ScoredDialog[] {
+  const { ids, systems, weights } = population;
+  const [users, tasks] = [clustersOf(population.users), clustersOf(population.tasks)];
+  return ({ ratings, predictions, drawn }) => {
+    const ratingsOf = groupBy(ratings, ({ dialogId }) => dialogId);
+    const drawOf = new Map(drawn.map((dialog) => [dialog.dialogId, dialog]));
+    const predictionAt = new Map<number, number>();
+    for (const [at, id] of predictions.ids.entries()) predictionAt.set(id, at);
+    const dialogs = ids.map((id, index): ScoredDialog => {
+      const [own, draw, at] = [ratingsOf.get(id), drawOf.get(id), predictionAt.get(id)];
+      const answered = own ? sortedOut(own, users[index] !== undefined) : UNRATED;
+      return {
+        id,
+        index,
+        system: systems[index] as string,
+        user: users[index],
+        task: tasks[index],
+        weight: weights?.[index] ?? 1,
+        pGood: at === undefined ? undefined : predictions.pGood[at],
+        predictedRating: at === undefined ? undefined : predictions.ratings[at],
+        ratings: answered.ratings,
+        otherRatings: answered.otherRatings,
+        isLost: answered.isLost,
+        isPicked: answered.isPicked,
+        pickedIn: draw?.pickedIn ?? null,
+        drawnBy: draw?.drawnBy ?? null,
+        expansion: 0,
+        reach: 'missed',
+      };
+    });
+    return weights ? dialogs.filter(({ weight }) => weight > 0) : dialogs;
+  };
+}
+
+const UNRATED = { ratings: [], otherRatings: [], isLost: false, isPicked: false };
+
+/** A dialog's value comes from the first of these kinds that it has. */
+const PRECEDENCE = ['vouched', 'used', 'picked', 'excluded'] as const;
+
+function sortedOut(ratings: readonly ScoredRating[], hasUser: boolean) {
+  const first = PRECEDENCE.find((kind) => ratings.some((rating) => rating.kind === kind));
+  const asRating = ({ rater, isUser, value }: ScoredRating): Rating => ({
+    // How harsh users are on their own dialogs is part of how users differ.
+    rater: rater === null || (isUser && hasUser) ? undefined : rater,
+    value,
+  });
+  const others = ratings.filter(({ kind }) => kind !== first && kind !== 'excluded');
+  return {
+    ratings: ratings.filter(({ kind }) => kind === first).map(asRating),
+    otherRatings: others.map(asRating),
+    isLost: first === 'excluded',
+    isPicked: first === 'picked' || (first === 'vouched' && others.length === 0),
+  };
+}

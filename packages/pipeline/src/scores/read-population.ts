@@ -1,0 +1,60 @@
+import type { Database } from '@dialometer/store/database';
+import { cohortsOf, drawnDialogs, randomDraws } from '@dialometer/store/draws/reach';
+import { metaFields } from '@dialometer/store/report/samples';
+import {
+  dialogColumns,
+  predictionColumns,
+  scoredRatings,
+} from '@dialometer/store/scores/scoring-data';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
+import { dialogsOf, type Population, type ScoredDialog } from './population.ts';
+import { type Stratified, stratify } from './strata.ts';
+import { fieldOfWeights, type WeightOptions, weightsOf } from './weights.ts';
+
+/** The dialogs with their answers to one question. */
+export interface QuestionSample extends Stratified {
+  readonly dialogs: readonly ScoredDialog[];
+  readonly assumedRandom: boolean;
+}
+
+/** The fields of `meta` that imported ratings are tested against, as a sample of dialogs shows them. */
+const TESTED_FIELDS = { most: 6, sample: 1000, dialogsPerValue: 3 };
+
+/** Reads the dialogs once, with these fields of their `meta`, and each question's answers when asked. */
+export async function readPopulation(
+  db: Database,
+  scope: Scope,
+  options: WeightOptions & { readonly by?: readonly string[] },
+): Promise<{ population: Population; sampleFor(questionId: number): Promise<QuestionSample> }> {
+  const corpusId = scope.corpus.id;
+  const isImported = (await randomDraws(db, targetKeyOf(scope))).some(({ assumed }) => assumed);
+  const tested = (isImported ? await metaFields(db, corpusId, TESTED_FIELDS.sample) : [])
+    .filter(
+      ({ followsSystem, values, dialogs }) =>
+        !followsSystem && values * TESTED_FIELDS.dialogsPerValue <= dialogs,
+    )
+    .slice(0, TESTED_FIELDS.most)
+    .map(({ name }) => name);
+  const fields = new Set([...tested, ...(options.by ?? []), ...fieldOfWeights(options)]);
+  const columns = await dialogColumns(db, corpusId, [...fields]);
+  const population = { ...columns, weights: weightsOf(columns, options) };
+  // Which fields the user slices by must not change what the sample is found to be.
+  const known = { ...population, meta: new Map([...columns.meta].slice(0, tested.length)) };
+  const withAnswers = dialogsOf(population);
+
+  async function sampleFor(questionId: number): Promise<QuestionSample> {
+    const target = { corpusId, questionId };
+    const draws = {
+      summaries: await randomDraws(db, target),
+      cohorts: await cohortsOf(db, target),
+    };
+    const dialogs = withAnswers({
+      drawn: await drawnDialogs(db, target),
+      ratings: await scoredRatings(db, target),
+      predictions: await predictionColumns(db, target),
+    });
+    const assumedRandom = draws.summaries.some(({ assumed }) => assumed);
+    return { dialogs, assumedRandom, ...stratify(dialogs, draws, known) };
+  }
+  return { population, sampleFor };
+}

@@ -1,0 +1,90 @@
+import { groupBy } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
+import { isScaled, type Question } from '@dialometer/core/questionnaire';
+import { type Scale, scaleOf } from '@dialometer/core/scale';
+import { runsAgainstWording } from '@dialometer/core/scale-direction';
+import { differencesOf, rankingOf, type ScoredSystem } from './comparisons.ts';
+import type { Population, ScoredDialog } from './population.ts';
+import { byName } from './randomness.ts';
+import type { ReleaseOptions } from './release-check.ts';
+import { bySystem, scorerOf } from './scorer.ts';
+import type { QuestionScores, SliceScore } from './system-scores.ts';
+import { valuesOf } from './weights.ts';
+
+const MOST_VALUES = 200;
+
+/** A stored questionnaire can predate the check of its direction, and would name the wrong winner. */
+export function scoredScale(question: Question): Scale | undefined {
+  const scale = scaleOf(question);
+  return scale && isScaled(question) && !runsAgainstWording(question, scale) ? scale : undefined;
+}
+
+export function scoreQuestion(
+  question: Question,
+  dialogs: readonly ScoredDialog[],
+  options: ReleaseOptions = {},
+): QuestionScores {
+  const scale = scoredScale(question) ?? null;
+  const { systems, overall } = scoreEachSystem(dialogs, scale ?? undefined);
+  const allPairs = differencesOf(systems, scale);
+  return {
+    id: question.id,
+    scale,
+    usesModel: dialogs.some(({ pGood }) => pGood !== undefined),
+    overall: overall().score,
+    systems: systems.map(({ system, score }) => ({ system, ...score })),
+    differences: options.baseline === undefined ? allPairs : differencesOf(systems, scale, options),
+    ranking: rankingOf(systems, scale, allPairs),
+  };
+}
+
+export function scoreEachSystem(dialogs: readonly ScoredDialog[], scale: Scale | undefined) {
+  const groups = inOrder(bySystem(dialogs));
+  const scorer = scorerOf(
+    groups.map(([, own]) => own),
+    scale,
+  );
+  const systems = groups.map(([system, own]): ScoredSystem => ({ system, ...scorer(own) }));
+  return { systems, overall: () => scorer(dialogs) };
+}
+
+/** For each value of the field: all systems together and then, if there are several, each one. */
+export function slicesOf(
+  population: Population,
+  dialogs: readonly ScoredDialog[],
+  scale: Scale | undefined,
+  field: string,
+): SliceScore[] {
+  const values = valuesOf(population, field);
+  const byValue = groupBy(dialogs, ({ index }) => values[index] ?? null);
+  if (byValue.size > MOST_VALUES) {
+    throw new DialometerError('refused', `Field "${field}" has more than ${MOST_VALUES} values`, {
+      remedy: 'Slice by a field with fewer values: each slice needs rated dialogs of its own.',
+    });
+  }
+  const slices = inOrder(byValue).map(([value, all]) => ({
+    value,
+    all,
+    own: inOrder(bySystem(all)),
+  }));
+  const scorer = scorerOf(
+    slices.flatMap(({ own }) => own.map(([, part]) => part)),
+    scale,
+  );
+  const severalSystems = dialogs.some(({ system }) => system !== dialogs[0]?.system);
+  return slices.flatMap(({ value, all, own }) =>
+    [[null, all] as const, ...(severalSystems ? own : [])].map(([system, part]) => ({
+      field,
+      value,
+      system,
+      ...scorer(part).score,
+    })),
+  );
+}
+
+/** By key, with null last. */
+function inOrder<Key extends string | null, Value>(groups: ReadonlyMap<Key, Value>) {
+  return [...groups].sort(([a], [b]) =>
+    a === null || b === null ? Number(a === null) - Number(b === null) : byName(a, b),
+  );
+}

@@ -1,0 +1,34 @@
+import { dot } from './arithmetic.ts';
+
+const TOLERANCE = 1e-6;
+const NEGLIGIBLE = 1e-12;
+const MOST_STEPS = 500;
+
+/**
+ * Solves Ax = b for a positive semi-definite A that is known only by its product with a vector
+ * (Hestenes and Stiefel 1952). `diagonal` is roughly that of A, and only speeds it up.
+ */
+export function conjugateGradient(
+  diagonal: Float64Array,
+  times: (vector: Float64Array) => Float64Array,
+): (target: Float64Array) => Float64Array {
+  const scaled = (vector: Float64Array) => vector.map((value, i) => value / diagonal[i]!);
+  const plus = (vector: Float64Array, times: number, other: Float64Array) =>
+    vector.map((value, i) => value + times * other[i]!);
+  return (target) => {
+    let solution: Float64Array = new Float64Array(target.length);
+    let [residual, direction] = [target, scaled(target)];
+    let size = dot(residual, direction);
+    const enough = Math.max(TOLERANCE ** 2 * size, NEGLIGIBLE ** 2);
+    for (let step = 0; step < MOST_STEPS && size > enough; step++) {
+      const product = times(direction);
+      const stride = size / dot(direction, product);
+      solution = plus(solution, stride, direction);
+      residual = plus(residual, -stride, product);
+      const [before, gradient] = [size, scaled(residual)];
+      size = dot(residual, gradient);
+      direction = plus(gradient, size / before, direction);
+    }
+    return solution;
+  };
+}

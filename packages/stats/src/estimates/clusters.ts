@@ -1,0 +1,118 @@
+// Variances that allow for dialogs of one user or one task being alike: the two-way cluster-robust
+// estimator of Cameron, Gelbach and Miller (2011), with the leverage correction and the degrees of
+// freedom of Bell and McCaffrey (2002).
+
+import { sumOf } from '@dialometer/core/collections';
+import { clamp } from '../arithmetic.ts';
+import type { Observation } from './observation.ts';
+
+/** What some dialogs add to the error of a mean, and their share of its sample. */
+export interface Contribution {
+  error: number;
+  share: number;
+}
+
+type Clustering = ReadonlyMap<number, Contribution>;
+
+/** The contributions to one mean, added up by user, by task, and by the two together. */
+export type Clusters = readonly [users: Clustering, tasks: Clustering, both: Clustering];
+
+export interface ClusteredVariance {
+  readonly clusters: Clusters;
+  /** If dialogs were independent. */
+  readonly independent: number;
+  /** What pairs of dialogs within a cluster add to that. */
+  readonly excess: number;
+  /** The chance that two draws from the sample give different dialogs of one cluster. */
+  readonly pairShare: number;
+  readonly degreesOfFreedom: number;
+}
+
+const MOST_CODES = 2 ** 26;
+/** Keeps the leverage of a cluster that holds the whole sample from dividing by zero. */
+const LEAST_REST = 1e-6;
+
+export function clusteredVariance(
+  dialogs: readonly Observation[],
+  contributions: readonly Contribution[],
+): ClusteredVariance {
+  const by = (keyOf: (dialog: Observation) => number | undefined) =>
+    clustering(dialogs, contributions, keyOf);
+  const users = by(({ user }) => user);
+  const tasks = by(({ task }) => task);
+  const both = by(({ user, task }) =>
+    user === undefined || task === undefined ? undefined : user * MOST_CODES + task,
+  );
+  return {
+    clusters: [users.clusters, tasks.clusters, both.clusters],
+    independent: users.independent,
+    excess: twoWay(users.excess, tasks.excess, both.excess),
+    pairShare: users.pairShare + tasks.pairShare - both.pairShare,
+    degreesOfFreedom: Math.min(users.degreesOfFreedom, tasks.degreesOfFreedom),
+  };
+}
+
+/** Of two means over different dialogs, through the users and tasks that they share. */
+export function covarianceOf(first: Clusters, second: Clusters): number {
+  const [users = 0, tasks = 0, both = 0] = first.map((clusters, way) => {
+    let covariance = 0;
+    for (const [key, cluster] of clusters) {
+      const other = second[way]!.get(key);
+      if (other) covariance += leveraged(cluster) * leveraged(other);
+    }
+    return covariance;
+  });
+  return users + tasks - both;
+}
+
+/** The sum can fall below either part by chance, and then the larger part is the safer. */
+function twoWay(users: number, tasks: number, both: number): number {
+  return Math.max(users, tasks, users + tasks - both);
+}
+
+/** A cluster pulls the mean towards itself, which hides part of its own error. */
+function leveraged({ error, share }: Contribution): number {
+  return error / Math.sqrt(Math.max(1 - share, LEAST_REST));
+}
+
+function clustering(
+  dialogs: readonly Observation[],
+  contributions: readonly Contribution[],
+  keyOf: (dialog: Observation) => number | undefined,
+) {
+  const clusters = new Map<number, Contribution & { squares: number }>();
+  let [independent, squares, excess, members] = [0, 0, 0, 0];
+  for (const [index, dialog] of dialogs.entries()) {
+    const [key, own] = [keyOf(dialog), contributions[index]!];
+    independent += own.error ** 2;
+    squares += own.share ** 2;
+    if (key === undefined) continue;
+    const cluster = clusters.get(key) ?? { error: 0, share: 0, squares: 0 };
+    clusters.set(key, cluster);
+    cluster.error += own.error;
+    cluster.share += own.share;
+    cluster.squares += own.share ** 2;
+    excess -= leveraged(own) ** 2;
+    members++;
+  }
+  // A score for one user or one task is about that one, and not about others like it.
+  if (clusters.size === 1 && members === dialogs.length) {
+    clusters.clear();
+    excess = 0;
+  }
+  excess += sumOf(clusters.values(), (cluster) => leveraged(cluster) ** 2);
+
+  const pairsIn = (cluster: Contribution & { squares: number }) =>
+    cluster.share ** 2 - cluster.squares;
+  const pairShare = sumOf(clusters.values(), pairsIn);
+  const correlation = clamp((excess / independent / pairShare) * squares || 0, 0, 1);
+  // Satterthwaite's: the more of the variance a few clusters hold, the less sure is its estimate.
+  const concentration = sumOf(clusters.values(), (cluster) =>
+    pairsIn(cluster) > 0 ? (cluster.squares + correlation * pairsIn(cluster)) ** 2 : 0,
+  );
+  const degreesOfFreedom = Math.max(
+    1,
+    (squares + correlation * pairShare) ** 2 / concentration - 1,
+  );
+  return { clusters, independent, excess, pairShare, degreesOfFreedom };
+}

@@ -1,0 +1,156 @@
+import { sumOf } from '@dialometer/core/collections';
+import { clamp } from '../arithmetic.ts';
+import { type Clusters, clusteredVariance } from './clusters.ts';
+import { isSampled, type Observation, sampleWeight } from './observation.ts';
+import { type RaterCorrection, raterCorrector } from './rater-effects.ts';
+
+/** What a random sample says about a mean that lies between 0 and 1. */
+export interface SampleMean {
+  readonly mean: number;
+  /** Kish's effective size: so many dialogs of equal weight would be as precise. */
+  readonly size: number;
+  /** A plain sample of so many zeros and ones would be as precise, were dialogs independent. */
+  readonly independentSize: number;
+  /** The same, allowing for users and tasks. */
+  readonly clusteredSize: number;
+  readonly degreesOfFreedom: number;
+  readonly variance: number;
+  readonly clusters: Clusters;
+  readonly raters: RaterCorrection;
+  /** How far the mean would move if the excluded ratings of lost dialogs were right. */
+  readonly lostShift: number;
+}
+
+/** What is averaged. Both give values from 0 to 1. */
+export interface Outcome<Dialog> {
+  ofRating(rating: number): number;
+  /** By a model that did not see the dialog's ratings. */
+  predictionOf?(dialog: Dialog): number;
+}
+
+/** Before any data, a model is taken at a discount. `evidence` is in squared deviations. */
+const SLOPE_PRIOR = { slope: 0.7, evidence: 2 };
+/** How firmly a system or slice holds to the slope of the whole sample, in the same unit. */
+const POOLED_SLOPE_EVIDENCE = 5;
+/**
+ * A sample with few good or few bad dialogs says little about its variance. It leans on that of
+ * plain zeros and ones, with this correlation within clusters, as if it had one more such dialog.
+ */
+const VARIANCE_PRIOR = { evidence: 1, correlation: 0.2 };
+
+/**
+ * Estimates the mean of any set of dialogs that is made of whole `groups`: that of the sample,
+ * corrected by how its predictions differ from those of all the dialogs. This is prediction-powered
+ * inference with a tuned slope (PPI++, Angelopoulos et al. 2023). Variances are about the process
+ * that made the dialogs, so rating all of them leaves doubt.
+ */
+export function meanEstimator<Dialog extends Observation>(
+  groups: readonly (readonly Dialog[])[],
+  { ofRating, predictionOf }: Outcome<Dialog>,
+): (dialogs: readonly Dialog[]) => Record<'mean' | 'humanOnly', SampleMean> | undefined {
+  const outcomeOf = ({ ratings }: Dialog) =>
+    sumOf(ratings, ({ value }) => ofRating(value)) / ratings.length;
+  const correctionFor = raterCorrector(groups, ofRating);
+  const slope = slopeOf(
+    groups
+      .map((group) => group.filter(isSampled))
+      .filter(({ length }) => length > 0)
+      .map((sample) => momentsOf(sample, outcomeOf, predictionOf ?? noPrediction)),
+    SLOPE_PRIOR,
+  );
+  return (dialogs) => {
+    const drawn = dialogs.filter(({ expansion }) => expansion > 0);
+    if (!drawn.some(isSampled)) return undefined;
+    const raters = correctionFor(drawn.filter(isSampled));
+    const humanOnly = { ...regressionMean(drawn, outcomeOf, noPrediction, 0), raters };
+    if (!predictionOf) return { mean: humanOnly, humanOnly };
+    return {
+      mean: { ...regressionMean(dialogs, outcomeOf, predictionOf, slope), raters },
+      humanOnly,
+    };
+  };
+}
+
+const noPrediction = () => 0;
+
+function regressionMean<Dialog extends Observation>(
+  dialogs: readonly Dialog[],
+  outcomeOf: (dialog: Dialog) => number,
+  predictionOf: (dialog: Dialog) => number,
+  pooledSlope: number,
+): Omit<SampleMean, 'raters'> {
+  const moments = momentsOf(dialogs.filter(isSampled), outcomeOf, predictionOf);
+  const { size, value, prediction } = moments;
+  const slope = slopeOf([moments], { slope: pooledSlope, evidence: POOLED_SLOPE_EVIDENCE });
+  const total = sumOf(dialogs, ({ weight }) => weight);
+  const predicted = sumOf(dialogs, (dialog) => dialog.weight * predictionOf(dialog)) / total;
+  const residualOf = (dialog: Dialog) =>
+    outcomeOf(dialog) - value - slope * (predictionOf(dialog) - prediction);
+  const contributions = dialogs.map((dialog) => {
+    const share = isSampled(dialog) ? sampleWeight(dialog) / moments.weight : 0;
+    const ofModel = (slope * dialog.weight * (predictionOf(dialog) - predicted)) / total;
+    return { share, error: ofModel + (share && share * residualOf(dialog)) };
+  });
+  const { independent, excess, pairShare, ...clustered } = clusteredVariance(
+    dialogs,
+    contributions,
+  );
+
+  // Variances are put as multiples of that of plain zeros and ones, which Wilson's interval assumes.
+  const plain = (value * (1 - value)) / size;
+  const multipleOf = (variance: number, prior: number) =>
+    (Math.max(0, variance) * size ** 2 + prior * VARIANCE_PRIOR.evidence) /
+    (plain * size ** 2 + VARIANCE_PRIOR.evidence);
+  const own = Math.min(independent, plain);
+  const dispersion = multipleOf(own, 1);
+  const designEffect = multipleOf(own + excess, 1 + VARIANCE_PRIOR.correlation * pairShare * size);
+  const lost = dialogs.filter(({ isLost, expansion }) => isLost && expansion > 0);
+  return {
+    ...clustered,
+    mean: clamp(value + slope * (predicted - prediction), 0, 1),
+    size,
+    independentSize: size / dispersion,
+    clusteredSize: Math.max(1, size / designEffect),
+    variance: Math.max(own + excess, plain * dispersion, plain * designEffect),
+    lostShift:
+      sumOf(lost, (dialog) => sampleWeight(dialog) * residualOf(dialog)) /
+      (moments.weight + sumOf(lost, sampleWeight)),
+  };
+}
+
+type Moments = ReturnType<typeof momentsOf>;
+
+/** Weighted means, and sums of squares that are the ordinary ones where weights are equal. */
+function momentsOf<Dialog extends Observation>(
+  sample: readonly Dialog[],
+  outcomeOf: (dialog: Dialog) => number,
+  predictionOf: (dialog: Dialog) => number,
+) {
+  const weight = sumOf(sample, sampleWeight);
+  const meanOf = (of: (dialog: Dialog) => number) =>
+    sumOf(sample, (dialog) => sampleWeight(dialog) * of(dialog)) / weight;
+  const [value, prediction] = [clamp(meanOf(outcomeOf), 0, 1), meanOf(predictionOf)];
+  const size = weight / meanOf(sampleWeight);
+  const squares = { values: 0, both: 0, predictions: 0 };
+  for (const dialog of sample) {
+    const scale = (size * sampleWeight(dialog)) / weight;
+    const [y, x] = [
+      scale * (outcomeOf(dialog) - value),
+      scale * (predictionOf(dialog) - prediction),
+    ];
+    squares.values += y * y;
+    squares.both += x * y;
+    squares.predictions += x * x;
+  }
+  return { weight, size, value, prediction, ...squares };
+}
+
+/** The part of a prediction that carries over to the rating: lambda in PPI++. */
+function slopeOf(samples: readonly Moments[], prior: typeof SLOPE_PRIOR): number {
+  const total = (name: keyof Moments) => sumOf(samples, (moments) => moments[name]);
+  const [values, predictions] = [total('values'), total('predictions')];
+  const slope = (total('both') + prior.slope * prior.evidence) / (predictions + prior.evidence);
+  // Predictions explain no more than there is: where all dialogs are rated alike, nothing.
+  const steepest = predictions > 0 ? Math.sqrt(values / predictions) : 0;
+  return clamp(slope, 0, Math.min(1, steepest));
+}
