@@ -223,6 +223,39 @@ describe('the server', () => {
   });
 });
 
+describe('a rater’s language', () => {
+  it('is their browser’s on a page that belongs to no questionnaire', async () => {
+    const response = await fetch(`${link}x`, { headers: { 'accept-language': 'fr-CA,fr;q=0.9' } });
+    expect(await response.text()).toContain('Ce lien ne mène nulle part');
+  });
+
+  it('needs its own attention check before one is published', async () => {
+    const questions = [{ id: 'voto', prompt: 'Voto?', type: 'interval', min: 1, max: 5 }];
+    const publish = (texts: object) =>
+      directBatch(workspace, 'italian', numberedDialogs(1), {
+        questionnaire: { id: 'it', language: 'it', texts, target: 'voto', questions },
+        url: server.url,
+        checks: 1,
+      });
+    await expect(publish({})).rejects.toThrow('no wording in the language "it"');
+    const { link } = await publish({ attentionCheck: 'Scelga «{label}».' });
+    expect((await new Rater().start(link)).html).toContain('Scelga «');
+  });
+});
+
+it('sends a panel’s participant without work to its return address', async () => {
+  const { link } = await directBatch(workspace, 'quota', numberedDialogs(1), {
+    raters: 1,
+    participantParam: 'id',
+  });
+  const settings = { ratingPage: { returnUrl: 'https://panel.example/full?who={participant}' } };
+  const app = createApp({ ...workspace, settings });
+  const arrive = (id: string) =>
+    new Rater((url, init) => app.request(url, init)).start(`${link}?id=${id}`);
+  await arrive('first');
+  expect((await arrive('abc==')).html).toContain('href="https://panel.example/full?who=abc%3D%3D"');
+});
+
 describe('recruits from Prolific', () => {
   it('take over returned work at once, under their own name (cases 3 and 15)', async () => {
     const { corpus, standIn, publish } = await campaignOn(workspace, 'prolific', {
