@@ -25,6 +25,8 @@ import { type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(1)> AT&T ]]> 😀';
 
+const NO_SCRIPT = "script-src 'none'";
+
 const REPLY = `## Your options
 1. **Refund** to your card
 2. A voucher, see [the terms](http://127.0.0.1/terms) or [this](javascript:alert(1))
@@ -157,7 +159,8 @@ describe.each(ENGINES)('in %s', (engine) => {
     }
     otherServer = undefined;
     await tab.page.setViewport(SCREENS.laptop);
-    return () => expect(errors.splice(0)).toEqual([]);
+    // Firefox reports each script that the test without JavaScript stops.
+    return () => expect(errors.splice(0).filter((error) => !error.includes(NO_SCRIPT))).toEqual([]);
   });
   afterAll(() => browser?.close());
 
@@ -428,7 +431,7 @@ describe.each(ENGINES)('in %s', (engine) => {
     const pages = ratingPages();
     otherServer = async (request) => {
       const response = await pages(request);
-      response.headers.append('Content-Security-Policy', "script-src 'none'");
+      response.headers.append('Content-Security-Policy', NO_SCRIPT);
       return response;
     };
     const { link, stored } = await publish({ questionnaire: everyType }, agentDialogs.slice(1));
@@ -443,8 +446,6 @@ describe.each(ENGINES)('in %s', (engine) => {
     await tab.press(' ');
     await tab.next();
     expect(await stored()).toEqual(['0 0 7.5 0']);
-    // Firefox reports each script that the policy stops.
-    errors.length = 0;
   });
 
   it('lets in a participant from Prolific', async () => {

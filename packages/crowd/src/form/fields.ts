@@ -1,4 +1,5 @@
-import { type Localised, pageText } from '@dialometer/core/page-texts';
+import { invalid } from '@dialometer/core/error';
+import { type Localised, pageText, translation } from '@dialometer/core/page-texts';
 import type { Answer, Option, Question } from '@dialometer/core/questionnaire';
 import { seededRandom } from '@dialometer/core/random';
 
@@ -43,5 +44,14 @@ function usualOptions(questions: readonly Question[], localised: Localised): Opt
   return (
     questions.find((question) => question.type === 'ordinal')?.options ??
     AGREEMENT.map((name, index) => ({ value: index + 1, label: pageText(localised, name) }))
+  );
+}
+
+/** A check in English would fail honest raters who do not read it, and cost them their pay. */
+export function requireTranslatedCheck(localised: Localised): void {
+  if (translation(localised, 'attentionCheck')) return;
+  throw invalid(
+    `The attention check has no wording in the language "${localised.language}"`,
+    'Give it in the questionnaire as texts.attentionCheck, with {label} for the option to choose.',
   );
 }

@@ -1,7 +1,5 @@
-import { invalid } from '@dialometer/core/error';
-import { translation } from '@dialometer/core/page-texts';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
+import { fieldsOf, type Item, requireTranslatedCheck } from '@dialometer/crowd/form/fields';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
@@ -37,13 +35,4 @@ export async function hitForms(
     });
     return { questionnaire, sheets };
   };
-}
-
-/** A check in English would fail honest raters who do not read it, and cost them their pay. */
-function requireTranslatedCheck(questionnaire: Questionnaire): void {
-  if (translation(questionnaire, 'attentionCheck')) return;
-  throw invalid(
-    `The attention check has no wording in the language "${questionnaire.language}"`,
-    'Give it in the questionnaire as texts.attentionCheck, with {label} for the option to choose.',
-  );
 }
