@@ -7,7 +7,7 @@ import { query } from '@dialometer/pipeline/query';
 import { findDialogs } from '@dialometer/pipeline/report/find-dialogs';
 import { reportScope } from '@dialometer/pipeline/scope/report-scopes';
 
-import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
+import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import type { DialogFilter } from '@dialometer/store/report/dialog-search';
 import { type RunningServer, startServer } from '@dialometer/web/server/start-server';
 import type { Page } from 'playwright-core';

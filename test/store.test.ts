@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { query } from '@dialometer/pipeline/query';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
-import { given } from '@dialometer/store/bulk';
+import { unnested } from '@dialometer/store/bulk';
 import { claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
 import { sql } from 'kysely';
@@ -38,7 +38,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
       bytes: 'bytea',
       meta: 'jsonb',
     };
-    const read = (rows) => sql`select * from ${given(rows, columns)}`.execute(workspace.db);
+    const read = (rows) => sql`select * from ${unnested(rows, columns)}`.execute(workspace.db);
     expect((await read(rows)).rows).toEqual([{ ...rows[0], meta: { a_b: [1] } }, rows[1]]);
     expect((await read([])).rows).toEqual([]);
   });

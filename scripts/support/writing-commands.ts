@@ -6,7 +6,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inviteRaters } from '@dialometer/pipeline/rating/invite';
 
-import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
+import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { hasQuestions, Rater } from '../../test/support/rater.ts';
 import type { Trial } from './kill-trial.ts';

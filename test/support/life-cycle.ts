@@ -7,7 +7,7 @@ import { topUpHits } from '@dialometer/pipeline/batches/top-up';
 import { payBonuses } from '@dialometer/pipeline/paying/bonus';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
 
-import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
+import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { booksOf, type Campaign, PLACE_CENTS } from './campaign.ts';
 import { ratingCounts } from './direct-batch.ts';

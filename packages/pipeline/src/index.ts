@@ -120,16 +120,22 @@ export type {
 } from './scores/system-scores.ts';
 export { startWorker, type Worker } from './shards/worker.ts';
 export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';
+export {
+  type AnswerOptions as VouchOptions,
+  markGold,
+  type OverrideOptions,
+  overrideVerdicts,
+  type StoredAnswer as Vouched,
+  settleLabel,
+} from './validation/decisions.ts';
 export { findVerdicts, rankRaters } from './validation/details.ts';
 export { importAnswers } from './validation/import-answers.ts';
-export { type OverrideOptions, overrideVerdicts } from './validation/override.ts';
 export { storedValidation } from './validation/stored-validation.ts';
 export {
   type ValidateOptions,
   type Validation,
   validateLabels,
 } from './validation/validate-labels.ts';
-export { markGold, settleLabel, type Vouched, type VouchOptions } from './validation/vouch.ts';
 export { type BackupSummary, backUp } from './workspace/back-up.ts';
 export type { Extension } from './workspace/extensions.ts';
 export { initWorkspace } from './workspace/init.ts';

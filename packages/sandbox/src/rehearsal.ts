@@ -28,7 +28,7 @@ import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/wo
 import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
-import { vouchFor } from '@dialometer/store/validation/vouched-answers';
+import { storeKnownAnswer } from '@dialometer/store/validation/known-answers';
 import { simulateCrowd } from './simulated-crowd.ts';
 import { answerAt } from './simulated-rater.ts';
 import { startStandIn } from './start-stand-in.ts';
@@ -111,7 +111,7 @@ async function simulateTrueRatings({ db }: Workspace, copy: Copy, corpusId: numb
   const qualityOf = (rowId: number) => seededRandom(seed + rowId).uniform();
   for (const { rowId } of (await findDialogKeys(db, corpusId, copy.goldDialogs)).values()) {
     const key = { dialogId: rowId, questionId: target.rowId };
-    await vouchFor(db, 'gold', key, answerAt(target, qualityOf(rowId)));
+    await storeKnownAnswer(db, 'gold', key, answerAt(target, qualityOf(rowId)));
   }
   return ({ rowId }: { rowId: number }) => min + qualityOf(rowId) * (max - min);
 }

@@ -9,17 +9,17 @@ export type ColumnTypes<Row> = { readonly [Field in keyof Row]?: ArrayType };
 const ROWS_PER_STATEMENT = 20_000;
 
 /**
- * Rows as a table named `given`, for a `from` or `join`, with one parameter for each column.
+ * Rows as a table named `sent`, for a `from` or `join`, with one parameter for each column.
  * This is the fast way in: COPY FROM STDIN would hang the embedded database.
  */
-export function given<Row>(rows: readonly Row[], columns: ColumnTypes<Row>): RawBuilder<Row> {
+export function unnested<Row>(rows: readonly Row[], columns: ColumnTypes<Row>): RawBuilder<Row> {
   const arrays = (Object.entries(columns) as [keyof Row, ArrayType][]).map(([field, type]) =>
     arrayOf(
       type,
       rows.map((row) => row[field]),
     ),
   );
-  return sql`unnest(${sql.join(arrays)}) as given (${columnList(columns)})`;
+  return sql`unnest(${sql.join(arrays)}) as sent (${columnList(columns)})`;
 }
 
 /** One array parameter, as in `where id = any(...)`. */
@@ -45,7 +45,7 @@ export async function insertRows<Row>(
   for (const chunk of chunks(rows, ROWS_PER_STATEMENT)) {
     await sql`
       insert into ${sql.table(table)} (${columnList(columns)})
-      select * from ${given(chunk, columns)} ${onConflict}`.execute(db);
+      select * from ${unnested(chunk, columns)} ${onConflict}`.execute(db);
   }
 }
 

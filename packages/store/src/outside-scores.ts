@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { arrayOf, given, idsFrom, insertRows } from './bulk.ts';
+import { arrayOf, idsFrom, insertRows, unnested } from './bulk.ts';
 import type { Database } from './database.ts';
 
 export interface OutsideScore {
@@ -15,8 +15,8 @@ export async function storedValues(
 ): Promise<(number | null)[]> {
   const keys = scores.map(({ dialogId, name }, position) => ({ dialogId, name, position }));
   const { rows } = await sql<{ value: number | null }>`
-    select (select value from outside_scores s where s.dialog_id = given.dialog_id and s.name = given.name) as value
-    from ${given(keys, { dialogId: 'integer', name: 'text', position: 'integer' })}
+    select (select value from outside_scores s where s.dialog_id = sent.dialog_id and s.name = sent.name) as value
+    from ${unnested(keys, { dialogId: 'integer', name: 'text', position: 'integer' })}
     order by position`.execute(db);
   return rows.map(({ value }) => value);
 }

@@ -3,14 +3,14 @@ import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 
-import type { OverrideOptions } from '@dialometer/pipeline/validation/override';
+import type { OverrideOptions } from '@dialometer/pipeline/validation/decisions';
 import type { ValidateOptions } from '@dialometer/pipeline/validation/validate-labels';
 import type { ResponseFilter } from '@dialometer/store/validation/verdicts';
 import { type Command, command } from '../command.ts';
 import { integer, option, questionOption, scopeOptions } from '../options/common.ts';
 import { table } from '../output/table.ts';
 import { ratingCounts, validationSummary } from '../output/validation-summary.ts';
-import { vouchingCommands } from './vouching.ts';
+import { knownAnswerCommands } from './known-answers.ts';
 
 const ROWS_SHOWN = 50;
 
@@ -114,7 +114,7 @@ const override = command({
       const remedy = 'Give use, exclude or clear.';
       throw invalid(`"${word}" is not a decision`, remedy);
     }
-    const { overrideVerdicts } = await import('@dialometer/pipeline/validation/override');
+    const { overrideVerdicts } = await import('@dialometer/pipeline/validation/decisions');
     return overrideVerdicts(await workspace(), { ...options, decision });
   },
   show: ({ responses, validation }) => [
@@ -134,5 +134,5 @@ export const validationCommands: Command[] = [
   verdicts,
   raters,
   override,
-  ...vouchingCommands,
+  ...knownAnswerCommands,
 ];

@@ -5,10 +5,10 @@ import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found } from '@dialometer/formats/input/read-files';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
 import {
-  type VouchedAnswer,
-  type Vouching,
-  vouchForAll,
-} from '@dialometer/store/validation/vouched-answers';
+  type AnswerKind,
+  type KnownAnswer,
+  storeKnownAnswers,
+} from '@dialometer/store/validation/known-answers';
 import type { RatingInput } from '../import/checked-ratings.ts';
 import { checkedRatings } from '../import/checked-ratings.ts';
 import { type InputReport, nothingFound, reportOn, startReading } from '../import/input.ts';
@@ -18,12 +18,12 @@ import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { DecisionOptions } from './decide.ts';
-import { decide } from './decide.ts';
+import type { DecisionOptions } from './decisions.ts';
+import { decide } from './decisions.ts';
 import type { Validation } from './validate-labels.ts';
 
 export interface ImportAnswersOptions extends DecisionOptions, RatingInput {
-  readonly kind: Vouching;
+  readonly kind: AnswerKind;
 }
 
 export interface ImportedAnswers extends InputReport {
@@ -49,14 +49,14 @@ export async function importAnswers(
   return decide(workspace, options, async (db, scope) => {
     const answers = answersIn(pages.flat(), scope, reading.log);
     if (answers.length === 0) throw nothingFound('answers', reading);
-    await vouchForAll(db, options.kind, answers);
+    await storeKnownAnswers(db, options.kind, answers);
     return { answers: answers.length, ...reportOn(reading) };
   });
 }
 
 function answersIn(rows: readonly KnownRow[], { questionnaire }: Scope, log: ImportLog) {
   const scaled = new Map(questionnaire.questions.filter(isScaled).map((q) => [q.id, q.rowId]));
-  const answers = new Map<string, VouchedAnswer>();
+  const answers = new Map<string, KnownAnswer>();
   for (const { item, place, rowId: dialogId } of rows) {
     const questionId = scaled.get(item.question);
     const key = `${dialogId} ${questionId}`;

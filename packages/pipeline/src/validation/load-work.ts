@@ -6,16 +6,16 @@ import type { Work } from '@dialometer/crowd/rules/rule';
 import { countWords } from '@dialometer/ssl/turn-measures';
 import type { Database } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { knownAnswers } from '@dialometer/store/validation/known-answers';
 import { overridesIn } from '@dialometer/store/validation/overrides';
 import { responsesTo } from '@dialometer/store/validation/responses';
-import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
 import type { Scope } from '../scope/scope.ts';
 
 const DIALOGS_PER_PAGE = 2000;
 
 export async function loadWork(db: Database, { corpus, questionnaire }: Scope): Promise<Work> {
   const responses = await responsesTo(db, corpus.id, questionnaire);
-  const gold = await vouchedAnswers(db, 'gold', corpus.id, questionnaire);
+  const gold = await knownAnswers(db, 'gold', corpus.id, questionnaire);
   const timed = responses.filter(({ workSeconds }) => workSeconds !== undefined);
   const words = new Map<number, number>();
   for (const page of chunks([...new Set(timed.map(({ dialog }) => dialog))], DIALOGS_PER_PAGE)) {

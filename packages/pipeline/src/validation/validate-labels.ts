@@ -16,12 +16,12 @@ import type { Rule } from '@dialometer/crowd/rules/rule';
 import { withRollback } from '@dialometer/store/database';
 import { fingerprintOf, latestRun } from '@dialometer/store/runs';
 import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
+import { knownAnswers } from '@dialometer/store/validation/known-answers';
 import {
   replaceValidation,
   tidyValidations,
   type ValidationRows,
 } from '@dialometer/store/validation/validations';
-import { vouchedAnswers } from '@dialometer/store/validation/vouched-answers';
 import { recordSettings, stalenessOf } from '../freshness/staleness.ts';
 import { GET_RATINGS, resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
@@ -163,7 +163,7 @@ async function examine(
   const { db, reporter } = workspace;
   const { corpus, questionnaire } = scope;
   const work = await loadWork(db, scope);
-  const settled = await vouchedAnswers(db, 'settled', corpus.id, questionnaire);
+  const settled = await knownAnswers(db, 'settled', corpus.id, questionnaire);
   await checkThereAreRatings(
     workspace,
     scope,

@@ -1,6 +1,6 @@
 import type { PayDecision, SubmissionStatus } from '@dialometer/core/submission';
 import { type Selectable, sql } from 'kysely';
-import { given, insertRows } from '../bulk.ts';
+import { insertRows, unnested } from '../bulk.ts';
 import type { Database, Tables } from '../database.ts';
 import type { Batch } from './batches.ts';
 import type { StoredListing } from './listings.ts';
@@ -125,7 +125,7 @@ export async function recordDecisions(
     decision: row.decision && JSON.stringify(row.decision),
   }));
   await sql`
-    update submissions s set decision = given.decision, extra_place = given.extra_place
-    from ${given(rows, { id: 'text', decision: 'jsonb', extraPlace: 'boolean' })}
-    where s.batch_id = ${batchId} and s.id = given.id`.execute(db);
+    update submissions s set decision = sent.decision, extra_place = sent.extra_place
+    from ${unnested(rows, { id: 'text', decision: 'jsonb', extraPlace: 'boolean' })}
+    where s.batch_id = ${batchId} and s.id = sent.id`.execute(db);
 }

@@ -1,5 +1,5 @@
 import { type Selectable, sql } from 'kysely';
-import { arrayOf, given, insertRows } from '../bulk.ts';
+import { arrayOf, insertRows, unnested } from '../bulk.ts';
 import { atomically, type Database, type Tables } from '../database.ts';
 import { lockBatch } from './batches.ts';
 
@@ -86,7 +86,7 @@ export function claimBonuses(
     await lockBatch(db, batchId);
     const { rows: free } = await sql`
       select key from bonuses b
-      join ${given(bonuses, { key: 'text', attempts: 'integer', state: 'text' })} using (key, attempts, state)
+      join ${unnested(bonuses, { key: 'text', attempts: 'integer', state: 'text' })} using (key, attempts, state)
       where not exists (select ${alike} and other.state = 'sent')`.execute(db);
     if (free.length < bonuses.length) return false;
     await sql`
@@ -111,8 +111,8 @@ export async function markRefused(
 ): Promise<void> {
   await sql`
     update bonuses b set state = 'refused'
-    from ${given(bonuses, { key: 'text', attempts: 'integer' })}
-    where (b.key, b.attempts) = (given.key, given.attempts) and state <> 'paid'`.execute(db);
+    from ${unnested(bonuses, { key: 'text', attempts: 'integer' })}
+    where (b.key, b.attempts) = (sent.key, sent.attempts) and state <> 'paid'`.execute(db);
 }
 
 function hasKeyIn(keys: readonly string[]) {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { given, insertRows } from '../bulk.ts';
+import { insertRows, unnested } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
 export interface HitDialog {
@@ -89,9 +89,9 @@ export async function addPlaces(
   additions: readonly { id: number; added: number }[],
 ): Promise<void> {
   await sql`
-    update hits set places = places + given.added
-    from ${given(additions, { id: 'integer', added: 'integer' })}
-    where hits.id = given.id`.execute(db);
+    update hits set places = places + sent.added
+    from ${unnested(additions, { id: 'integer', added: 'integer' })}
+    where hits.id = sent.id`.execute(db);
 }
 
 /** For a HIT that the platform has let more raters do than it had places. */

@@ -1,5 +1,5 @@
 import { type Selectable, sql } from 'kysely';
-import { arrayOf, given, insertRows } from '../bulk.ts';
+import { arrayOf, insertRows, unnested } from '../bulk.ts';
 import type { Database, Tables } from '../database.ts';
 
 export type StoredListing = Selectable<Tables['listings']> & {
@@ -82,9 +82,9 @@ export async function orderPlaces(
   orders: readonly { key: string; added: number }[],
 ): Promise<void> {
   await sql`
-    update listings set ordered = ordered + given.added
-    from ${given(orders, { key: 'text', added: 'integer' })}
-    where listings.key = given.key`.execute(db);
+    update listings set ordered = ordered + sent.added
+    from ${unnested(orders, { key: 'text', added: 'integer' })}
+    where listings.key = sent.key`.execute(db);
 }
 
 /** Places that the platform has beyond our orders were added there, or since a backup was made. */

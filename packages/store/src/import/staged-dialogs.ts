@@ -1,6 +1,6 @@
 import type { Turn } from '@dialometer/core/dialog';
 import { sql } from 'kysely';
-import { arrayOf, given } from '../bulk.ts';
+import { arrayOf, unnested } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import type { Origin } from './imports.ts';
 
@@ -34,7 +34,7 @@ export async function stageDialogs(
   importId: number,
   dialogs: readonly StagedDialog[],
 ): Promise<void> {
-  const rows = given(dialogs, {
+  const rows = unnested(dialogs, {
     file: 'integer',
     line: 'integer',
     externalId: 'text',
@@ -71,7 +71,7 @@ export async function renameStagedDialogs(
   changes: readonly { readonly oldId: string; readonly newId: string | null }[],
 ): Promise<void> {
   await sql`
-    with changes as (select * from ${given(changes, { oldId: 'text', newId: 'text' })}),
+    with changes as (select * from ${unnested(changes, { oldId: 'text', newId: 'text' })}),
     renamed as (
       update staged_dialogs set external_id = new_id from changes
       where import_id = ${importId} and external_id = old_id and new_id is not null),
@@ -175,7 +175,7 @@ export async function fillInDialogs(
     coalesce(d.user_id, s.user_id))`;
   const { numAffectedRows } = await sql`
     update dialogs d set (started_at, task, user_id) = ${filled}
-    from ${given(pairs, { storedId: 'integer', stagedId: 'integer' })}
+    from ${unnested(pairs, { storedId: 'integer', stagedId: 'integer' })}
     join staged_dialogs s on s.id = staged_id
     where d.id = stored_id and (d.started_at, d.task, d.user_id) is distinct from ${filled}`.execute(
     db,

@@ -1,6 +1,6 @@
 import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
-import { arrayOf, given, idsFrom, insertRows } from '../bulk.ts';
+import { arrayOf, idsFrom, insertRows, unnested } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import { PSEUDONYM } from '../export/ratings.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
@@ -94,7 +94,7 @@ export async function rekeyStagedRatings(
 ): Promise<void> {
   await sql`
     update staged_ratings set key = new_key
-    from ${given(changes, { oldKey: 'text', newKey: 'text' })}
+    from ${unnested(changes, { oldKey: 'text', newKey: 'text' })}
     where import_id = ${importId} and key = old_key`.execute(db);
 }
 

@@ -1,8 +1,7 @@
 import type { DialometerError } from '@dialometer/core/error';
 import { invalid } from '@dialometer/core/error';
 import type { Markup } from '@dialometer/core/html';
-import { overrideVerdicts } from '@dialometer/pipeline/validation/override';
-import { markGold, settleLabel } from '@dialometer/pipeline/validation/vouch';
+import { markGold, overrideVerdicts, settleLabel } from '@dialometer/pipeline/validation/decisions';
 import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
 import { address, type Query, scopeQuery, type Visit } from './visit.ts';
@@ -13,7 +12,7 @@ interface Action {
   run(visit: Visit, answer: string | undefined): Promise<unknown>;
 }
 
-const vouch =
+const storeAnswer =
   (step: typeof settleLabel, withdraws = false): Action['run'] =>
   ({ workspace, scope, query: { dialog = '' } }, answer = '') =>
     step(workspace, { ...scopeQuery(scope), dialog, answer: withdraws ? null : answer });
@@ -31,10 +30,13 @@ const override =
   };
 
 const ACTIONS = {
-  settle: { run: vouch(settleLabel), done: 'The label is settled.' },
-  gold: { run: vouch(markGold), done: 'This dialog is now gold: raters can be tested on it.' },
-  unsettle: { run: vouch(settleLabel, true), done: 'Your answer is withdrawn.' },
-  ungold: { run: vouch(markGold, true), done: 'This dialog is no longer gold.' },
+  settle: { run: storeAnswer(settleLabel), done: 'The label is settled.' },
+  gold: {
+    run: storeAnswer(markGold),
+    done: 'This dialog is now gold: raters can be tested on it.',
+  },
+  unsettle: { run: storeAnswer(settleLabel, true), done: 'Your answer is withdrawn.' },
+  ungold: { run: storeAnswer(markGold, true), done: 'This dialog is no longer gold.' },
   use: { run: override('use'), done: 'The ratings are used, whatever the rules say.' },
   exclude: { run: override('exclude'), done: 'The ratings are excluded. Pay is not affected.' },
   clear: { run: override('clear'), done: 'The rules decide again.' },

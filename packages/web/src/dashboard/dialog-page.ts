@@ -45,7 +45,7 @@ ${label?.basis === 'settled' && form(actionButton('unsettle', 'Withdraw my answe
 ${label?.basis === 'gold' && form(actionButton('ungold', 'Withdraw as gold'))}</div></section>`;
 }
 
-/** Only the owner's own earlier answer is filled in: a stray click must not vouch for a guess. */
+/** Only the owner's own earlier answer is filled in: a stray click must not confirm a guess. */
 function answerField(question: Question, label: DialogLabel | null): Content {
   const own = label?.basis === 'settled' || label?.basis === 'gold' ? label.answer : '';
   if (question.type === 'text') return undefined;

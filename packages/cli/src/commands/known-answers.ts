@@ -2,9 +2,9 @@ import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { InputOptions } from '@dialometer/pipeline/import/input';
 import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
+import type { StoredAnswer } from '@dialometer/pipeline/validation/decisions';
 import type { ImportedAnswers } from '@dialometer/pipeline/validation/import-answers';
-import type { Vouched } from '@dialometer/pipeline/validation/vouch';
-import type { Vouching } from '@dialometer/store/validation/vouched-answers';
+import type { AnswerKind } from '@dialometer/store/validation/known-answers';
 import { type Command, type Context, command } from '../command.ts';
 import { option, questionOption, scopeOptions } from '../options/common.ts';
 import { inputOptions } from '../options/input.ts';
@@ -17,11 +17,11 @@ interface Options extends ScopeOptions, InputOptions {
   readonly from?: string;
 }
 
-async function vouch(
-  kind: Vouching,
+async function storeAnswer(
+  kind: AnswerKind,
   { workspace, args }: Context,
   options: Options,
-): Promise<Vouched | ImportedAnswers> {
+): Promise<StoredAnswer | ImportedAnswers> {
   const [dialog, answer = null] = args;
   const { from, clear = false } = options;
   if (from !== undefined && dialog === undefined && !clear) {
@@ -34,18 +34,18 @@ async function vouch(
       'Give a dialog and its answer, a dialog and --clear, or only --from FILE.',
     );
   }
-  const { markGold, settleLabel } = await import('@dialometer/pipeline/validation/vouch');
+  const { markGold, settleLabel } = await import('@dialometer/pipeline/validation/decisions');
   const step = kind === 'gold' ? markGold : settleLabel;
   return step(await workspace(), { ...options, dialog, answer });
 }
 
-function describe({ dialog, question, answer }: Vouched): string {
+function describe({ dialog, question, answer }: StoredAnswer): string {
   return answer === null
     ? `Dialog ${dialog} takes its label for "${question}" from its ratings again.`
     : `Dialog ${dialog} now has the label ${answer} for "${question}".`;
 }
 
-function vouching(name: string, kind: Vouching, summary: string): Command {
+function answerCommand(name: string, kind: AnswerKind, summary: string): Command {
   return command({
     usage: `${name} [dialog] [answer]`,
     summary,
@@ -57,7 +57,7 @@ function vouching(name: string, kind: Vouching, summary: string): Command {
       option('--from <file>', 'many answers, in a table with the columns dialog_id and value'),
       ...inputOptions,
     ],
-    run: (context, options: Options) => vouch(kind, context, options),
+    run: (context, options: Options) => storeAnswer(kind, context, options),
     show: (result) => [
       ...('answers' in result
         ? [`Stored ${counted(result.answers, `${kind} answer`)}.`, ...showInputReport(result)]
@@ -67,7 +67,7 @@ function vouching(name: string, kind: Vouching, summary: string): Command {
   });
 }
 
-export const vouchingCommands: Command[] = [
-  vouching('labels:settle', 'settled', "Decide a dialog's label yourself"),
-  vouching('labels:gold', 'gold', "Give a dialog's true answer, to test raters on"),
+export const knownAnswerCommands: Command[] = [
+  answerCommand('labels:settle', 'settled', "Decide a dialog's label yourself"),
+  answerCommand('labels:gold', 'gold', "Give a dialog's true answer, to test raters on"),
 ];

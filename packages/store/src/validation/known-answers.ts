@@ -1,19 +1,19 @@
 import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { answerColumns } from '../answer-columns.ts';
-import { given, insertRows } from '../bulk.ts';
+import { insertRows, unnested } from '../bulk.ts';
 import { atomically, type Database } from '../database.ts';
 import type { StoredQuestionnaire } from '../questionnaires.ts';
 
-/** The two ways in which the user can vouch for an answer. */
-export type Vouching = 'gold' | 'settled';
+/** The two kinds of answer that the user can declare to be true. */
+export type AnswerKind = 'gold' | 'settled';
 
 const tables = { gold: 'goldAnswers', settled: 'settledAnswers' } as const;
 
 /** By question id, then by dialog. Questions without any are left out. */
-export async function vouchedAnswers(
+export async function knownAnswers(
   db: Database,
-  kind: Vouching,
+  kind: AnswerKind,
   corpusId: number,
   { questions }: StoredQuestionnaire,
 ): Promise<Map<string, Map<number, Answer>>> {
@@ -33,17 +33,17 @@ export async function vouchedAnswers(
   return answers;
 }
 
-export interface VouchedAnswer {
+export interface KnownAnswer {
   readonly dialogId: number;
   readonly questionId: number;
   readonly answer: Answer;
 }
 
-/** A dialog has one vouched answer to a question, so each replaces one of either kind. */
-export function vouchForAll(
+/** A dialog has one known answer to a question, so each replaces one of either kind. */
+export function storeKnownAnswers(
   db: Database,
-  kind: Vouching,
-  answers: readonly VouchedAnswer[],
+  kind: AnswerKind,
+  answers: readonly KnownAnswer[],
 ): Promise<void> {
   const keys = { dialogId: 'integer', questionId: 'integer' } as const;
   const rows = answers.map(({ answer, ...key }) => ({ ...key, ...answerColumns(answer) }));
@@ -51,25 +51,25 @@ export function vouchForAll(
     for (const table of Object.values(tables)) {
       await sql`
         delete from ${sql.table(table)}
-        where (dialog_id, question_id) in (select * from ${given(rows, keys)})`.execute(db);
+        where (dialog_id, question_id) in (select * from ${unnested(rows, keys)})`.execute(db);
     }
     await insertRows(db, tables[kind], { ...keys, value: 'float8', text: 'text' }, rows);
   });
 }
 
-export function vouchFor(
+export function storeKnownAnswer(
   db: Database,
-  kind: Vouching,
-  key: Omit<VouchedAnswer, 'answer'>,
+  kind: AnswerKind,
+  key: Omit<KnownAnswer, 'answer'>,
   answer: Answer,
 ): Promise<void> {
-  return vouchForAll(db, kind, [{ ...key, answer }]);
+  return storeKnownAnswers(db, kind, [{ ...key, answer }]);
 }
 
 /** Returns whether there was one. */
 export async function withdrawAnswer(
   db: Database,
-  kind: Vouching,
+  kind: AnswerKind,
   { dialogId, questionId }: { dialogId: number; questionId: number },
 ): Promise<boolean> {
   const { numDeletedRows } = await db
