@@ -1,2 +1,0 @@
-export * from './apply-rules.ts';
-export { applyRules as judge } from './apply-rules.ts';

@@ -1,1 +1,0 @@
-export { withRollback as onTrial } from './database.ts';
