@@ -86,6 +86,9 @@ importers:
       lossless-json:
         specifier: ^4.3.3
         version: 4.3.3
+      luxon:
+        specifier: ^3.7.2
+        version: 3.7.2
       markdown-it:
         specifier: ^15.2.2
         version: 15.2.2
@@ -3305,6 +3308,10 @@ packages:
 
   lru-cache@7.18.3:
     resolution: {integrity: sha512-jumlc0BIUrS3qJGgIkWZsyfAM7NCWiBcCDhnd+3NNM5KbBmLTgHVfWBcg6W+rLUsIpzpERPsvwUP7CckAQSOoA==}
+    engines: {node: '>=12'}
+
+  luxon@3.7.2:
+    resolution: {integrity: sha512-vtEhXh/gNjI9Yg1u4jX/0YVPMvxzHuGgCm6tC5kZyb08yjGWGnqAjGJvcXbqQR2P3MyMEFnRbpcdFS6PBcLqew==}
     engines: {node: '>=12'}
 
   magic-string@0.30.21:
@@ -7140,6 +7147,8 @@ snapshots:
   lossless-json@4.3.3: {}
 
   lru-cache@7.18.3: {}
+
+  luxon@3.7.2: {}
 
   magic-string@0.30.21:
     dependencies:
