@@ -40,6 +40,13 @@ describe('tables of ratings', () => {
     expect(brief).toEqual([['d1', undefined, 'pace', 4]]);
   });
 
+  test("does not take Label Studio's number of a task for a dialog's id", async () => {
+    const files = { 'a.csv': 'annotation_id,annotator,id,lead_time,ref,overall\n1,1,1,20,7,4\n' };
+    await expect(readRatingFiles(files)).rejects.toThrow('number of a Label Studio task');
+    const { brief } = await readRatingFiles(files, { map: { dialog_id: 'ref' } });
+    expect(brief).toEqual([['7', '1', 'overall', 4]]);
+  });
+
   test('takes other names through a mapping', async () => {
     const map = { dialog_id: 'Ref', rater_id: 'Name', overall: 'Q1' };
     const { brief, noted } = await readRatingFiles(

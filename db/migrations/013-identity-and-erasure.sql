@@ -40,6 +40,9 @@ alter table staged_dialogs
   add column aliases jsonb,
   add column is_excerpt boolean not null default false;
 
+-- Dialogs that come back are compared with the stored ones a page at a time.
+create index on staged_dialogs (id);
+
 -- An index into imports.files. It tells the files of unknown raters apart.
 alter table assignments add column import_file integer;
 

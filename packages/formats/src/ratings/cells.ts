@@ -1,5 +1,6 @@
 // What the cells of a row say, in whatever layout.
 
+import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { listed, quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
@@ -108,6 +109,7 @@ export function aboutRow(
   position = 0,
 ): Omit<RatingRow, 'question' | 'value'> {
   const cells = context.columns.values(record, ABOUT);
+  if ('annotation_id' in record && 'lead_time' in record) refuseTaskNumber(record, context);
   return {
     dialogId: dialogIdIn(cells.dialog_id),
     raterId: raterIn(
@@ -128,6 +130,17 @@ export function aboutRow(
       approvalCount: numberOf(cells.approval_count, 'approval_count', context),
     },
   };
+}
+
+/** Label Studio numbers its tasks from 1, and dialogs may be numbered too. */
+function refuseTaskNumber(record: Fields, { columns }: ReadContext): void {
+  const isGuess =
+    !columns.mapping.dialog_id && columns.match(record, ABOUT).names.dialog_id === 'id';
+  if (!isGuess || !/^\d+$/.test(textFrom(record.id))) return;
+  throw invalid(
+    '"id" is the number of a Label Studio task, and no column is known to name its dialog',
+    advice`Name that column with ${option('map', { dialog_id: 'COLUMN' })}.`,
+  );
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, isBlank, plainName } from '../input/fields.ts';
-import { DIALOG_ID_NAMES, dialogIdIn } from '../input/id-columns.ts';
+import { dialogIdIn } from '../input/id-columns.ts';
 import type { ReadContext, Reader } from '../input/read-files.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { findQuestion, splitColumn } from './answers.ts';
@@ -17,7 +17,7 @@ import {
 import type { PossibleRatings, RatingRow } from './rating-row.ts';
 
 const COLUMNS = {
-  dialog_id: [...DIALOG_ID_NAMES, 'item_id'],
+  dialog_id: ABOUT.dialog_id,
   rater_id: [...ABOUT.rater_id, 'recipient_email', 'external_reference'],
   work_seconds: ['duration (in seconds)'],
   response_id: [],

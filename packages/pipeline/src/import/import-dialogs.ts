@@ -82,6 +82,7 @@ export async function storeDialogs(
 
   const counts = await withStaging(db, async (staging) => {
     let [read, staged, unchanged] = [0, 0, 0];
+    let hasAliases = false;
     const pages = pagesOf(
       dialogs,
       PAGE_CHARACTERS,
@@ -95,6 +96,7 @@ export async function storeDialogs(
       }
       const news = existing ? await withoutUnchanged(db, existing, kept) : kept;
       await staging.stageDialogs(news);
+      hasAliases ||= news.some(({ item }) => item.aliases.length + item.otherUsers.length > 0);
       read += page.length;
       staged += news.length;
       unchanged += kept.length - news.length;
@@ -106,7 +108,7 @@ export async function storeDialogs(
       const corpus = await claimCorpus(db, name);
       const publishing = { importId: staging.importId, corpusId: corpus.id };
       const { idOf, copies } = await unnamed.identify(db, publishing);
-      await adoptStoredIds(db, publishing);
+      if (hasAliases && existing) await adoptStoredIds(db, publishing);
       const added = await publishDialogs(db, publishing);
       const job = { staging, publishing, log };
       const { refused, grown, filledIn } = await settleReturningDialogs(
@@ -114,7 +116,7 @@ export async function storeDialogs(
         job,
         staged - copies > added,
       );
-      await publishAliases(db, publishing);
+      if (hasAliases) await publishAliases(db, publishing);
       const alreadyHad = unchanged + staged - added - grown - refused;
       const values = await logged.store({ ...workspace, db }, { staging, corpus, reading }, idOf);
       const changes = added + grown + values.ratings;

@@ -49,10 +49,11 @@ export async function hasContentsOfUnknownSource(db: Database, corpusId: number)
 }
 
 function unremembered(corpusId: number) {
+  // A join would be planned for the few rows that `starts_with` is thought to leave.
   return sql`
-    select id from dialogs d
-    where corpus_id = ${corpusId} and starts_with(external_id, left(encode(digest, 'hex'), 16))
-      and not exists (
-        select from unnamed_dialogs u
-        where u.corpus_id = ${corpusId} and u.external_id = d.external_id)`;
+    select (select id from dialogs where corpus_id = ${corpusId} and external_id = rest.external_id)
+    from (
+      select external_id from dialogs
+      where corpus_id = ${corpusId} and starts_with(external_id, left(encode(digest, 'hex'), 16))
+      except select external_id from unnamed_dialogs where corpus_id = ${corpusId}) as rest`;
 }
