@@ -228,6 +228,19 @@ describe('a rater’s language', () => {
     const response = await fetch(`${link}x`, { headers: { 'accept-language': 'fr-CA,fr;q=0.9' } });
     expect(await response.text()).toContain('Ce lien ne mène nulle part');
   });
+
+  it('needs its own attention check before one is published', async () => {
+    const questions = [{ id: 'voto', prompt: 'Voto?', type: 'interval', min: 1, max: 5 }];
+    const publish = (texts: object) =>
+      directBatch(workspace, 'italian', numberedDialogs(1), {
+        questionnaire: { id: 'it', language: 'it', texts, target: 'voto', questions },
+        url: server.url,
+        checks: 1,
+      });
+    await expect(publish({})).rejects.toThrow('no wording in the language "it"');
+    const { link } = await publish({ attentionCheck: 'Scelga «{label}».' });
+    expect((await new Rater().start(link)).html).toContain('Scelga «');
+  });
 });
 
 it('sends a panel’s participant without work to its return address', async () => {

@@ -3,6 +3,7 @@ import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
+import { requireTranslatedCheck } from '@dialometer/crowd/form/fields';
 import { goldDialogs } from '@dialometer/store/batches/candidates';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Corpus } from '@dialometer/store/corpora';
@@ -41,6 +42,7 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
   } = options;
   const corpus = await resolveCorpus(workspace, options.corpus);
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  if (checks > 0) requireTranslatedCheck(questionnaire);
 
   // Draws and gold answers hang on stored questions, so the questionnaire is adopted on trial.
   return withRollback(workspace.db, async (trial) => {

@@ -1,5 +1,5 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { fieldsOf, type Item, requireTranslatedCheck } from '@dialometer/crowd/form/fields';
+import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
@@ -24,7 +24,6 @@ export async function hitForms(
   return async (items) => {
     const rowIds = items.map(({ dialogId }) => dialogId);
     const dialogs = await dialogsByRowId(workspace.db, rowIds);
-    if (items.some(({ attentionCheck }) => attentionCheck)) requireTranslatedCheck(questionnaire);
     const sheets = items.map((item, position) => {
       const dialog = dialogs.find(({ rowId }) => rowId === item.dialogId) ?? { turns: [] };
       return {
