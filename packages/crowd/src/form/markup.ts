@@ -1,1 +1,0 @@
-export type { Markup } from '@dialometer/core/html';
