@@ -50,7 +50,7 @@ beforeAll(async () => {
     url: server.url,
   });
   ratersLink = published.link!;
-  const dialogs = Array.from({ length: 4200 }, (_, index) => ({
+  const dialogs = Array.from({ length: 5000 }, (_, index) => ({
     id: `d${index}`,
     turns: [{ speaker: 'user' as const, text: index === 4100 ? 'a "Needle"\n100% Ärger' : 'hay' }],
   }));

@@ -67,7 +67,7 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
   async function rated(corpus: string, text = 'When is the next bus?') {
     const dialogs = [1, 2, 3, 4, 5, 6].map((n) => ({
       id: `d${n}`,
-      user: `u${n}`,
+      user: `${corpus}-u${n}`,
       turns: [{ speaker: 'user', text }],
     }));
     await importDialogs(workspace, { corpus, dialogs });
@@ -239,7 +239,7 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
       disputed: [{ dialog: 'd2' }],
       pairs: [{ raters: ['ann', 'bob'] }],
     });
-    await removeDialogs(workspace, { ...scope, user: 'u2', confirm: () => true });
+    await removeDialogs(workspace, { ...scope, user: `${scope.corpus}-u2`, confirm: () => true });
     expect((await stored(scope))?.questions[0]?.agreement.disputed).toEqual([]);
     const runs = await workspace.db.selectFrom('runs').selectAll().execute();
     expect(JSON.stringify(runs)).not.toMatch(/"(d2|ann|bob|eve)"/);

@@ -13,7 +13,7 @@ export const packageRoot = fileURLToPath(
 export const programs = {
   dialometer: 'packages/cli/src/main.ts',
   'database-owner': 'packages/store/src/embedded/owner.ts',
-  'update-thread': 'packages/pipeline/src/freshness/thread.ts',
+  'dashboard-thread': 'packages/pipeline/src/freshness/thread.ts',
   'shard-thread': 'packages/pipeline/src/shards/thread.ts',
 };
 

@@ -20,7 +20,7 @@ const done = {
   ratings: 300,
   batches: [],
   learnable: true,
-  withoutInterval: [],
+  undersampled: [],
   validation: { stale: false },
   model: { stale: false, newDialogs: 0 },
 };
@@ -39,7 +39,7 @@ test.each([
   [{ model: { stale: true } }, 'ssl:autolabel'],
   [{ model: null, learnable: false }, 'report --out report.html'],
   [
-    { systems: [...done.systems, system('v3', 0)], withoutInterval: ['v3'] },
+    { systems: [...done.systems, system('v3', 0)], undersampled: ['v3'] },
     'hits:publish --system v3 --sample 50',
   ],
   [{ model: null, systems: [system('v1', 500)] }, 'report --out report.html'],

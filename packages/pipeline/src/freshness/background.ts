@@ -1,11 +1,13 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+// For a server: results that keep themselves current.
+
+import { isDeepStrictEqual } from 'node:util';
 import { Advice, advice } from '@dialometer/core/advice';
-import { builtProgram } from '@dialometer/core/installation';
-import type { Scope } from '../scope/scope.ts';
+import { scoringInputs } from '@dialometer/store/scores/scorings';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
+import type { SystemScores } from '../scores/system-scores.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { inThread, jobs } from './jobs.ts';
 import { type Staleness, stalenessOf } from './staleness.ts';
-import type { UpdateTask } from './thread.ts';
 
 export interface UpdateState extends Staleness {
   /** What stopped the last update. */
@@ -15,7 +17,7 @@ export interface UpdateState extends Staleness {
 /** A small corpus is done within this, so its reader never sees a stale figure. */
 const PATIENCE_MS = 2500;
 
-/** For a server. The function says what is stale, and sets a thread to work on that. */
+/** The function says what is stale, and sets a thread to work on that. */
 export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promise<UpdateState> {
   // Each settles when its update has ended, or is not worth waiting for.
   const running = new Map<string, Promise<void>>();
@@ -47,19 +49,35 @@ export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promi
 }
 
 async function updateInThread(workspace: Workspace, scope: Scope): Promise<Advice | undefined> {
-  const { directory, databaseUrl, settings, extensions, reporter } = workspace;
-  const modules = extensions.modules.map(({ file }) => file);
-  const workerData: UpdateTask = { directory, databaseUrl, settings, modules, scope };
-  const thread = new Worker(builtProgram('update-thread'), { workerData, execArgv: [] });
-  const message = once(thread, 'message');
-  // An update that is cut short loses nothing, so the process need not wait for it.
-  thread.unref();
   try {
-    const [parts] = await message;
+    const parts = await inThread('update', workspace, scope);
     return parts && new Advice(parts);
   } catch (error) {
     const cause = `The update failed: ${(error as Error).message}.`;
-    reporter.warn(cause);
+    workspace.reporter.warn(cause);
     return advice`${cause}`;
   }
+}
+
+/** Fewer are scored before a thread has started. */
+const DIALOGS_WORTH_A_THREAD = 5000;
+
+/** Scoring reads the whole corpus, so this repeats it only when its inputs have changed. */
+export function liveScores(workspace: Workspace): (scope: Scope) => Promise<SystemScores> {
+  const known = new Map<string, { inputs: unknown; scores: Promise<SystemScores> }>();
+  return async (scope) => {
+    const key = `${scope.corpus.id} ${scope.questionnaire.rowId}`;
+    const stored = await scoringInputs(workspace.db, targetKeyOf(scope));
+    // The settings say how the slices' names are masked.
+    const inputs = [stored, workspace.settings];
+    const last = known.get(key);
+    if (last && isDeepStrictEqual(last.inputs, inputs)) return last.scores;
+    const scores =
+      stored.dialogs < DIALOGS_WORTH_A_THREAD
+        ? jobs.score(workspace, scope)
+        : inThread('score', workspace, scope);
+    known.set(key, { inputs, scores });
+    scores.catch(() => known.delete(key));
+    return scores;
+  };
 }

@@ -22,11 +22,12 @@ export async function evidenceFor(
   scope: Scope,
   changes: readonly string[],
 ): Promise<Evidence> {
+  const validation = await lastValidation(workspace, scope);
   const model = await findModel(workspace, scope);
   return {
     changes,
     awaitsModel: !model && (await canLearnTarget(workspace.db, scope)),
-    validation: await lastValidation(workspace, scope),
+    validation: validation && { ...validation, target: scope.questionnaire.target },
     model: model && { method: model.labeller.method, quality: model.quality },
   };
 }

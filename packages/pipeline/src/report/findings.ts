@@ -40,7 +40,10 @@ export async function gatherFindings(
   workspace: Workspace,
   options: FindingsOptions = {},
 ): Promise<Findings> {
-  const scope = await reportScope(workspace, options);
+  const asked = await reportScope(workspace, options);
+  // The whole report is about the question that its scores are about.
+  const { question: target = asked.questionnaire.target } = options;
+  const scope = { ...asked, questionnaire: { ...asked.questionnaire, target } };
   const mask = idMasker(workspace.settings.masking);
   const score = (by: readonly string[]) =>
     isAsked(scope)

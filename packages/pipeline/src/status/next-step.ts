@@ -16,8 +16,8 @@ export interface Standing {
   readonly model: { method: string; stale: boolean; newDialogs: number } | null;
   /** Whether the labels allow a model to be trained. */
   readonly learnable: boolean;
-  /** The systems that the random sample gives no interval for. */
-  readonly withoutInterval: readonly string[];
+  /** The systems with dialogs that no rated random sample has reached. */
+  readonly undersampled: readonly string[];
 }
 
 export type Recommendation = NextStep & { readonly why: string };
@@ -64,10 +64,10 @@ export function nextStep(
     if (!model) return inScope('the other dialogs have no label yet', 'autolabel');
     if (model.stale) return inScope('the model is older than its inputs', 'autolabel');
   }
-  const gap = unfinished.find(({ system }) => standing.withoutInterval.includes(system));
+  const gap = unfinished.find(({ system }) => standing.undersampled.includes(system));
   if (gap) {
     const sample = Math.min(gap.dialogs - gap.rated, SAMPLE_PER_SYSTEM);
-    const why = 'the random sample does not reach all of this system, so it has no interval';
+    const why = 'the random sample does not reach all of this system';
     return inScope(why, 'publishHits', { systems: [gap.system], sample });
   }
   const why = model?.stale ? 'it brings the labels up to date' : 'the labels are up to date';

@@ -53,7 +53,7 @@ async function unratedStanding({ db }: Workspace, corpus: Corpus): Promise<Stand
     validation: null,
     model: null,
     learnable: false,
-    withoutInterval: [],
+    undersampled: [],
   };
 }
 
@@ -84,8 +84,10 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
         }
       : null,
     learnable: await canLearnTarget(db, scope),
-    withoutInterval: scores.systems
-      .filter(({ meanRating }) => scores.scale && meanRating.low === null)
+    undersampled: scores.systems
+      .filter(
+        ({ meanRating, unreached }) => scores.scale && (unreached > 0 || meanRating.low === null),
+      )
       .map(({ system }) => system),
   };
 }

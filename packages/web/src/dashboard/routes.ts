@@ -1,7 +1,6 @@
 import type { Wording } from '@dialometer/core/advice';
 import { DialometerError, type ErrorCode } from '@dialometer/core/error';
-import { backgroundUpdates } from '@dialometer/pipeline/freshness/background';
-import { liveScores } from '@dialometer/pipeline/report/live-scores';
+import { backgroundUpdates, liveScores } from '@dialometer/pipeline/freshness/background';
 import { listScopes } from '@dialometer/pipeline/scope/report-scopes';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { type Context, Hono } from 'hono';

@@ -19,7 +19,7 @@ export function columns(...cards: Content[]): Markup {
 }
 
 /** In place of a part that has no data. */
-export function missing(what: string, _command?: string): Markup {
+export function missing(what: string): Markup {
   return html`<p class="missing">${what}</p>`;
 }
 
