@@ -198,6 +198,68 @@ describe('one reader of messages', () => {
   });
 });
 
+const HI = ['user: Hi', 'system: Hello'];
+const [hi, hello] = [user('Hi'), assistant('Hello')];
+
+test.each<[string, unknown[], number?]>([
+  [
+    'a list of messages with their own ids',
+    [
+      [
+        { id: 'm1', role: 'user', parts: [{ type: 'text', text: 'Hi' }] },
+        { id: 'm2', ...hello },
+      ],
+    ],
+  ],
+  [
+    'a list on each line',
+    [
+      [hi, hello],
+      [hi, hello],
+    ],
+    2,
+  ],
+  ['lists under their ids', [{ c1: [hi, hello], c2: [hi, hello] }], 2],
+  ['a list for each field', [{ turns: { speaker: ['user', 'bot'], utterance: ['Hi', 'Hello'] } }]],
+  [
+    "a logger's wrappers",
+    [{ input: { body: { messages: [hi] } }, output: { body: { output: { message: hello } } } }],
+  ],
+  ['bare parts as the response', [{ messages: [hi], response: [{ type: 'text', text: 'Hello' }] }]],
+  [
+    'a webhook',
+    [{ message: { endedReason: 'x', call: { id: 'c' }, artifact: { messages: [hi, hello] } } }],
+  ],
+  [
+    'parts beside a copy with the reasoning',
+    [
+      {
+        log: [
+          hi,
+          {
+            sender: 'assistant',
+            text: 'Hm. Hello',
+            content: [
+              { type: 'thinking', thinking: 'Hm.' },
+              { type: 'text', text: 'Hello' },
+            ],
+          },
+        ],
+      },
+    ],
+  ],
+])('dialogs are found in %s', async (_, records, count = 1) => {
+  expect(await scripts(...records)).toEqual(Array(count).fill(HI));
+});
+
+test('a file of bare items is one dialog, whatever ids its calls and messages have', async () => {
+  const call = { type: 'function_call', id: 'fc_1', call_id: 'c1', name: 'now', arguments: '{}' };
+  const result = { type: 'function_call_output', call_id: 'c1', output: '9' };
+  expect(await scripts(hi, call, result, { id: 'msg_1', ...hello })).toEqual([
+    ['user: Hi', 'call now: {}', 'result now: 9', 'system: Hello'],
+  ]);
+});
+
 describe('requests', () => {
   const response = (id: number, previous: number | null, input: unknown, text: string) => ({
     request: { input, previous_response_id: previous && `resp_${previous}` },
@@ -506,7 +568,7 @@ describe('a mapping', () => {
       ),
     ],
     ['a.jsonl', jsonLines(...['a', 'b'].map((id) => ({ id, messages: lines })))],
-  ])('that the error suggests works for %s: %s', async (name, content) => {
+  ])('that the error suggests works for %s (%#)', async (name, content) => {
     const error = await readDialogFiles({ [name]: content }).catch((error) => error);
     const options = error.advice.remedy.parts
       .filter((part: { value?: unknown }) => part.value)

@@ -35,7 +35,7 @@ const START_FIELDS = [
 ];
 
 /** The last id is the user's, as after logging in. Erasing the user finds the others too. */
-export function usersOf(ids: readonly unknown[]): Pick<Draft, 'user' | 'otherUsers'> {
+export function userFields(ids: readonly unknown[]): Pick<Draft, 'user' | 'otherUsers'> {
   const named = ids.filter((id) => /string|number/.test(typeof id) && !isMissing(id));
   const [user, ...others] = new Set(named.reverse().map((id) => idOf(id, 'user') as string));
   return others.length > 0 ? { user, otherUsers: others } : { user };
@@ -56,7 +56,7 @@ export function fillFromMeta(draft: Draft, note: ReadContext['note']): void {
     const plain = plainName(name);
     if (USER_FIELDS.has(plain)) {
       const ids = [value].flat().filter((id) => textFrom(id).length < 200);
-      Object.assign(draft, usersOf([...ids, ...(draft.otherUsers ?? []), draft.user]));
+      Object.assign(draft, userFields([...ids, ...(draft.otherUsers ?? []), draft.user]));
     }
     const rank = START_FIELDS.indexOf(plain);
     if (rank >= 0 && rank < (start?.rank ?? Infinity)) start = { rank, value };
@@ -84,7 +84,7 @@ function fillMapped(draft: Draft, record: Fields, { columns, note }: ReadContext
   const mapped = (role: string) => columns.mapped(record, role);
   draft.id = idOf(mapped('dialog_id'), 'dialog_id') ?? draft.id;
   draft.system = idOf(mapped('system'), 'system') ?? draft.system;
-  Object.assign(draft, usersOf([...(draft.otherUsers ?? []), draft.user, mapped('user')]));
+  Object.assign(draft, userFields([...(draft.otherUsers ?? []), draft.user, mapped('user')]));
   draft.task = textFrom(mapped('task')).trim() || draft.task;
   const [start, success] = [mapped('started_at'), mapped('task_success')];
   draft.startedAt = dateOf(start, note) ?? draft.startedAt;

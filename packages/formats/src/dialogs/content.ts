@@ -62,6 +62,12 @@ export function partsIn(content: unknown): unknown {
   return Array.isArray(parts) && parts.every(isPart) ? parts : content;
 }
 
+/** Whether a value is the parts of a message, without the message around them. */
+export function isContent(value: unknown): boolean {
+  const isParts = Array.isArray(value) && value.every(isFields);
+  return isParts && blocksOf(value).some(({ kind }) => kind === 'text' || kind === 'call');
+}
+
 export function blocksOf(content: unknown): Block[] {
   if (content == null) return [];
   if (Array.isArray(content)) return content.flatMap(blocksOf);

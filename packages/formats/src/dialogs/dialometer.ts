@@ -1,10 +1,11 @@
 import { type Fields, isFields, objectsAt } from '../input/fields.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { numberOf } from '../input/values.ts';
+import { numberOf, textFrom } from '../input/values.ts';
 import { refuseWordsWithoutTurns } from './accounting.ts';
 import { Asides, mergedMeta, wordsIn } from './meta.ts';
 import type { DialogReader, Draft, ReaderSettings } from './piece.ts';
+import { isSpeaker, type Speakers, unknownSpeaker } from './speakers.ts';
 
 /** Other spellings of our fields. An id among them must not give way to one from the content. */
 const SPELLINGS = {
@@ -28,7 +29,8 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
       !hasForeignTurns(record.turns),
     read(record, context) {
       let asides: Asides | undefined;
-      for (const turn of objectsAt(record, 'turns') as Record<string, unknown>[]) {
+      const turns = objectsAt(record, 'turns') as Record<string, unknown>[];
+      for (const turn of turns) {
         for (const field in turn) {
           const value = turn[field];
           if (field === 'text' || !/string|object/.test(typeof value)) continue;
@@ -41,6 +43,7 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
           }
         }
       }
+      refuseUsualNames(turns, speakers);
       const isPlain = !asides && Object.keys(record).every((name) => DIALOG_FIELDS.has(name));
       const draft = isPlain ? record : respelled(record, asides?.meta, context);
       return [{ kind: 'dialog', draft: draft as unknown as Draft, isVerbatim: true }];
@@ -48,8 +51,15 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
   };
 }
 
+/** Such as "bot", which the user can explain. Any other name fails the schema later. */
+function refuseUsualNames(turns: readonly Fields[], speakers: Speakers): void {
+  const isOther = ({ speaker }: Fields) => !isSpeaker(speaker) && speakers.knows(textFrom(speaker));
+  if (turns.some(isOther))
+    throw unknownSpeaker(...new Set(turns.filter(isOther).map(({ speaker }) => speaker)));
+}
+
 function hasForeignTurns(turns: unknown): boolean {
-  if (!Array.isArray(turns)) return false;
+  if (!Array.isArray(turns)) return Object.values(turns ?? {}).some(Array.isArray);
   if (turns.some((turn) => isFields(turn) && 'speaker' in turn && 'text' in turn)) return false;
   const isForeign = (turn: unknown) =>
     Object.keys(turn ?? {}).some((key) => key !== 'speaker' && key !== 'text');

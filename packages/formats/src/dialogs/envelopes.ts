@@ -1,18 +1,22 @@
 // What stands around a dialog in its record: a request and its response, a webhook, a tree.
 
+import type { Mapping } from '../input/columns.ts';
 import { type Fields, isFields, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 
 const REQUESTS = ['request', 'request_body', 'body'];
 const RESPONSES = ['response', 'response_body', 'result'];
+const TURN_ROLES = ['instructions', 'messages', 'request', 'reply'];
 const WEBHOOKS = ['message', 'call', 'data'];
 
 /** A logged call to a model as one flat record, in which the response's message is the "output". */
-export function flatExchange(record: Fields): Fields {
+export function flatExchange(record: Fields, mapping: Mapping): Fields {
   let flat = withJoinedInstruction(record);
   for (const key of [...REQUESTS, ...RESPONSES]) {
     const wrapper = parseIfJson(flat[key]);
-    if (!isFields(wrapper)) continue;
+    // The user's paths lead from the record as it stands.
+    const isMapped = TURN_ROLES.some((role) => mapping[role]?.split('.')[0] === key);
+    if (!isFields(wrapper) || isMapped) continue;
     const { [key]: _, ...beside } = flat;
     const body = parseIfJson(wrapper.body ?? wrapper.parsed_body ?? wrapper.message ?? wrapper);
     const inner = isFields(body) ? body : wrapper;

@@ -4,7 +4,7 @@ import { hash } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
 import type { Found } from '../input/read-files.ts';
-import { fillFromMeta, usersOf } from './about.ts';
+import { fillFromMeta, userFields } from './about.ts';
 import type { Draft } from './piece.ts';
 import { Spool } from './spool.ts';
 
@@ -67,7 +67,7 @@ export class Histories {
       for (const { continues } of chain) if (continues) chain.push(continues);
       const users = [...(item.otherUsers ?? []), ...chain.reverse().map(({ user }) => user)];
       const startedAt = chain.find(({ startedAt }) => startedAt)?.startedAt;
-      yield { item: { ...item, ...usersOf(users), startedAt }, place };
+      yield { item: { ...item, ...userFields(users), startedAt }, place };
     }
   }
 

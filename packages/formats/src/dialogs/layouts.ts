@@ -1,6 +1,9 @@
 // Formats with a dialog in each record. They differ only in where they keep things, so each is data.
 
+import type { Mapping } from '../input/columns.ts';
+import type { Fields } from '../input/fields.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
+import { flatExchange, shownBranch, withoutWebhook } from './envelopes.ts';
 
 /** The usual paths for each role, which a mapping can fill too. */
 export const RECORD = {
@@ -52,6 +55,8 @@ export interface Layout {
   readonly aliases?: readonly string[];
   /** A record is of this format if it has all the paths of one of these sets. */
   readonly signs: readonly (readonly string[])[];
+  /** The record without what stands around it. */
+  readonly unwrap?: (record: Fields, mapping: Mapping) => Fields;
   /** In place of the usual paths. */
   readonly paths: Partial<Record<keyof typeof RECORD, readonly string[]>>;
   /** The paths of each outside score. */
@@ -66,6 +71,7 @@ export interface Layout {
 export const LAYOUTS: readonly Layout[] = [
   {
     name: 'vapi',
+    unwrap: withoutWebhook,
     signs: [
       ['endedReason'],
       ['assistantId', 'orgId'],
@@ -86,6 +92,7 @@ export const LAYOUTS: readonly Layout[] = [
   },
   {
     name: 'retell',
+    unwrap: withoutWebhook,
     signs: [
       ['transcript_with_tool_calls'],
       ['transcript_object'],
@@ -109,6 +116,7 @@ export const LAYOUTS: readonly Layout[] = [
   },
   {
     name: 'elevenlabs',
+    unwrap: withoutWebhook,
     signs: [
       ['agent_id', 'conversation_id', 'status', 'transcript'],
       ['transcript.0.time_in_call_secs'],
@@ -129,7 +137,7 @@ export const LAYOUTS: readonly Layout[] = [
   },
   {
     name: 'livekit',
-    signs: [['chat_history.items'], ['items.0.interrupted']],
+    signs: [['chat_history.items'], ['items.0.interrupted'], ['items.1.interrupted']],
     paths: { dialog_id: ['job_id', 'room_id', 'id'], messages: ['chat_history.items', 'items'] },
     unused: ['events'],
     isCall: true,
@@ -156,7 +164,7 @@ export const LAYOUTS: readonly Layout[] = [
     },
     isHtml: true,
   },
-  { name: 'chatgpt', signs: [['mapping', 'current_node']], paths: {} },
+  { name: 'chatgpt', unwrap: shownBranch, signs: [['mapping', 'current_node']], paths: {} },
 ];
 
 /** Any other record with a list of messages. */
@@ -164,5 +172,6 @@ export const CHAT: Layout = {
   name: 'openai',
   aliases: ['sharegpt', 'messages'],
   signs: [],
+  unwrap: flatExchange,
   paths: {},
 };

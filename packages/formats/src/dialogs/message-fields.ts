@@ -1,7 +1,13 @@
-// The usual names of the fields of a message. A provider's spelling is one more name here.
+// How a message is known: by the usual names of its fields. A provider's spelling is one more name here.
 
-import { type Fields, isFields } from '../input/fields.ts';
+import type { Lookup } from '../input/columns.ts';
+import { type Fields, isFields, plainName, valueAt } from '../input/fields.ts';
+import type { ReadContext } from '../input/read-files.ts';
+import { textFrom } from '../input/values.ts';
+import { hasWords } from './meta.ts';
+import type { Speakers } from './speakers.ts';
 import { EXCHANGE } from './table-columns.ts';
+import { turnOn } from './transcript.ts';
 
 /** What a mapping can fill. Its paths lead into each message. */
 export const MESSAGE = {
@@ -60,6 +66,19 @@ export const MESSAGE_DETAILS = {
   user_id: [],
 };
 
+export type MessageFields = Lookup<keyof typeof MESSAGE_DETAILS>;
+
+/** LangChain and Pydantic AI give the speaker as the type of the message. */
+const SPEAKER_OF_TYPE = new Map([
+  ...['human', 'ai', 'system', 'tool', 'function', 'user', 'assistant', 'bot', 'agent'].map(
+    (name) => [name, name] as const,
+  ),
+  ['request', 'user'],
+  ['response', 'assistant'],
+]);
+/** A list is judged by this many of its items. */
+const SAMPLE = 20;
+
 /**
  * Events, choices and LangChain's serialised classes hold the message in a field, with its time or
  * type beside it.
@@ -74,4 +93,53 @@ export function unwrappedMessage(outer: Fields): Fields {
     return { ...beside, ...(className && { type: className, id: undefined }), ...inner };
   }
   return outer;
+}
+
+/** Whether an item names a speaker and what they said. */
+export function isMessage(item: unknown, speakers: Speakers, { columns }: ReadContext): boolean {
+  if (Array.isArray(item)) return item.length > 1 && speakers.knows(textFrom(item[0]));
+  if (!isFields(item)) return false;
+  const found = columns.lookUp(unwrappedMessage(item), MESSAGE_DETAILS);
+  const hasContent = (found.first('text') ?? found.first('tool_calls')) !== undefined;
+  return hasContent && speakerIn(found, speakers) !== undefined;
+}
+
+/** Whether a value is a list of messages, of labelled lines or of exchanges. */
+export function isMessageList(
+  value: unknown,
+  speakers: Speakers,
+  context: ReadContext,
+): value is unknown[] {
+  const isExchange = (item: Fields) => {
+    const found = context.columns.lookUp(item, MESSAGE_DETAILS);
+    const sides = [found.first('user_text'), found.first('system_text')];
+    return (
+      sides.every((side) => typeof side === 'string') && sides.some((side) => hasWords(`${side}`))
+    );
+  };
+  const isSaid = (item: unknown) =>
+    typeof item === 'string'
+      ? turnOn(item, speakers) !== undefined
+      : isMessage(item, speakers, context) || (isFields(item) && isExchange(item));
+  return Array.isArray(value) && value.slice(0, SAMPLE).some(isSaid);
+}
+
+/** The first name for the speaker that is known, or else the first. */
+export function speakerIn(found: MessageFields, speakers: Speakers): string | undefined {
+  const names = found
+    .all('speaker')
+    .flatMap(({ value }) => (isFields(value) ? [value.role, value.type, value.name] : [value]))
+    .map(textFrom)
+    .filter(Boolean);
+  const type = plainName(textFrom(found.first('type'))).replace(/message(chunk)?$/, '');
+  const typed = found.first('text') === undefined ? undefined : SPEAKER_OF_TYPE.get(type);
+  if (typed) names.push(typed);
+  // Gemini takes parts without a role to be the user's.
+  if (names.length === 0 && found.without([]).join() === 'parts') return 'user';
+  return names.find((name) => speakers.knows(name)) ?? names[0];
+}
+
+/** A prompt is text, parts, or Gemini's object around parts. */
+export function promptMessage(prompt: unknown): Fields {
+  return { role: 'developer', content: valueAt(prompt, 'parts') ?? prompt };
 }

@@ -5,29 +5,41 @@ import { advice, option } from '@dialometer/core/advice';
 import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
-import { type Lookup, namesOf } from '../input/columns.ts';
+import { namesOf } from '../input/columns.ts';
 import { type Fields, isBlank, isFields, plainName, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { leavesOf } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { flagOf, numberIn, textFrom } from '../input/values.ts';
 import { type Block, blocksOf, callOf, partsIn, resultOf, type ToolBlock } from './content.ts';
-import { MESSAGE_DETAILS, unwrappedMessage } from './message-fields.ts';
+import {
+  MESSAGE_DETAILS,
+  type MessageFields,
+  speakerIn,
+  unwrappedMessage,
+} from './message-fields.ts';
 import { MessageClock } from './message-times.ts';
-import { Asides, hasWords, wordsIn } from './meta.ts';
-import { type Speakers, unknownSpeaker } from './speakers.ts';
+import { Asides, wordsIn } from './meta.ts';
+import type { Speakers } from './speakers.ts';
 import { turnOn } from './transcript.ts';
 
-type Found = Lookup<keyof typeof MESSAGE_DETAILS>;
-
 const CALLERS = /^(functioncall|toolcalls?|toolcallinvocation)$/;
-const SPEAKER_INSIDE = ['role', 'type', 'name'];
 /** Fields that hold nothing for a rater or a slice, so that leaving them out needs no note. */
 const UNREMARKABLE = /(^|_)(id|name|index|status|duration|reason|error)$|Id$/;
-/** A list is judged by this many of its items. */
-const SAMPLE = 20;
 
-/** Reads the messages of one dialog, in one go or in several. */
+const NOT_SPEECH = /^original_message$|metadata$|time|_at$|^name$/i;
+const READ_WHOLE = [
+  'speaker',
+  'type',
+  'tool_calls',
+  'tool_results',
+  'tool_invocations',
+  'reasoning',
+  'attachments',
+  'words',
+] as const;
+
+/** Reads the messages of one dialog. */
 export class Messages {
   readonly asides = new Asides();
   readonly clock = new MessageClock();
@@ -37,7 +49,7 @@ export class Messages {
   readonly #context: ReadContext;
   readonly #toolNames = new Map<unknown, string | undefined>();
   /** Each turn of speech with the log's name for its speaker, whose meaning depends on the others. */
-  #spoken: { turn: Turn; name: string }[] = [];
+  readonly #spoken: { turn: Turn; name: string }[] = [];
   readonly #ignored = new Set<string>();
   #isChat = true;
   #interrupted: boolean | undefined;
@@ -48,7 +60,6 @@ export class Messages {
   }
 
   read(messages: readonly unknown[]): Turn[] {
-    this.#spoken = [];
     const turns = messages.flatMap((message, index) => this.turnsOf(message, index));
     const names = this.#spoken.map(({ name }) => name);
     const speakers = this.#speakers.ofMessages(names, this.#isChat);
@@ -105,7 +116,11 @@ export class Messages {
   }
 
   #speech(name: string, text: string): Turn {
-    const turn = { speaker: this.#speakers.inMessages(name), text };
+    // Unknown names are refused later, all at once.
+    const turn = {
+      speaker: this.#speakers.knows(name) ? this.#speakers.inMessages(name) : 'user',
+      text,
+    };
     this.#spoken.push({ turn, name });
     return turn;
   }
@@ -116,64 +131,58 @@ export class Messages {
     return { speaker: 'tool', text, tool: kind === 'call' ? tool : { ...tool, failed } };
   }
 
-  #turnsOfMessage(message: Fields, name: string, found: Found): Turn[] {
+  #turnsOfMessage(message: Fields, name: string, found: MessageFields): Turn[] {
     const texts = found.all('text');
-    const content = texts.find(({ value }) => !isEmpty(value)) ?? texts[0];
-    const isKnown = this.#speakers.knows(name);
-    const isResult = isKnown
-      ? this.#speakers.inMessages(name) === 'tool'
-      : 'tool_call_id' in message || [...this.#toolNames.values()].includes(name);
-    const calls = found.all('tool_calls').find(({ value }) => !isEmpty(value));
+    const filled = texts.filter(({ value }) => !isEmpty(value));
+    // Beside parts, a text is their copy, with the reasoning run into it.
+    const content = filled.find(({ value }) => Array.isArray(value)) ?? filled[0] ?? texts[0];
     const parts = partsIn(content?.value);
-    let blocks = blocksOf(parts);
-    // Some tracers log the definitions of tools as if they were messages.
-    if (valueAt(parts, 'function.description') !== undefined) return [];
-
-    if (CALLERS.test(plainName(name))) {
-      if (calls) return this.#turnsOfBlocks('assistant', objectsIn(calls.value).map(callIn));
-      return [this.#tool(callOf({ ...message, content: content?.value }))];
+    const blocks = this.#speaksForTool(message, name)
+      ? toolBlocksOf(message, name, parts, found)
+      : this.#spokenBlocks(name, parts, found);
+    const turns = this.#turnsOfBlocks(name, blocks ?? []);
+    if (turns.length === 0) {
+      const type = textFrom(found.first('type'));
+      if (!blocks || (!content && !/message|^$/.test(type)))
+        return this.#leftOut(blocks ? type : name, message);
+      if (blocks.some(({ kind }) => kind === 'reasoning')) return [];
+      const hasTextField = found.without(['text']).length < Object.keys(message).length;
+      refuseUnread(message, found.without(READ_WHOLE), hasTextField);
+      if (!content) return this.#leftOut('empty message', message);
+      turns.push(this.#speech(name, ''));
     }
-    if (isResult && !(Array.isArray(parts) && blocks.some(isTool)))
-      return [this.#tool(resultOf(message, isBlank(content?.value) ? undefined : content?.value))];
-    if (!isKnown && content) throw unknownSpeaker(name);
-    if (!isKnown) return this.#leftOut(name, message);
-
-    // Structured output is what the system said, however it is shown.
-    if (isFields(content?.value) && blocks[0]?.kind === 'unknown' && /^(assistant|ai)$/.test(name))
-      blocks = [{ kind: 'text', text: textFrom(content.value) }];
-    const extras = this.#blocksBeside(found, blocks.some(isTool) ? undefined : calls?.value);
-    const turns = this.#turnsOfBlocks(name, [...blocks, ...extras]);
-    const read = ['speaker', 'type', 'tool_calls', 'tool_results', 'tool_invocations'] as const;
-    const unread = found.without([...read, 'reasoning', 'attachments', 'words']);
-    if (turns.every(({ text, tool }) => !text && !tool)) {
-      const isEvent = !content && !/message|^$/.test(textFrom(found.first('type')));
-      if (isEvent) return this.#leftOut(textFrom(found.first('type')), message);
-      const isThought = [...blocks, ...extras].some(({ kind }) => kind === 'reasoning');
-      if (isThought) return [];
-      this.#refuseUnread(message, unread, content !== undefined);
-      if (turns.length === 0) turns.push(this.#speech(name, ''));
-    }
-    for (const key of unread)
+    if (this.#speaksForTool(message, name)) return turns;
+    for (const key of found.without(READ_WHOLE))
       if (key !== content?.key) this.#putAside(key, message[key], turns, found.isKnown(key));
     if (!/^(role|from|type)$/.test(found.all('speaker')[0]?.key ?? 'type')) this.#isChat = false;
     this.#describe(turns[0] as Turn, found);
     return turns;
   }
 
-  #blocksBeside(found: Found, calls: unknown): Block[] {
-    const reasoning = wordsIn(found.first('reasoning'));
+  /** Some tracers give a result the name of its tool as its role. */
+  #speaksForTool(message: Fields, name: string): boolean {
+    if (this.#speakers.knows(name)) return this.#speakers.inMessages(name) === 'tool';
+    return 'tool_call_id' in message || [...this.#toolNames.values()].includes(name);
+  }
+
+  /** Undefined where the role is no speaker but the kind of an event. */
+  #spokenBlocks(name: string, parts: unknown, found: MessageFields): Block[] | undefined {
+    if (parts === undefined && !this.#speakers.knows(name)) return undefined;
+    const inside = blocksOf(parts);
+    // Structured output is what the system said, however it is shown.
+    const isStructured =
+      isFields(parts) && inside[0]?.kind === 'unknown' && /^(assistant|ai)$/.test(name);
+    const attachments = objectsIn(found.first('attachments'));
+    this.asides.keep('attachments', attachments);
     return [
-      ...reasoning.map(([, text]) => ({ kind: 'reasoning' as const, text })),
-      ...objectsIn(found.first('attachments')).map((attachment): Block => {
-        this.asides.keep('attachments', attachment);
-        return { kind: 'media', text: '[attachment]' };
-      }),
-      ...objectsIn(calls).map(callIn),
-      ...objectsIn(found.first('tool_results')).map((result) => resultOf(result)),
-      ...(Array.isArray(found.first('text'))
+      ...wordsIn(found.first('reasoning')).map(([, text]): Block => ({ kind: 'reasoning', text })),
+      ...(isStructured ? blocksOf(textFrom(parts)) : inside),
+      ...attachments.map((): Block => ({ kind: 'media', text: '[attachment]' })),
+      // LangChain and the AI SDK repeat, beside the parts, the calls that are among them.
+      ...(inside.some(isTool)
         ? []
-        : objectsIn(found.first('tool_invocations'))
-      ).flatMap(blocksOf),
+        : [...callsIn(found), ...blocksOf(found.first('tool_invocations'))]),
+      ...objectsIn(found.first('tool_results')).map((result) => resultOf(result)),
     ];
   }
 
@@ -204,25 +213,6 @@ export class Messages {
     return turns;
   }
 
-  /** A message with no text that we can find must not pass for a silence. */
-  #refuseUnread(message: Fields, keys: readonly string[], hasContent: boolean): void {
-    const mayBeSpeech = keys.filter((key) => !/^(original_message|.*metadata)$/.test(key));
-    const [path] =
-      mayBeSpeech.flatMap((key) => wordsIn(message[key], key))[0] ??
-      mayBeSpeech.filter(
-        (key) =>
-          !hasContent &&
-          typeof message[key] === 'string' &&
-          !UNREMARKABLE.test(key) &&
-          !/time|_at$/i.test(key),
-      );
-    if (path === undefined) return;
-    throw invalid(
-      `a message has no text, and the words in its field ${quoted(path)} would be lost`,
-      advice`Name the field of the text with ${option('map', { text: path })}.`,
-    );
-  }
-
   #putAside(key: string, value: unknown, turns: readonly Turn[], isKnown: boolean): void {
     if (isEmpty(value) || UNREMARKABLE.test(key)) return;
     const isKept = this.asides.keep(key, value, turns.map(({ text }) => text).join('\n'));
@@ -230,7 +220,7 @@ export class Messages {
   }
 
   /** Logs mark the reply that was cut off, and we the turn of the user who cut in. */
-  #describe(turn: Turn, found: Found): void {
+  #describe(turn: Turn, found: MessageFields): void {
     if (turn.speaker === 'user') {
       const confidence = numberIn(found.first('confidence'));
       if (confidence !== undefined && confidence >= 0 && confidence <= 1)
@@ -244,7 +234,7 @@ export class Messages {
   }
 
   /** The field that stands first speaks first. */
-  #turnsOfExchange(message: Fields, found: Found): Turn[] | undefined {
+  #turnsOfExchange(message: Fields, found: MessageFields): Turn[] | undefined {
     const [user, system] = [found.all('user_text')[0], found.all('system_text')[0]];
     if ((!user && !system) || found.first('type') !== undefined || found.first('text')) return;
     const keys = Object.keys(message);
@@ -263,7 +253,7 @@ export class Messages {
   }
 
   /** Calls, results and reasoning may stand in the list as items of their own, and so may events. */
-  #turnsOfItem(item: Fields, found: Found): Turn[] {
+  #turnsOfItem(item: Fields, found: MessageFields): Turn[] {
     const blocks = blocksOf(item);
     if (blocks.every((block) => isTool(block) || block.kind === 'reasoning'))
       return this.#turnsOfBlocks('assistant', blocks);
@@ -287,67 +277,47 @@ export class Messages {
   }
 }
 
-/** Whether an item names a speaker and what they said. */
-export function isMessage(item: unknown, speakers: Speakers, { columns }: ReadContext): boolean {
-  if (Array.isArray(item)) return item.length > 1 && speakers.knows(textFrom(item[0]));
-  if (!isFields(item)) return false;
-  const found = columns.lookUp(unwrappedMessage(item), MESSAGE_DETAILS);
-  const hasContent = (found.first('text') ?? found.first('tool_calls')) !== undefined;
-  return hasContent && speakerIn(found, speakers) !== undefined;
+/** Undefined for the definition of a tool, which some tracers log as if it were a message. */
+function toolBlocksOf(
+  message: Fields,
+  name: string,
+  parts: unknown,
+  found: MessageFields,
+): Block[] | undefined {
+  if (valueAt(parts, 'function.description') !== undefined) return undefined;
+  if (CALLERS.test(plainName(name))) {
+    const calls = callsIn(found);
+    return calls.length > 0 ? calls : [callOf({ ...message, content: parts })];
+  }
+  const blocks = Array.isArray(parts) ? blocksOf(parts) : [];
+  return blocks.some(isTool) ? blocks : [resultOf(message, isBlank(parts) ? undefined : parts)];
 }
 
-/** Whether a value is a list of messages, of labelled lines or of exchanges. */
-export function isMessageList(
-  value: unknown,
-  speakers: Speakers,
-  context: ReadContext,
-): value is unknown[] {
-  const isExchange = (item: Fields) => {
-    const found = context.columns.lookUp(item, MESSAGE_DETAILS);
-    const sides = [found.first('user_text'), found.first('system_text')];
-    return (
-      sides.every((side) => typeof side === 'string') && sides.some((side) => hasWords(`${side}`))
-    );
-  };
-  const isSaid = (item: unknown) =>
-    typeof item === 'string'
-      ? turnOn(item, speakers) !== undefined
-      : isMessage(item, speakers, context) || (isFields(item) && isExchange(item));
-  return Array.isArray(value) && value.slice(0, SAMPLE).some(isSaid);
+function callsIn(found: MessageFields): ToolBlock[] {
+  const calls = found.all('tool_calls').find(({ value }) => !isEmpty(value));
+  return objectsIn(calls?.value).map((call) => callOf(call));
 }
 
-/** The first name for the speaker that is known, or else the first. LangChain gives it as the type. */
-function speakerIn(found: Found, speakers: Speakers): string | undefined {
-  const names = found
-    .all('speaker')
-    .flatMap(({ value }) => (isFields(value) ? SPEAKER_INSIDE.map((key) => value[key]) : [value]))
-    .map(textFrom)
-    .filter(Boolean);
-  const type = textFrom(found.first('type')).replace(/Message(Chunk)?$/, '');
-  const typed = /^(human|ai|system|tool|function|user|assistant|bot|agent|request|response)$/i.test(
-    type,
+/** A message whose text we cannot find must not pass for a silence. */
+function refuseUnread(message: Fields, keys: readonly string[], hasTextField: boolean): void {
+  const mayBeSpeech = keys.filter((key) => !NOT_SPEECH.test(key));
+  const withWords = mayBeSpeech.flatMap((key) => wordsIn(message[key], key)).map(([path]) => path);
+  const withAWord = mayBeSpeech.filter(
+    (key) => typeof message[key] === 'string' && !UNREMARKABLE.test(key),
   );
-  const byType =
-    typed && found.first('text') !== undefined ? [PYDANTIC_KINDS[type] ?? type.toLowerCase()] : [];
-  const all = [...names, ...byType];
-  return (
-    all.find((name) => speakers.knows(name)) ??
-    all[0] ??
-    (found.without([]).join() === 'parts' ? 'user' : undefined)
+  const [path] = hasTextField ? withWords : [...withWords, ...withAWord];
+  if (path === undefined) return;
+  throw invalid(
+    `a message has no text, and the words in its field ${quoted(path)} would be lost`,
+    advice`Name the field of the text with ${option('map', { text: path })}.`,
   );
 }
-
-const PYDANTIC_KINDS: Readonly<Record<string, string>> = { request: 'user', response: 'assistant' };
 
 /** Some corpora repeat the name of the field in its text, as in {"user": "User: Hi"}. */
 function withoutLabel(value: unknown, label: string): unknown {
   if (typeof value !== 'string' || !value.toLowerCase().startsWith(`${label.toLowerCase()}:`))
     return value;
   return value.slice(label.length + 1).trim() || '[no text]';
-}
-
-function callIn(call: Fields): ToolBlock {
-  return callOf(call);
 }
 
 function isTool(block: Block): block is ToolBlock {

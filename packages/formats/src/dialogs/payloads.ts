@@ -2,12 +2,13 @@
 
 import type { Turn } from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
-import { isBlank, isFields, valueAt } from '../input/fields.ts';
+import { isBlank, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { select } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
-import { blocksOf } from './content.ts';
-import { isMessage, Messages } from './messages.ts';
+import { isContent } from './content.ts';
+import { isMessage, promptMessage } from './message-fields.ts';
+import { Messages } from './messages.ts';
 import { type Asides, wordsIn } from './meta.ts';
 import type { Speakers } from './speakers.ts';
 
@@ -82,15 +83,11 @@ export function payloadOf(
   for (const found of candidates.filter((candidate) => candidate != null)) {
     const items = [found].flat();
     const isText = typeof found === 'string' || typeof found === 'number';
-    const isParts =
-      Array.isArray(found) &&
-      found.every(isFields) &&
-      blocksOf(found).some(({ kind }) => /text|call/.test(kind));
     const isList = !isText && items.some((item) => isMessage(item, speakers, context));
-    if (!isText && !isParts && !isList) continue;
+    if (!isText && !isContent(found) && !isList) continue;
     const prompt = side === 'input' && PROMPT_KEYS.map((key) => valueAt(logged, key)).find(Boolean);
     const turns = messages.read([
-      ...(prompt ? [{ role: 'developer', content: valueAt(prompt, 'parts') ?? prompt }] : []),
+      ...(prompt ? [promptMessage(prompt)] : []),
       ...(isList ? items : [{ role, content: found }]),
     ]);
     // The span times its turns.

@@ -37,6 +37,8 @@ export interface Part {
   readonly repeatsHistory?: boolean;
   /** Its id came from a column that may as well number the rows. */
   readonly idIsGuess?: boolean;
+  /** It is JSON with only a message's usual fields, so that a file of such may be one dialog. */
+  readonly isBareMessage?: boolean;
   /** What the log calls the speaker of its one turn. */
   readonly speakerName?: string;
 }

@@ -6,7 +6,7 @@ import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { isoDate, timeOf, toMilliseconds } from '../input/times.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
-import { usersOf } from './about.ts';
+import { userFields } from './about.ts';
 import { Asides, metaOf } from './meta.ts';
 import type { DialogReader } from './piece.ts';
 
@@ -41,7 +41,7 @@ export const rasaReader: DialogReader = {
       // Ids are shown, and a sender's may be a phone number. With the time, it cannot be guessed back.
       const id = hash('sha256', textFrom([user, times[0] ?? index])).slice(0, 16);
       const aliases = [index === 0 ? user : `${user}#${index + 1}`];
-      const users = usersOf([first('metadata.user_id'), user]);
+      const users = userFields([first('metadata.user_id'), user]);
       const draft = { id, aliases, ...users, startedAt: isoDate(zero), meta, turns };
       return { kind: 'history', draft };
     });

@@ -62,13 +62,17 @@ const USUAL = new Map(
 /** What the names in a log stand for, where that is not the usual, as in `{agent: 'human'}`. */
 export type SpeakerNames = Readonly<Record<string, string>>;
 
+export function isSpeaker(name: unknown): name is Speaker {
+  return SPEAKERS.includes(name as Speaker);
+}
+
 export function unknownSpeaker(...names: unknown[]): DialometerError {
   const example = Object.fromEntries(
     names
       .slice(0, 5)
       .map((name, at) => [
         textFrom(name).slice(0, 40),
-        at === 0 && names.length > 1 ? 'system' : 'user',
+        USUAL.get(plainName(textFrom(name))) ?? (at === 0 ? 'user' : 'system'),
       ]),
   );
   return invalid(
@@ -98,7 +102,7 @@ export class Speakers {
 
   /** For our own format, in which other names are mistakes unless the user gives their meaning. */
   strictly(name: string): string {
-    if (this.#given.size === 0 && SPEAKERS.includes(name as Speaker)) return name;
+    if (this.#given.size === 0 && isSpeaker(name)) return name;
     const plain = plainName(name);
     return this.#given.get(plain) ?? plain;
   }
@@ -126,11 +130,13 @@ export class Speakers {
 
   /** The speakers of one list of messages. Where roles are a chat's, "system" is a prompt. */
   ofMessages(names: readonly string[], isChat: boolean): Speaker[] {
+    this.#refuseUnknown(names);
     return this.#inCompany(names, new Set(names.map(plainName)), isChat);
   }
 
   /** The speakers of one dialog, in the company of all names that the rows have had. */
   ofRows(names: readonly string[], note: ReadContext['note']): Speaker[] {
+    this.#refuseUnknown(names);
     const usual = names.map((name) => this.of(name));
     const speakers = this.#inCompany(names, this.#met, hasBot(this.#met));
     for (const [at, speaker] of speakers.entries()) {
@@ -141,6 +147,11 @@ export class Speakers {
       );
     }
     return speakers;
+  }
+
+  #refuseUnknown(names: readonly string[]): void {
+    const unknown = names.filter((name) => !this.knows(name));
+    if (unknown.length > 0) throw unknownSpeaker(...[...new Set(unknown)].slice(0, 5));
   }
 
   #usual(name: string): Speaker {

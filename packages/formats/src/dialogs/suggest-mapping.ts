@@ -3,6 +3,7 @@
 import { type Advice, advice, option } from '@dialometer/core/advice';
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
+import { mayHoldId } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { leavesOf } from '../input/paths.ts';
 import { textFrom } from '../input/values.ts';
@@ -85,8 +86,13 @@ function suggestionFor(records: readonly Fields[], speakers: Speakers): Suggesti
     if (wrapped?.map.messages) return { ...wrapped, map: { records: list.path, ...wrapped.map } };
     const turn = objects.length > 0 ? turnIn(columnsOf(objects), speakers) : { map: {} };
     const id = columns.find(
-      ({ path, values }) => isId(path) && new Set(values).size === records.length,
+      ({ path, values }) => mayHoldId(path) && new Set(values).size === records.length,
     );
+    const [text] = columnsOf(objects).sort((a, b) => b.prose - a.prose);
+    if (!turn && text)
+      return {
+        map: { ...(id && { dialog_id: id.path }), messages: `${list.path}.*.${text.path}` },
+      };
     if (turn)
       return {
         ...turn,
@@ -103,8 +109,8 @@ function suggestionFor(records: readonly Fields[], speakers: Speakers): Suggesti
   const id =
     rest
       .filter(({ values }) => comesInRuns(values))
-      .sort((a, b) => Number(isId(b.path)) - Number(isId(a.path)))[0] ??
-    (turn.map.user_text ? rest.find(({ path }) => isId(path)) : undefined);
+      .sort((a, b) => Number(mayHoldId(b.path)) - Number(mayHoldId(a.path)))[0] ??
+    (turn.map.user_text ? rest.find(({ path }) => mayHoldId(path)) : undefined);
   return { ...turn, map: { ...(id && { dialog_id: id.path }), ...turn.map } };
 }
 
@@ -153,12 +159,6 @@ function columnsOf(records: readonly Fields[]): Column[] {
         prose: sumOf(new Set(values), (text) => (hasWords(text) ? text.length : 0)),
       };
     },
-  );
-}
-
-function isId(path: string): boolean {
-  return /id$|(^|[._ ])(ref|key|no|number)$|conv|dialog|session|call|chat|ticket|thread/i.test(
-    path,
   );
 }
 

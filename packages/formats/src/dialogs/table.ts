@@ -5,7 +5,7 @@ import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { namesOf } from '../input/columns.ts';
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
-import { dialogIdIn } from '../input/id-columns.ts';
+import { dialogIdIn, mayHoldId } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import {
@@ -16,14 +16,17 @@ import {
   secondsBetween,
 } from '../input/times.ts';
 import { flagOf, idOf, numberIn, numberOf, textFrom } from '../input/values.ts';
-import { isMessage, Messages } from './messages.ts';
+import { partsIn } from './content.ts';
+import { isMessage } from './message-fields.ts';
+import { Messages } from './messages.ts';
 import { mergedMeta, metaOf } from './meta.ts';
 import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
 import type { Speakers } from './speakers.ts';
 import { EXCHANGE, TURN } from './table-columns.ts';
 
 const SECONDS_IN_A_YEAR = 365 * 86_400;
-
+const OF_A_MESSAGE =
+  /^(id|call_id|name|model|status|refusal|reasoning.*|arguments|output|is_error|(finish|stop)_reason|uuid)$/;
 const TOOL_FIELDS = /^(tool_calls?|function_call|tool_call_id)$/;
 
 type Cells = Partial<Record<keyof typeof TURN | keyof typeof EXCHANGE, unknown>>;
@@ -53,12 +56,7 @@ function isTurn(record: Fields, { columns }: ReadContext): boolean {
 
 /** A message in a provider's shape, as one record of a stream. */
 function isStreamed(record: Fields, speakers: Speakers, context: ReadContext): boolean {
-  return (
-    !context.isRow &&
-    !('text' in record) &&
-    'type' in record &&
-    isMessage(record, speakers, context)
-  );
+  return !context.isRow && !('text' in record) && isMessage(record, speakers, context);
 }
 
 function isExchange(record: Fields, { columns }: ReadContext): boolean {
@@ -75,47 +73,89 @@ function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Par
   const cells = context.columns.values(record, TURN);
   const { names, others } = context.columns.match(record, TURN);
   const { time, start, end, lacksZone } = timesIn(cells, context);
-  const said = isPlain(cells, others) ? undefined : messageIn(record, others, speakers, context);
-  const turns = said?.turns ?? [
+  const said = isPlain(cells, others)
+    ? cellsAsTurn(cells, others, speakers, context)
+    : messageIn(record, others, speakers, context);
+  for (const turn of said.turns) Object.assign(turn, { start, end });
+  const isMapped = 'dialog_id' in context.columns.mapping;
+  if (!isMapped && names.dialog_id === 'call_id' && /_call(_output)?$/.test(textFrom(record.type)))
+    delete cells.dialog_id;
+  if (said.turns.length === 0 && isBlank(cells.dialog_id)) return [];
+
+  const unexplained = context.isRow
+    ? said.others
+    : said.others.filter((name) => !OF_A_MESSAGE.test(name));
+  if (!('dialog_id' in cells)) {
+    refuseUnnamedId(unexplained);
+    context.note('A table without dialog ids was read as one dialog');
+  }
+  const { draft, number } = partOf(cells, said.turns, record, said.others, context);
+  if (said.meta) draft.meta = mergedMeta(draft.meta, said.meta);
+  return [
     {
-      speaker: speakers.of(cells.speaker),
-      text: textFrom(cells.text).trim(),
-      acts: actsIn(cells.acts),
-      ...recognitionIn(cells, context),
-      audio: textFrom(cells.audio).trim() || undefined,
+      kind: 'part',
+      draft,
+      number: 'turn' in cells || time ? number : start,
+      time,
+      lacksZone,
+      speakerName: said.speakerName,
+      idIsGuess: !isMapped && (!('dialog_id' in cells) || /^id$/i.test(names.dialog_id ?? '')),
+      isBareMessage: !context.isRow && unexplained.length === 0 ? true : undefined,
     },
   ];
-  for (const turn of turns) Object.assign(turn, { start, end });
-  if (said && turns.length === 0 && isBlank(cells.dialog_id)) return [];
-  const { draft, number } = partOf(
-    cells,
-    turns,
-    record,
-    said?.others ?? others,
-    context,
-    said !== undefined,
+}
+
+/** Rows without an id are one dialog, unless another of their columns may be the id. */
+function refuseUnnamedId(columns: readonly string[]): void {
+  const likeliest = columns.find(mayHoldId) ?? columns[0];
+  if (likeliest === undefined) return;
+  throw invalid(
+    `no column is known to hold the dialog's id, though ${namesOf(columns)} might`,
+    advice`Name it, as with ${option('map', { dialog_id: likeliest })}.`,
   );
-  if (said) draft.meta = mergedMeta(draft.meta, said.meta);
-  if (draft.id === undefined) context.note('A table without dialog ids was read as one dialog');
-  const order = 'turn' in cells || time ? number : start;
-  const idIsGuess = !context.columns.mapping.dialog_id && /^id$/i.test(names.dialog_id ?? '');
-  const speakerName = said ? said.speakerName : textFrom(cells.speaker);
-  return [{ kind: 'part', draft, number: order, time, lacksZone, speakerName, idIsGuess }];
+}
+
+/** What one record says, and its fields that are left for the metadata. */
+interface Said {
+  readonly turns: Turn[];
+  readonly speakerName: string | undefined;
+  readonly others: readonly string[];
+  readonly meta?: Fields | undefined;
+}
+
+function cellsAsTurn(
+  cells: Cells,
+  others: readonly string[],
+  speakers: Speakers,
+  context: ReadContext,
+): Said {
+  const turn = {
+    speaker: speakers.of(cells.speaker),
+    text: textFrom(cells.text).trim(),
+    start: undefined,
+    end: undefined,
+    acts: actsIn(cells.acts),
+    ...recognitionIn(cells, context),
+    audio: textFrom(cells.audio).trim() || undefined,
+  };
+  return { turns: [turn], speakerName: textFrom(cells.speaker), others };
 }
 
 function isPlain({ speaker, text }: Cells, others: readonly string[]): boolean {
   const isValue = (cell: unknown) =>
     cell !== undefined && (typeof cell !== 'object' || cell === null);
-  return isValue(speaker) && isValue(text) && !others.some((name) => TOOL_FIELDS.test(name));
+  return (
+    isValue(speaker) && isValue(partsIn(text)) && !others.some((name) => TOOL_FIELDS.test(name))
+  );
 }
 
-/** The turns of a record that has parts, tool calls or no text, and the fields that are left. */
+/** For a record that has parts, tool calls or no text. */
 function messageIn(
   record: Fields,
   others: readonly string[],
   speakers: Speakers,
   context: ReadContext,
-) {
+): Said {
   const messages = new Messages(speakers, context);
   const turns = messages.turnsOf(record);
   const isLeft = (name: string) =>
@@ -163,6 +203,7 @@ function readExchange(record: Fields, context: ReadContext): Piece {
   const part = partOf(cells, turns, record, others, context);
   if (part.draft.id !== undefined)
     return { ...part, time, lacksZone: time && isLocalTime(cells.timestamp) };
+  refuseUnnamedId(others.filter(mayHoldId));
   context.note('Rows without a dialog id were each read as a dialog');
   part.draft.startedAt ??= dateOf(cells.timestamp, context.note);
   return { kind: 'dialog', draft: part.draft };
@@ -174,18 +215,8 @@ function partOf(
   record: Fields,
   others: readonly string[],
   context: ReadContext,
-  isStream = false,
 ): Part {
   const id = 'dialog_id' in cells ? dialogIdIn(cells.dialog_id) : undefined;
-  const [candidate] = others.filter(
-    (name) => !isStream || /(conv|dialog|session|chat|thread).*id/i.test(name),
-  );
-  if (id === undefined && candidate !== undefined) {
-    throw invalid(
-      `no column is known to hold the dialog's id, though ${namesOf(others)} might`,
-      advice`Name it, as with ${option('map', { dialog_id: others.find((name) => /id$/i.test(name)) ?? candidate })}.`,
-    );
-  }
   const packed = isBlank(cells.meta) ? undefined : parseIfJson(cells.meta);
   const draft = {
     id,

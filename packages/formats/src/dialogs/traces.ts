@@ -8,7 +8,7 @@ import type { ImportLog } from '../input/import-log.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
-import { usersOf } from './about.ts';
+import { userFields } from './about.ts';
 import { resultOf } from './content.ts';
 import { joinedMeta, mergedMeta } from './meta.ts';
 import { innerPayloadOf, isNull, type Payload, payloadOf } from './payloads.ts';
@@ -94,7 +94,7 @@ export function exchangeOf(unordered: readonly Span[], note: ImportLog['note']):
     id: drafts.find(({ id }) => id !== undefined)?.id ?? traceId,
     system: drafts.find(({ system }) => system !== undefined)?.system,
     task: drafts.find(({ task }) => task !== undefined)?.task,
-    ...usersOf(drafts.map(({ user }) => user)),
+    ...userFields(drafts.map(({ user }) => user)),
     aliases: drafts.some(({ id }) => id !== undefined) ? [traceId] : undefined,
     ratings: drafts.find(({ ratings }) => ratings)?.ratings,
     scores: drafts.find(({ scores }) => scores)?.scores,

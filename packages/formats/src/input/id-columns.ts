@@ -27,3 +27,9 @@ export function dialogIdIn(cell: unknown): string {
   if (dialogId === undefined) throw invalid('dialog_id is empty', 'Name the dialog in every row.');
   return dialogId;
 }
+
+export function mayHoldId(name: string): boolean {
+  return /id$|(^|[._ ])(ref|key|no|number)$|conv|dialog|session|call|chat|ticket|thread|case/i.test(
+    name,
+  );
+}

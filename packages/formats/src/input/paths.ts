@@ -59,7 +59,7 @@ export function leavesOf(record: Fields, prefix = ''): [path: string, value: unk
   );
 }
 
-/** A copy without the values at these paths, and without the objects that they leave empty. */
+/** A copy without the values at these paths, and without the objects that they leave empty. Lists stay whole. */
 export function without(record: Fields, paths: readonly string[]): Fields {
   const inside = new Map<string, (string | undefined)[]>();
   for (const path of paths.flatMap((path) => (path in record ? path : path.split('+')))) {
@@ -70,7 +70,7 @@ export function without(record: Fields, paths: readonly string[]): Fields {
     const rests = inside.get(key);
     if (!rests) return [[key, value]];
     const inner = rests.includes(undefined) ? undefined : parseIfJson(value);
-    if (!isFields(inner)) return [];
+    if (!isFields(inner)) return Array.isArray(inner) ? [[key, value]] : [];
     const remainder = without(inner, rests as string[]);
     return Object.keys(remainder).length > 0 ? [[key, remainder]] : [];
   });
