@@ -2,7 +2,7 @@
 // few labels in the corpus's ratio of good to bad, and scores it on all the other dialogs.
 // Usage: pnpm tsx scripts/bench-autolabel.ts DATA_FOLDER [--labels 14,50,150] [--draws 20]
 //   [--seed 1] [--hide ids,words] [--target-accuracy 0.85,0.9]
-// --hide ids drops the names of systems and users; words puts the text in a cipher, as a stand-in
+// --hide ids drops the names of systems, users and tasks; words puts the text in a cipher, as a stand-in
 // for a language that the word lists do not know.
 
 import { parseArgs } from 'node:util';

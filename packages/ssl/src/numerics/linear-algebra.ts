@@ -45,7 +45,11 @@ export function stackRows(top: Matrix, bottom: Matrix): Matrix {
 }
 
 /** `target += factor * addend`, in place. */
-export function addScaled(target: Float64Array, factor: number, addend: ArrayLike<number>): void {
+export function addScaled(
+  target: Float64Array | number[],
+  factor: number,
+  addend: ArrayLike<number>,
+): void {
   for (let i = 0; i < target.length; i++) target[i]! += factor * addend[i]!;
 }
 

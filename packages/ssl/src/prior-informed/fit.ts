@@ -4,7 +4,7 @@ import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import { hasScore, type LabelledExample, type TargetScale, type TrainingSet } from '../learner.ts';
 import { JUDGES, TARGETS, VARIANCES } from './hyperparameters.ts';
-import { type Judge, priorShareBeside, type Student, weighJudges, withStudents } from './judges.ts';
+import { type Judge, type Student, weighJudges, withStudents } from './judges.ts';
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
@@ -63,30 +63,30 @@ function fitScorer(
   const priorScores = labelled.map(scoring(prior.scorer));
   const studentScores = judges.map(({ scorer }) => labelled.map(scoring(scorer)));
   const outside = outsideScores(prior, judges, labelled, studentScores);
-  const trust = weighJudges(judges, {
+  const trust = weighJudges(prior, judges, {
     targets,
-    expected: priorScores.map((score) => prior.correlation * score),
+    priorScores,
     answers: judges.map(({ position }) => outside[position]!),
     studentScores,
   });
-  const judgesWeight = sumOf(trust, ({ answer, student }) => Math.abs(answer + student));
+  const judgesWeight = sumOf([...trust.answers, ...trust.students], Math.abs);
 
   const covariates = [
     {
       scorer: prior.scorer,
       values: centred(priorScores),
-      mean: priorShareBeside(judgesWeight) * prior.correlation,
+      mean: trust.priorScore,
       variance: VARIANCES.priorScore,
     },
     ...judges.map(({ scorer }, k) => ({
       scorer,
       values: centred(studentScores[k]!),
-      mean: trust[k]!.student,
+      mean: trust.students[k]!,
       variance: VARIANCES.students / judges.length,
     })),
     ...outside.map((values, position) => ({
       values: centred(values),
-      mean: trust[judges.findIndex((judge) => judge.position === position)]?.answer ?? 0,
+      mean: trust.answers[judges.findIndex((judge) => judge.position === position)] ?? 0,
       variance: VARIANCES.outsideScores / outside.length,
     })),
   ];

@@ -1,11 +1,11 @@
 // Every tuned number of the default model. Unless a comment says otherwise, it is a round value that
-// was chosen by the mean AUC of `scripts/bench-autolabel.ts`, on the corpora that
+// was chosen by the mean AUC of `scripts/bench-autolabel.ts` or `bench-judges.ts`, on the corpora that
 // docs/auto-labelling.md names. Targets, signals and scores are standardised throughout.
 
 export const STANDARDISING = {
   /** Values are clipped at this many standard deviations, so that no outlier decides a fit. */
   clip: 2.5,
-  /** A system's profile is shrunk towards the corpus's mean, as if by this many average dialogs. */
+  /** A system's or a user's profile is shrunk towards the corpus's mean, as if by this many average dialogs. */
   profileShrinkage: 3,
 };
 
@@ -17,7 +17,7 @@ export const EXPERTS = {
   /** Over this distance between two corpora, an expert's weight falls by a factor of e. */
   bandwidth: 0.1,
   /** The same for the squared gaps in the logarithms of reply length and of tool calls. */
-  kindBandwidth: 1,
+  kindBandwidth: 0.5,
   /** The share of its correlation with the ratings that an expert keeps in another corpus. */
   transfer: 0.8,
   /** The weight of the fallback, which takes over where no expert is near, and its correlation. */
@@ -48,6 +48,7 @@ export const VARIANCES = {
   profile: 0.007,
   system: 0.02,
   user: 0.25,
+  userProfile: 0.0015,
   task: 0.1,
   approach: 0.2,
   rater: 0.15,
@@ -63,6 +64,7 @@ export const STUDENT_VARIANCES: Variances = {
   wording: 0.3,
   system: 0.1,
   user: 0,
+  userProfile: 0,
 };
 
 export const JUDGES = {
@@ -82,10 +84,14 @@ export const JUDGES = {
    */
   named: { useless: 0.08, inverted: 0.08 },
   unnamed: { useless: 0.4, inverted: 0.25 },
-  /** For each unit of weight that a judge has, the prior score loses this share of its own. */
-  overlap: 0.6,
+  /**
+   * A good judge also tests the prior score. Beside a judge of this weight or more, the prior score's
+   * own weight is this multiple of their correlation: a prior score that it contradicts drops out.
+   */
+  fullWeight: 0.55,
+  priorWeight: 0.4,
   /** A judge may favour a system, so its squared weight times this adds to each one's variance. */
-  systemBias: 0.08,
+  systemBias: 0.05,
   /** At most these log-odds, agreement with the prior score says which way a score points. */
   directionLogOdds: 2,
   /** From about this correlation on, that agreement is clear. */

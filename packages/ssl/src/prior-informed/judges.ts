@@ -3,9 +3,11 @@
 
 import { sumOf } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
+import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import { answersQuestion, type Example, hasScore, type TrainingContext } from '../learner.ts';
-import { sharesFromLogs } from '../numerics/log-odds.ts';
+import { addScaled } from '../numerics/linear-algebra.ts';
+import { logit, sharesFromLogs } from '../numerics/log-odds.ts';
 import { JUDGES, STUDENT_VARIANCES } from './hyperparameters.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
@@ -20,12 +22,12 @@ export interface Student {
   readonly scorer: LinearScorer;
 }
 
-/** The weights of a judge's answer and of its student's prediction: negative if it is inverted. */
-export type JudgeWeights = Readonly<Record<'answer' | 'student', number>>;
+/** Those of the judge's answer and its student's prediction are negative if it is inverted. */
+type Weights = Readonly<Record<'priorScore' | 'answer' | 'student', number>>;
 
 export interface Judge extends Student {
   /** The weights that it may deserve, with their odds against none before any label is seen. */
-  readonly hypotheses: readonly (JudgeWeights & { readonly logOdds: number })[];
+  readonly hypotheses: readonly (Weights & { readonly logOdds: number })[];
 }
 
 /** The outside scores that answer the question by their name or, if none does, any that may. */
@@ -61,22 +63,27 @@ export function judgesOf(
       [fit.covariateWeights[0]!, prior.scorer],
     ]);
     const { useless, inverted } = JUDGES[isNamed ? 'named' : 'unnamed'];
-    const upright = isNamed && lowerIsBetter ? -1 : 1;
-    const useful =
-      Math.log((1 - useless) / useless / chosen.length) +
+    const forUseful =
+      logit(1 - useless) -
+      Math.log(chosen.length) +
       logOddsAgainstNoise(answers, fit.leftOutErrors);
-    // Bounded, since a judge is needed most where the prior score is wrong.
-    const rising = JUDGES.directionLogOdds * Math.tanh(agreement / JUDGES.clearAgreement);
-    const hypotheses = [1, -1].flatMap((sign) =>
-      JUDGES.grades.map(({ answer, student, probability }) => ({
-        answer: sign * answer,
-        student: sign * student,
-        logOdds:
-          useful +
-          Math.log(probability * (sign === upright ? 1 - inverted : inverted)) +
-          sign * rising,
-      })),
-    );
+    const upright = isNamed && lowerIsBetter ? -1 : 1;
+    const hypotheses = [1, -1].flatMap((sign) => {
+      const forSign =
+        Math.log(sign === upright ? 1 - inverted : inverted) +
+        // Bounded, since a judge is needed most where the prior score is wrong.
+        JUDGES.directionLogOdds * Math.tanh((sign * agreement) / JUDGES.clearAgreement);
+      return JUDGES.grades.map(({ answer, student, probability }) => {
+        const share = Math.min(1, (answer + student) / JUDGES.fullWeight);
+        const confirmed = JUDGES.priorWeight * Math.max(0, sign * agreement);
+        return {
+          priorScore: share * confirmed + (1 - share) * prior.correlation,
+          answer: sign * answer,
+          student: sign * student,
+          logOdds: forUseful + forSign + Math.log(probability),
+        };
+      });
+    });
     return { position, scorer, hypotheses };
   });
 }
@@ -99,47 +106,42 @@ function logOddsAgainstNoise(answers: readonly number[], leftOutErrors: Float64A
   return Math.log(likelihood(ifUseful) / likelihood(ifUseless));
 }
 
-/** The share of its weight that the prior score keeps beside judges of this weight. */
-export function priorShareBeside(judgesWeight: number): number {
-  return 1 - JUDGES.overlap * Math.abs(judgesWeight);
-}
-
-/** For each label: its target, its prior mean without a judge, and each judge's part in it. */
+/** One value for each label, and a list of them for each judge. */
 interface Evidence {
   readonly targets: readonly number[];
-  readonly expected: readonly number[];
+  readonly priorScores: readonly number[];
   readonly answers: readonly (readonly number[])[];
   readonly studentScores: readonly (readonly number[])[];
 }
 
-/** The weights of each judge, by Bayesian model averaging over which one to trust, and how far. */
-export function weighJudges(judges: readonly Judge[], evidence: Evidence): JudgeWeights[] {
-  const { targets, expected, answers, studentScores } = evidence;
-  if (judges.length === 0) return [];
+/** Bayesian model averaging over which judge to trust, if any, and how far. */
+export function weighJudges(prior: Prior, judges: readonly Judge[], evidence: Evidence) {
+  const { targets, priorScores, answers, studentScores } = evidence;
   const hypotheses = [
-    { judge: 0, answer: 0, student: 0, logOdds: 0 },
+    { judge: -1, priorScore: prior.correlation, answer: 0, student: 0, logOdds: 0 },
     ...judges.flatMap(({ hypotheses }, judge) => hypotheses.map((one) => ({ judge, ...one }))),
   ];
   const posterior = sharesFromLogs(
-    hypotheses.map(({ judge, answer, student, logOdds }) => {
-      const errors = targets.map(
-        (target, row) =>
-          target -
-          priorShareBeside(answer + student) * expected[row]! -
-          answer * answers[judge]![row]! -
-          student * studentScores[judge]![row]!,
-      );
+    hypotheses.map(({ judge, priorScore, answer, student, logOdds }) => {
+      const errors = targets.map((target, row) => target - priorScore * priorScores[row]!);
+      if (judge >= 0) {
+        addScaled(errors, -answer, answers[judge]!);
+        addScaled(errors, -student, studentScores[judge]!);
+      }
       const level = mean(errors);
       return logOdds - sumOf(errors, (error) => (error - level) ** 2) / 2;
     }),
   );
-  return judges.map((_, judge) => {
-    const average = (part: keyof JudgeWeights) =>
-      sumOf(hypotheses.entries(), ([k, one]) =>
-        one.judge === judge ? posterior[k]! * one[part] : 0,
-      );
-    return { answer: average('answer'), student: average('student') };
-  });
+  const average = (part: keyof Weights, judge?: number) =>
+    dot(
+      posterior,
+      hypotheses.map((one) => ((judge ?? one.judge) === one.judge ? one[part] : 0)),
+    );
+  return {
+    priorScore: average('priorScore'),
+    answers: judges.map((_, judge) => average('answer', judge)),
+    students: judges.map((_, judge) => average('student', judge)),
+  };
 }
 
 /**

@@ -1,4 +1,4 @@
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { seededRandom } from '@dialometer/core/random';
 import { clamp } from '@dialometer/stats/arithmetic';
 import type { Learner } from '../learner.ts';
@@ -17,9 +17,17 @@ const MOST_DIALOGS = 20_000;
 
 /**
  * Starts from what experts on other corpora make of a dialog's signals, learns the wording and the
- * systems of this corpus from its unlabelled dialogs, and lets the labels correct all of it.
+ * systems of this corpus from its unlabelled dialogs and its judges, and lets the labels correct
+ * all of it.
  */
 export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorInformedModel> {
+  const outdated = experts.find(({ within }) => within.length !== dialogFeatures.columns.length);
+  if (outdated) {
+    throw invalid(
+      `The expert "${outdated.name}" was fitted on the signals of another release`,
+      'Fit it again on its corpus.',
+    );
+  }
   const prepare: NonNullable<Learner<PriorInformedModel>['prepare']> = (examples, context) => {
     const { scoreNames = [], scored = [], otherCorpora = [], seed } = context;
     const ownExperts = otherCorpora.flatMap((corpus) => fitExpert(corpus) ?? []);

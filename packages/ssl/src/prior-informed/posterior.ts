@@ -9,6 +9,7 @@ import { type Group, groupedRegression } from './regression/grouped-regression.t
 import { denseRows, indicators, sparseRows } from './regression/sparse-rows.ts';
 import { byFactor, FACTORS, type LinearScorer } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
+import { hashOf } from './signals/words.ts';
 import { standardiser } from './standardise.ts';
 import { termEmphasis } from './vocabulary.ts';
 
@@ -22,7 +23,7 @@ export interface Covariate {
 }
 
 export interface Posterior {
-  /** All of the fit but for the covariates. */
+  /** All of the fit but for the covariates. A user may be listed twice, which `weightedSum` adds up. */
   readonly scorer: LinearScorer;
   readonly covariateWeights: Float64Array;
   /** For the first examples: the target, less what the others of them predict for it. */
@@ -31,7 +32,7 @@ export interface Posterior {
 
 /** Every weight has a prior mean of 0. The examples must be in random order. */
 export function posteriorOf(
-  { scorer: first, vocabulary, profiles }: Prior,
+  { scorer: first, vocabulary, profiles, userProfiles }: Prior,
   examples: readonly RatedExample[],
   targets: readonly number[],
   covariates: readonly Covariate[],
@@ -61,10 +62,14 @@ export function posteriorOf(
       },
       wording: { variance: variances.wording, rows: wording },
       system: { variance: variances.system, rows: systems.rows },
-      // Through their profiles, labels of one system also inform the systems that are like it.
+      // Through profiles, the labels of one system or user also inform those that are like it.
       profile: {
         variance: variances.profile,
         rows: denseRows(examples, COLUMNS.length, ({ system }) => profiles.get(system) ?? []),
+      },
+      userProfile: {
+        variance: variances.userProfile,
+        rows: denseRows(examples, COLUMNS.length, ({ user }) => userProfiles.get(user) ?? []),
       },
       ...byFactor((factor): Group => {
         const { rows } = factors[factor];
@@ -79,20 +84,26 @@ export function posteriorOf(
     Float64Array.from(targets),
   );
 
+  const effects = byFactor((factor) =>
+    Array.from(factors[factor].columns, ([key, k]) => [key, weights[factor][k]!] as const),
+  );
+  if (weights.userProfile.length > 0) {
+    for (const [user, profile] of userProfiles) {
+      effects.user.push([hashOf(user!), dot(weights.userProfile, profile)]);
+    }
+  }
   const scorer: LinearScorer = {
     ...first,
     offset: weights.level[0]!,
     weights: first.weights.map((_, column) => weights.signals[column] ?? 0),
     termWeights: vocabulary.terms.map(
-      (_, k) => weights.wording[k]! * emphasis[k]! * vocabulary.idf[k]!,
+      (_, k) => (weights.wording[k] ?? 0) * emphasis[k]! * vocabulary.idf[k]!,
     ),
     systems: Array.from(profiles, ([system, profile]) => {
       const own = weights.system[systems.columns.get(system) ?? -1] ?? 0;
       return [system, own + dot(weights.profile, profile)];
     }),
-    effects: byFactor((factor) =>
-      Array.from(factors[factor].columns, ([key, k]) => [key, weights[factor][k]!] as const),
-    ),
+    effects,
   };
   const covariateWeights = weights.covariates.map((weight, k) => weight * spreads[k]!);
   return { scorer, covariateWeights, leftOutErrors };

@@ -7,7 +7,14 @@ import { blendExperts, type Expert, type SignalWeights } from './experts.ts';
 import { PRIOR } from './hyperparameters.ts';
 import { byFactor, type LinearScorer, scoring, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
-import { correlation, type Moments, momentsOf, spreadOf, systemProfiles } from './standardise.ts';
+import {
+  correlation,
+  type Moments,
+  momentsOf,
+  spreadOf,
+  systemProfiles,
+  userProfiles,
+} from './standardise.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 export interface Prior {
@@ -17,6 +24,7 @@ export interface Prior {
   readonly correlation: number;
   readonly vocabulary: Vocabulary;
   readonly profiles: ReadonlyMap<string, Float64Array>;
+  readonly userProfiles: ReadonlyMap<string | undefined, Float64Array>;
   /** A few dialogs that stand for the whole corpus. */
   readonly crossSection: readonly Example[];
 }
@@ -56,6 +64,7 @@ export function priorOf(
     correlation: blend.correlation,
     vocabulary,
     profiles,
+    userProfiles: userProfiles(sample, signals),
     crossSection: evenlySpaced(scores, CROSS_SECTION).map((row) => sample[row]!),
   };
 }

@@ -73,15 +73,31 @@ export function standardiser({ means, spreads }: Moments): (example: Example) =>
   };
 }
 
-/** How each system's dialogs differ from the usual, on average. It takes no labels to see that. */
-export function systemProfiles(examples: readonly Example[], moments: Moments) {
+/** How each group's dialogs differ from the usual, on average. It takes no labels to see that. */
+export function profilesOf<Key>(groups: Iterable<[Key, readonly Example[]]>, moments: Moments) {
   const standardise = standardiser(moments);
-  const profiles = new Map<string, Float64Array>();
-  for (const [system, dialogs] of groupBy(examples, (example) => example.system)) {
+  const profiles = new Map<Key, Float64Array>();
+  for (const [key, dialogs] of groups) {
     const profile = new Float64Array(moments.means.length);
     const weight = 1 / (dialogs.length + STANDARDISING.profileShrinkage);
     for (const dialog of dialogs) addScaled(profile, weight, standardise(dialog));
-    profiles.set(system, profile);
+    profiles.set(key, profile);
   }
   return profiles;
+}
+
+export function systemProfiles(examples: readonly Example[], moments: Moments) {
+  return profilesOf(
+    groupBy(examples, ({ system }) => system),
+    moments,
+  );
+}
+
+/** Of the users who have enough dialogs for a profile to say more than each dialog does. */
+export function userProfiles(examples: readonly Example[], moments: Moments) {
+  const regulars = [...groupBy(examples, ({ user }) => user)].filter(
+    (group): group is [string, Example[]] =>
+      group[0] !== undefined && group[1].length > STANDARDISING.profileShrinkage,
+  );
+  return profilesOf(regulars, moments);
 }

@@ -19,7 +19,7 @@ export interface GroupWeights<Name extends string> {
 
 const MOST_STEPS = 100;
 /** Of the length of the targets. */
-const TOLERANCE = 1e-3;
+const TOLERANCE = 1e-2;
 
 /**
  * Bayesian linear regression with a prior variance for each group of features. The noise is one of
@@ -30,7 +30,9 @@ export function groupedRegression<Name extends string>(
   targets: Float64Array,
 ): GroupWeights<Name> {
   // An empty group would only cost time.
-  const used = Object.entries<Group>(groups).filter(([, { rows }]) => rows.width > 0);
+  const used = Object.entries<Group>(groups).filter(
+    ([, { rows, variance }]) => variance > 0 && rows.values.length > 0,
+  );
   const list = used.map(([, group]) => group);
   const size = Math.min(targets.length, MARGINAL_LIKELIHOOD.rows);
   const { variances, leftOutErrors, ...first } = fitVariances(

@@ -27,7 +27,7 @@ export const MEASURES = [
   'question',
   'exclamation',
   'twice',
-  'asksAgain',
+  'sameTopic',
   'curt',
 ] as const;
 
@@ -57,7 +57,7 @@ const TURN_SIGNALS: readonly (readonly [TurnSignal, string, DefaultWeights])[] =
   ['question', 'asks questions', { user: -0.5, system: 0, userEnd: -0.25, systemEnd: 0 }],
   ['exclamation', 'exclaims', { user: 0.5, system: 0.5 }],
   ['twice', 'speaks again without a reply', { user: -0.5 }],
-  ['asksAgain', 'asks the same again after a long reply', { user: -1 }],
+  ['sameTopic', 'repeats the topic after a long reply', { user: 0 }],
   ['curt', 'answers a long reply with a word or two, and no approval', { user: -0.5 }],
   ['revision', 'asks for a simpler, shorter or more exact answer', { user: -1 }],
   ['retraction', 'takes back what it said', { system: -1 }],
@@ -95,7 +95,6 @@ const GENERAL: Record<Party, readonly TurnSignal[]> = {
     'correction',
     'confusion',
     'frustration',
-    'asksAgain',
     'curt',
     'revision',
   ],

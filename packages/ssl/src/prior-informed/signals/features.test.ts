@@ -65,11 +65,11 @@ describe('signals in the text', () => {
       signalsOf(chat('Reset router password', reply, text));
     expect(reaction(long, 'ok')['user.curt']).toBe(0.5);
     expect(reaction(long, 'ok thanks')['user.curt']).toBe(0);
-    expect(reaction(long, 'But how to reset the password')['user.asksAgain']).toBe(0.5);
-    expect(reaction(long, 'And the printer driver')['user.asksAgain']).toBe(0);
+    expect(reaction(long, 'But how to reset the password')['user.sameTopic']).toBe(0.5);
+    expect(reaction(long, 'And the printer driver')['user.sameTopic']).toBe(0);
     expect(reaction('Which one?', 'router password')).toMatchObject({
       'user.curt': 0,
-      'user.asksAgain': 0,
+      'user.sameTopic': 0,
     });
     expect(reaction(long, 'In simpler words, please')['user.revision']).toBe(0.5);
   });

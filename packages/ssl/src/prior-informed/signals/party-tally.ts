@@ -113,7 +113,7 @@ export class PartyTally {
       else if (other.wordTurn[bucket]! < other.start) fresh++;
     }
     this.add(at.rephrasing, restated / (topical + 1));
-    if (other.lastTurnWords > LONG_REPLY && 2 * restated > topical) this.add(at.asksAgain, 1);
+    if (other.lastTurnWords > LONG_REPLY && 2 * restated > topical) this.add(at.sameTopic, 1);
     this.add(at.uptake, takenUp / (takenUp + 1));
     this.add(at.novelty, fresh / (topical + 1));
     if (takenUp > 0 && fresh > 1) this.add(at.building, 1);
