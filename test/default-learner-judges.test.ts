@@ -114,6 +114,13 @@ describe('a judge', () => {
     expect(trial(examples, 30, { scoreNames: ['a', 'b', 'c'] })).toBeGreaterThan(judgeAlone - 0.03);
   });
 
+  it('is not what a count of tokens is taken for', () => {
+    const scoreNames = ['totalTokens', 'latency_ms', 'sentiment'];
+    const examples = judged(({ answer }) => [answer, answer, answer]);
+    const model = learner.fit(setOf(examples, 4, { scoreNames }));
+    expect(model.students.map(({ position }) => scoreNames[position])).toEqual(['sentiment']);
+  });
+
   it.each([
     ['read nothing', upTo(0)],
     ['read three dialogs', upTo(3)],

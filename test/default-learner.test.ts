@@ -9,6 +9,8 @@ import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
 import { auc } from '@dialometer/ssl/evaluation/metrics';
 import { supervisedBaseline, trainRun } from '@dialometer/ssl/evaluation/train-run';
 import type { LabelledExample, Learner, TrainingSet } from '@dialometer/ssl/learner';
+import { priorInformedLearner } from '@dialometer/ssl/prior-informed/learner';
+import { priorOf } from '@dialometer/ssl/prior-informed/prior';
 import { mean } from '@dialometer/stats/mean';
 import { describe, expect, it } from 'vitest';
 import shipped from '../packages/ssl/src/prior-informed/shipped-experts.json' with { type: 'json' };
@@ -56,6 +58,23 @@ describe('the default learner', () => {
     for (const { within } of shipped.experts) {
       expect(within).toHaveLength(learner.features.columns.length);
     }
+  });
+
+  it('refuses an expert that was fitted on other signals', () => {
+    const [expert] = shipped.experts;
+    const outdated = { ...expert, within: expert.within.slice(0, 84) };
+    expect(() => priorInformedLearner([outdated])).toThrow('another release');
+  });
+
+  it('expects little of its experts in a kind of corpus that none of them saw', () => {
+    const expected = (examples: LabelledExample[]) =>
+      priorOf(examples, [], 0, shipped.experts).correlation;
+    const verbose = calls.slice(0, 50).map(({ dialog, trueRating }) => {
+      const turns = dialog.turns.map((turn) => ({ ...turn, text: `${turn.text} `.repeat(60) }));
+      return exampleOf({ ...dialog, turns }, trueRating);
+    });
+    expect(expected(corpus)).toBeGreaterThan(0.3);
+    expect(expected(verbose)).toBeLessThan(0.15);
   });
 
   it('ranks calls of a new domain from two labels', () => {
@@ -184,7 +203,7 @@ describe('out-of-fold predictions', () => {
     expect(outOfFold(set, holdOut(memoriser, set)).pGood).toEqual(new Float64Array(47).fill(0.25));
   });
 
-  it('lean neither towards labels that are pure chance nor against them', () => {
+  it('correlate neither way with labels that are pure chance', () => {
     const areas = Array.from({ length: 30 }, (_, seed) => {
       const set = division(atRandom(seed).slice(5 * seed, 5 * seed + 100), 40);
       const good = set.labelled.map((example) => example.good);

@@ -71,41 +71,32 @@ function fitScorer(
   });
   const judgesWeight = sumOf([...trust.answers, ...trust.students], Math.abs);
 
+  const scorers = [prior.scorer, ...judges.map(({ scorer }) => scorer)];
   const covariates = [
-    {
-      scorer: prior.scorer,
-      values: centred(priorScores),
-      mean: trust.priorScore,
-      variance: VARIANCES.priorScore,
-    },
-    ...judges.map(({ scorer }, k) => ({
-      scorer,
-      values: centred(studentScores[k]!),
-      mean: trust.students[k]!,
-      variance: VARIANCES.students / judges.length,
-    })),
-    ...outside.map((values, position) => ({
-      values: centred(values),
-      mean: trust.answers[judges.findIndex((judge) => judge.position === position)] ?? 0,
-      variance: VARIANCES.outsideScores / outside.length,
-    })),
+    covariate(priorScores, trust.priorScore, VARIANCES.priorScore),
+    ...studentScores.map((values, k) =>
+      covariate(values, trust.students[k]!, VARIANCES.students / judges.length),
+    ),
+    ...outside.map((values, position) =>
+      covariate(
+        values,
+        trust.answers[judgeAt(judges, position)] ?? 0,
+        VARIANCES.outsideScores / outside.length,
+      ),
+    ),
   ];
   const residuals = targets.map(
-    (target, row) => target - sumOf(covariates, ({ mean, values }) => mean * values[row]!),
+    (target, row) =>
+      target - sumOf(covariates, ({ priorMean, values }) => priorMean * values[row]!),
   );
   const system = VARIANCES.system + JUDGES.systemBias * judgesWeight ** 2;
   const fit = posteriorOf(prior, labelled, residuals, covariates, { ...VARIANCES, system });
 
-  const weights = covariates.map(({ mean }, k) => mean + fit.covariateWeights[k]!);
-  const direct = [
-    ...fit.scorer.weights.slice(0, COLUMNS.length),
-    ...weights.slice(1 + judges.length),
-  ];
+  const weights = covariates.map(({ priorMean }, k) => priorMean + fit.covariateWeights[k]!);
+  const ofSignals = fit.scorer.weights.slice(0, COLUMNS.length);
   const scorer = weightedSum([
-    [1, { ...fit.scorer, weights: direct }],
-    ...covariates.flatMap((covariate, k): Weighted[] =>
-      'scorer' in covariate ? [[weights[k]!, covariate.scorer]] : [],
-    ),
+    [1, { ...fit.scorer, weights: [...ofSignals, ...weights.slice(scorers.length)] }],
+    ...scorers.map((one, k): Weighted => [weights[k]!, one]),
   ]);
   return { scorer, leftOutErrors: fit.leftOutErrors };
 }
@@ -120,16 +111,21 @@ function outsideScores(
   const standardise = standardiser(moments);
   const rows = labelled.map((example) => standardise(example).slice(COLUMNS.length));
   return moments.means.slice(COLUMNS.length).map((_, position) => {
-    const filled = studentScores[judges.findIndex((judge) => judge.position === position)];
+    const filled = studentScores[judgeAt(judges, position)];
     return labelled.map((example, row) =>
       filled && !hasScore(example, position) ? filled[row]! : rows[row]![position]!,
     );
   });
 }
 
-function centred(values: readonly number[]): number[] {
+function judgeAt(judges: readonly Judge[], position: number): number {
+  return judges.findIndex((judge) => judge.position === position);
+}
+
+/** Centred, with the prior mean and variance of its weight. */
+function covariate(values: readonly number[], priorMean: number, variance: number) {
   const centre = mean(values);
-  return values.map((value) => value - centre);
+  return { values: values.map((value) => value - centre), priorMean, variance };
 }
 
 /** The spread starts from one value at the usual distance, so that it is never 0. */

@@ -1,11 +1,11 @@
 // Every tuned number of the default model. Unless a comment says otherwise, it is a round value that
-// was chosen by the mean AUC of `scripts/bench-autolabel.ts` or `bench-judges.ts`, on the corpora that
-// docs/auto-labelling.md names. Targets, signals and scores are standardised throughout.
+// was chosen by the mean AUC of `scripts/bench-autolabel.ts` or `bench-judges.ts`, on all seven
+// corpora of docs/auto-labelling.md. Targets, signals and scores are standardised throughout.
 
 export const STANDARDISING = {
   /** Values are clipped at this many standard deviations, so that no outlier decides a fit. */
   clip: 2.5,
-  /** A system's or a user's profile is shrunk towards the corpus's mean, as if by this many average dialogs. */
+  /** A profile is shrunk towards the corpus's mean, as if by this many average dialogs. */
   profileShrinkage: 3,
 };
 
@@ -39,18 +39,18 @@ export const PRIOR = {
  */
 export const VARIANCES = {
   priorScore: 0.01,
-  /** Of all students together, and likewise of all outside scores, signals, terms and tool events. */
+  // These five are for a whole group together, and the rest for each of its members.
   students: 0.005,
   outsideScores: 0.01,
   signals: 0.04,
   wording: 0.1,
   tools: 0.25,
-  profile: 0.007,
+  systemProfile: 0.007,
   system: 0.02,
   user: 0.25,
   userProfile: 0.0015,
   task: 0.1,
-  approach: 0.2,
+  approach: 0.35,
   rater: 0.15,
   noise: 0.6,
 };
@@ -79,7 +79,7 @@ export const JUDGES = {
   ],
   /**
    * How likely a score is to be useless and, if not, to be inverted. One that is named after the
-   * question is probably a judge of it, and any other may as well be a cost. These are beliefs,
+   * question is probably a judge of it, and any other may be anything. These are beliefs,
    * checked against random and inverted judges.
    */
   named: { useless: 0.08, inverted: 0.08 },
@@ -95,7 +95,7 @@ export const JUDGES = {
   /** At most these log-odds, agreement with the prior score says which way a score points. */
   directionLogOdds: 2,
   /** From about this correlation on, that agreement is clear. */
-  clearAgreement: 0.3,
+  clearAgreement: 0.2,
   /**
    * The correlation of a real judge with its student, on dialogs left out: 0.5 to 0.8 for the
    * benchmark's judges. The shares of useful and useless scores that are so predictable are guesses.

@@ -11,7 +11,7 @@ import { logit, sharesFromLogs } from '../numerics/log-odds.ts';
 import { JUDGES, STUDENT_VARIANCES } from './hyperparameters.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { type LinearScorer, scoring, weightedSum } from './scorer.ts';
+import { type LinearScorer, scoring, type Weighted, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { correlation, standardiser } from './standardise.ts';
 
@@ -30,16 +30,21 @@ export interface Judge extends Student {
   readonly hypotheses: readonly (Weights & { readonly logOdds: number })[];
 }
 
+/** A score with such a word in its name measures what a dialog took, and passes no judgement. */
+const RESOURCE =
+  /\b(?:cost|price|usd|latency|duration|time|seconds|ms|tokens?|length|count|turns)\b/i;
+
 /** The outside scores that answer the question by their name or, if none does, any that may. */
 export function judgesOf(
   prior: Prior,
   examples: readonly Example[],
-  context: TrainingContext,
+  { scoreNames = [], question, lowerIsBetter, seed }: TrainingContext,
 ): Judge[] {
-  const { scoreNames = [], question, lowerIsBetter, seed } = context;
   const standardise = standardiser(prior.scorer.moments);
   const priorScore = scoring(prior.scorer);
   const usable = scoreNames.flatMap((name, position) => {
+    const isNamed = answersQuestion(name, question);
+    if (!isNamed && RESOURCE.test(name.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' '))) return [];
     const column = COLUMNS.length + position;
     const scored = examples.filter((example) => hasScore(example, position));
     if (scored.length < JUDGES.fewestDialogs || !prior.scorer.moments.spreads[column]) return [];
@@ -47,7 +52,6 @@ export function judgesOf(
     const answers = judged.map((example) => standardise(example)[column]!);
     const priorScores = judged.map(priorScore);
     const agreement = correlation(answers, priorScores);
-    const isNamed = answersQuestion(name, question);
     return { position, judged, answers, priorScores, agreement, isNamed };
   });
   const named = usable.filter(({ isNamed }) => isNamed);
@@ -63,28 +67,32 @@ export function judgesOf(
       [fit.covariateWeights[0]!, prior.scorer],
     ]);
     const { useless, inverted } = JUDGES[isNamed ? 'named' : 'unnamed'];
-    const forUseful =
+    const useful =
       logit(1 - useless) -
       Math.log(chosen.length) +
       logOddsAgainstNoise(answers, fit.leftOutErrors);
-    const upright = isNamed && lowerIsBetter ? -1 : 1;
-    const hypotheses = [1, -1].flatMap((sign) => {
-      const forSign =
-        Math.log(sign === upright ? 1 - inverted : inverted) +
-        // Bounded, since a judge is needed most where the prior score is wrong.
-        JUDGES.directionLogOdds * Math.tanh((sign * agreement) / JUDGES.clearAgreement);
-      return JUDGES.grades.map(({ answer, student, probability }) => {
-        const share = Math.min(1, (answer + student) / JUDGES.fullWeight);
-        const confirmed = JUDGES.priorWeight * Math.max(0, sign * agreement);
-        return {
-          priorScore: share * confirmed + (1 - share) * prior.correlation,
-          answer: sign * answer,
-          student: sign * student,
-          logOdds: forUseful + forSign + Math.log(probability),
-        };
-      });
-    });
+    const falling = isNamed && lowerIsBetter ? 1 - inverted : inverted;
+    const hypotheses = [
+      ...gradesOf(1, useful + Math.log(1 - falling), agreement, prior),
+      ...gradesOf(-1, useful + Math.log(falling), agreement, prior),
+    ];
     return { position, scorer, hypotheses };
+  });
+}
+
+/** The hypotheses under which a judge's score rises with the rating (`sign` 1), or falls. */
+function gradesOf(sign: 1 | -1, logOdds: number, agreement: number, prior: Prior) {
+  // Bounded, since a judge is needed most where the prior score is wrong.
+  const support = JUDGES.directionLogOdds * Math.tanh((sign * agreement) / JUDGES.clearAgreement);
+  const confirmed = JUDGES.priorWeight * Math.max(0, sign * agreement);
+  return JUDGES.grades.map(({ answer, student, probability }) => {
+    const share = Math.min(1, (answer + student) / JUDGES.fullWeight);
+    return {
+      priorScore: share * confirmed + (1 - share) * prior.correlation,
+      answer: sign * answer,
+      student: sign * student,
+      logOdds: logOdds + support + Math.log(probability),
+    };
   });
 }
 
@@ -152,23 +160,18 @@ export function withStudents<Result>(
   { scorer, students }: { scorer: LinearScorer; students: readonly Student[] },
   use: (scorer: LinearScorer) => (example: Example, index: number) => Result,
 ): (example: Example, index: number) => Result {
-  const made: ReturnType<typeof use>[] = [];
+  const filledFor = (example: Example) => {
+    const standIns = students
+      .filter(({ position }) => !hasScore(example, position))
+      .map((one): Weighted => [scorer.weights[COLUMNS.length + one.position]!, one.scorer]);
+    return standIns.length > 0 ? weightedSum([[1, scorer], ...standIns]) : scorer;
+  };
+  const byPattern: ReturnType<typeof use>[] = [];
   return (example, index) => {
-    let missing = 0;
-    for (const { position } of students) missing = 2 * missing + +!hasScore(example, position);
-    made[missing] ??= use(
-      missing === 0
-        ? scorer
-        : weightedSum([
-            [1, scorer],
-            ...students
-              .filter(({ position }) => !hasScore(example, position))
-              .map(
-                (student) =>
-                  [scorer.weights[COLUMNS.length + student.position]!, student.scorer] as const,
-              ),
-          ]),
-    );
-    return made[missing]!(example, index);
+    let pattern = 0;
+    for (const { position } of students)
+      pattern = 2 * pattern + Number(hasScore(example, position));
+    byPattern[pattern] ??= use(filledFor(example));
+    return byPattern[pattern]!(example, index);
   };
 }

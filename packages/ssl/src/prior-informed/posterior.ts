@@ -63,8 +63,8 @@ export function posteriorOf(
       wording: { variance: variances.wording, rows: wording },
       system: { variance: variances.system, rows: systems.rows },
       // Through profiles, the labels of one system or user also inform those that are like it.
-      profile: {
-        variance: variances.profile,
+      systemProfile: {
+        variance: variances.systemProfile,
         rows: denseRows(examples, COLUMNS.length, ({ system }) => profiles.get(system) ?? []),
       },
       userProfile: {
@@ -101,7 +101,7 @@ export function posteriorOf(
     ),
     systems: Array.from(profiles, ([system, profile]) => {
       const own = weights.system[systems.columns.get(system) ?? -1] ?? 0;
-      return [system, own + dot(weights.profile, profile)];
+      return [system, own + dot(weights.systemProfile, profile)];
     }),
     effects,
   };
