@@ -11,10 +11,12 @@ import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { importScores } from '@dialometer/pipeline/import/import-scores';
 import { previewDialogs } from '@dialometer/pipeline/import/preview';
 import { removeDialogs } from '@dialometer/pipeline/import/remove-dialogs';
+import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { booksOf, campaignOn } from './support/campaign.ts';
 import { numberedDialogs } from './support/direct-batch.ts';
 import { jsonLines, survey } from './support/log-files.ts';
 import { rowCounts } from './support/row-counts.ts';
@@ -140,6 +142,25 @@ describe('a dialog that grew', () => {
       ratings: 4,
     });
     expect(await rowCounts(workspace)).toMatchObject({ outgrown_dialogs: 0, outside_scores: 0 });
+  });
+
+  test('while a batch shows it still earns its raters their pay', async ({ onTestFinished }) => {
+    const dialogs = numberedDialogs(4);
+    const { corpus, step, standIn, publish, work } = await campaignOn(workspace, 'prolific', {
+      dialogs,
+    });
+    onTestFinished(() => standIn.close());
+    await publish();
+    const longer = dialogs
+      .slice(0, 3)
+      .map((dialog) => ({ ...dialog, turns: [...dialog.turns, ...long.turns] }));
+    expect(await importDialogs(workspace, { corpus, dialogs: longer })).toMatchObject({ grown: 3 });
+    await work();
+    await reviewHits(workspace, { ...step, withhold: ['no-work'] });
+    expect(booksOf(standIn).submissions.map(({ status }) => status)).toEqual(
+      times(4, () => 'APPROVED'),
+    );
+    expect(await written(exportLabels, corpus)).toMatchObject([{ dialog_id: 'd4' }]);
   });
 
   test('is stored once if all its lengths come in one import', async () => {

@@ -48,7 +48,7 @@ alter table assignments add column import_file integer;
 
 alter table staged_ratings add column hand_picked boolean;
 
--- Keyed hashes of the end users who were erased and of their dialogs, which imports leave out.
+-- Salted hashes of the end users who were erased and of their dialogs, which imports leave out.
 create table erasures (
   digest text collate "C" primary key,
   salt text not null,

@@ -1,7 +1,10 @@
-// Who was erased is remembered as keyed hashes, so that the next import does not bring them back.
+// Who was erased is remembered as salted hashes, by which later imports and backups are checked.
 
 import { hash, randomBytes } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Dialog } from '@dialometer/core/dialog';
+import { readBackup } from '@dialometer/formats/backup-file';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import { usersOf } from '@dialometer/formats/dialogs/end-users';
 import { spokenWords } from '@dialometer/formats/dialogs/versions';
@@ -11,6 +14,8 @@ import type { Corpus } from '@dialometer/store/corpora';
 import { type Database, lock } from '@dialometer/store/database';
 import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import { insertErasures, storedErasures } from '@dialometer/store/import/removal';
+import { backupFolder } from '../workspace/layout.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export class Erasures {
   readonly #salt: string;
@@ -94,4 +99,30 @@ export async function withoutErasedDialogs(
     );
     return isStored;
   });
+}
+
+/** A backup that cannot be read to its end may have the user too. */
+export async function backupsWith({ db, directory }: Workspace, user: string): Promise<string[]> {
+  const folder = backupFolder(directory);
+  const erasures = await Erasures.load(db);
+  async function hasUser(file: string) {
+    for await (const { table, columns, rows } of (await readBackup(file)).pages) {
+      if (table !== 'dialogs' && table !== 'staged_dialogs') continue;
+      const [id, owner, meta] = ['external_id', 'user_id', 'meta'].map((name) =>
+        columns.indexOf(name),
+      ) as [number, number, number];
+      const isTheirs = (row: readonly (string | null)[]) =>
+        row[owner] === user ||
+        erasures.hasDialogId(row[id] as string) ||
+        usersOf({ meta: JSON.parse(row[meta] ?? '{}') }).includes(user);
+      if (rows.some(isTheirs)) return true;
+    }
+    return false;
+  }
+  const files: string[] = [];
+  for (const name of existsSync(folder) ? readdirSync(folder).sort() : []) {
+    const file = join(folder, name);
+    if (name.includes('.jsonl.gz') && (await hasUser(file).catch(() => true))) files.push(file);
+  }
+  return files;
 }

@@ -1,9 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed, money, quoted } from '@dialometer/core/phrases';
-import { readBackup } from '@dialometer/formats/backup-file';
 import { usersOf } from '@dialometer/formats/dialogs/end-users';
 import { vacuum } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus, listCorpora } from '@dialometer/store/corpora';
@@ -22,9 +19,8 @@ import {
   unfinishedImportsRating,
 } from '@dialometer/store/import/removal';
 import { resolveCorpus } from '../scope/choose.ts';
-import { backupFolder } from '../workspace/layout.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { Erasures } from './erasures.ts';
+import { backupsWith, Erasures } from './erasures.ts';
 
 export interface RemoveOptions {
   readonly corpus?: string;
@@ -150,32 +146,6 @@ async function planRemoval(db: Database, corpora: Corpus[], user?: string, isKno
 async function dialogsOfUser(db: Database, user: string) {
   const candidates = await dialogsMentioning(db, user);
   return candidates.filter(({ isNamed, meta }) => isNamed || usersOf({ meta }).includes(user));
-}
-
-/** A backup that cannot be read to its end may have the user too. */
-async function backupsWith({ db, directory }: Workspace, user: string): Promise<string[]> {
-  const folder = backupFolder(directory);
-  const erasures = await Erasures.load(db);
-  async function hasUser(file: string) {
-    for await (const { table, columns, rows } of (await readBackup(file)).pages) {
-      if (table !== 'dialogs' && table !== 'staged_dialogs') continue;
-      const [id, owner, meta] = ['external_id', 'user_id', 'meta'].map((name) =>
-        columns.indexOf(name),
-      ) as [number, number, number];
-      const isTheirs = (row: readonly (string | null)[]) =>
-        row[owner] === user ||
-        erasures.hasDialogId(row[id] as string) ||
-        usersOf({ meta: JSON.parse(row[meta] ?? '{}') }).includes(user);
-      if (rows.some(isTheirs)) return true;
-    }
-    return false;
-  }
-  const files: string[] = [];
-  for (const name of existsSync(folder) ? readdirSync(folder).sort() : []) {
-    const file = join(folder, name);
-    if (name.includes('.jsonl.gz') && (await hasUser(file).catch(() => true))) files.push(file);
-  }
-  return files;
 }
 
 function describe({ dialogs, ratings, collectedRatings, payments }: Losses): string {
