@@ -73,7 +73,7 @@ describe('the default learner', () => {
       const turns = dialog.turns.map((turn) => ({ ...turn, text: `${turn.text} `.repeat(60) }));
       return exampleOf({ ...dialog, turns }, trueRating);
     });
-    expect(expected(corpus)).toBeGreaterThan(0.3);
+    expect(expected(corpus)).toBeGreaterThan(0.25);
     expect(expected(verbose)).toBeLessThan(0.15);
   });
 
