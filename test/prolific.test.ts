@@ -251,8 +251,9 @@ describe('recruits', () => {
     expect([study.status, await work()]).toEqual(['AWAITING REVIEW', 0]);
 
     await collectHits(workspace, step);
-    expect(await ratings()).toBe(before / 2);
     expect((await scoreSystems(workspace, { corpus })).overall.rated).toBe(2);
+    expect(await ratings()).toBe(before / 2);
+    expect((await status()).spending?.unpaid).toHaveLength(1);
     expect(await work()).toBe(1);
     expect((await topUpHits(workspace, step)).places).toBe(0);
     expect([(await status()).dialogs.complete, study.total_available_places]).toEqual([4, 2]);

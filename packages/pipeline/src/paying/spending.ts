@@ -34,7 +34,7 @@ const reasons: Partial<Record<SubmissionStatus, string>> = {
   working: 'has not handed it in on the platform',
   submitted: 'awaits review',
   'timed-out': 'timed out on the platform',
-  returned: 'returned it on the platform',
+
   unknown: 'has an unknown status on the platform',
 };
 
