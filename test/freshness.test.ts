@@ -60,7 +60,8 @@ async function rated(kind?) {
 
 const outOf = (workspace) => join(workspace.directory, 'report.html');
 const rowsOf = async (workspace, statement) => (await query(workspace, statement)).rows;
-const runCount = async (workspace) => (await rowsOf(workspace, 'select from runs')).length;
+const workDone = (workspace) =>
+  rowsOf(workspace, 'select id from runs union all select id from scorings');
 
 const SECRET = 'a secret of twenty characters';
 async function dashboardPage(workspace, page = '') {
@@ -187,9 +188,9 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
       await readers.report(workspace);
       expect(await stale()).toEqual([false, false]);
     }
-    const runs = await runCount(workspace);
+    const runs = await workDone(workspace);
     await run(workspace, { out: outOf(workspace) });
-    expect(await runCount(workspace)).toBe(runs);
+    expect(await workDone(workspace)).toEqual(runs);
 
     workspace.write('settings.json', '{ "rules": { "workTime": false } }');
     const edited = await openWorkspace(workspace);

@@ -64,7 +64,7 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
   });
   afterAll(() => workspace.close());
 
-  async function rated(corpus: string, text = 'When is the next bus?') {
+  async function rated(corpus: string, text = `When is the next ${corpus}?`) {
     const dialogs = [1, 2, 3, 4, 5, 6].map((n) => ({
       id: `d${n}`,
       user: `${corpus}-u${n}`,

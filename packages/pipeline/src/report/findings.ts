@@ -13,6 +13,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { AnswerDistribution } from './distributions.ts';
 import { distributionsOf } from './distributions.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
+import { scoresForReport } from './report-scores.ts';
 import type { ShownDialog } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
 import { type Driver, driversOf, worstDialogs } from './weak-spots.ts';
@@ -49,9 +50,10 @@ export async function gatherFindings(
     isAsked(scope)
       ? scoreSystems(workspace, { ...options, by })
       : currentScores(workspace, scope, { ...options, by });
+  const sliced = () => slicedScores(workspace, scope, options.by, score);
   return {
     scope,
-    scores: await slicedScores(workspace, scope, options.by, score),
+    scores: await (isAsked(scope) ? scoresForReport(workspace, asked, options, sliced) : sliced()),
     evidence: await evidenceFor(workspace, scope, (await stalenessOf(workspace, scope)).changes),
     distributions: await distributionsOf(workspace, scope),
     drivers: await driversOf(workspace, scope),

@@ -386,6 +386,12 @@ export interface Ratings {
   workSeconds: number | null;
 }
 
+export interface ReportScores {
+  digest: string;
+  scores: string;
+  scoringId: number;
+}
+
 export interface ResponseOverrides {
   assignmentId: number;
   decision: "use" | "exclude" | null;
@@ -625,6 +631,7 @@ export interface DB {
   raterQualities: RaterQualities;
   raters: Raters;
   ratings: Ratings;
+  reportScores: ReportScores;
   responseOverrides: ResponseOverrides;
   runs: Runs;
   scopedRuns: ScopedRuns;
