@@ -467,6 +467,20 @@ describe('spans', () => {
     }
   });
 
+  test.each(['root', 'inner'])(
+    'with messages that were cut short are refused, in the %s span',
+    async (id) => {
+      const cut = JSON.stringify([text('user', ASK)]).slice(0, -9);
+      await expect(
+        read(
+          batch(
+            span('t', id, 0, { 'gen_ai.operation.name': 'chat', 'gen_ai.input.messages': cut }),
+          ),
+        ),
+      ).rejects.toThrow('the messages in input are not valid JSON');
+    },
+  );
+
   test("keep a prompt beside the question from becoming the system's speech", async () => {
     const trace = {
       id: 't',

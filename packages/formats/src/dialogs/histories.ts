@@ -18,8 +18,7 @@ function keyOf({ speaker, text }: Turn): string {
 }
 
 /** What a record hands on to the one that continues it. */
-interface Opening extends Pick<Draft, 'user' | 'startedAt'> {
-  readonly hasId: boolean;
+interface Opening extends Pick<Draft, 'id' | 'user' | 'startedAt'> {
   continues?: Opening;
   isContinued?: boolean;
 }
@@ -31,31 +30,22 @@ export class Histories {
   readonly #earlierStates = new Spool<[state: string, record: number, turn: number]>(IN_MEMORY);
   readonly #lastStates = new Spool<[state: string, record: number]>(IN_MEMORY);
   readonly #openings: Opening[] = [];
-  readonly #requestIds = new Set<string>();
+  readonly #requests = new Set<string>();
 
   add(found: Found<Draft>): void {
-    const { id, system, user, startedAt, meta, aliases: [requestId] = [], turns } = found.item;
-    let state = JSON.stringify([id, system]);
-    const states = turns.map((turn) => {
-      state = hash('sha1', state + keyOf(turn), 'base64');
-      return state;
-    });
+    const { id, user, startedAt, meta, aliases: [requestId] = [], turns } = found.item;
     // Exports overlap.
-    if (requestId && this.#requestIds.has(requestId + state)) return;
-    if (requestId) this.#requestIds.add(requestId + state);
-    const record = this.#openings.length;
-    for (const [index, state] of states.entries()) {
-      const shelf = state.charCodeAt(0) % SHELVES;
-      if (index < turns.length - 1) this.#earlierStates.add([state, record, index], shelf);
-      else this.#lastStates.add([state, record], shelf);
-    }
+    const request = requestId && hash('sha1', JSON.stringify([requestId, turns]), 'base64');
+    if (request && this.#requests.has(request)) return;
+    if (request) this.#requests.add(request);
     const about = { user, startedAt, meta, turns };
     fillFromMeta(about, () => {});
-    this.#openings.push({ user: about.user, startedAt: about.startedAt, hasId: id !== undefined });
+    this.#openings.push({ id, user: about.user, startedAt: about.startedAt });
     this.#drafts.add(found);
   }
 
   *longest(note: (note: string) => void): Generator<Found<Draft>> {
+    this.#noteStates();
     this.#link();
     let record = 0;
     for (const { item, place } of this.#drafts.items()) {
@@ -75,6 +65,24 @@ export class Histories {
     for (const spool of [this.#drafts, this.#earlierStates, this.#lastStates]) spool.close();
   }
 
+  /** A record whose id comes once can continue none, and most logs have only such. */
+  #noteStates(): void {
+    const byId = groupBy(this.#openings, ({ id }) => id);
+    if (byId.size === this.#openings.length) return;
+    let record = -1;
+    for (const { item } of this.#drafts.items()) {
+      record++;
+      if (byId.get(item.id)?.length === 1) continue;
+      let state = JSON.stringify([item.id, item.system]);
+      for (const [index, turn] of item.turns.entries()) {
+        state = hash('sha1', state + keyOf(turn), 'base64');
+        const shelf = state.charCodeAt(0) % SHELVES;
+        if (index < item.turns.length - 1) this.#earlierStates.add([state, record, index], shelf);
+        else this.#lastStates.add([state, record], shelf);
+      }
+    }
+  }
+
   /**
    * A record continues the longest one that it starts with. Without ids it continues only one such
    * record, and not another user's, since many people open with the same words.
@@ -86,9 +94,11 @@ export class Histories {
     for (const [endings, record, turn] of this.#matches()) {
       if (turn !== latestTurn[record]) continue;
       const later = this.#openings[record] as Opening;
-      if (later.hasId) later.continues = endings.values().next().value?.[0];
+      if (later.id !== undefined) later.continues = endings.values().next().value?.[0];
       else later.continues = endings.get(later.user)?.pop() ?? endings.get(undefined)?.pop();
-      for (const earlier of later.hasId ? [...endings.values()].flat() : [later.continues])
+      for (const earlier of later.id !== undefined
+        ? [...endings.values()].flat()
+        : [later.continues])
         if (earlier) earlier.isContinued = true;
     }
   }

@@ -6,7 +6,7 @@ import { flagOf, idOf, textFrom } from '../input/values.ts';
 import { mergedMeta, metaOf } from './meta.ts';
 import { isNull, SIDES } from './payloads.ts';
 import type { DialogReader, ReaderSettings } from './piece.ts';
-import { type Span, type Step, spanOf } from './traces.ts';
+import { exchangeOf, type Span, type Step, spanOf } from './traces.ts';
 
 const FIELDS = {
   id: [],
@@ -38,7 +38,8 @@ export function langfuseReader(settings: ReaderSettings): DialogReader {
     vocabularies: [FIELDS, SIDES],
     recognises(outer, { columns }) {
       const record = traceIn(outer);
-      if (!('input' in record || Array.isArray(record.observations))) return false;
+      if (!('input' in record || 'output' in record || Array.isArray(record.observations)))
+        return false;
       const { id, trace_id, project_id, release, session_id, start_time } = columns.match(
         record,
         FIELDS,
@@ -57,7 +58,13 @@ export function langfuseReader(settings: ReaderSettings): DialogReader {
       const span = spanIn(record, settings, context);
       const observations = objectsAt(outer, 'observations');
       const inner = observations.length > 0 ? observations : objectsAt(record, 'observations');
-      return [span, ...inner.map((observation) => spanIn(observation, settings, context, span))];
+      // An observation has to wait for the rest of its trace.
+      if (names.trace_id) return [span];
+      const spans = [
+        span,
+        ...inner.map((observation) => spanIn(observation, settings, context, span)),
+      ];
+      return [exchangeOf(spans, context.note) ?? []].flat();
     },
   };
 }

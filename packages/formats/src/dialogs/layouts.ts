@@ -76,6 +76,7 @@ export const LAYOUTS: readonly Layout[] = [
       ['endedReason'],
       ['assistantId', 'orgId'],
       ['messages.0.secondsFromStart'],
+      ['messages.0.message', 'messages.0.time', 'messages.0.endTime'],
       ['artifact.messages'],
       ['message.artifact.messages'],
     ],

@@ -22,7 +22,7 @@ export function metaOf(
 }
 
 export function mergedMeta(...metas: unknown[]): Fields | undefined {
-  const entries = metas.filter(isFields).flatMap(Object.entries);
+  const entries = metas.filter(isFields).flatMap((meta) => Object.entries(meta));
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 

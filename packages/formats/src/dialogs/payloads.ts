@@ -1,7 +1,7 @@
 // The input or output of a span. Applications log what they like: text, messages, whole requests.
 
 import type { Turn } from '@dialometer/core/dialog';
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { isBlank, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { select } from '../input/paths.ts';
@@ -50,6 +50,7 @@ const USUAL_PATHS = {
     'text',
   ],
 };
+const BROKEN_MESSAGES = /^\s*[[{].{0,400}?"role":/s;
 const PROMPT_KEYS = ['system', 'instructions', 'system_instruction', 'config.system_instruction'];
 
 export interface Payload {
@@ -57,6 +58,8 @@ export interface Payload {
   readonly meta?: Asides['meta'];
   /** Where it has something, but no text can be found: the path most likely to hold it. */
   readonly unread?: string;
+  /** Why it could not be read, which matters only if the trace has nothing better. */
+  readonly fault?: string;
 }
 
 /** As Langfuse's CSV exports write it. Other spellings of a missing value may be what a user said. */
@@ -75,6 +78,12 @@ export function payloadOf(
   if (isNull(raw) || (typeof logged === 'object' && Object.keys(logged ?? {}).length === 0))
     return { turns: [] };
   const path = context.columns.mapping[side];
+  if (typeof logged === 'string' && BROKEN_MESSAGES.test(logged)) {
+    const remedy = "Export it whole. A tracer's limit on the length of attributes may have cut it.";
+    throw invalid(`the messages in ${side} are not valid JSON`, remedy);
+  }
+  if (typeof logged === 'string' && !path)
+    return { turns: [{ speaker: side === 'input' ? 'user' : 'system', text: logged }] };
   const candidates = path
     ? [select({ [side]: logged }, path) ?? select(logged, path)]
     : [logged, ...USUAL_PATHS[side].map((usual) => valueAt(logged, usual))];
@@ -110,7 +119,7 @@ export function innerPayloadOf(
   try {
     return payloadOf(raw, side, speakers, { ...context, note: () => {} });
   } catch (error) {
-    if (error instanceof DialometerError) return { turns: [], unread: side };
+    if (error instanceof DialometerError) return { turns: [], fault: error.message };
     throw error;
   }
 }

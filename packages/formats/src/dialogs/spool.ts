@@ -96,7 +96,10 @@ export class Groups<Item> {
     const size = (this.#sizes[group] ?? 0) + 1;
     this.#sizes[group] = size;
     refuseManyTurns(size, found.place);
-    this.#spool.add({ ...found, group }, Math.floor(group / GROUPS_PER_SHELF));
+    this.#spool.add(
+      { item: found.item, place: found.place, group },
+      Math.floor(group / GROUPS_PER_SHELF),
+    );
     return size;
   }
 

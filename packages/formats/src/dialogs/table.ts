@@ -76,7 +76,7 @@ function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Par
   const said = isPlain(cells, others)
     ? cellsAsTurn(cells, others, speakers, context)
     : messageIn(record, others, speakers, context);
-  for (const turn of said.turns) Object.assign(turn, { start, end });
+  for (const turn of said.turns) [turn.start, turn.end] = [start, end];
   const isMapped = 'dialog_id' in context.columns.mapping;
   if (!isMapped && names.dialog_id === 'call_id' && /_call(_output)?$/.test(textFrom(record.type)))
     delete cells.dialog_id;
@@ -180,7 +180,7 @@ function timesIn(
   const time =
     readingsOfTime(cells.start, context) ?? readingsOfTimestamp(cells.timestamp, context);
   if (!time) return { end };
-  const lacksZone = isLocalTime(cells.start ?? cells.timestamp);
+  const lacksZone = isLocalTime(cells.start ?? cells.timestamp) || undefined;
   return { time, lacksZone, start: 0, end: ends && secondsBetween(time, ends) };
 }
 

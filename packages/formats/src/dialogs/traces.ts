@@ -39,7 +39,20 @@ export function spanOf(
   speakers: Speakers,
   context: ReadContext,
 ): Span {
-  const span = { kind: 'span', ...step, draft: { ...about, turns: [] as Turn[] } } as const;
+  const { traceId, spanId, parentId, role, start, end } = step;
+  const draft = Object.assign(about, { turns: [] });
+  const spanWith = (input: Payload, output: Payload): Span => ({
+    kind: 'span',
+    traceId,
+    spanId,
+    parentId,
+    role,
+    start,
+    end,
+    draft,
+    input,
+    output,
+  });
   if (step.role === 'tool') {
     const name = textFrom(logged.name).replace(/^(execute_tool|running tool:) /, '') || undefined;
     const call: Turn = {
@@ -50,20 +63,16 @@ export function spanOf(
     const { text, failed } = resultOf({ is_error: logged.failed }, parseIfJson(logged.output));
     const result: Turn = { speaker: 'tool', text, tool: { name, phase: 'result', failed } };
     const hasResult = failed || !isNull(logged.output);
-    return {
-      ...span,
-      input: { turns: [] },
-      output: { turns: hasResult ? [call, result] : [call] },
-    };
+    return spanWith({ turns: [] }, { turns: hasResult ? [call, result] : [call] });
   }
   const read = step.parentId === undefined ? payloadOf : innerPayloadOf;
   const input = read(logged.input, 'input', speakers, context);
   const output = read(logged.output, 'output', speakers, context);
   if (output.unread && step.role === 'model') {
     const structured: Turn = { speaker: 'system', text: textFrom(parseIfJson(logged.output)) };
-    return { ...span, input, output: { turns: [structured] } };
+    return spanWith(input, { turns: [structured] });
   }
-  return { ...span, input, output };
+  return spanWith(input, output);
 }
 
 /** None for a trace in which nothing is said, such as a health check's. */
@@ -77,13 +86,19 @@ export function exchangeOf(unordered: readonly Span[], note: ImportLog['note']):
   if (inner.length > 0) note('Steps inside a trace gave only their tool calls');
 
   const asked = turns.findLastIndex(({ speaker }) => speaker === 'user');
-  const reply = withTools(turns.slice(asked + 1), inner);
+  const reply =
+    inner.length > 0 ? withTools(turns.slice(asked + 1), inner) : turns.slice(asked + 1);
   if (!reply.some(isReply)) {
     const spoken = inner.findLast(
       ({ role, output }) => role === 'model' && output.turns.some(isReply),
     );
     if (spoken) reply.push(...spoken.output.turns.filter(isReply));
-    else refuseUnread(leading.length > 0 ? leading : spans.filter(({ parentId }) => !parentId));
+    else
+      refuseUnread(
+        leading.length > 0
+          ? leading
+          : spans.filter(({ parentId, role }) => !parentId || role === 'model'),
+      );
   }
   if (asked < 0) refuseUnread(leading.filter(({ input }) => input.unread));
   if (asked < 0 && !reply.some(isReply))
@@ -110,6 +125,8 @@ function isReply({ speaker, text }: Turn): boolean {
 }
 
 function refuseUnread(spans: readonly Span[]): void {
+  const fault = spans.map(({ input, output }) => input.fault ?? output.fault).find(Boolean);
+  if (fault) throw invalid(fault, 'Correct the span, or export it whole.');
   const unread = (['input', 'output'] as const).flatMap((side) => {
     const path = spans.find((span) => span[side].unread)?.[side].unread;
     return path ? [[side, path]] : [];
@@ -123,6 +140,7 @@ function refuseUnread(spans: readonly Span[]): void {
 
 /** The spans that saw what the user saw: the outermost that have a turn of the user's. */
 function leadingSpans(spans: readonly Span[]): Span[] {
+  if (spans.length === 1 && !spans[0]?.parentId) return [...spans];
   const byId = new Map(spans.map((span) => [span.spanId, span]));
   const asked = spans.filter(({ input }) => input.turns.some(({ speaker }) => speaker === 'user'));
   const able = new Set(asked.filter(({ role, parentId }) => role !== 'other' || !parentId));
@@ -149,15 +167,15 @@ function leadingSpans(spans: readonly Span[]): Span[] {
 function threadOf(spans: readonly Span[], zero: number): { turns: Turn[]; meta: Draft['meta'] } {
   const threads: Turn[][] = [];
   for (const { input, output, start, end } of spans) {
-    const said = new Set(input.turns.map(keyOf));
-    const known = threads.findLast(
-      (turns) => said.has(keyOf(turns.at(-1))) || promptOf(turns) === promptOf(input.turns),
-    );
+    const goesOn = (turns: Turn[]) =>
+      promptOf(turns) === promptOf(input.turns) ||
+      input.turns.map(keyOf).includes(keyOf(turns.at(-1)));
+    const known = threads.findLast(goesOn);
     const thread = known ?? [];
     if (!known) threads.push(thread);
-    const asked = unsaid(thread, input.turns).filter(
-      (turn) => !known || turn.speaker !== 'instruction',
-    );
+    const asked = known
+      ? unsaid(known, input.turns).filter(({ speaker }) => speaker !== 'instruction')
+      : input.turns;
     // Agents return their whole state, of which the part after the user's last turn is the reply.
     const reply = output.turns.slice(
       output.turns.findLastIndex(({ speaker }) => speaker === 'user') + 1,

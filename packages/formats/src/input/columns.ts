@@ -41,6 +41,7 @@ export class Columns {
   readonly #matches = new WeakMap<Vocabulary, Map<string, Match<string>>>();
   readonly isMapped: boolean;
   readonly #candidates = new WeakMap<Vocabulary, Map<string, Candidates>>();
+  #latest = { keys: [] as string[], header: '' };
   readonly #found = new Set<string>();
   /** The fields of the first record that lacked a mapped role, until one has it. */
   readonly #missing = new Map<string, string[]>();
@@ -51,7 +52,7 @@ export class Columns {
   }
 
   match<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Match<Role> {
-    const header = Object.keys(record).join('\n');
+    const header = this.#headerOf(record);
     const matches = this.#matches.get(vocabulary) ?? new Map<string, Match<string>>();
     const known = matches.get(header);
     if (known) return known;
@@ -71,8 +72,7 @@ export class Columns {
 
   /** For JSON, where a usual field may be null or empty and the next one hold the value. */
   lookUp<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Lookup<Role> {
-    const keys = Object.keys(record);
-    const header = keys.join('\n');
+    const header = this.#headerOf(record);
     const known = this.#candidates.get(vocabulary) ?? new Map<string, Candidates>();
     const candidates = known.get(header) ?? this.#candidatesIn(record, vocabulary);
     if (known.size < REMEMBERED_HEADERS)
@@ -91,9 +91,19 @@ export class Columns {
     return {
       all,
       first: (role) => (candidates.has(role) ? all(role)[0]?.value : undefined),
-      without: (roles) => keys.filter((key) => !roles.some((role) => plays(key, role))),
+      without: (roles) =>
+        Object.keys(record).filter((key) => !roles.some((role) => plays(key, role))),
       isKnown: (key) => [...candidates.keys()].some((role) => plays(key, role)),
     };
+  }
+
+  /** The same string for as long as the fields stay the same, so that it is hashed only once. */
+  #headerOf(record: Fields): string {
+    const keys = Object.keys(record);
+    const latest = this.#latest.keys;
+    if (keys.length !== latest.length || keys.some((key, at) => key !== latest[at]))
+      this.#latest = { keys, header: keys.join('\n') };
+    return this.#latest.header;
   }
 
   #candidatesIn(record: Fields, vocabulary: Vocabulary): Candidates {

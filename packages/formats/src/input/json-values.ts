@@ -8,6 +8,9 @@ import { countOf } from './text.ts';
 
 /** CloudWatch puts the time before each line that it exports. */
 const LOG_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?=\{)/;
+/** Spelled out, the pattern lets the engine skip ahead, which is several times faster. */
+const SIXTEEN_DIGITS = new RegExp('\\d'.repeat(16));
+const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 const CHECK_SYNTAX = 'Look for a missing comma, quote or bracket, or a file that was cut short.';
 
 export function looksLikeJson(head: string): boolean {
@@ -43,7 +46,7 @@ export function parseJson(text: string): unknown {
 /** An integer too long for a JavaScript number, such as an id, becomes text and keeps its digits. */
 function parseExactly(text: string): unknown {
   const value = JSON.parse(text);
-  if (!/(?:[:,[]|^)\s*-?\d{16}/.test(text)) return value;
+  if (!SIXTEEN_DIGITS.test(text) || !LONG_INTEGER.test(text)) return value;
   return parse(text, null, {
     parseNumber: (digits) =>
       isInteger(digits) && !Number.isSafeInteger(+digits) ? digits : +digits,

@@ -2,6 +2,7 @@ import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { isMissing, type NumberStyle, numberIn, textFrom } from './values.ts';
 
+const ISO_WITH_ZONE = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+]\d\d:\d\d)$/;
 const CLOCK = /^(?:(\d{1,3}):)?(\d\d?):(\d\d(?:[.,]\d+)?)$/;
 const TWELVE_HOUR_CLOCK = /^\d\d?(:\d\d){1,2} [AP]M$/i;
 const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)(?:,?\s+(.+))?$/;
@@ -22,6 +23,8 @@ export const AMBIGUOUS_DATE =
  * morning without a date, which may follow midnight.
  */
 export function readingsOfTime(value: unknown, style?: NumberStyle): number[] | undefined {
+  const exact = isoSeconds(value);
+  if (exact) return [exact];
   if (isMissing(value)) return undefined;
   const readings = readingsOf(textFrom(value).normalize('NFKC').trim(), style);
   if (readings.some(Number.isFinite)) return readings;
@@ -33,6 +36,8 @@ export function readingsOfTime(value: unknown, style?: NumberStyle): number[] | 
 
 /** As `readingsOfTime`, for a column in which a spreadsheet may have left its count of days. */
 export function readingsOfTimestamp(value: unknown, style?: NumberStyle): number[] | undefined {
+  const exact = isoSeconds(value);
+  if (exact) return [exact];
   const days = numberIn(value, style) ?? 0;
   const isSerial = days > SERIAL_DAYS.from && days < SERIAL_DAYS.to && !Number.isInteger(days);
   return isSerial
@@ -86,6 +91,11 @@ export function secondsBetween(from: readonly number[], to: readonly number[]): 
 
 export function toMilliseconds(seconds: number): number {
   return Math.round(seconds * 1000) / 1000;
+}
+
+/** Most times are in ISO 8601, and need none of the work below. */
+function isoSeconds(value: unknown): number {
+  return typeof value === 'string' && ISO_WITH_ZONE.test(value) ? Date.parse(value) / 1000 : 0;
 }
 
 function readingsOf(text: string, style?: NumberStyle): number[] {
