@@ -86,7 +86,7 @@ export interface Predictions {
 export interface Reason {
   readonly feature: string;
   readonly effect: number;
-  /** Set where it is not what happened in the dialog, but who took part, its task or a judge's score. */
+  /** Set where it names nothing to mend: who took part, the task, a judge's score, all the words. */
   readonly context?: true;
 }
 

@@ -96,6 +96,7 @@ it.each([
     const [base, judge, empty] = compare(contenders, { labels: [40], repeats: 5, seed: 1 });
     expect(base).toMatchObject({ dialogs: 100, auc: expect.toSatisfy((area) => area > 0.7) });
     expect(judge).toMatchObject({ dialogs: 20, auc });
+    if (lowerIsBetter) expect(judge.accuracy).toBe(1);
     expect(judge.versus.auc?.difference ?? auc).toBe(auc);
     expect(empty).toMatchObject({ dialogs: 0, auc: null, accuracy: null });
   },

@@ -1,59 +1,44 @@
-import {
-  answersQuestion,
-  type Example,
-  type FeatureSet,
-  hasScore,
-  type Learner,
-} from '../learner.ts';
+import { answersQuestion, type Example, hasScore, type Learner } from '../learner.ts';
 import { goodShare } from '../li/classifier.ts';
-import { type LinearModel, linearScores } from '../li/linear-model.ts';
-import { fitLogistic } from '../li/logistic-regression.ts';
-import { logit, sigmoid } from '../numerics/log-odds.ts';
-import { applyScaling, fitScaling, type Scaling } from '../numerics/scaling.ts';
 import type { Contender } from './compare.ts';
-
-/** Keeps the order of the scores, and little else. */
-const LEAST_SLOPE = 1e-3;
 
 /**
  * Each outside score as a contender, on the dialogs that have it. The labels only say where good
  * begins, so that a few unlucky ones cannot turn a score round: higher is taken to be better,
  * unless the score answers a question where lower is.
  */
-export function scoreContenders({ learner, set }: Contender, base: string): Contender[] {
+export function scoreContenders(
+  { learner: { features }, set }: Contender,
+  base: string,
+): Contender[] {
   return (set.scoreNames ?? []).map((name, position) => {
     const direction = set.lowerIsBetter && answersQuestion(name, set.question) ? -1 : 1;
+    const covers = (example: Example) => hasScore(example, position);
     const scoreOf = ({ scores }: Example) => direction * (scores?.[position] ?? Number.NaN);
-    return {
-      learner: scoreLearner(`score:${name}`, scoreOf, learner.features),
-      set,
-      base,
-      covers: (example) => hasScore(example, position),
+    const scores = Float64Array.from(set.labelled.filter(covers), scoreOf).sort();
+    const range = scores.at(-1)! - scores[0]! || 1;
+    const learner: Learner<number> = {
+      name: `score:${name}`,
+      // It reads none, so any set will do.
+      features,
+      fit: ({ labelled }) => cutFor(goodShare(labelled.map(({ good }) => good)), scores),
+      predict: (cut, examples) => ({
+        pGood: Float64Array.from(examples, (one) => 0.5 + (scoreOf(one) - cut) / range / 2),
+      }),
     };
+    return { learner, set, base, covers };
   });
 }
 
-/** It reads no features, so any set will do. */
-function scoreLearner(
-  name: string,
-  scoreOf: (example: Example) => number,
-  features: FeatureSet,
-): Learner<{ readonly scaling: Scaling; readonly line: LinearModel }> {
-  const rowsOf = (examples: readonly Example[]) =>
-    examples.map((example) => ({ values: Float32Array.of(scoreOf(example)) }));
-  return {
-    name,
-    features,
-    fit({ labelled, unlabelled }) {
-      const scaling = fitScaling(rowsOf([...labelled, ...unlabelled]));
-      const rows = applyScaling(scaling, rowsOf(labelled));
-      const good = labelled.map((example) => example.good);
-      const line = fitLogistic({ labelled: rows, good, weight: 1 });
-      if (line.weights.every((slope) => slope >= LEAST_SLOPE)) return { scaling, line };
-      return { scaling, line: { weights: [LEAST_SLOPE], offset: logit(goodShare(good)) } };
-    },
-    predict: ({ scaling, line }, examples) => ({
-      pGood: linearScores(line, applyScaling(scaling, rowsOf(examples))).map(sigmoid),
-    }),
-  };
+/**
+ * The score from which the share of dialogs is nearest to that of good labels. A fitted line would
+ * need labels on dialogs that have the score, and a small draw may hold none.
+ */
+function cutFor(share: number, rising: Float64Array): number {
+  const miss = (first: number) => Math.abs(1 - first / rising.length - share);
+  let best = 0;
+  for (let first = 1; first < rising.length; first++) {
+    if (rising[first] !== rising[first - 1] && miss(first) < miss(best)) best = first;
+  }
+  return rising[best] ?? 0;
 }

@@ -8,7 +8,7 @@ import { type Judge, type Student, weighJudges, withStudents } from './judges.ts
 import { fitLink, type Link } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { type LinearScorer, scoring, type Weighted, weightedSum } from './scorer.ts';
+import { type LinearScorer, partsOf, scoring, type Weighted, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { standardiser } from './standardise.ts';
 
@@ -20,6 +20,8 @@ export interface PriorInformedModel {
   readonly rating: { readonly offset: number; readonly slope: number };
   readonly scale: TargetScale;
   readonly scoreNames: readonly string[];
+  /** What the wording adds to the average dialog's score, which is no reason for any one. */
+  readonly usualWording: number;
 }
 
 export function fitModel(
@@ -50,7 +52,9 @@ export function fitModel(
 
   const slope = ratings.spread * (dot(targets, ratings.values) / dot(targets, targets) || 1);
   const rating = { slope, offset: ratings.centre - slope * meanScore };
-  return { scorer, students, link, rating, scale, scoreNames };
+  const wordingOf = withStudents({ scorer, students }, (filled) => partsOf(filled).wording);
+  const usualWording = mean(prior.crossSection.map(wordingOf));
+  return { scorer, students, link, rating, scale, scoreNames, usualWording };
 }
 
 /** The prior score and the trusted judges give a prior mean, and a regression corrects it. */

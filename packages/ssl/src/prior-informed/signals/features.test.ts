@@ -123,14 +123,14 @@ describe('the use of tools', () => {
   it('names the tools, their order and their failures', () => {
     const use = toolUseOf(turns);
     expect(use).toMatchObject({ failures: 2, retries: 1, repeats: 1, unrecovered: true });
-    expect([...use.events]).toEqual([
-      'system calls find',
-      'system calls find first',
-      'system calls book',
-      'system calls book after find',
-      'a call of book fails',
-      'system calls book after book',
-      'system calls book last',
+    expect([...use.events.keys()]).toEqual([
+      'find',
+      'start > find',
+      'book',
+      'find > book',
+      'book fails',
+      'book > book',
+      'book > end',
     ]);
     expect(toolUseOf([...turns, ...call('book', 'c')])).toMatchObject({
       retries: 2,
@@ -152,14 +152,14 @@ describe('the use of tools', () => {
       result('find', false),
     ]);
     expect(use).toMatchObject({ failures: 1, retries: 1, repeats: 0, unrecovered: false });
-    expect(use.events).toContain('system calls book after find');
+    expect(use.events.get('find > book')).toEqual({ tool: 'book' });
   });
 
   it('is stored beside the words, without changing them', () => {
     const plain = chat('Book a seat', 'Done');
     const rowWith = (more: Turn[]) =>
       dialogFeatures.extract({ id: 'd', turns: [...plain.turns, ...more] });
-    expect(toolEventKeys(rowWith(turns))).toEqual([...toolUseOf(turns).events].map(hashOf));
+    expect(toolEventKeys(rowWith(turns))).toEqual([...toolUseOf(turns).events.keys()].map(hashOf));
     expect(termCount(rowWith(turns))).toBe(termCount(rowWith([])));
     expect(toolSetKey(rowWith(turns))).toBe(
       toolSetKey(rowWith([...call('book', ''), ...call('find', '')])),

@@ -56,7 +56,7 @@ export function toolEventKeys(row: FeatureRow): Iterable<number> {
 }
 
 function toolHashes({ names, events }: ToolUse): number[] {
-  return [[...names].sort().join('\n'), ...events].slice(0, MOST_TERMS).map(hashOf);
+  return [[...names].sort().join('\n'), ...events.keys()].slice(0, MOST_TERMS).map(hashOf);
 }
 
 function packTokens(tools: readonly number[]): Uint32Array {

@@ -3,8 +3,8 @@
 import type { Turn } from '@dialometer/core/dialog';
 
 export interface ToolUse {
-  /** Each different thing that happened, in words: tools called, their order and their failures. */
-  readonly events: ReadonlySet<string>;
+  /** Each different thing that happened, with the tool that it is about: calls, order, failures. */
+  readonly events: ReadonlyMap<string, { readonly tool: string; readonly failed?: true }>;
   readonly names: ReadonlySet<string>;
   readonly failures: number;
   /** Calls of a tool whose last call failed. */
@@ -18,7 +18,7 @@ export interface ToolUse {
 const UNNAMED = 'a tool';
 
 export function toolUseOf(turns: readonly Turn[]): ToolUse {
-  const events = new Set<string>();
+  const events = new Map<string, { tool: string; failed?: true }>();
   const names = new Set<string>();
   const calls = new Set<string>();
   const failing = new Set<string>();
@@ -38,16 +38,16 @@ export function toolUseOf(turns: readonly Turn[]): ToolUse {
       if (tool.phase === 'call' && calls.has(call)) repeats++;
       calls.add(call);
       names.add(name);
-      events.add(`system calls ${name}`);
-      events.add(`system calls ${name} ${lastCalled ? `after ${lastCalled}` : 'first'}`);
+      events.set(name, { tool: name });
+      events.set(`${lastCalled ?? 'start'} > ${name}`, { tool: name });
       lastCalled = name;
     }
     if (tool.failed) {
       failures++;
       failing.add(name);
-      events.add(`a call of ${name} fails`);
+      events.set(`${name} fails`, { tool: name, failed: true });
     } else failing.delete(name);
   }
-  if (lastCalled) events.add(`system calls ${lastCalled} last`);
+  if (lastCalled) events.set(`${lastCalled} > end`, { tool: lastCalled });
   return { events, names, failures, retries, repeats, unrecovered: failing.size > 0 };
 }
