@@ -227,6 +227,10 @@ test.each<[string, unknown[], number?]>([
   ],
   ['bare parts as the response', [{ messages: [hi], response: [{ type: 'text', text: 'Hello' }] }]],
   [
+    'messages among private notes',
+    [{ messages: [hi, { role: 'operator', content: 'An odd one', private: true }, hello] }],
+  ],
+  [
     'a webhook',
     [{ message: { endedReason: 'x', call: { id: 'c' }, artifact: { messages: [hi, hello] } } }],
   ],
@@ -266,6 +270,7 @@ describe('requests', () => {
     response: {
       id: `resp_${id}`,
       object: 'response',
+      text: { format: { type: 'text' } },
       output: [{ type: 'message', ...assistant([{ type: 'output_text', text }]) }],
     },
   });
@@ -706,4 +711,15 @@ test('subtitles with named cues, wrapped lines and markup give clean turns', asy
   expect(dialogs.map(script)).toEqual([
     ['1 system: Q&A desk, hello. Note: we record.', '4 user: 42'],
   ]);
+});
+
+test('fields above and below a transcript are metadata, and not speech', async () => {
+  const { dialogs } = await readDialogFiles({
+    'a.txt': 'Date: 2024-02-01\nUser: Hi\nBot: Hello\n\nTopic: buses\nFluent: 80\n',
+  });
+  expect(dialogs.map(script)).toEqual([HI]);
+  expect(dialogs[0]).toMatchObject({
+    startedAt: '2024-02-01T00:00:00.000Z',
+    meta: { topic: 'buses', fluent: '80' },
+  });
 });

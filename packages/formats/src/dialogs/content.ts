@@ -96,14 +96,18 @@ function blocksOfPart(part: Fields, type: string): Block[] {
   }
   if (TYPES.result.test(plain)) return [resultOf(plain === 'retryprompt' ? failed(part) : part)];
   if (TYPES.call.test(plain))
-    return callAndResult(part, /^(.+)(?<!tool|function)_call$/.exec(type)?.[1]);
+    return callAndResult(
+      part,
+      /^(.+)(?<!tool|function)_call$/.exec(type)?.[1] ??
+        (plain === 'executablecode' ? 'code' : undefined),
+    );
   if (plain === 'systemprompt') return [{ kind: 'instruction', text: textFrom(part.content) }];
   const text =
     firstOf(part, TEXT) ?? (TYPES.text.test(plain) ? firstOf(part, PLAIN_CONTENT) : null);
   if (Array.isArray(text)) return blocksOf(text);
   if (text != null) return [{ kind: 'text', text: textFrom(valueAt(text, 'value') ?? text) }];
   const media = TYPES.media.exec(plain)?.[0];
-  if (!media) return [{ kind: 'unknown', type, value: part }];
+  if (!media) return [{ kind: 'unknown', type: type || Object.keys(part).join(), value: part }];
   const mimeType = textFrom(firstOf(part, ['modality', 'mime_type', 'mimeType', 'mediaType']));
   const name = /image|audio|video/.exec(media + mimeType)?.[0] ?? 'file';
   return [{ kind: 'media', text: `[${name}]` }];

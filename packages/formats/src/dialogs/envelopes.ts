@@ -21,13 +21,13 @@ export function flatExchange(record: Fields, mapping: Mapping): Fields {
     const body = parseIfJson(wrapper.body ?? wrapper.parsed_body ?? wrapper.message ?? wrapper);
     const inner = isFields(body) ? body : wrapper;
     if (REQUESTS.includes(key)) flat = { ...inner, ...beside };
-    else if ('role' in inner || 'content' in inner || 'text' in inner) {
-      const { id, model, usage, messages, ...message } = inner;
-      const output = messages ?? { role: 'assistant', ...message };
-      flat = { model, usage, response_id: id, ...beside, output };
-    } else if (['choices', 'candidates', 'output'].some((reply) => reply in inner)) {
+    else if (['choices', 'candidates', 'output'].some((reply) => reply in inner)) {
       const { id, ...rest } = inner;
       flat = { ...rest, response_id: id, ...beside };
+    } else if (['role', 'content', 'text', 'messages'].some((field) => field in inner)) {
+      const { id = wrapper.id, model, usage, messages, ...message } = inner;
+      const output = messages ?? { role: 'assistant', ...message };
+      flat = { model, usage, response_id: id, ...beside, output };
     }
   }
   return flat;

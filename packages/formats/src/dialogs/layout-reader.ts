@@ -140,8 +140,9 @@ function turnsIn(open: OpenRecord, layout: Layout, prompt: readonly Located[], r
 
 function noteUnreadReply(rest: Fields, { note }: ReadContext): void {
   const [path] =
-    wordsIn(rest).find(([path]) => /answer|reply|response|output|complet|generat/i.test(path)) ??
-    [];
+    wordsIn(rest).find(([path]) =>
+      /^(?!.*error).*(answer|reply|response|output|complet|generat)/i.test(path),
+    ) ?? [];
   if (path === undefined) return;
   const map = option('map', { reply: path });
   note(

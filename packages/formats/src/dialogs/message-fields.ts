@@ -143,3 +143,8 @@ export function speakerIn(found: MessageFields, speakers: Speakers): string | un
 export function promptMessage(prompt: unknown): Fields {
   return { role: 'developer', content: valueAt(prompt, 'parts') ?? prompt };
 }
+
+/** Help desks keep their agents' notes, which the user never saw, among the messages. */
+export function isPrivate(message: Fields): boolean {
+  return message.part_type === 'note' || message.private === true || message.public === false;
+}

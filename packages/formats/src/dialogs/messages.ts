@@ -13,6 +13,7 @@ import type { ReadContext } from '../input/read-files.ts';
 import { flagOf, numberIn, textFrom } from '../input/values.ts';
 import { type Block, blocksOf, callOf, partsIn, resultOf, type ToolBlock } from './content.ts';
 import {
+  isPrivate,
   MESSAGE_DETAILS,
   type MessageFields,
   speakerIn,
@@ -67,7 +68,10 @@ export class Messages {
     this.clock.countFromFirst();
     for (const key of this.#ignored)
       this.#context.note(`The turn field ${quoted(key)} was ignored`);
-    return turns.filter(({ speaker, text }) => text !== '' || speaker !== 'instruction');
+    // An empty prompt is none, and an empty reply before a call is only the call's frame.
+    const isFrame = ({ speaker }: Turn, at: number) =>
+      speaker === 'instruction' || (speaker === 'system' && turns[at + 1]?.tool?.phase === 'call');
+    return turns.filter((turn, at) => turn.text !== '' || !isFrame(turn, at));
   }
 
   /** What the log calls whoever spoke last. */
@@ -84,6 +88,7 @@ export class Messages {
       if (isPlain && !content.startsWith('[{')) return [this.#speech(role, content)];
     }
     const message = this.#context.columns.mapping.text ? item : unwrappedMessage(item);
+    if (isPrivate(message)) return this.#leftOut('private note', message);
     const found = this.#context.columns.lookUp(message, MESSAGE_DETAILS);
     const name = speakerIn(found, this.#speakers);
     const turns =
@@ -148,7 +153,7 @@ export class Messages {
       if (blocks.some(({ kind }) => kind === 'reasoning')) return [];
       const hasTextField = found.without(['text']).length < Object.keys(message).length;
       refuseUnread(message, found.without(READ_WHOLE), hasTextField);
-      if (!content) return this.#leftOut('empty message', message);
+      if (typeof content?.value !== 'string') return this.#leftOut('empty message', message);
       turns.push(this.#speech(name, ''));
     }
     if (this.#speaksForTool(message, name)) return turns;
@@ -195,7 +200,7 @@ export class Messages {
         turns.push(this.#tool(block));
         open = undefined;
       } else if (block.kind === 'unknown') {
-        this.asides.keep(block.type || 'content', block.value);
+        this.asides.keep(block.type, block.value);
         this.#context.note(`Content of the type ${quoted(block.type)} is not speech`);
       } else if (block.text === '') continue;
       else if (block.kind === 'reasoning') this.asides.reasoning.push(block.text);

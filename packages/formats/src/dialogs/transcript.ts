@@ -80,13 +80,24 @@ function splitHeader(transcript: string, speakers: Speakers) {
     0,
     names.findIndex((name) => name && !isHeader(name)),
   );
+  const end = length > 0 ? endOfTurns(lines, names.findLastIndex(Boolean)) : lines.length;
   const fields = new Map<string, string>();
-  for (const line of lines.slice(0, length)) {
+  for (const line of [...lines.slice(0, length), ...lines.slice(end)]) {
     const [, name = 'heading', value = line] =
       /^\s*(\p{L}[\p{L} _-]{0,24}):(.*)$/su.exec(line) ?? [];
     fields.set(name, `${fields.get(name) ?? ''}\n${value}`);
   }
-  return { header: metaOf(Object.fromEntries(fields)), body: lines.slice(length).join('\n') };
+  return { header: metaOf(Object.fromEntries(fields)), body: lines.slice(length, end).join('\n') };
+}
+
+/** A transcript with fields above its turns may have more below them, after an empty line. */
+function endOfTurns(lines: readonly string[], lastTurn: number): number {
+  const end = lines.findIndex(
+    (line, at) => at > lastTurn && TURN.test(line) && !lines[at - 1]?.trim(),
+  );
+  return end > 0 && lines.slice(end).filter((line) => TURN.test(line)).length > 1
+    ? end
+    : lines.length;
 }
 
 /** Text that was copied from a page may have lost its line breaks. */
