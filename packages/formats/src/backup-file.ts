@@ -71,7 +71,7 @@ async function* recordsOf(file: string): AsyncGenerator<object, void> {
 function damaged(file: string, cause: string): DialometerError {
   return invalid(
     `not a whole backup: ${cause}`,
-    'Give the file just as db:backup wrote it. Nothing was restored.',
+    'Give the file just as it was written. Nothing was restored.',
     { file },
   );
 }

@@ -1,3 +1,4 @@
+import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { RatingTable } from '../agreement/rating-table.ts';
 import type { Beliefs, KnownAnswers } from './belief.ts';
@@ -13,7 +14,9 @@ export function dawidSkene(
 ): Beliefs {
   if (!confusionsFit(table)) {
     const message = `"${table.question.id}" has too many raters and options for Dawid-Skene`;
-    throw new DialometerError('refused', message, { remedy: 'Leave --aggregator out.' });
+    throw new DialometerError('refused', message, {
+      remedy: advice`Leave ${option('aggregator')} out.`,
+    });
   }
   return fitLatentClasses(table, known, {
     ...stop,
