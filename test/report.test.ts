@@ -153,7 +153,7 @@ it('names no command to its readers, and says what cannot be told', async () => 
 });
 
 it.each<[string, Question, (number | string)[], string]>([
-  ['mean', slider, [80, 20, 70, 30], 'a was rated higher than b.'],
+  ['mean', slider, [80, 20, 70, 30], 'These ratings cannot tell a and b apart.'],
   ['picked', { ...slider, goodFrom: 50 }, [10, 90], 'There is no score yet.'],
   [
     'words',

@@ -44,7 +44,11 @@ export async function reportedCorpus(workspace: Workspace, corpus: string) {
       ...dialog.turns,
     ],
   }));
-  await importDialogs(workspace, { corpus, dialogs });
+  // Shuffled, so that the rated ones are a random sample of the log.
+  await importDialogs(workspace, {
+    corpus,
+    dialogs: seededRandom(2).sample(dialogs, dialogs.length),
+  });
 
   const random = seededRandom(1);
   const ratings = dialogs.slice(0, 90).flatMap(({ id: dialogId }, index) => {
