@@ -149,9 +149,16 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
     expect(await staleViews()).toHaveLength(views.length - 2);
     await validateLabels(workspace);
     expect((await staleViews()).sort()).toEqual(
-      ['dialogs', 'labels', 'model_runs', 'scores', 'system_differences', 'system_scores'].map(
-        (view) => `reports.${view}`,
-      ),
+      [
+        'dialogs',
+        'labels',
+        'model_runs',
+        'question_differences',
+        'question_scores',
+        'scores',
+        'system_differences',
+        'system_scores',
+      ].map((view) => `reports.${view}`),
     );
     await autolabel(workspace);
     await gatherFindings(workspace);
