@@ -316,6 +316,29 @@ describe('requests', () => {
     expect(await scripts(chat('Hi'), chat('Hi', 'Hello'), chat('Hi', 'Hello'))).toHaveLength(3);
   });
 
+  test('of one session join by time, whether they send its history or not', async () => {
+    const call = {
+      ...assistant(null),
+      tool_calls: [{ id: '1', function: { name: 'now', arguments: '{}' } }],
+    };
+    const sent = (second: number, messages: unknown[], response: unknown) => ({
+      session_id: 's',
+      timestamp: 1790000000 + second,
+      request: { messages },
+      response,
+    });
+    const result = { role: 'tool', tool_call_id: '1', content: '9' };
+    expect(
+      await scripts(
+        sent(9, [user('Bye')], assistant('Bye')),
+        sent(1, [hi], call),
+        sent(2, [hi, call, result], hello),
+      ),
+    ).toEqual([
+      ['user: Hi', 'call now: {}', 'result now: 9', 'system: Hello', 'user: Bye', 'system: Bye'],
+    ]);
+  });
+
   test('hand their start to the one that continues them, also past a login', async () => {
     const { dialogs } = await read(
       { created: 1790000000, messages: [user('Hi')], response: assistant('Hello') },

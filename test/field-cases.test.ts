@@ -185,7 +185,7 @@ test.each<[file: string, turns: string[], about?: object, options?: object]>([
 
 test('an unanswered call is counted', async () => {
   const { noted } = await read('vapi-tools-and-unanswered/calls.json');
-  expect(noted).toContain('1 Dialogs in which nobody spoke');
+  expect(noted).toContain('1 Unanswered calls');
 });
 
 test('is-error-ignored', async () => {

@@ -136,3 +136,13 @@ test.each([
 ])('a limit is enforced: %s', async (cause, line) => {
   await expect(readDialogFiles({ 'a.jsonl': line() })).rejects.toThrow(cause);
 });
+
+test('a mapped column must be in every table', async () => {
+  const files = {
+    'a.csv': 'dialog_id,Name,overall\nd1,ann,4\n',
+    'b.csv': 'dialog_id,overall\nd2,4\n',
+  };
+  await expect(readRatingFiles(files, { map: { rater_id: 'Name' } })).rejects.toThrow(
+    'b.csv: there is no column "Name"',
+  );
+});

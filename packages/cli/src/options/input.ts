@@ -14,7 +14,7 @@ export function pairsOption(flags: string, description: string): Option {
 }
 
 export const inputOptions = [
-  pairsOption('--map <field=column,...>', 'the columns that hold these fields'),
+  pairsOption('--map <field=column,...>', 'the columns or paths that hold these fields'),
   option('--encoding <name>', 'such as windows-1251, where it is not recognised'),
   option('--skip-invalid', 'load the rest, and list the bad records'),
 ];

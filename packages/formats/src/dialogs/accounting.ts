@@ -31,7 +31,7 @@ export function accountedFor(
 
   const shown = draft.turns.filter(({ speaker }) => speaker !== 'instruction');
   if (shown.length === 0 && !isVerbatim)
-    return void note('Dialogs in which nobody spoke were left out');
+    return void note('Unanswered calls and other dialogs with no turns were left out');
   const placeholder = isVerbatim ? undefined : shown.find(({ text }) => text.trim())?.text;
   const field = wordsIn(draft.meta?.other_text)[0]?.[0].replace(/\.\d+$/, '');
   if (placeholder === undefined && field === undefined) {

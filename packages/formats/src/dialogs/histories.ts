@@ -128,18 +128,25 @@ export class Histories {
  * window of it, or none, and may leave out tool calls or send its instructions anew.
  */
 export function newTurns(soFar: readonly Turn[], request: readonly Turn[]): Turn[] {
-  // After a tool's result, the same question is sent again with more behind it.
-  const [known, sent] = [soFar, request].map((turns) =>
-    turns.filter(({ speaker }) => speaker !== 'instruction'),
-  ) as [Turn[], Turn[]];
-  const goesOn = known.length > 0 && known.length < sent.length;
-  if (goesOn && known.every((turn, at) => keyOf(turn) === keyOf(sent[at] as Turn)))
-    return sent.slice(known.length);
+  const rest = afterWholeCopy(soFar, request);
+  if (rest) return rest;
   // The request's last user turn is its reason, so it is new even if it was said before.
   const history = request.slice(0, Math.max(0, request.findLastIndex(isUsers)));
   return request
     .slice(lengthOfCopy(soFar, history))
     .filter(({ speaker }) => speaker !== 'instruction' || soFar.length === 0);
+}
+
+/** After a tool's result, the whole session is sent again, with the same last question. */
+function afterWholeCopy(soFar: readonly Turn[], request: readonly Turn[]): Turn[] | undefined {
+  if (soFar.length === 0 || request.length < soFar.length) return undefined;
+  const spoken = (turns: readonly Turn[]) =>
+    turns.filter(({ speaker }) => speaker !== 'instruction');
+  const [known, sent] = [spoken(soFar), spoken(request)];
+  const isCopied =
+    known.length < sent.length &&
+    known.every((turn, at) => keyOf(turn) === keyOf(sent[at] as Turn));
+  return isCopied ? sent.slice(known.length) : undefined;
 }
 
 function lengthOfCopy(soFar: readonly Turn[], history: readonly Turn[]): number {

@@ -14,11 +14,19 @@ const LONGEST_PAUSE = 3600;
 
 /** Daily tables may each number their dialogs from 1. Their rows join only where they fit together. */
 export function byDialog(group: readonly Found<Part>[]): Found<Part>[][] {
+  const runs = [...groupBy(group, ({ place }) => place.file).values()];
+  if (runs.length === 1) return runs;
   const dialogs: Found<Part>[][] = [];
-  for (const run of groupBy(group, ({ place }) => place.file).values()) {
-    const known = dialogs.findLast((found) => belongTogether(partsOf(found), partsOf(run)));
+  const byContent = new Map<string, Found<Part>[]>();
+  for (const run of runs) {
+    const content = partsOf(run).map(keyOf).join();
+    const latest = dialogs.at(-1);
+    const known =
+      byContent.get(content) ??
+      (latest && belongTogether(partsOf(latest), partsOf(run)) ? latest : undefined);
     if (known) for (const found of run) known.push(found);
     else dialogs.push(run);
+    byContent.set(content, known ?? run);
   }
   return dialogs;
 }

@@ -136,6 +136,11 @@ export class Columns {
     return value;
   }
 
+  /** Each table must have the mapped columns, whatever the files before it had. */
+  startTable(): void {
+    this.#found.clear();
+  }
+
   /** Some records may lack a mapped field. If all do, the mapping is wrong. */
   refuseMissing(file: string): void {
     for (const [role, columns] of this.#missing) {

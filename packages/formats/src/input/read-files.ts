@@ -17,7 +17,7 @@ export interface ReadContext extends Omit<InputRecord, 'fields'> {
 
 /** Turns the records of one format into items. A `DialometerError` from `read` marks a bad record. */
 export interface Reader<Item> {
-  /** What `--format` calls it. */
+  /** What the option `format` calls it. */
   readonly name: string;
   readonly aliases?: readonly string[];
   /** The column names that it knows, by which the header of a table is found. */
@@ -103,6 +103,7 @@ async function* readSource<Item>(
   let isWrapped = false;
 
   for await (const outer of records) {
+    if (outer.isRow && !reader) columns.startTable();
     const readerOf = (fields: Fields) => recognise(readers, fields, contextOf(outer));
     let found: Reader<Item> | undefined = isWrapped
       ? undefined
