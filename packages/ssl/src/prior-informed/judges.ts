@@ -1,4 +1,4 @@
-// Outside scores as judges. Each is distilled into a linear student (Hinton et al. 2015), which
+// Outside scores as judges. Each is distilled into a linear student model, which
 // stands in for it on the dialogs that it did not score. The labels then say how far to trust it.
 
 import { sumOf } from '@dialometer/core/collections';
