@@ -87,6 +87,16 @@ describe('a judge', () => {
     expect(trial(examples, 14, apart)).toBeCloseTo(trial(examples, 14), 1.5);
   });
 
+  it('leaves the chances of the dialogs that it did not read as they are on average', () => {
+    const examples = upTo(900);
+    const model = learner.fit(setOf(examples, 200));
+    const read = learner.predict(model, examples).pGood;
+    const unread = learner.predict(model, corpus).pGood;
+    const unlikely = [...unread.keys()].filter((row) => unread[row]! < 0.3);
+    expect(unlikely.length).toBeGreaterThan(100);
+    expect(Math.abs(mean(unlikely.map((row) => read[row]! - unread[row]!)))).toBeLessThan(0.035);
+  });
+
   it('costs next to nothing if it is random, and is turned round if it is inverted', () => {
     expect(
       trial(

@@ -81,7 +81,7 @@ function performanceOf(pGood: Float64Array, good: readonly boolean[]): Performan
 }
 
 /** Hanley and McNeil's (1982) variance, taken a little inside 0 and 1, where it would vanish. */
-function aucInterval(estimate: number, goods: number, bads: number): Estimate {
+export function aucInterval(estimate: number, goods: number, bads: number): Estimate {
   const fewer = Math.min(goods, bads);
   const area = (estimate * fewer + 1) / (fewer + 2);
   const variance =

@@ -4,17 +4,15 @@ import { dot } from '@dialometer/stats/arithmetic';
 import { mean } from '@dialometer/stats/mean';
 import { hasScore, type LabelledExample, type TargetScale, type TrainingSet } from '../learner.ts';
 import { JUDGES, TARGETS, VARIANCES } from './hyperparameters.ts';
-import { type Judge, type Student, weighJudges, withStudents } from './judges.ts';
-import { fitLink, type Link } from './link.ts';
+import { type Distilled, type Judge, missingSpread, weighJudges, withStudents } from './judges.ts';
+import { fitLink, type Link, possibleScores } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { type LinearScorer, partsOf, scoring, type Weighted, weightedSum } from './scorer.ts';
+import { partsOf, scoring, type Weighted, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { standardiser } from './standardise.ts';
 
-export interface PriorInformedModel {
-  readonly scorer: LinearScorer;
-  readonly students: readonly Student[];
+export interface PriorInformedModel extends Distilled {
   readonly link: Link;
   /** The expected rating is `offset + slope * score`, held within the scale. */
   readonly rating: { readonly offset: number; readonly slope: number };
@@ -41,14 +39,17 @@ export function fitModel(
     1,
   ).values;
   const { scorer, leftOutErrors } = fitScorer(prior, judges, labelled, targets);
-  const students = judges.map(({ position, scorer }) => ({ position, scorer }));
+  const students = judges.map(({ position, scorer, error }) => ({ position, scorer, error }));
   const scoreOf = withStudents({ scorer, students }, scoring);
 
   // Leaving a label out also moves the mean of the others away from it, which is undone here.
   const kept = 1 - 1 / leftOutErrors.length;
   const leftOutScores = Array.from(leftOutErrors, (error, row) => targets[row]! - kept * error);
   const meanScore = mean(labelled.map(scoreOf));
-  const link = fitLink(prior.crossSection.map(scoreOf), { good, meanScore, leftOutScores });
+  const corpusScores = prior.crossSection.flatMap((example, row) =>
+    possibleScores(scoreOf(example, row), missingSpread({ scorer, students }, example)),
+  );
+  const link = fitLink(corpusScores, { good, meanScore, leftOutScores });
 
   const slope = ratings.spread * (dot(targets, ratings.values) / dot(targets, targets) || 1);
   const rating = { slope, offset: ratings.centre - slope * meanScore };

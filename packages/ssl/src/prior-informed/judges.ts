@@ -20,6 +20,14 @@ export interface Student {
   readonly position: number;
   /** Predicts the judge's standardised score. */
   readonly scorer: LinearScorer;
+  /** Its root mean squared error on dialogs left out. */
+  readonly error: number;
+}
+
+/** A scorer that reads judges' answers, with the students that stand in for them. */
+export interface Distilled {
+  readonly scorer: LinearScorer;
+  readonly students: readonly Student[];
 }
 
 /** Those of the judge's answer and its student's prediction are negative if it is inverted. */
@@ -76,7 +84,8 @@ export function judgesOf(
       ...gradesOf(1, useful + Math.log(1 - falling), agreement, prior),
       ...gradesOf(-1, useful + Math.log(falling), agreement, prior),
     ];
-    return { position, scorer, hypotheses };
+    const error = Math.sqrt(dot(fit.leftOutErrors, fit.leftOutErrors) / fit.leftOutErrors.length);
+    return { position, scorer, error, hypotheses };
   });
 }
 
@@ -152,12 +161,22 @@ export function weighJudges(prior: Prior, judges: readonly Judge[], evidence: Ev
   };
 }
 
+/** The standard deviation of what the answers that an example lacks would add to its score. */
+export function missingSpread({ scorer, students }: Distilled, example: Example): number {
+  let variance = 0;
+  for (const { position, error } of students) {
+    if (!hasScore(example, position))
+      variance += (scorer.weights[COLUMNS.length + position]! * error) ** 2;
+  }
+  return Math.sqrt(variance);
+}
+
 /**
  * Gives each example what `use` makes of its scorer: the one in which students stand in for the
  * judges that did not score it. `use` runs once for each such set of judges.
  */
 export function withStudents<Result>(
-  { scorer, students }: { scorer: LinearScorer; students: readonly Student[] },
+  { scorer, students }: Distilled,
   use: (scorer: LinearScorer) => (example: Example, index: number) => Result,
 ): (example: Example, index: number) => Result {
   const filledFor = (example: Example) => {

@@ -4,7 +4,7 @@ import { clamp } from '@dialometer/stats/arithmetic';
 import type { Learner } from '../learner.ts';
 import { type Expert, fitExpert } from './experts.ts';
 import { fitModel, type PriorInformedModel } from './fit.ts';
-import { judgesOf, withStudents } from './judges.ts';
+import { judgesOf, missingSpread, withStudents } from './judges.ts';
 import { probabilityOf } from './link.ts';
 import { priorOf } from './prior.ts';
 import { reasonsOf } from './reasons.ts';
@@ -51,7 +51,9 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
       const { link, rating, scale } = model;
       const scores = Float64Array.from(examples, withStudents(model, scoring));
       return {
-        pGood: scores.map((score) => probabilityOf(link, score)),
+        pGood: scores.map((score, row) =>
+          probabilityOf(link, score, missingSpread(model, examples[row]!)),
+        ),
         rating: scores.map((score) =>
           clamp(rating.offset + rating.slope * score, scale.min, scale.max),
         ),

@@ -23,8 +23,18 @@ export interface LabelEvidence {
   readonly leftOutScores: readonly number[];
 }
 
-export function probabilityOf(link: Link, score: number): number {
-  return sigmoid(link.offset + link.slope * compressed(link, score));
+/**
+ * The mean over the scores that are possible, so that a dialog is on average as likely to be good
+ * before a judge reads it as after.
+ */
+export function probabilityOf(link: Link, score: number, spread: number): number {
+  const at = (possible: number) => sigmoid(link.offset + link.slope * compressed(link, possible));
+  return spread > 0 ? mean(possibleScores(score, spread).map(at)) : at(score);
+}
+
+/** Two-point Gauss-Hermite quadrature, for a score that is known only to within `spread`. */
+export function possibleScores(score: number, spread: number): number[] {
+  return [score - spread, score + spread];
 }
 
 /** Scores have long tails, and people do not find the oddest dialogs that much worse. */
