@@ -293,9 +293,6 @@ importers:
       '@dialometer/stats':
         specifier: workspace:*
         version: link:../stats
-      '@dialometer/store':
-        specifier: workspace:*
-        version: link:../store
 
 packages:
 

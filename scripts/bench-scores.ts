@@ -13,14 +13,11 @@ import { seededRandom } from '@dialometer/core/random';
 import { isGood } from '@dialometer/core/scale';
 import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
 import type { Figure, Score } from '@dialometer/pipeline/scores/system-scores';
-import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
-import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
-import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
 import { wilson } from '@dialometer/stats/estimates/intervals';
 import { mean } from '@dialometer/stats/mean';
 import { realScenarios, type Source, simulatedScenarios } from './support/equal-systems.ts';
-import { type CorpusFolder, examplesOf, loadCorpora } from './support/rated-corpus.ts';
-import { scoreTrial, type TrialDialog } from './support/score-trials.ts';
+import { type CorpusFolder, loadCorpora } from './support/rated-corpus.ts';
+import { predictorOf, scoreTrial, type TrialDialog } from './support/score-trials.ts';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -75,27 +72,17 @@ function equalSystems(): void {
   show(['Two equal systems', 'Data', 'Winner named', 'Coverage', 'Gap'], rows);
 }
 
-/** Hides all but a simple random sample of labels, and trains without the corpus's own expert. */
+/** Hides all but a simple random sample of labels. */
 function modelTrials(corpus: CorpusFolder, labels: number) {
-  const learner = defaultLearnerWithout(corpus.name);
-  const [examples, sources] = [examplesOf(corpus, learner.features), sourcesOf(corpus)];
-  const unlabelled = examples.map(withoutLabel);
-  const context = { scale: corpus.scale, seed: 1 };
-  const fit = preparedFit(learner, { ...context, labelled: [], unlabelled });
+  const [predict, sources] = [predictorOf(corpus), sourcesOf(corpus)];
+  const systems = corpus.dialogs.map(({ dialog }) => dialog.system as string);
   return seeds.map((seed) => {
-    const drawn = new Set(seededRandom(seed).sample([...examples.keys()], labels));
-    const set = {
-      ...context,
-      labelled: Array.from(drawn, (at) => examples[at]!),
-      unlabelled: unlabelled.filter((_, at) => !drawn.has(at)),
-    };
-    const { pGood } = learner.predict(fit(set), unlabelled);
-    const heldOut = outOfFold(set, holdOut(learner, set, fit));
-    for (const [index, at] of [...drawn].entries()) pGood[at] = heldOut.pGood[index]!;
+    const drawn = new Set(seededRandom(seed).sample([...sources.keys()], labels));
+    const pGood = predict([...drawn]);
     // Users and tasks are withheld, as the truth is this corpus and the draw is of single dialogs.
     const scores = scoreTrial(
       sources.map(({ answers, turns }, at) => ({
-        system: examples[at]!.system!,
+        system: systems[at]!,
         turns,
         pGood: pGood[at],
         isDrawn: drawn.has(at),
@@ -109,9 +96,9 @@ function modelTrials(corpus: CorpusFolder, labels: number) {
       const truth = shareAmong(members);
       return { goodShare, truth, plain: wilson(shareAmong(sample), sample.length) };
     };
-    const members = groupBy(examples.keys(), (at) => examples[at]!.system);
+    const members = groupBy(sources.keys(), (at) => systems[at]);
     return {
-      overall: [outcomeOf(scores.overall, [...examples.keys()])],
+      overall: [outcomeOf(scores.overall, [...sources.keys()])],
       systems: scores.systems
         .filter(({ sampled }) => sampled > 0)
         .map((score) => outcomeOf(score, members.get(score.system)!)),

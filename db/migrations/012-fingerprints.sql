@@ -83,6 +83,7 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
   'model', (select run_id from current_models where corpus_id = corpus and question_id = question),
   'predictions', (
     select count(*) from current_predictions where corpus_id = corpus and question_id = question),
+  'openBatches', (select sum(id) from batches where corpus_id = corpus and state <> 'closed'),
   'draws', (select sum(hash_record_extended(draws, 0))::text from draws where corpus_id = corpus)
 );
 

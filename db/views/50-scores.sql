@@ -3,7 +3,7 @@ with checked as materialized (select *, scoring_inputs(corpus_id, question_id) a
 select k.id as scoring_id, s.corpus, s.questionnaire, q.name as question, k.weighting,
   k.assumed_random, k.created_at as scored_at, k.inputs <> k.current_inputs or k.questionnaire_id <> s.questionnaire_id
     or s.validation_stale or s.model_stale as stale,
-  q.name = (select name from questions where id = s.target_id) as is_target
+  q.name = (select name from questions where id = s.target_id) as is_target, k.since, k.until
 from checked k
 join questionnaires used on used.id = k.questionnaire_id
 join scopes s on s.corpus_id = k.corpus_id and s.questionnaire = used.name
@@ -12,35 +12,47 @@ join questions q on q.id = k.question_id;
 create or replace view reports.scores as
 select corpus, questionnaire, question, weighting, system, field, value, dialogs, rated, sampled,
   basis, good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
-  human_good_share, human_good_share_low, human_good_share_high, assumed_random, scored_at, stale
+  human_good_share, human_good_share_low, human_good_share_high, assumed_random, scored_at, stale,
+  since, until
 from scores join named_scorings using (scoring_id)
 where is_target;
 
 create or replace view reports.system_scores as
 select corpus, questionnaire, question, system, dialogs, rated, sampled,
   basis, good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
-  human_good_share, human_good_share_low, human_good_share_high, assumed_random, scored_at, stale
+  human_good_share, human_good_share_low, human_good_share_high, assumed_random, scored_at, stale,
+  since, until
 from reports.scores
 where weighting = 'equal' and field is null and system is not null;
 
 create or replace view reports.question_scores as
 select corpus, questionnaire, question, system, rank_low, rank_high, dialogs, rated, sampled, unreached,
   basis, good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
-  assumed_random, scored_at, stale
+  assumed_random, scored_at, stale,
+  since, until
 from scores join named_scorings using (scoring_id)
 where weighting = 'equal' and field is null and system is not null;
 
 create or replace view reports.question_differences as
 select corpus, questionnaire, question, system, baseline, good_share, good_share_low,
-  good_share_high, mean_rating, mean_rating_low, mean_rating_high, assumed_random, scored_at, stale, is_target
+  good_share_high, mean_rating, mean_rating_low, mean_rating_high, assumed_random, scored_at, stale,
+  is_target, since, until
 from score_differences join named_scorings using (scoring_id)
 where weighting = 'equal';
 
 create or replace view reports.system_differences as
 select corpus, questionnaire, question, system, baseline, good_share, good_share_low,
-  good_share_high, mean_rating, mean_rating_low, mean_rating_high, assumed_random, scored_at, stale
+  good_share_high, mean_rating, mean_rating_low, mean_rating_high, assumed_random, scored_at, stale,
+  since, until
 from reports.question_differences
 where is_target;
+
+create or replace view reports.trend as
+select corpus, questionnaire, question, every, system, starts_on::date, dialogs, sampled, basis,
+  good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
+  scored_at, stale
+from trend_points join named_scorings using (scoring_id)
+where weighting = 'equal';
 
 do $body$
 declare
@@ -59,6 +71,8 @@ declare
     "human_good_share_low": "The lower end of its 95% interval.",
     "human_good_share_high": "The upper end of its 95% interval.",
     "assumed_random": "True if imported ratings were taken to be a random sample.",
+    "since": "Only dialogs that started at this time or later were scored. Null for no limit.",
+    "until": "Only dialogs that started before this time were scored. Null for no limit.",
     "scored_at": "When report or systems:score computed it.",
     "stale": "True if dialogs, ratings, labels or the model have changed since."
   }$$;
@@ -88,4 +102,9 @@ begin
     'system minus baseline, on the target question. The 95% intervals hold together, so one that excludes 0 shows a difference.', difference);
   call pg_temp.describe('reports.question_differences',
     'system minus baseline, on every question that has a scale. The intervals of one question hold together.', difference);
+  call pg_temp.describe('reports.trend',
+    'Each system''s score by day and by week, as each was last computed.', score || $${
+    "every": "day or week.",
+    "starts_on": "The day, or the Monday of the week, in the time zone of the settings."
+  }$$);
 end $body$;

@@ -5,7 +5,11 @@ import { dialogsOf } from '@dialometer/pipeline/scores/population';
 import { scoreQuestion } from '@dialometer/pipeline/scores/score-question';
 import { stratify } from '@dialometer/pipeline/scores/strata';
 import type { QuestionScores } from '@dialometer/pipeline/scores/system-scores';
+import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
+import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
+import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
 import type { ScoredRating } from '@dialometer/store/scores/scoring-data';
+import { type CorpusFolder, examplesOf } from './rated-corpus.ts';
 
 export interface TrialDialog {
   readonly system: string;
@@ -60,10 +64,28 @@ export function scoreTrial(dialogs: readonly TrialDialog[], isImported = true): 
   const systems = [
     ...new Set(dialogs.filter(({ isDrawn }) => isDrawn).map(({ system }) => system)),
   ];
-  const draws = {
-    summaries: [{ id: DRAW, systems, assumed: isImported }],
-    cohorts: { starts: [0, ids.length], drawIds: [DRAW, null] },
-  };
+  const draws = [{ id: DRAW, systems, assumed: isImported, frame: [[0, ids.length] as const] }];
   stratify(scored, draws, population);
   return scoreQuestion(QUESTION, scored);
+}
+
+/** Trains on the dialogs at these places, without the corpus's own expert. Theirs are out of fold. */
+export function predictorOf(corpus: CorpusFolder): (rated: readonly number[]) => Float64Array {
+  const learner = defaultLearnerWithout(corpus.name);
+  const examples = examplesOf(corpus, learner.features);
+  const unlabelled = examples.map(withoutLabel);
+  const context = { scale: corpus.scale, seed: 1 };
+  const fit = preparedFit(learner, { ...context, labelled: [], unlabelled });
+  return (rated) => {
+    const isRated = new Set(rated);
+    const set = {
+      ...context,
+      labelled: rated.map((at) => examples[at]!),
+      unlabelled: unlabelled.filter((_, at) => !isRated.has(at)),
+    };
+    const { pGood } = learner.predict(fit(set), unlabelled);
+    const heldOut = outOfFold(set, holdOut(learner, set, fit));
+    for (const [index, at] of rated.entries()) pGood[at] = heldOut.pGood[index]!;
+    return pGood;
+  };
 }

@@ -12,6 +12,8 @@ export interface Settings {
   readonly rules?: RuleSettings;
   readonly masking?: MaskingSettings;
   readonly ratingPage?: { readonly contact?: string; readonly returnUrl?: string };
+  /** An IANA name, which says where days begin. UTC by default. */
+  readonly timeZone?: string;
   /** Paths of modules, from the workspace's folder. */
   readonly extensions?: readonly string[];
 }

@@ -109,14 +109,18 @@ export {
 } from './scores/release-check.ts';
 export { scoreSystems } from './scores/score-systems.ts';
 export type {
+  Alert,
   Basis,
   Difference,
   Figure,
   Figures,
+  QuestionScores,
+  Ranked,
   Score,
   SliceScore,
   SystemScore,
   SystemScores,
+  TrendPoint,
 } from './scores/system-scores.ts';
 export { startWorker, type Worker } from './shards/worker.ts';
 export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';

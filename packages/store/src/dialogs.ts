@@ -2,6 +2,7 @@ import type { Dialog } from '@dialometer/core/dialog';
 import { sql } from 'kysely';
 import { arrayOf, idsFrom } from './bulk.ts';
 import type { Database } from './database.ts';
+import { inPeriod, type Period } from './period.ts';
 
 export interface StoredDialog extends Dialog {
   /** The key that other tables refer to. `id` is the one from the user's log. */
@@ -36,8 +37,11 @@ export async function dialogsByRowId(
 }
 
 /** In order of import. */
-export function dialogRowIds(db: Database, corpusId: number): Promise<number[]> {
-  return idsFrom(db, sql`select id from dialogs where corpus_id = ${corpusId}`);
+export function dialogRowIds(db: Database, corpusId: number, period?: Period): Promise<number[]> {
+  return idsFrom(
+    db,
+    sql`select id from dialogs where corpus_id = ${corpusId} and ${inPeriod(period)}`,
+  );
 }
 
 export async function systemNames(db: Database, corpusId: number): Promise<string[]> {

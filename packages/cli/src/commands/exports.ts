@@ -3,10 +3,11 @@ import type { ExportDialogsOptions } from '@dialometer/pipeline/export/export-di
 import type { ExportLabelsOptions } from '@dialometer/pipeline/export/export-labels';
 import type { ExportRatingsOptions } from '@dialometer/pipeline/export/export-ratings';
 import { type Command, command } from '../command.ts';
-import { corpusOption, option, scopeOptions } from '../options/common.ts';
+import { corpusOption, option, periodOptions, scopeOptions } from '../options/common.ts';
 import { next } from '../output/lines.ts';
 
 const destinationOptions = [
+  ...periodOptions,
   option('--out <file>', 'the file to write: .csv or .jsonl').makeOptionMandatory(),
   option('--format <name>', "where the file's name does not say").choices(['csv', 'jsonl']),
 ];

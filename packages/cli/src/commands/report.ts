@@ -8,11 +8,17 @@ import type {
 } from '@dialometer/web/report/write-report';
 import { type Command, command } from '../command.ts';
 import { listOption } from '../options/batches.ts';
-import { option, scopeOptions } from '../options/common.ts';
+import {
+  everyOption,
+  option,
+  periodOptions,
+  questionOption,
+  scopeOptions,
+} from '../options/common.ts';
 import { pairsOption } from '../options/input.ts';
 import { type Line, suggests } from '../output/lines.ts';
 import { commandOfStep } from '../output/wording.ts';
-import { scoreCommands } from './scores.ts';
+import { EXIT_CODES, scoreCommands } from './scores.ts';
 
 const scoring = scoreCommands[0] as Required<Command<RunOptions, Report>>;
 
@@ -66,11 +72,19 @@ export const runCommand = command<RunOptions, RunResult>({
     '',
     // The report has the slices that nobody asked for, and is already written.
     ...scoring
-      .show({ ...report, slices: options.by ? report.slices : [] }, options)
+      .show(
+        {
+          ...report,
+          slices: options.by ? report.slices : [],
+          trend: options.every && report.trend,
+        },
+        options,
+      )
       .filter((line) => !suggests(line, 'report')),
     ...closingLines(report),
   ],
-  exitCode: scoring.exitCode,
+  exitCode: (report, options) =>
+    report.newAlerts.length > 0 ? EXIT_CODES.fail : scoring.exitCode(report, options),
 });
 
 const report = command({
@@ -80,6 +94,9 @@ const report = command({
   options: [
     outOption,
     ...scopeOptions,
+    questionOption,
+    ...periodOptions,
+    everyOption,
     listOption(
       '--by <fields>',
       "keys of the dialogs' meta to slice by (default: up to three with few values)",

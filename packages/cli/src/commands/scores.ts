@@ -11,12 +11,19 @@ import {
   stepOptions,
   termsOptions,
 } from '../options/batches.ts';
-import { commaSeparated, decimal, option, scopeOptions } from '../options/common.ts';
+import {
+  commaSeparated,
+  decimal,
+  everyOption,
+  option,
+  periodOptions,
+  scopeOptions,
+} from '../options/common.ts';
 import { planSummary } from '../output/plan-summary.ts';
 import { scoreSummary } from '../output/score-summary.ts';
 
 /** 1 is taken: it means that the command itself failed. */
-const EXIT_CODES = { pass: 0, fail: 2, undecided: 3 };
+export const EXIT_CODES = { pass: 0, fail: 2, undecided: 3 };
 
 /** As in refund=3,greeting=0.5. */
 function amounts(least: number, example: string) {
@@ -46,7 +53,7 @@ const score = command({
   examples: [
     'systems:score',
     'systems:score --by line',
-    'systems:score --typical',
+    'systems:score --since 30d --every day',
     'systems:score --candidate v2 --baseline v1 --margin 0.05',
   ],
   options: [
@@ -63,6 +70,9 @@ const score = command({
       'the weights of its values, as in refund=3,greeting=0.5',
       amounts(0, 'refund=3,greeting=0.5'),
     ),
+    ...periodOptions,
+    everyOption,
+    option('--summary <file>', 'write a short summary in Markdown'),
     option('--baseline <system>', 'compare with this system only'),
     option('--candidate <system>', 'check this system: exit code 2 if it fails, 3 if undecided'),
     new Option(
@@ -94,6 +104,7 @@ const plan = command({
       decimal(0, 1),
     ),
     ...compositionOptions.filter(({ long }) => long === '--system' || long === '--dialogs-per-hit'),
+    ...periodOptions,
     ...termsOptions('prolific'),
   ],
   async run({ workspace }, options: RatingPlanOptions & Flags) {

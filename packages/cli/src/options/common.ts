@@ -41,3 +41,13 @@ export const seedOption = option('--seed <n>', 'the same seed gives the same res
 export const yesOption = option('--yes', 'do not ask for confirmation');
 
 export const questionOption = option('--question <id>', 'the question, if not the target');
+
+export const periodOptions = [
+  option('--since <time>', 'only dialogs from this date or time on, or of a span such as 7d'),
+  option('--until <time>', 'only dialogs up to the end of this date, or before this time'),
+];
+
+export const everyOption = option('--every <step>', 'add a trend, and alerts').choices([
+  'day',
+  'week',
+]);

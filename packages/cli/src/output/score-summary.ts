@@ -1,10 +1,15 @@
 import { percent } from '@dialometer/core/phrases';
 import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
+import {
+  alertText,
+  conditionText,
+  figureText,
+  periodText,
+} from '@dialometer/pipeline/report/score-text';
 import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
 import { type Measure, meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
-import type { Condition } from '@dialometer/pipeline/scores/release-check';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
-import type { Figure, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
+import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import type { Line } from './lines.ts';
 import { next } from './lines.ts';
 import { type Cell, table } from './table.ts';
@@ -14,8 +19,6 @@ const WEIGHTINGS = {
   typical: 'Holistic scores, with dialogs weighted by how typical they are,',
   given: 'Holistic scores, with your weights,',
 };
-
-const OUTCOMES = { pass: 'Passed', fail: 'Failed', undecided: 'Undecided' };
 
 export function scoreSummary(scores: CheckedScores): Line[] {
   const { weighting, question, confidence, systems, overall, slices, notes, release } = scores;
@@ -36,8 +39,10 @@ export function scoreSummary(scores: CheckedScores): Line[] {
     scoreTable(scores, ['Field', 'Value', 'System'], sliced),
     differenceTable(scores, measure),
     questionTable(scores),
-    notes,
-    release?.conditions.map((condition) => describe(condition, scores)) ?? [],
+    trendTable(scores),
+    (scores.since ?? scores.until) ? [periodText(scores), ...notes] : notes,
+    scores.alerts?.map((alert) => `Alert: ${alertText(alert, scores)}`) ?? [],
+    release?.conditions.map((condition) => conditionText(condition, scores)) ?? [],
     [
       release?.outcome === 'undecided'
         ? next('hits:plan', 'to narrow the intervals')
@@ -56,7 +61,7 @@ function scoreTable(scores: SystemScores, titles: string[], rows: [Cell[], Score
   const column = (title: string, { of, write }: Measure, isHuman = false) => ({
     title,
     cellOf: (score: Score) =>
-      written(of(isHuman ? score.humanOnly : score), write) +
+      figureText(of(isHuman ? score.humanOnly : score), write) +
       (score.basis === 'model' && !isHuman ? ' (guess)' : ''),
   });
   const columns = [
@@ -80,7 +85,7 @@ function differenceTable({ differences }: SystemScores, measure: Measure): strin
   const rows = differences.map((difference) => {
     const figure = measure.of(difference);
     const { system, baseline } = difference;
-    return [system, baseline, written(figure, measure.writeGap), verdictOn(figure)];
+    return [system, baseline, figureText(figure, measure.writeGap), verdictOn(figure)];
   });
   return table(['System', 'Against', `Difference in ${measure.gapUnit}`, 'Verdict'], rows);
 }
@@ -91,7 +96,7 @@ function questionTable(scores: SystemScores): string[] {
   if (questions.length < 2) return [];
   const columns = questions.map((own) => {
     const { of, write } = measureOf(own);
-    return new Map(own.systems.map((score) => [score.system, written(of(score), write)]));
+    return new Map(own.systems.map((score) => [score.system, figureText(of(score), write)]));
   });
   return table(
     ['Every question', ...questions.map(({ id }) => id)],
@@ -102,21 +107,11 @@ function questionTable(scores: SystemScores): string[] {
   );
 }
 
-function describe(condition: Condition, scores: SystemScores): string {
-  const { question, system, baseline, limit, outcome, low } = condition;
-  const own = scores.questions.find(({ id }) => id === question) ?? scores;
-  const { write, writeGap, gapUnit } = measureOf(own);
-  const on = scores.questions.length > 1 ? ` on "${question}"` : '';
-  const [subject, show] =
-    baseline === null
-      ? [`"${system}"`, write]
-      : [`"${system}" minus "${baseline}", in ${gapUnit},`, writeGap];
-  const found = low === null ? 'has no interval' : `is ${written(condition, show)}`;
-  return `${OUTCOMES[outcome]}${on}: ${subject} must be at least ${show(limit)}, and ${found}.`;
-}
-
-function written({ estimate, low, high }: Figure, write: (value: number) => string): string {
-  if (estimate === null) return '-';
-  if (low === null || high === null) return write(estimate);
-  return `${write(estimate)} (${write(low)} to ${write(high)})`;
+/** In time order. */
+function trendTable(scores: SystemScores): string[] {
+  const rows = (scores.trend ?? []).map((point): [Cell[], Score] => [
+    [point.from, point.system],
+    point,
+  ]);
+  return scoreTable(scores, ['From', 'System'], rows);
 }

@@ -2,7 +2,7 @@ import { sumOf } from '@dialometer/core/collections';
 import { isScaled } from '@dialometer/core/questionnaire';
 import type { Database } from '@dialometer/store/database';
 import { insertDraw, insertRandomDraw, lockDraws } from '@dialometer/store/draws/draws';
-import { currentFrame, stagedForQuestion, undrawnDialogs } from '@dialometer/store/draws/frame';
+import { currentFrame, drawableDialogs, stagedForQuestion } from '@dialometer/store/draws/frame';
 import { drawnDialogs } from '@dialometer/store/draws/reach';
 import type { TargetKey } from '@dialometer/store/target-key';
 import { type Scope, scopeKeyOf } from '../scope/scope.ts';
@@ -50,7 +50,10 @@ async function strataOf(
   sample: ReadonlySet<number>,
   earlier: ReadonlySet<number>,
 ) {
-  const pools = await undrawnDialogs(db, target);
+  const pools = (await drawableDialogs(db, target)).map(({ system, dialogs }) => ({
+    system,
+    dialogIds: dialogs.filter(({ isDrawn }) => !isDrawn).map(({ id }) => id),
+  }));
   const undrawn = pools.flatMap(({ dialogIds }) => dialogIds);
   const [picked, fresh] = [true, false].map((wasPicked) => {
     const ids = undrawn.filter((id) => earlier.has(id) === wasPicked);

@@ -9,15 +9,19 @@ import {
   insertRandomDraw,
   lockDraws,
 } from '@dialometer/store/draws/draws';
-import { currentFrame, undrawnDialogs } from '@dialometer/store/draws/frame';
+import { currentFrame, drawableDialogs } from '@dialometer/store/draws/frame';
+import { randomDraws } from '@dialometer/store/draws/reach';
+import type { Period } from '@dialometer/store/period';
 import type { Scope } from '../scope/scope.ts';
 import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
+import { cohortsOf } from './cohorts.ts';
 
 export interface RandomDrawOptions {
   readonly size: number;
   readonly seed: number;
   /** All of them by default. */
   readonly systems?: readonly string[];
+  readonly period?: Period | undefined;
 }
 
 export interface RandomDraw {
@@ -37,33 +41,40 @@ export interface RandomDraw {
 export async function chooseRandomDraw(
   db: Database,
   scope: Scope,
-  { size, seed, systems }: RandomDrawOptions,
+  { size, seed, systems, period }: RandomDrawOptions,
 ): Promise<RandomDraw> {
   // In this order, dialogs that an import adds meanwhile count as out of reach, which is safe.
-  const frame = await currentFrame(db, scope.corpus.id);
-  const undrawn = await undrawnDialogs(db, targetKeyOf(scope));
-  const pools = onlySystems(undrawn, systems);
-  const sets = coordinatedSample(
-    pools.map(({ dialogIds, tasks }) => dialogIds.map((id, at) => ({ id, task: tasks[at] }))),
-    size,
-    seededRandom(seed),
-  ).map((set) => set.map(({ id }) => id));
+  const frame = await currentFrame(db, scope.corpus.id, period);
+  const target = targetKeyOf(scope);
+  const draws = await randomDraws(db, target);
+  const pools = onlySystems(await drawableDialogs(db, target, period), systems).map(
+    ({ system, dialogs }) =>
+      cohortsOf(system, dialogs, draws).map((cohort) => {
+        const items = cohort.dialogs.filter(({ isDrawn }) => !isDrawn);
+        return { system, items, drawn: cohort.dialogs.length - items.length };
+      }),
+  );
+  const sets = coordinatedSample(pools, size, seededRandom(seed)).map((set) =>
+    set.map(({ id }) => id),
+  );
   const taken = new Set(sets.flat());
-  const strata = pools
-    .map(({ system, dialogIds }) => ({
-      system,
-      available: dialogIds.length,
-      dialogIds: dialogIds.filter((id) => taken.has(id)),
-    }))
-    .filter(({ dialogIds }) => dialogIds.length > 0);
+  const strata = pools.flat().map(({ system, items }) => ({
+    system,
+    available: items.length,
+    dialogIds: items.map(({ id }) => id).filter((id) => taken.has(id)),
+  }));
   return { dialogIds: [...taken], sets, strata, seed, frame };
 }
 
-/** Call it in the transaction that creates the batch. Returns the draw's id. */
+/**
+ * Call it in the transaction that creates the batch. A round of a batch that stops once it is decided
+ * gives its critical value. Returns the draw's id.
+ */
 export async function recordRandomDraw(
   db: Database,
   scope: Scope,
   { dialogIds, strata, seed, frame }: RandomDraw,
+  criticalValue?: number,
 ): Promise<number> {
   const target = targetKeyOf(scope);
   await lockDraws(db, scope.corpus.id);
@@ -72,7 +83,7 @@ export async function recordRandomDraw(
       remedy: 'Nothing was published. Run the command again if you want a further batch.',
     });
   }
-  return insertRandomDraw(db, { ...scopeKeyOf(scope), seed, frame }, strata);
+  return insertRandomDraw(db, { ...scopeKeyOf(scope), seed, frame, criticalValue }, strata);
 }
 
 /** The entries of the named systems, or all where none is named. An unknown name is an error. */

@@ -4,10 +4,11 @@ import { writeTable } from '@dialometer/formats/output/table-file';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { type DialogRange, dialogRanges } from '@dialometer/store/export/dialog-ranges';
 import { resolveCorpus } from '../scope/choose.ts';
+import { type PeriodOptions, resolvePeriod } from '../scope/period.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
-export interface ExportDialogsOptions extends Destination {
+export interface ExportDialogsOptions extends PeriodOptions, Destination {
   readonly corpus?: string;
 }
 
@@ -22,7 +23,8 @@ export async function exportDialogs(
   const { out } = options;
   const format = formatOf(options, 'jsonl');
   const corpus = await resolveCorpus(workspace, options.corpus);
-  const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS);
+  const period = await resolvePeriod(workspace, corpus.id, options);
+  const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS, period);
   const dialogsIn = async ({ rowIds }: DialogRange) =>
     (await dialogsByRowId(db, rowIds)).map(({ rowId: _, ...dialog }) => dialog);
   const turnsIn = async (range: DialogRange) => (await dialogsIn(range)).flatMap(turnRows);

@@ -6,11 +6,12 @@ import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
 import { type ExportedLabel, labelsIn } from '@dialometer/store/export/labels';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
+import { type PeriodOptions, resolvePeriod } from '../scope/period.ts';
 import { GET_RATINGS, resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
-export interface ExportLabelsOptions extends ScopeOptions, Destination, Abortable {
+export interface ExportLabelsOptions extends PeriodOptions, ScopeOptions, Destination, Abortable {
   /** The target question by default. */
   readonly question?: string;
 }
@@ -42,7 +43,8 @@ export async function exportLabels(
     options.question ?? questionnaire.target,
   ) as StoredQuestion;
   await bringUpToDate(workspace, scope);
-  const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS);
+  const period = await resolvePeriod(workspace, corpus.id, options);
+  const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS, period);
   const counts = { human: 0, model: 0 };
 
   async function* pages() {

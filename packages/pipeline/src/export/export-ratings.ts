@@ -4,11 +4,12 @@ import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
 import { type ExportedRating, ratingsIn } from '@dialometer/store/export/ratings';
 import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
 import { DERIVED_KEY } from '../import/assignment-keys.ts';
+import { type PeriodOptions, resolvePeriod } from '../scope/period.ts';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type Destination, exportPages, formatOf } from './destination.ts';
 
-export interface ExportRatingsOptions extends ScopeOptions, Destination {
+export interface ExportRatingsOptions extends PeriodOptions, ScopeOptions, Destination {
   /** Name raters as their platform does, and not by pseudonyms. */
   readonly realIds?: boolean;
 }
@@ -46,7 +47,8 @@ export async function exportRatings(
   const format = formatOf(options, 'csv');
   const { corpus, questionnaire } = await resolveScope(workspace, options);
   const questionIds = questionnaire.questions.map(({ rowId }) => rowId);
-  const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS);
+  const period = await resolvePeriod(workspace, corpus.id, options);
+  const ranges = await dialogRanges(db, corpus.id, PAGE_DIALOGS, period);
   const pages = exportPages(workspace, ranges, async (range) =>
     (await ratingsIn(db, range, questionIds)).map((rating) => rowOf(rating, realIds)),
   );

@@ -23,7 +23,9 @@ export const jobs = {
     return obstacle?.parts;
   },
   score: (workspace: Workspace, scope: Scope) =>
-    slicedScores(workspace, scope, undefined, (by) => currentScores(workspace, scope, { by })),
+    slicedScores(workspace, scope, undefined, (by) =>
+      currentScores(workspace, scope, { by, every: 'auto' }),
+    ),
 };
 
 type JobName = keyof typeof jobs;

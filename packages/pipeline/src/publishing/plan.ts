@@ -13,6 +13,7 @@ import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from '../batches/limits.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import { resolvePeriod } from '../scope/period.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { composeHits, type Mix } from './compose-hits.ts';
@@ -42,13 +43,14 @@ export async function planBatch(workspace: Workspace, options: PlanOptions): Pro
   } = options;
   const corpus = await resolveCorpus(workspace, options.corpus);
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const period = await resolvePeriod(workspace, corpus.id, options);
   if (checks > 0) requireTranslatedCheck(questionnaire);
 
   // Draws and gold answers hang on stored questions, so the questionnaire is adopted on trial.
   return withRollback(workspace.db, async (trial) => {
     const stored = await adoptQuestionnaire(trial, corpus.id, questionnaire);
     const scope = { corpus, questionnaire: stored };
-    const selection = await selectDialogs(trial, scope, options, seed);
+    const selection = await selectDialogs(trial, scope, options, seed, period);
     const { dialogIds } = selection;
     checkSize(workspace, selection, options.sample);
     const goldIds = gold > 0 ? await spareGold(trial, scope, dialogIds, gold) : [];

@@ -15,7 +15,7 @@ const SHAPING = [
   ...['invitedOnly', 'participantParam', 'completionCode', 'completionUrl'],
   ...['sample', 'systems', 'unsure', 'abstained', 'dialogs', 'seed'],
   ...['raters', 'dialogsPerHit', 'gold', 'checks', 'minutes', 'timeLimit', 'rewardCents'],
-  ...['fluentIn', 'countries', 'approvalRate', 'contentWarning', 'project'],
+  ...['fluentIn', 'countries', 'approvalRate', 'contentWarning', 'project', 'since', 'until'],
 ];
 
 /** Editing the questionnaire makes a new request only where that costs nothing. */

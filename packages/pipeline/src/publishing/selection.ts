@@ -5,12 +5,15 @@ import { seededRandom } from '@dialometer/core/random';
 import { abstainedDialogs, unsureDialogs } from '@dialometer/store/batches/candidates';
 import type { Database } from '@dialometer/store/database';
 import { findDialogKeys } from '@dialometer/store/dialog-keys';
+import { dialogRowIds } from '@dialometer/store/dialogs';
+import type { Period } from '@dialometer/store/period';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { recordChosenDraw } from '../draws/chosen-draw.ts';
 import { chooseRandomDraw, recordRandomDraw } from '../draws/random-draw.ts';
+import type { PeriodOptions } from '../scope/period.ts';
 import type { Scope } from '../scope/scope.ts';
 
-export interface SelectionOptions {
+export interface SelectionOptions extends PeriodOptions {
   /** How many dialogs to draw at random or, with `unsure` or `abstained`, to take at most. */
   readonly sample?: number;
   /** Draw from these systems only. */
@@ -47,11 +50,12 @@ export async function selectDialogs(
   scope: Scope,
   options: SelectionOptions,
   seed: number,
+  period: Period,
 ): Promise<Selection> {
   const { sample, systems, unsure, abstained, dialogs } = options;
   const targets = [unsure, abstained, dialogs].filter(Boolean).length;
   if (targets === 0 && sample !== undefined) {
-    const draw = await chooseRandomDraw(db, scope, { size: sample, seed, systems });
+    const draw = await chooseRandomDraw(db, scope, { size: sample, seed, systems, period });
     const dialogIds = nonEmpty(
       draw.dialogIds,
       'Every dialog has been drawn before',
@@ -70,7 +74,12 @@ export async function selectDialogs(
       advice`Give one of ${option('sample', 100)}, ${option('unsure')}, ${option('abstained')} and ${option('dialogs')}. ${option('systems')} goes with a random sample only.`,
     );
   }
-  const targeted = await targetedDialogs(db, scope, options);
+  const inside = new Set(await dialogRowIds(db, scope.corpus.id, period));
+  const targeted = nonEmpty(
+    (await targetedDialogs(db, scope, options)).filter((id) => inside.has(id)),
+    'None of these dialogs lies in the period',
+    'Give a longer one.',
+  );
   const dialogIds = seededRandom(seed).shuffle(targeted.slice(0, sample));
   const record = (db: Database, to: Scope) => recordChosenDraw(db, to, 'targeted', dialogIds);
   return { purpose: 'targeted', dialogIds, record };

@@ -4,6 +4,7 @@ import type { Estimate } from '@dialometer/core/statistic';
 import { type Measure, measureOf } from '../scores/measure.ts';
 import type { SliceScore, SystemScore, SystemScores } from '../scores/system-scores.ts';
 import { hasInterval, leadsOf, ranked, type SystemLead } from './ranking.ts';
+import { alertText } from './score-text.ts';
 
 /** What the scores come to, in words. It claims no more than the intervals allow. */
 export interface Conclusion {
@@ -13,6 +14,8 @@ export interface Conclusion {
 
 /** With an interval over this part of the range, one figure in a headline would mislead. */
 const TOO_WIDE = 0.4;
+
+const MOST_ALERTS = 2;
 
 type Measured = SystemScore & Estimate;
 
@@ -28,6 +31,9 @@ export function conclusionOf(scores: SystemScores): Conclusion {
     ? compared(scores, measured, measure)
     : alone(scores, leader, measure);
   const sentences = [
+    ...(scores.alerts ?? [])
+      .slice(-MOST_ALERTS)
+      .map((alert) => `Alert: ${alertText(alert, scores)}`),
     detail,
     weakSpot(scores, leader.system, measure),
     later > 0 &&

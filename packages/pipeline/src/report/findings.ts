@@ -48,8 +48,8 @@ export async function gatherFindings(
   const mask = idMasker(workspace.settings.masking);
   const score = (by: readonly string[]) =>
     isAsked(scope)
-      ? scoreSystems(workspace, { ...options, by })
-      : currentScores(workspace, scope, { ...options, by });
+      ? scoreSystems(workspace, { every: 'auto', ...options, by })
+      : currentScores(workspace, scope, { every: 'auto', ...options, by });
   const sliced = () => slicedScores(workspace, scope, options.by, score);
   return {
     scope,

@@ -21,7 +21,7 @@ const BESIDE_THE_SCORES = [
   'signal',
 ];
 /** With any other option, the scores are computed anew: it may depend on the clock, for one. */
-const REPEATABLE = ['question', 'by', 'baseline', 'candidate', 'margin', 'atLeast'];
+const REPEATABLE = ['question', 'by', 'every', 'baseline', 'candidate', 'margin', 'atLeast'];
 
 /** The last report's scores if nothing has changed since, and otherwise those of `score`. */
 export async function scoresForReport(

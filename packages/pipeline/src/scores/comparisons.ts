@@ -26,8 +26,8 @@ export function differencesOf(
     systems.filter(({ score }) => score.basis === 'sample'),
     options,
   );
-  const z = criticalValue(pairs.length);
   return pairs.map(([first, second]) => {
+    const z = criticalValue(pairs.length, Math.max(first.criticalValue, second.criticalValue));
     const differenceIn = (name: keyof Figures, width: number): Figure => {
       const [a, b] = [first.means[name], second.means[name]];
       if (!a || !b) return NO_FIGURE;

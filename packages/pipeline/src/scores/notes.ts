@@ -1,11 +1,18 @@
 import { counted, listed, quoted } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { scaleOf } from '@dialometer/core/scale';
+import { criticalValue } from '@dialometer/stats/estimates/intervals';
+import { criticalValueFor } from './looks.ts';
 import { measureOf } from './measure.ts';
+import type { ScoredDialog } from './population.ts';
 import type { QuestionSample } from './read-population.ts';
-import type { Basis, QuestionScores, SystemScore } from './system-scores.ts';
+import { bySystem } from './scorer.ts';
+import type { Basis, QuestionScores, SystemScore, Trend } from './system-scores.ts';
 
 const MOST_NAMES = 5;
+
+/** Undefined for a dialog without a time. */
+type DayOf = (dialog: ScoredDialog) => string | undefined;
 
 const REASONS: Partial<Record<Basis, string>> = {
   partial: 'The ratings did not reach some kinds of dialog, so there is no interval for',
@@ -16,8 +23,9 @@ const REASONS: Partial<Record<Basis, string>> = {
 /** What a reader must know about the scores. */
 export function* notesOn(
   question: Question,
-  scores: QuestionScores,
+  scores: QuestionScores & Partial<Trend>,
   sample: QuestionSample,
+  dayOf: DayOf,
 ): Generator<string> {
   const { id, scale, systems, overall } = scores;
   if (!scale) {
@@ -39,7 +47,15 @@ export function* notesOn(
     if (lacking.length > 0) yield `${reason} ${some(lacking)}. ${remedyFor(lacking)}`;
   }
   yield* onComparisons(scores);
-  yield* onLeftOut(scores, sample);
+  yield* onLeftOut(scores, sample, dayOf);
+  if (
+    [...bySystem(sample.dialogs).values()].some((own) => criticalValueFor(own) > criticalValue())
+  ) {
+    yield 'The intervals are wider than usual, so that they hold however often one looks at a batch under way.';
+  }
+  for (const { system, since } of scores.predictedDrops?.slice(0, MOST_NAMES) ?? []) {
+    yield `The model thinks less of the dialogs of ${quoted(system)} since ${since}. That is no proof of a drop: have more of them rated.`;
+  }
   if (overall.basis === 'sample' && systems.some(({ basis }) => basis in REASONS)) {
     yield 'Figures for all systems together assume that the sample missed some of them by chance.';
   }
@@ -56,14 +72,19 @@ function* onComparisons({ differences }: QuestionScores) {
   yield `Different people rated ${quoted(first.system)} and ${quoted(first.baseline)}${others}, so a harsher rater cannot be told from a worse system, and no winner is named. Have the same people rate a random sample of both.`;
 }
 
-function* onLeftOut(scores: QuestionScores, { dialogs }: QuestionSample) {
+function* onLeftOut(scores: QuestionScores, { dialogs }: QuestionSample, dayOf: DayOf) {
   const { systems, overall } = scores;
   const { key, write } = measureOf(scores);
   const outgrown = systems.filter(({ basis, unreached }) => basis === 'sample' && unreached > 0);
   for (const { system, unreached, unreachedGuess } of outgrown.slice(0, MOST_NAMES)) {
     const guess = unreachedGuess[key];
     const guessed = guess === null ? '' : ` The model's guess for them is ${write(guess)}.`;
-    yield `The score of ${quoted(system)} leaves out ${counted(unreached, 'dialog')} that no rated sample has reached yet.${guessed}`;
+    const reached = dialogs.filter(
+      (dialog) => dialog.system === system && dialog.reach === 'sampled',
+    );
+    const days = [...new Set(reached.map(dayOf))].filter(Boolean).sort();
+    const period = days.length > 0 ? ` is for ${days[0]} to ${days.at(-1)}, and` : '';
+    yield `The score of ${quoted(system)}${period} leaves out ${counted(unreached, 'dialog')} that no rated sample has reached yet.${guessed}`;
   }
   const lost = dialogs.filter(({ isLost, expansion }) => isLost && expansion > 0).length;
   if (lost > 0) {

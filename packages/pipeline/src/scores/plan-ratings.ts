@@ -12,6 +12,7 @@ import { planBatch } from '../publishing/plan.ts';
 import { type TimingOptions, timeHits } from '../publishing/timing.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import { type PeriodOptions, resolvePeriod } from '../scope/period.ts';
 import type { ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { ScoredSystem } from './comparisons.ts';
@@ -21,7 +22,11 @@ import { readPopulation } from './read-population.ts';
 import { scoredScale, scoreEachSystem } from './score-question.ts';
 import { isRatedSample } from './strata.ts';
 
-export interface RatingPlanOptions extends ScopeOptions, TimingOptions, PriceOptions {
+export interface RatingPlanOptions
+  extends ScopeOptions,
+    PeriodOptions,
+    TimingOptions,
+    PriceOptions {
   /** Of each system's interval, from end to end: a share of the dialogs, or else of the scale. */
   readonly width?: number;
   readonly systems?: readonly string[];
@@ -100,10 +105,11 @@ export async function planRatings(
 async function planSystems(workspace: Workspace, options: RatingPlanOptions, width: number) {
   const corpus = await resolveCorpus(workspace, options.corpus);
   const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const period = await resolvePeriod(workspace, corpus.id, options);
   const { dialogs, strata, scale } = await withRollback(workspace.db, async (db) => {
     const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
     const target = targetOf(questionnaire);
-    const { sampleFor } = await readPopulation(db, { corpus, questionnaire }, {});
+    const { sampleFor } = await readPopulation(db, { corpus, questionnaire }, { period });
     return { ...(await sampleFor(target.rowId)), scale: scoredScale(target) };
   });
   if (!scale) {

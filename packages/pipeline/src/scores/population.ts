@@ -27,7 +27,7 @@ export interface ScoredDialog extends Observation {
   readonly index: number;
   readonly pGood: number | undefined;
   readonly predictedRating: number | undefined;
-  readonly pickedIn: number | null;
+  readonly draw: DrawnDialog | undefined;
   /** Its only ratings were asked for by choice. */
   readonly isPicked: boolean;
   drawnBy: DrawnDialog['drawnBy'];
@@ -82,7 +82,7 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
         otherRatings: answered.otherRatings,
         isLost: answered.isLost,
         isPicked: answered.isPicked,
-        pickedIn: draw?.pickedIn ?? null,
+        draw,
         drawnBy: draw?.drawnBy ?? null,
         expansion: 0,
         reach: 'missed',

@@ -1,5 +1,6 @@
 import type { Database } from '@dialometer/store/database';
-import { cohortsOf, drawnDialogs, randomDraws } from '@dialometer/store/draws/reach';
+import { drawnDialogs, randomDraws } from '@dialometer/store/draws/reach';
+import type { Period } from '@dialometer/store/period';
 import { metaFields } from '@dialometer/store/report/samples';
 import {
   dialogColumns,
@@ -24,7 +25,7 @@ const TESTED_FIELDS = { most: 6, sample: 1000, dialogsPerValue: 3 };
 export async function readPopulation(
   db: Database,
   scope: Scope,
-  options: WeightOptions & { readonly by?: readonly string[] },
+  options: WeightOptions & { readonly by?: readonly string[]; readonly period?: Period },
 ): Promise<{ population: Population; sampleFor(questionId: number): Promise<QuestionSample> }> {
   const corpusId = scope.corpus.id;
   const isImported = (await randomDraws(db, targetKeyOf(scope))).some(({ assumed }) => assumed);
@@ -36,7 +37,7 @@ export async function readPopulation(
     .slice(0, TESTED_FIELDS.most)
     .map(({ name }) => name);
   const fields = new Set([...tested, ...(options.by ?? []), ...fieldOfWeights(options)]);
-  const columns = await dialogColumns(db, corpusId, [...fields]);
+  const columns = await dialogColumns(db, corpusId, [...fields], options.period ?? {});
   const population = { ...columns, weights: weightsOf(columns, options) };
   // Which fields the user slices by must not change what the sample is found to be.
   const known = { ...population, meta: new Map([...columns.meta].slice(0, tested.length)) };
@@ -44,16 +45,13 @@ export async function readPopulation(
 
   async function sampleFor(questionId: number): Promise<QuestionSample> {
     const target = { corpusId, questionId };
-    const draws = {
-      summaries: await randomDraws(db, target),
-      cohorts: await cohortsOf(db, target),
-    };
+    const draws = await randomDraws(db, target);
     const dialogs = withAnswers({
       drawn: await drawnDialogs(db, target),
       ratings: await scoredRatings(db, target),
       predictions: await predictionColumns(db, target),
     });
-    const assumedRandom = draws.summaries.some(({ assumed }) => assumed);
+    const assumedRandom = draws.some(({ assumed }) => assumed);
     return { dialogs, assumedRandom, ...stratify(dialogs, draws, known) };
   }
   return { population, sampleFor };

@@ -5,9 +5,8 @@ import { type Scale, scaleOf } from '@dialometer/core/scale';
 import { runsAgainstWording } from '@dialometer/core/scale-direction';
 import { differencesOf, rankingOf, type ScoredSystem } from './comparisons.ts';
 import type { Population, ScoredDialog } from './population.ts';
-import { byName } from './randomness.ts';
 import type { ReleaseOptions } from './release-check.ts';
-import { bySystem, scorerOf } from './scorer.ts';
+import { bySystem, inOrder, scorerOf } from './scorer.ts';
 import type { QuestionScores, SliceScore } from './system-scores.ts';
 import { valuesOf } from './weights.ts';
 
@@ -79,12 +78,5 @@ export function slicesOf(
       system,
       ...scorer(part).score,
     })),
-  );
-}
-
-/** By key, with null last. */
-function inOrder<Key extends string | null, Value>(groups: ReadonlyMap<Key, Value>) {
-  return [...groups].sort(([a], [b]) =>
-    a === null || b === null ? Number(a === null) - Number(b === null) : byName(a, b),
   );
 }

@@ -5,21 +5,29 @@ import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { type ScoringInputs, scoringInputs } from '@dialometer/store/scores/scorings';
 import { onlySystems } from '../draws/random-draw.ts';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
+import { writeSummary } from '../report/markdown-summary.ts';
+import { calendarOf, type PeriodOptions, resolvePeriod, timeZoneOf } from '../scope/period.ts';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { notesOn } from './notes.ts';
+import type { ScoredDialog } from './population.ts';
 import { readPopulation } from './read-population.ts';
 import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
 import { scoredScale, scoreQuestion, slicesOf } from './score-question.ts';
 import { storeScores } from './stored-scores.ts';
 import type { QuestionScores, SystemScores } from './system-scores.ts';
+import { type Every, trendOf } from './trend.ts';
 import { type WeightOptions, weightingOf } from './weights.ts';
 
-export interface ScoreOptions extends WeightOptions, ReleaseOptions {
+export interface ScoreOptions extends WeightOptions, ReleaseOptions, PeriodOptions {
   /** The id of the question that the top level of the result is about. The target by default. */
   readonly question?: string;
   /** Keys of the dialogs' `meta` to slice by. */
   readonly by?: readonly string[];
+  /** Adds a trend and alerts. */
+  readonly every?: Every | undefined;
+  /** A Markdown file to write a short summary to. */
+  readonly summary?: string;
 }
 
 export interface CheckedScores extends SystemScores {
@@ -42,18 +50,24 @@ export async function scoreSystems(
   }
   const scores = await currentScores(workspace, scope, options);
   await storeScores(workspace.db, scope, inputs, scores);
+  if (options.summary !== undefined) await writeSummary(options.summary, scores);
   return scores;
 }
 
 /** The scores as they stand. Nothing is written. */
 export async function currentScores(
-  { db }: Workspace,
+  workspace: Workspace,
   scope: Scope,
   options: ScoreOptions = {},
 ): Promise<CheckedScores> {
-  const { by = [], baseline, candidate } = options;
+  const { by = [], baseline, candidate, every } = options;
+  const period = await resolvePeriod(workspace, scope.corpus.id, options);
+  const timeZone = timeZoneOf(workspace.settings);
   const [main, ...others] = questionsToScore(scope, options);
-  const { population, sampleFor } = await readPopulation(db, scope, options);
+  const { population, sampleFor } = await readPopulation(workspace.db, scope, {
+    ...options,
+    period,
+  });
   const sample = await sampleFor(main.rowId);
   onlySystems(
     sample.dialogs,
@@ -68,17 +82,29 @@ export async function currentScores(
     questions.push(scoreQuestion(question, (await sampleFor(question.rowId)).dialogs, options));
   }
   const { id, ...own } = first;
+  const trend =
+    every && own.scale
+      ? trendOf(population, sample.dialogs, own.scale, every, timeZone)
+      : undefined;
+  const dateOf = calendarOf(timeZone, 'day');
+  const dayOf = ({ index }: ScoredDialog) => {
+    const start = population.starts[index];
+    return start == null ? undefined : dateOf(start);
+  };
   const scores = {
     corpus: scope.corpus.name,
     questionnaire: scope.questionnaire.id,
     question: id,
+    since: period.since?.toISOString() ?? null,
+    until: period.until?.toISOString() ?? null,
     weighting: weightingOf(options),
     confidence: CONFIDENCE,
     assumedRandom: sample.assumedRandom,
     ...own,
     slices,
     questions,
-    notes: [...notesOn(main, first, sample)],
+    ...trend,
+    notes: [...notesOn(main, { ...first, ...trend }, sample, dayOf)],
   } as const;
   return { ...scores, release: releaseCheck(scores, options) };
 }

@@ -3,9 +3,14 @@ import { isGood, type Scale } from '@dialometer/core/scale';
 import type { Estimate } from '@dialometer/core/statistic';
 import { clamp } from '@dialometer/stats/arithmetic';
 import { intervalOf } from '@dialometer/stats/estimates/intervals';
-import { meanEstimator, type SampleMean } from '@dialometer/stats/estimates/sample-mean';
+import {
+  meanEstimator,
+  type Outcome,
+  type SampleMean,
+} from '@dialometer/stats/estimates/sample-mean';
+import { criticalValueFor } from './looks.ts';
 import { isRated, type ScoredDialog } from './population.ts';
-import { isDrawn } from './randomness.ts';
+import { byName, isDrawn } from './randomness.ts';
 import { isRatedSample } from './strata.ts';
 import { type Basis, type Figure, type Figures, NO_FIGURE, type Score } from './system-scores.ts';
 
@@ -13,6 +18,8 @@ import { type Basis, type Figure, type Figures, NO_FIGURE, type Score } from './
 export interface Scored {
   readonly score: Score;
   readonly means: Record<keyof Figures, SampleMean | undefined>;
+  /** Above 1.96 where the figures allow for repeated looks. */
+  readonly criticalValue: number;
 }
 
 /**
@@ -23,23 +30,14 @@ export function scorerOf(
   groups: readonly (readonly ScoredDialog[])[],
   scale: Scale | undefined,
 ): (dialogs: readonly ScoredDialog[]) => Scored {
-  const { threshold, lowerIsBetter } = scale ?? {};
   const goodShareOf =
-    threshold === undefined
-      ? undefined
-      : figureOf(
-          groups,
-          { min: 0, max: 1 },
-          ({ pGood }) => pGood,
-          (rating) => Number(isGood(rating, threshold, lowerIsBetter)),
-        );
-  const meanRatingOf =
-    scale && figureOf(groups, scale, ({ predictedRating }) => predictedRating, Number);
-
+    scale?.threshold === undefined ? undefined : figureOf('goodShare', scale, groups);
+  const meanRatingOf = scale && figureOf('meanRating', scale, groups);
   return (dialogs) => {
     const counts = countsOf(dialogs);
-    const goodShare = goodShareOf?.(dialogs) ?? NOTHING;
-    const meanRating = meanRatingOf?.(dialogs) ?? NOTHING;
+    const criticalValue = criticalValueFor(dialogs);
+    const goodShare = goodShareOf?.(dialogs, criticalValue) ?? NOTHING;
+    const meanRating = meanRatingOf?.(dialogs, criticalValue) ?? NOTHING;
     const score = {
       ...counts,
       basis: meanRating.basis,
@@ -48,7 +46,11 @@ export function scorerOf(
       humanOnly: { goodShare: goodShare.humanOnly, meanRating: meanRating.humanOnly },
       unreachedGuess: { goodShare: goodShare.guess, meanRating: meanRating.guess },
     };
-    return { score, means: { goodShare: goodShare.mean, meanRating: meanRating.mean } };
+    return {
+      score,
+      means: { goodShare: goodShare.mean, meanRating: meanRating.mean },
+      criticalValue,
+    };
   };
 }
 
@@ -56,7 +58,14 @@ export function bySystem(dialogs: readonly ScoredDialog[]): Map<string, ScoredDi
   return groupBy(dialogs, ({ system }) => system);
 }
 
-export function countsOf(dialogs: readonly ScoredDialog[]) {
+/** By key, with null last. */
+export function inOrder<Key extends string | null, Value>(groups: ReadonlyMap<Key, Value>) {
+  return [...groups].sort(([a], [b]) =>
+    a === null || b === null ? Number(a === null) - Number(b === null) : byName(a, b),
+  );
+}
+
+function countsOf(dialogs: readonly ScoredDialog[]) {
   const counts = { dialogs: dialogs.length, rated: 0, sampled: 0, waiting: 0, unreached: 0 };
   for (const dialog of dialogs) {
     if (isRated(dialog)) counts.rated++;
@@ -85,45 +94,63 @@ interface Found {
 
 const NOTHING: Found = { basis: 'none', figure: NO_FIGURE, humanOnly: NO_FIGURE, guess: null };
 
-function figureOf(
-  groups: readonly (readonly ScoredDialog[])[],
-  range: Range,
-  predictionOf: (dialog: ScoredDialog) => number | undefined,
-  ofRating: (rating: number) => number,
-): (dialogs: readonly ScoredDialog[]) => Found {
-  const { min, max } = range;
-  const rescaled = (value: number) => (value - min) / (max - min);
-  const guessFor = (...parts: (readonly ScoredDialog[])[]) => {
-    let [sum, weight] = [0, 0];
-    for (const part of parts) {
-      for (const dialog of part) {
-        const prediction = predictionOf(dialog);
-        if (prediction === undefined) continue;
-        sum += dialog.weight * prediction;
-        weight += dialog.weight;
-      }
+type Groups = readonly (readonly ScoredDialog[])[];
+
+const rangeOf = (key: keyof Figures, scale: Scale) =>
+  key === 'goodShare' ? { min: 0, max: 1 } : scale;
+
+const PREDICTIONS = {
+  goodShare: ({ pGood }: ScoredDialog) => pGood,
+  meanRating: ({ predictedRating }: ScoredDialog) => predictedRating,
+};
+
+/** The mean prediction, uncorrected. */
+function guessFor(key: keyof Figures, scale: Scale, groups: Groups): number | null {
+  const [predictionOf, { min, max }] = [PREDICTIONS[key], rangeOf(key, scale)];
+  let [sum, weight] = [0, 0];
+  for (const group of groups) {
+    for (const dialog of group) {
+      const prediction = predictionOf(dialog);
+      if (prediction === undefined) continue;
+      sum += dialog.weight * prediction;
+      weight += dialog.weight;
     }
-    return weight > 0 ? clamp(sum / weight, min, max) : null;
-  };
+  }
+  return weight > 0 ? clamp(sum / weight, min, max) : null;
+}
+
+export function outcomeOf(key: keyof Figures, scale: Scale, groups: Groups): Outcome<ScoredDialog> {
+  const [predictionOf, { min, max }] = [PREDICTIONS[key], rangeOf(key, scale)];
+  const rescaled = (value: number) => (value - min) / (max - min);
+  const { threshold = 0, lowerIsBetter } = scale;
   // Any constant keeps the estimate unbiased for dialogs that are newer than the model.
-  const fallback = guessFor(...groups);
-  const estimate = meanEstimator(groups, {
-    ofRating: (rating) => rescaled(ofRating(rating)),
+  const fallback = guessFor(key, scale, groups);
+  return {
+    ofRating:
+      key === 'goodShare' ? (rating) => Number(isGood(rating, threshold, lowerIsBetter)) : rescaled,
     predictionOf:
       fallback === null ? undefined : (dialog) => rescaled(predictionOf(dialog) ?? fallback),
-  });
+  };
+}
 
-  return (dialogs) => {
+function figureOf(
+  key: keyof Figures,
+  scale: Scale,
+  groups: Groups,
+): (dialogs: readonly ScoredDialog[], criticalValue: number) => Found {
+  const range = rangeOf(key, scale);
+  const estimate = meanEstimator(groups, outcomeOf(key, scale, groups));
+  return (dialogs, z) => {
     const reached = dialogs.filter(({ reach }) => reach === 'sampled');
     const unreached = dialogs.filter(({ reach }) => reach !== 'sampled');
     const means = reached.some(isRatedSample) ? estimate(reached) : undefined;
     if (!means) {
-      const figure = { ...NO_FIGURE, estimate: guessFor(dialogs) };
+      const figure = { ...NO_FIGURE, estimate: guessFor(key, scale, [dialogs]) };
       return { ...NOTHING, basis: figure.estimate === null ? 'none' : 'model', figure };
     }
-    const figure = stretched(intervalOf(means.mean), range);
-    const humanOnly = stretched(intervalOf(means.humanOnly), range);
-    const guess = guessFor(unreached);
+    const figure = stretched(intervalOf(means.mean, z), range);
+    const humanOnly = stretched(intervalOf(means.humanOnly, z), range);
+    const guess = guessFor(key, scale, [unreached]);
     if (unreached.every(({ reach }) => reach === 'later')) {
       return { basis: 'sample', figure, humanOnly, guess, mean: means.mean };
     }

@@ -10,24 +10,27 @@ export function storeScores(
   inputs: ReadonlyMap<StoredQuestion, ScoringInputs>,
   scores: SystemScores,
 ): Promise<void> {
-  const { weighting, assumedRandom } = scores;
+  const { weighting, assumedRandom, since, until, every = 'day' } = scores;
   const scorings = Array.from(inputs, ([question, fingerprint]) => {
     const { overall, systems, differences, ranking } =
       scores.questions.find(({ id }) => id === question.id) ?? scores;
     const ranks = new Map(ranking.map(({ system, rank }) => [system, rank]));
-    const slices = question.id === scores.question ? scores.slices : [];
+    const { slices = [], trend = [] } = question.id === scores.question ? scores : {};
     return {
       scoring: {
         ...scopeKeyOf(scope),
         questionId: question.rowId,
         weighting,
         assumedRandom,
+        since: since === null ? null : new Date(since),
+        until: until === null ? null : new Date(until),
         inputs: JSON.stringify(fingerprint),
       },
       scores: [
         ...[overall, ...slices].map((score) => rowOf(score)),
         ...systems.map((score) => rowOf(score, ranks.get(score.system))),
       ],
+      trend: trend.map((point) => ({ ...point, ...figuresOf(point), every, startsOn: point.from })),
       differences: differences.map((difference) => ({ ...difference, ...figuresOf(difference) })),
     };
   });

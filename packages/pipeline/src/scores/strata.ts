@@ -1,14 +1,9 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { goodnessOfFit, pValueOf } from '@dialometer/stats/estimates/goodness-of-fit';
-import type { Cohorts, RandomDrawSummary } from '@dialometer/store/draws/reach';
+import type { RandomDrawSummary } from '@dialometer/store/draws/reach';
+import { cohortsOf } from '../draws/cohorts.ts';
 import { isRated, type Population, type ScoredDialog } from './population.ts';
 import { checkRandomness, isDrawn, type Stratum } from './randomness.ts';
-
-/** The random draws for one question. */
-export interface Draws {
-  readonly summaries: readonly RandomDrawSummary[];
-  readonly cohorts: Cohorts;
-}
 
 export interface Stratified {
   readonly strata: readonly Stratum[];
@@ -19,13 +14,13 @@ export interface Stratified {
 /** Works out how many dialogs each sampled one stands for, and sets `expansion` and `reach`. */
 export function stratify(
   dialogs: readonly ScoredDialog[],
-  draws: Draws,
+  draws: readonly RandomDrawSummary[],
   population: Population,
 ): Stratified {
   const systems = [...groupBy(dialogs, ({ system }) => system).values()];
   const byDraw = systems.flatMap((own) => strataByDraw(own, draws));
   const { strata, unevenIn } = checkRandomness(byDraw, population);
-  const isFramed = (dialogs.at(-1)?.id ?? 0) < (draws.cohorts.starts.at(-1) ?? 0);
+  const isFramed = (dialogs.at(-1)?.id ?? 0) < (draws.at(-1)?.frame.at(-1)?.[1] ?? 0);
   const isUndivided = isFramed && strata.length === systems.length && unevenIn.length === 0;
   const final = isUndivided && isOneSample(systems, draws) ? [{ dialogs, isSplit: false }] : strata;
   for (const stratum of final) expand(stratum);
@@ -44,28 +39,17 @@ export function isRatedSample(dialog: ScoredDialog): boolean {
   return isDrawn(dialog) && isRated(dialog);
 }
 
-/**
- * Dialogs of one system that the same draws could reach had the same chance to be drawn. A later
- * frame holds every earlier one, so the first draw that reached them names all of those draws.
- */
-function strataByDraw(dialogs: ScoredDialog[], { summaries, cohorts }: Draws): Stratum[] {
+/** Of one system. */
+function strataByDraw(dialogs: ScoredDialog[], draws: readonly RandomDrawSummary[]): Stratum[] {
   // Where all are rated, it no longer matters how they were chosen.
   if (dialogs.every(isRated)) {
     for (const dialog of dialogs) dialog.drawnBy ??= 'us';
     return [{ dialogs, isSplit: false }];
   }
-  const own = summaries.filter(({ systems }) => systems.includes(dialogs[0]?.system as string));
-  const firstDraws = cohorts.drawIds.map((cohort) =>
-    own.find(({ id }) => id >= (cohort ?? Infinity)),
-  );
-  let run = -1;
-  const byDraw = groupBy(dialogs, ({ id }) => {
-    while ((cohorts.starts[run + 1] ?? Infinity) <= id) run++;
-    return firstDraws[run];
-  });
-  return [...byDraw].flatMap(([first, dialogs]): Stratum | Stratum[] => {
+  const cohorts = cohortsOf(dialogs[0]?.system as string, dialogs, draws);
+  return cohorts.flatMap(({ firstDraw: first, dialogs }): Stratum | Stratum[] => {
     if (!first) return { dialogs, isSplit: false, isUnreached: true };
-    const wasPicked = ({ pickedIn }: ScoredDialog) => pickedIn !== null && pickedIn < first.id;
+    const wasPicked = ({ draw }: ScoredDialog) => (draw?.pickedIn ?? Infinity) < first.id;
     const picked = dialogs.filter(wasPicked);
     if (!first.assumed || picked.length === 0 || picked.some(isDrawn)) {
       return { dialogs, isSplit: false };
@@ -85,8 +69,11 @@ const MOST_MISSED = 7;
 const FALSE_ALARM = 0.01;
 
 /** Whether imported ratings are best taken as one simple random sample of all systems together. */
-function isOneSample(systems: readonly ScoredDialog[][], { summaries }: Draws): boolean {
-  if (!summaries.every(({ assumed }) => assumed)) return false;
+function isOneSample(
+  systems: readonly ScoredDialog[][],
+  draws: readonly RandomDrawSummary[],
+): boolean {
+  if (!draws.every(({ assumed }) => assumed)) return false;
   const counts = systems.map((own) => ({ all: own.length, drawn: own.filter(isDrawn).length }));
   const total = sumOf(counts, ({ all }) => all);
   const rate = sumOf(counts, ({ drawn }) => drawn) / total;

@@ -1,4 +1,5 @@
 import type { Scale } from '@dialometer/core/scale';
+import type { Estimate } from '@dialometer/core/statistic';
 
 /** The bounds are null where there is no interval, and all three where there is no figure. */
 export interface Figure {
@@ -80,11 +81,41 @@ export interface QuestionScores {
   readonly ranking: readonly Ranked[];
 }
 
+export interface TrendPoint extends Score {
+  readonly system: string;
+  /** The date of the day, or of the week's Monday. */
+  readonly from: string;
+}
+
+/** A drop in quality that human ratings show, and that has lasted. */
+export interface Alert {
+  readonly system: string;
+  /** Dates: the likeliest first day of the drop, and the system's last day so far. */
+  readonly since: string;
+  readonly lastDay: string;
+  /** The share of good dialogs or, without one, the mean rating. */
+  readonly before: Figure;
+  readonly after: Figure;
+  readonly change: Estimate;
+}
+
+export interface Trend {
+  readonly every: 'day' | 'week';
+  /** In time order. */
+  readonly trend: readonly TrendPoint[];
+  readonly alerts: readonly Alert[];
+  /** Drops that only the model sees. They call for ratings, and prove nothing. */
+  readonly predictedDrops: readonly Pick<Alert, 'system' | 'since'>[];
+}
+
 /** The top level is about one question: the target, unless another was asked for. */
-export interface SystemScores extends Omit<QuestionScores, 'id'> {
+export interface SystemScores extends Omit<QuestionScores, 'id'>, Partial<Trend> {
   readonly corpus: string;
   readonly questionnaire: string;
   readonly question: string;
+  /** The period that was asked for, in ISO 8601. `until` is the first moment after it. */
+  readonly since: string | null;
+  readonly until: string | null;
   /** Anything but `equal` is a holistic score. */
   readonly weighting: 'equal' | 'typical' | 'given';
   /** Of every interval. Those of one question's differences hold together. */

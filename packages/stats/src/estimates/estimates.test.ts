@@ -188,7 +188,9 @@ describe('drawing and planning', () => {
   });
 
   test('a few broad tasks are all drawn from, and equally in each system', () => {
-    const pool = (system) => times(300, (n) => ({ system, task: `t${n % 3}` }));
+    const pool = (system) => [
+      { drawn: 0, items: times(300, (n) => ({ system, task: `t${n % 3}` })) },
+    ];
     const sets = coordinatedSample([pool('a'), pool('b')], 60, seededRandom(1));
     expect(new Set(sets.map(([{ task }]) => task)).size).toBe(3);
     for (const [first, second] of sets) expect(first.task).toBe(second.task);

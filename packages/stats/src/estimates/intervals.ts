@@ -14,9 +14,10 @@ import type { SampleMean } from './sample-mean.ts';
 
 export const CONFIDENCE = 0.95;
 
-/** With several comparisons, all their intervals hold together (Šidák). */
-export function criticalValue(comparisons = 1): number {
-  return normalQuantile((1 + CONFIDENCE ** (1 / comparisons)) / 2, 0, 1);
+/** With several comparisons, all their intervals hold together as one does at `single` (Šidák). */
+export function criticalValue(comparisons = 1, single?: number): number {
+  const confidence = single === undefined ? CONFIDENCE : 2 * normalCdf(single, 0, 1) - 1;
+  return normalQuantile((1 + confidence ** (1 / comparisons)) / 2, 0, 1);
 }
 
 /** Wilson's score interval, which keeps its width when a small sample is all of one kind. */

@@ -48,16 +48,9 @@ export function meanEstimator<Dialog extends Observation>(
   groups: readonly (readonly Dialog[])[],
   { ofRating, predictionOf }: Outcome<Dialog>,
 ): (dialogs: readonly Dialog[]) => Record<'mean' | 'humanOnly', SampleMean> | undefined {
-  const outcomeOf = ({ ratings }: Dialog) =>
-    sumOf(ratings, ({ value }) => ofRating(value)) / ratings.length;
+  const outcomeOf = meanOfRatings(ofRating);
   const correctionFor = raterCorrector(groups, ofRating);
-  const slope = slopeOf(
-    groups
-      .map((group) => group.filter(isSampled))
-      .filter(({ length }) => length > 0)
-      .map((sample) => momentsOf(sample, outcomeOf, predictionOf ?? noPrediction)),
-    SLOPE_PRIOR,
-  );
+  const { slope } = pooled(groups, { ofRating, predictionOf });
   return (dialogs) => {
     const drawn = dialogs.filter(({ expansion }) => expansion > 0);
     if (!drawn.some(isSampled)) return undefined;
@@ -71,7 +64,55 @@ export function meanEstimator<Dialog extends Observation>(
   };
 }
 
+/**
+ * The mean of each of many small groups that all have a sample, such as days, with the size of a
+ * plain sample that would be as precise. They share one slope and one dispersion.
+ */
+export function seriesOf<Dialog extends Observation>(
+  groups: readonly (readonly Dialog[])[],
+  outcome: Outcome<Dialog>,
+): { mean: number; size: number }[] {
+  const { predictionOf = noPrediction } = outcome;
+  const { samples, slope } = pooled(groups, outcome);
+  const left = sumOf(samples.entries(), ([at, { size, values, both, predictions }]) => {
+    const unrated = 1 - size / groups[at]!.length;
+    return values - unrated * (2 * slope * both - slope ** 2 * predictions);
+  });
+  const plain = sumOf(samples, ({ size, value }) => size * value * (1 - value));
+  const { evidence } = VARIANCE_PRIOR;
+  const dispersion = Math.min(1, (left + evidence) / (plain + evidence));
+  return samples.map(({ value, prediction, size }, at) => ({
+    mean: value + slope * (meanPrediction(groups[at]!, predictionOf) - prediction),
+    size: size / dispersion,
+  }));
+}
+
 const noPrediction = () => 0;
+
+function meanOfRatings(ofRating: (rating: number) => number) {
+  return ({ ratings }: Observation) =>
+    sumOf(ratings, ({ value }) => ofRating(value)) / ratings.length;
+}
+
+function meanPrediction<Dialog extends Observation>(
+  dialogs: readonly Dialog[],
+  predictionOf: (dialog: Dialog) => number,
+): number {
+  const total = sumOf(dialogs, ({ weight }) => weight);
+  return sumOf(dialogs, (dialog) => dialog.weight * predictionOf(dialog)) / total;
+}
+
+/** The groups that have a sample, and the slope within them. */
+function pooled<Dialog extends Observation>(
+  groups: readonly (readonly Dialog[])[],
+  { ofRating, predictionOf = noPrediction }: Outcome<Dialog>,
+) {
+  const samples = groups
+    .map((group) => group.filter(isSampled))
+    .filter(({ length }) => length > 0)
+    .map((sample) => momentsOf(sample, meanOfRatings(ofRating), predictionOf));
+  return { samples, slope: slopeOf(samples, SLOPE_PRIOR) };
+}
 
 function regressionMean<Dialog extends Observation>(
   dialogs: readonly Dialog[],
@@ -83,7 +124,7 @@ function regressionMean<Dialog extends Observation>(
   const { size, value, prediction } = moments;
   const slope = slopeOf([moments], { slope: pooledSlope, evidence: POOLED_SLOPE_EVIDENCE });
   const total = sumOf(dialogs, ({ weight }) => weight);
-  const predicted = sumOf(dialogs, (dialog) => dialog.weight * predictionOf(dialog)) / total;
+  const predicted = meanPrediction(dialogs, predictionOf);
   const residualOf = (dialog: Dialog) =>
     outcomeOf(dialog) - value - slope * (predictionOf(dialog) - prediction);
   const contributions = dialogs.map((dialog) => {

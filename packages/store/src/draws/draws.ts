@@ -1,10 +1,11 @@
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import { sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import { lock } from '../database.ts';
 import type { DrawPurpose } from '../tables/draws.ts';
 import type { TargetKey } from '../target-key.ts';
-import { randomlyDrawn, type SystemDialogs } from './frame.ts';
+import { randomlyDrawn } from './frame.ts';
 
 export interface NewDraw {
   readonly corpusId: number;
@@ -12,13 +13,17 @@ export interface NewDraw {
   readonly purpose: DrawPurpose;
   readonly seed?: number;
   readonly frame?: string;
+  /** For a round of a batch that stops once it is decided. */
+  readonly criticalValue?: number | undefined;
   /** Both are for an import, whose draws are of one question each. */
   readonly importId?: number;
   readonly questionId?: number;
 }
 
-/** The dialogs that a random draw took from one system, and how many it could have taken. */
-export interface DrawnStratum extends Omit<SystemDialogs, 'tasks'> {
+/** What a random draw took from some equally likely dialogs of one system, and how many they were. */
+export interface DrawnStratum {
+  readonly system: string;
+  readonly dialogIds: readonly number[];
   readonly available: number;
 }
 
@@ -51,7 +56,15 @@ export async function insertRandomDraw(
     db,
     'drawStrata',
     { drawId: 'integer', system: 'text', available: 'integer', drawn: 'integer' },
-    strata.map((stratum) => ({ ...stratum, drawId, drawn: stratum.dialogIds.length })),
+    Array.from(
+      groupBy(strata, ({ system }) => system),
+      ([system, own]) => ({
+        drawId,
+        system,
+        available: sumOf(own, ({ available }) => available),
+        drawn: sumOf(own, ({ dialogIds }) => dialogIds.length),
+      }),
+    ).filter(({ drawn }) => drawn > 0),
   );
   return drawId;
 }

@@ -1,13 +1,17 @@
 import { sql } from 'kysely';
 import { idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
 
+/** In order of their ids. */
 export interface SystemDialogs {
   readonly system: string;
-  /** Rising. */
-  readonly dialogIds: number[];
-  readonly tasks: (string | null)[];
+  readonly dialogs: {
+    readonly id: number;
+    readonly task: string | null;
+    readonly isDrawn: boolean;
+  }[];
 }
 
 /** The ids of the dialogs that random draws have taken, as a subquery. */
@@ -17,24 +21,36 @@ export function randomlyDrawn({ corpusId, questionId }: TargetKey) {
     where corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'`;
 }
 
-/** What a random draw can choose from. Every system is listed, also one with nothing left. */
-export async function undrawnDialogs(db: Database, target: TargetKey): Promise<SystemDialogs[]> {
-  const { rows } = await sql<SystemDialogs>`
-    select system, coalesce(json_agg(id order by id) filter (where dialog_id is null), '[]') as dialog_ids,
-      coalesce(json_agg(task order by id) filter (where dialog_id is null), '[]') as tasks
-    from dialogs left join (${randomlyDrawn(target)}) drawn on dialog_id = id
-    where corpus_id = ${target.corpusId}
+/** What a random draw can choose from, with what earlier ones took. */
+export async function drawableDialogs(
+  db: Database,
+  target: TargetKey,
+  period?: Period,
+): Promise<SystemDialogs[]> {
+  const { rows } = await sql<{ system: string; ids: number[]; tasks: (string | null)[] }>`
+    select system, json_agg(id order by id) as ids, json_agg(task order by id) as tasks
+    from dialogs where corpus_id = ${target.corpusId} and ${inPeriod(period)}
     group by system order by system collate "C"`.execute(db);
-  return rows;
+  const drawn = new Set(
+    await idsFrom(db, sql`select dialog_id as id from (${randomlyDrawn(target)}) d`),
+  );
+  return rows.map(({ system, ids, tasks }) => ({
+    system,
+    dialogs: ids.map((id, at) => ({ id, task: tasks[at] ?? null, isDrawn: drawn.has(id) })),
+  }));
 }
 
 /** The corpus's present dialogs as runs of consecutive ids, in the text form of a multirange. */
-export async function currentFrame(db: Database, corpusId: number): Promise<string> {
+export async function currentFrame(
+  db: Database,
+  corpusId: number,
+  period?: Period,
+): Promise<string> {
   const { rows } = await sql<{ frame: string }>`
     select range_agg(run)::text as frame from (
       select int4range(min(id), max(id), '[]') as run from (
         select id, id - row_number() over (order by id) as gap
-        from dialogs where corpus_id = ${corpusId}
+        from dialogs where corpus_id = ${corpusId} and ${inPeriod(period)}
       ) numbered group by gap
     ) runs`.execute(db);
   return rows[0]?.frame ?? '{}';

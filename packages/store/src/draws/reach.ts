@@ -1,18 +1,12 @@
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
-
 import type { TargetKey } from '../target-key.ts';
-
-/** From each of the rising `starts` on, dialog ids were first within the frame of that draw. */
-export interface Cohorts {
-  readonly starts: readonly number[];
-  /** Null for ids that no frame holds. */
-  readonly drawIds: readonly (number | null)[];
-}
 
 export interface RandomDrawSummary {
   readonly id: number;
   readonly systems: readonly string[];
+  /** The ids that it could choose from, as rising runs from a start up to, but without, an end. */
+  readonly frame: readonly (readonly [start: number, end: number])[];
   /** Imported ratings, which are only assumed to be a random sample. */
   readonly assumed: boolean;
 }
@@ -21,24 +15,12 @@ export interface RandomDrawSummary {
 export async function randomDraws(db: Database, target: TargetKey): Promise<RandomDrawSummary[]> {
   const { rows } = await sql<RandomDrawSummary>`
     select id, seed is null as assumed,
-      array(select system from draw_strata where draw_id = id) as systems
-    from ${randomDrawsOf(target)} order by id`.execute(db);
+      array(select system from draw_strata where draw_id = id) as systems,
+      to_json(array(select array[lower(run), upper(run)] from unnest(frame) as run)) as frame
+    from question_draws
+    where corpus_id = ${target.corpusId} and question_id = ${target.questionId} and purpose = 'random'
+    order by id`.execute(db);
   return rows;
-}
-
-export async function cohortsOf(db: Database, target: TargetKey): Promise<Cohorts> {
-  const { rows } = await sql<{ id: number; start: number; end: number }>`
-    select id, lower(run) as start, upper(run) as end
-    from (
-      select id, frame - coalesce(range_agg(frame) over earlier, '{}') as added
-      from ${randomDrawsOf(target)}
-      window earlier as (order by id rows unbounded preceding exclude current row)
-    ) draws, unnest(added) as run
-    order by start`.execute(db);
-  return {
-    starts: rows.flatMap(({ start, end }) => [start, end]),
-    drawIds: rows.flatMap(({ id }) => [id, null]),
-  };
 }
 
 /** How one dialog came to be rated. */
@@ -48,19 +30,40 @@ export interface DrawnDialog {
   readonly drawnBy: 'us' | 'import' | null;
   /** The first draw that picked it by choice. */
   readonly pickedIn: number | null;
+  /** Where it was drawn in a round of a batch that stops once it is decided. */
+  readonly round?: { readonly drawId: number; readonly criticalValue: number } | null;
+  /** The part of its ratings that have come, while its random batch is still open. */
+  readonly progress?: number | null;
 }
 
 export async function drawnDialogs(db: Database, target: TargetKey): Promise<DrawnDialog[]> {
+  const { corpusId, questionId } = target;
   const { rows } = await sql<DrawnDialog>`
-    select dialog_id, min(id) filter (where purpose = 'targeted') as picked_in,
-      max(case when seed is null then 'import' else 'us' end) filter (where purpose = 'random') as drawn_by
-    from drawn_dialogs join question_draws on id = draw_id
-    where corpus_id = ${target.corpusId} and question_id = ${target.questionId}
-    group by dialog_id`.execute(db);
+    with drawn as (
+      select dialog_id, min(id) filter (where purpose = 'targeted') as picked_in,
+        max(case when seed is null then 'import' else 'us' end)
+          filter (where purpose = 'random') as drawn_by,
+        max(id) filter (where critical_value is not null) as round_id,
+        max(critical_value) as critical_value
+      from drawn_dialogs join question_draws on id = draw_id
+      where corpus_id = ${corpusId} and question_id = ${questionId}
+      group by dialog_id
+    ), open_hits as (
+      select h.id, least(1, count(assignment_id)::float8 / h.places) as progress
+      from batches b
+      join question_draws d on d.id = b.draw_id
+      join hits h on h.batch_id = b.id
+      left join hit_assignments on hit_id = h.id
+      where b.corpus_id = ${corpusId} and question_id = ${questionId}
+        and purpose = 'random' and state <> 'closed'
+      group by h.id
+    )
+    select dialog_id, picked_in, drawn_by, progress,
+      case when round_id is not null
+        then json_build_object('drawId', round_id, 'criticalValue', critical_value) end as round
+    from drawn left join (
+      select dialog_id, max(progress) as progress
+      from hit_dialogs join open_hits on id = hit_id where not gold group by dialog_id
+    ) waiting using (dialog_id)`.execute(db);
   return rows;
-}
-
-function randomDrawsOf({ corpusId, questionId }: TargetKey) {
-  return sql`question_draws
-    where corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'`;
 }

@@ -2,21 +2,25 @@ import { chunks } from '@dialometer/core/collections';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
 import { dialogRowIds } from '../dialogs.ts';
+import type { Period } from '../period.ts';
 
-/** A page of a corpus. Dialogs of other corpora may lie between its row ids. */
+/** A page of a corpus. Dialogs of other corpora and periods may lie between its row ids. */
 export interface DialogRange {
   readonly corpusId: number;
   readonly rowIds: readonly number[];
+  readonly period?: Period | undefined;
 }
 
 export async function dialogRanges(
   db: Database,
   corpusId: number,
   size: number,
+  period?: Period,
 ): Promise<DialogRange[]> {
-  return Array.from(chunks(await dialogRowIds(db, corpusId), size), (rowIds) => ({
+  return Array.from(chunks(await dialogRowIds(db, corpusId, period), size), (rowIds) => ({
     corpusId,
     rowIds,
+    period,
   }));
 }
 

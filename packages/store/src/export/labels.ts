@@ -1,6 +1,7 @@
 import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
+import { inPeriod } from '../period.ts';
 import { type DialogRange, inRange } from './dialog-ranges.ts';
 
 export interface ExportedLabel {
@@ -24,6 +25,7 @@ export async function labelsIn(
     from dialogs d
     join current_labels l on l.dialog_id = d.id and l.question_id = ${questionId}
     where d.corpus_id = ${range.corpusId} and ${inRange('d.id', range)} and ${inRange('l.dialog_id', range)}
+      and ${inPeriod(range.period)}
     order by d.id`.execute(db);
   return rows;
 }

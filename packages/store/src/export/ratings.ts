@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import { inPeriod } from '../period.ts';
 import { type DialogRange, inRange } from './dialog-ranges.ts';
 
 /** Followed by the rater's row id, which says nothing about who they are. */
@@ -44,10 +45,10 @@ export async function ratingsIn(
         where dialog_id = d.id and draws.question_id = q.id and purpose = 'random') as hand_picked
     from (
       select id, id as current_id, external_id, false as outgrown from dialogs
-      where corpus_id = ${range.corpusId} and ${inRange('id', range)}
+      where corpus_id = ${range.corpusId} and ${inRange('id', range)} and ${inPeriod(range.period)}
       union all
       select dialog_id, id, external_id, true from outgrown_dialogs join dialogs using (corpus_id, external_id)
-      where corpus_id = ${range.corpusId} and ${inRange('id', range)}) as d
+      where corpus_id = ${range.corpusId} and ${inRange('id', range)} and ${inPeriod(range.period)}) as d
     join ratings r on r.dialog_id = d.id
     join questions q on q.id = r.question_id
     join assignments a on a.id = r.assignment_id

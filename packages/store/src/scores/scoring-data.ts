@@ -3,6 +3,7 @@
 
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
+import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
 
 /** In order of import. */
@@ -20,10 +21,11 @@ export async function dialogColumns(
   db: Database,
   corpusId: number,
   fields: readonly string[],
+  period: Period,
 ): Promise<DialogColumns & { readonly meta: Map<string, (string | null)[]> }> {
   const columns = await columnsOf<DialogColumns & Record<`field${number}`, (string | null)[]>>(
     db,
-    sql`(select * from dialogs where corpus_id = ${corpusId} order by id) as ordered`,
+    sql`(select * from dialogs where corpus_id = ${corpusId} and ${inPeriod(period)} order by id) as ordered`,
     {
       ids: sql`id`,
       systems: sql`system`,
@@ -32,7 +34,10 @@ export async function dialogColumns(
       turns: sql`turn_count`,
       starts: sql`date_part('epoch', started_at)`,
       ...Object.fromEntries(
-        fields.map((field, at) => [`field${at}`, sql`meta ->> ${field}::text`]),
+        fields.map((field, at) => [
+          `field${at}`,
+          field === 'task' ? sql`coalesce(meta ->> 'task', task)` : sql`meta ->> ${field}::text`,
+        ]),
       ),
     },
   );

@@ -10,6 +10,9 @@ export interface ScoringInputs {
 }
 
 export type StoredScore = Omit<Tables['scores'], 'scoringId'>;
+export type StoredPoint = Omit<Tables['trendPoints'], 'scoringId' | 'startsOn'> & {
+  startsOn: string;
+};
 export type StoredDifference = Omit<Tables['scoreDifferences'], 'scoringId'>;
 
 export async function scoringInputs(db: Database, target: TargetKey): Promise<ScoringInputs> {
@@ -25,11 +28,12 @@ export interface NewScoring {
   readonly scoring: Insertable<Tables['scorings']>;
   readonly scores: readonly StoredScore[];
   readonly differences: readonly StoredDifference[];
+  readonly trend: readonly StoredPoint[];
 }
 
 /**
- * Replaces the scores of one questionnaire and weighting. Slices stay as they are, but for those
- * of the same question and field.
+ * Replaces the scores of one questionnaire and weighting. Slices and trends stay as they are, but
+ * for those of the same question and field, or step.
  */
 export function replaceScores(db: Database, scorings: readonly NewScoring[]): Promise<void> {
   const earlierThan = ({ corpusId, weighting, questionnaireId }: NewScoring['scoring']) => sql`
@@ -38,23 +42,32 @@ export function replaceScores(db: Database, scorings: readonly NewScoring[]): Pr
       and q.name = (select name from questionnaires where id = ${questionnaireId})`;
   return atomically(db, async (db) => {
     await lock(db, 'scores');
-    for (const { scoring, scores } of scorings) {
+    for (const { scoring, scores, trend } of scorings) {
       const earlier = earlierThan(scoring);
+      const sameQuestion = sql`${earlier} and question_id in (
+        select id from questions
+        where name = (select name from questions where id = ${scoring.questionId}))`;
       const fields = [...new Set(scores.map(({ field }) => field))];
       await sql`delete from score_differences where scoring_id in (${earlier})`.execute(db);
       await sql`
         delete from scores where field is null and scoring_id in (${earlier})
-        or field = any(${arrayOf('text', fields)}) and scoring_id in (${earlier} and question_id in (
-          select id from questions
-          where name = (select name from questions where id = ${scoring.questionId})))`.execute(db);
+        or field = any(${arrayOf('text', fields)}) and scoring_id in (${sameQuestion})`.execute(db);
+      await sql`
+        delete from trend_points
+        where every = ${trend[0]?.every ?? null} and scoring_id in (${sameQuestion})`.execute(db);
     }
-    await sql`delete from scorings where id not in (select scoring_id from scores)`.execute(db);
-    for (const { scoring, scores, differences } of scorings) {
+    await sql`
+      delete from scorings
+      where id not in (select scoring_id from scores union select scoring_id from trend_points)`.execute(
+      db,
+    );
+    for (const { scoring, scores, differences, trend } of scorings) {
       const insert = db.insertInto('scorings').values(scoring).returning('id as scoringId');
       const key = await insert.executeTakeFirstOrThrow();
       const keyed = <Row>(rows: readonly Row[]) => rows.map((row) => ({ ...key, ...row }));
       await insertRows(db, 'scores', scoreColumns, keyed(scores));
       await insertRows(db, 'scoreDifferences', differenceColumns, keyed(differences));
+      await insertRows(db, 'trendPoints', trendColumns, keyed(trend));
     }
   });
 }
@@ -83,5 +96,16 @@ const differenceColumns = {
   scoringId: 'integer',
   system: 'text',
   baseline: 'text',
+  ...figures('goodShare', 'meanRating'),
+} as const;
+
+const trendColumns = {
+  scoringId: 'integer',
+  every: 'text',
+  system: 'text',
+  startsOn: 'text',
+  dialogs: 'integer',
+  sampled: 'integer',
+  basis: 'text',
   ...figures('goodShare', 'meanRating'),
 } as const;

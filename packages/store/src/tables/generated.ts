@@ -13,6 +13,17 @@ export type Generated<T> = T extends ColumnType<infer S, infer I, infer U>
   ? ColumnType<S, I | undefined, U>
   : ColumnType<T, T | undefined, T>;
 
+export type Timestamp = ColumnType<Date, Date | string, Date | string>;
+
+export interface Alerts {
+  corpusId: number;
+  questionId: number;
+  raisedAt: Generated<Date>;
+  seenThrough: Timestamp;
+  since: Timestamp;
+  system: string;
+}
+
 export interface Aliases {
   alias: string;
   corpusId: number;
@@ -160,6 +171,7 @@ export interface DrawnDialogs {
 export interface Draws {
   corpusId: number;
   createdAt: Generated<Date>;
+  criticalValue: number | null;
   frame: string | null;
   id: Generated<number>;
   importId: number | null;
@@ -321,6 +333,7 @@ export interface Predictions {
 
 export interface QuestionDraws {
   corpusId: number | null;
+  criticalValue: number | null;
   frame: string | null;
   id: number | null;
   importId: number | null;
@@ -470,6 +483,8 @@ export interface Scorings {
   inputs: Json<unknown>;
   questionId: number;
   questionnaireId: number;
+  since: Date | null;
+  until: Date | null;
   weighting: "equal" | "typical" | "given";
 }
 
@@ -553,6 +568,22 @@ export interface Transcripts {
   turns: Json<Turn[]>;
 }
 
+export interface TrendPoints {
+  basis: "sample" | "partial" | "model" | "none";
+  dialogs: number;
+  every: "day" | "week";
+  goodShare: number | null;
+  goodShareHigh: number | null;
+  goodShareLow: number | null;
+  meanRating: number | null;
+  meanRatingHigh: number | null;
+  meanRatingLow: number | null;
+  sampled: number;
+  scoringId: number;
+  startsOn: string;
+  system: string;
+}
+
 export interface UnnamedDialogs {
   content: number;
   corpusId: number;
@@ -592,6 +623,7 @@ export interface WithdrawnRatings {
 }
 
 export interface DB {
+  alerts: Alerts;
   aliases: Aliases;
   assignments: Assignments;
   batchCosts: BatchCosts;
@@ -645,6 +677,7 @@ export interface DB {
   submissions: Submissions;
   submittedAssignments: SubmittedAssignments;
   transcripts: Transcripts;
+  trendPoints: TrendPoints;
   unnamedDialogs: UnnamedDialogs;
   usedRatings: UsedRatings;
   verdicts: Verdicts;

@@ -13,6 +13,7 @@ import { otherQuestions } from '../report/questions.ts';
 import { ratingQuality } from '../report/rating-quality.ts';
 import { slices } from '../report/slices.ts';
 import { summary } from '../report/summary.ts';
+import { trend } from '../report/trend.ts';
 import { heading } from './frame.ts';
 import { address, runnable, type View, type Visit } from './visit.ts';
 
@@ -25,6 +26,7 @@ export async function overviewPage(visit: Visit): Promise<View> {
     body: [
       summary({ scope, scores, evidence }, (next) => runnable(visit, next)),
       differences(scores),
+      trend(scores),
       otherQuestions({ scope, scores }),
       slices(scores),
     ],

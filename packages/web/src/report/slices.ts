@@ -31,10 +31,7 @@ function fieldCard(scores: SystemScores, field: string, slices: readonly SliceSc
   const together = slices.filter(({ system }) => system === null);
   const apart = slices.filter(({ system }) => system !== null);
   const estimate = (slice: SliceScore) => measure.of(slice).estimate ?? measure.max + 1;
-  const shown = together
-    .toSorted((a, b) => b.dialogs - a.dialogs)
-    .slice(0, MOST_VALUES)
-    .sort((a, b) => estimate(a) - estimate(b));
+  const shown = together.toSorted((a, b) => estimate(a) - estimate(b)).slice(0, MOST_VALUES);
   const row = (slice: SliceScore) => ({
     ...scoreRow(slice.system ?? nameOf(slice), slice, measure, toneOf(slice.system)),
     more: [numeral(slice.rated), numeral(slice.dialogs)],

@@ -6,6 +6,7 @@ import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
 import { conclusionOf } from '@dialometer/pipeline/report/conclusion';
 import type { Findings } from '@dialometer/pipeline/report/findings';
 import { hasInterval, ranked, rankText } from '@dialometer/pipeline/report/ranking';
+import { periodText } from '@dialometer/pipeline/report/score-text';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
@@ -44,6 +45,7 @@ function systemScores({ scope, scores }: Standing): Markup {
     }));
   const hasBands = scores.systems.some((score) => hasInterval(measure.of(score)));
   const legend = [
+    (scores.since ?? scores.until) && periodText(scores),
     good && `Good means ${good}.`,
     hasBands && `Bands are ${percent(scores.confidence)} intervals.`,
   ];

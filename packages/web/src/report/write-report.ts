@@ -11,7 +11,9 @@ import {
 import { type Imported, importAndLabel, type RunInput } from '@dialometer/pipeline/run';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
+import { takeNewAlerts } from '@dialometer/pipeline/scores/new-alerts';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
+import type { Alert } from '@dialometer/pipeline/scores/system-scores';
 import {
   type Abortable,
   abortable,
@@ -29,6 +31,7 @@ import { ratingQuality } from './rating-quality.ts';
 import { slices } from './slices.ts';
 import { reportStyles } from './styles.ts';
 import { summary } from './summary.ts';
+import { trend } from './trend.ts';
 
 export interface ReportOptions extends FindingsOptions, Abortable {
   /** The HTML file to write. An older one is replaced only when the new one is whole. */
@@ -55,13 +58,19 @@ export interface RunOptions extends RunInput, Omit<ReportOptions, 'out'> {
   readonly out?: string;
 }
 
-export type RunResult = Report & Imported;
+export type RunResult = Report &
+  Imported & {
+    /** Those of `alerts` that no earlier run has reported. */
+    readonly newAlerts: readonly Alert[];
+  };
 
 /** Imports what it is given, validates, labels, scores and writes the report. Safe to repeat. */
 export async function run(workspace: Workspace, options: RunOptions = {}): Promise<RunResult> {
   const { corpus, imported } = await importAndLabel(abortable(workspace, options), options);
   const { out = 'report.html' } = options;
-  return { ...(await writeReport(workspace, { ...options, corpus, out })), imported };
+  const report = await writeReport(workspace, { ...options, corpus, out });
+  const newAlerts = await takeNewAlerts(workspace, { ...options, corpus }, report);
+  return { ...report, imported, newAlerts };
 }
 
 function reportPage(findings: Findings, date: Date): Markup {
@@ -71,6 +80,7 @@ function reportPage(findings: Findings, date: Date): Markup {
 <main>${[
     summary(findings),
     differences(scores),
+    trend(scores),
     otherQuestions(findings),
     slices(scores),
     drivers(findings.drivers),
