@@ -7,6 +7,7 @@ import { batchCommands } from './commands/batches.ts';
 import { experimentCommands } from './commands/experiments.ts';
 import { exportCommands } from './commands/exports.ts';
 import { importCommands } from './commands/imports.ts';
+import { judgeCommands } from './commands/judge.ts';
 import { labellingCommands } from './commands/labelling.ts';
 import { ratingPageCommands } from './commands/rating-page.ts';
 import { reportCommands, runCommand } from './commands/report.ts';
@@ -23,6 +24,7 @@ export const commandGroups: Record<string, readonly Command[]> = {
   'Import:': importCommands,
   'Get ratings:': [...batchCommands, ...ratingPageCommands],
   'Validate:': validationCommands,
+  'Ask an LLM judge:': judgeCommands,
   'Label the rest:': [...labellingCommands, ...experimentCommands],
   'See the answer:': [...scoreCommands, ...reportCommands, ...exportCommands, sqlCommand],
   'Keep it safe:': backupCommands,

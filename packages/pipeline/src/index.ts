@@ -68,6 +68,8 @@ export {
   type RemoveRatingsOptions,
   removeRatings,
 } from './import/remove-ratings.ts';
+export type { JudgePlan } from './judging/plan.ts';
+export { type JudgeOptions, type JudgeRun, runJudge } from './judging/run-judge.ts';
 export {
   type AutolabelOptions,
   type AutolabelResult,
@@ -122,7 +124,7 @@ export type {
   SystemScores,
   TrendPoint,
 } from './scores/system-scores.ts';
-export { startWorker, type Worker } from './shards/worker.ts';
+export { startWorker, type Worker, type WorkerOptions } from './shards/worker.ts';
 export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';
 export {
   type AnswerOptions as VouchOptions,

@@ -1,16 +1,21 @@
 import { listCorpora } from '@dialometer/store/corpora';
+import { judgesOf } from '@dialometer/store/judging/judges';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
 import { latestRun } from '@dialometer/store/runs';
 import { bringUpToDate } from './freshness/bring-up-to-date.ts';
 import type { ImportDialogsOptions } from './import/import-dialogs.ts';
 import type { InputReport } from './import/input.ts';
+import type { JudgeOptions } from './judging/run-judge.ts';
 import { resolveCorpus } from './scope/choose.ts';
 import { loadQuestionnaire } from './scope/load-questionnaire.ts';
 import { isAsked, reportScope } from './scope/report-scopes.ts';
 import type { ScopeOptions } from './scope/scope.ts';
 import type { Workspace } from './workspace/workspace.ts';
 
-export interface RunInput extends ScopeOptions, Pick<ImportDialogsOptions, 'system' | 'map'> {
+export interface RunInput
+  extends ScopeOptions,
+    Pick<JudgeOptions, 'environment' | 'signal'>,
+    Pick<ImportDialogsOptions, 'system' | 'map'> {
   /** Files or folders of dialogs. `system` and `map` are about these. */
   readonly files?: readonly string[];
   /** Files of ratings. */
@@ -23,6 +28,8 @@ export interface Imported {
   readonly corpus: string;
   /** How many of each were new. */
   readonly imported: Record<'dialogs' | 'ratings', number>;
+  /** How many dialogs the judge answered on, if one is set up. */
+  readonly judged: number;
 }
 
 /** All that comes before the scores. Whatever has been done already is not done again. */
@@ -65,9 +72,15 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   }
 
   const scope = await reportScope(workspace, options);
+  const [judge] = await judgesOf(db, corpus.id, scope.questionnaire.id);
+  let judged = 0;
+  if (judge) {
+    const { judgeNewDialogs } = await import('./judging/run-judge.ts');
+    judged = await judgeNewDialogs(workspace, scope, judge, input);
+  }
   // After the first labelling, scoring keeps everything up to date by itself.
   if (isAsked(scope) && !(await latestRun(db, scope, 'labelling'))) {
     await bringUpToDate(workspace, scope, { label: true });
   }
-  return { corpus: corpus.name, imported };
+  return { corpus: corpus.name, imported, judged };
 }

@@ -44,6 +44,7 @@ export interface Request {
 
 export interface Reply {
   readonly status: number;
+  readonly headers?: Readonly<Record<string, string>>;
   readonly body?: unknown;
 }
 
@@ -60,19 +61,19 @@ export interface Protocol {
   readonly throttled: Reply;
   readonly broken: Reply;
   nameOf(request: Request): string;
-  answer(request: Request): Reply;
+  answer(request: Request): Reply | Promise<Reply>;
 }
 
 export async function serveStandIn(protocol: Protocol, options: StandInOptions): Promise<StandIn> {
   const admits = tokenBucket(options.callsPerSecond ?? 200);
 
-  function replyTo(request: Request): Reply | undefined {
+  async function replyTo(request: Request): Promise<Reply | undefined> {
     const call = { number: standIn.calls.length + 1, name: protocol.nameOf(request) };
     standIn.calls.push(call);
     const fault = standIn.faults(call);
     if (fault === 'drop-request') return undefined;
     if (fault === 'throttle' || !admits()) return protocol.throttled;
-    const reply = answer(protocol, request);
+    const reply = await answer(protocol, request);
     if (fault === 'drop-reply') return undefined;
     return fault === 'garble-reply' ? protocol.broken : reply;
   }
@@ -81,9 +82,10 @@ export async function serveStandIn(protocol: Protocol, options: StandInOptions):
     const { method = '', url = '', headers } = incoming;
     const body = await text(incoming).catch(() => undefined);
     const reply =
-      body !== undefined && replyTo({ method, url: new URL(url, standIn.endpoint), headers, body });
+      body !== undefined &&
+      (await replyTo({ method, url: new URL(url, standIn.endpoint), headers, body }));
     if (!reply) return void outgoing.destroy();
-    outgoing.writeHead(reply.status, { 'content-type': protocol.contentType });
+    outgoing.writeHead(reply.status, { 'content-type': protocol.contentType, ...reply.headers });
     outgoing.end(JSON.stringify(reply.body));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -101,9 +103,9 @@ export async function serveStandIn(protocol: Protocol, options: StandInOptions):
   return standIn;
 }
 
-function answer(protocol: Protocol, request: Request): Reply {
+async function answer(protocol: Protocol, request: Request): Promise<Reply> {
   try {
-    return protocol.answer(request);
+    return await protocol.answer(request);
   } catch (error) {
     return error instanceof ErrorReply ? error.reply : protocol.broken;
   }

@@ -27,9 +27,10 @@ export function putScores(db: Database, scores: readonly OutsideScore[]): Promis
   return insertRows(db, 'outsideScores', columns, scores, replace);
 }
 
+/** Here and below, the answers of our own judge count as outside scores. */
 export function outsideScores(db: Database, dialogIds: readonly number[]) {
   return db
-    .selectFrom('outsideScores')
+    .selectFrom('dialogScores')
     .selectAll()
     .where(sql<boolean>`dialog_id = any(${arrayOf('integer', dialogIds)})`)
     .execute();
@@ -38,14 +39,14 @@ export function outsideScores(db: Database, dialogIds: readonly number[]) {
 /** The corpus's dialogs that have an outside score, rising. */
 export function scoredDialogIds(db: Database, corpusId: number): Promise<number[]> {
   const scored = sql`
-    select distinct id from outside_scores join dialogs on id = dialog_id
+    select distinct id from dialog_scores join dialogs on id = dialog_id
     where corpus_id = ${corpusId}`;
   return idsFrom(db, scored);
 }
 
 export async function outsideScoreNames(db: Database, corpusId: number): Promise<string[]> {
   const rows = await db
-    .selectFrom('outsideScores')
+    .selectFrom('dialogScores')
     .innerJoin('dialogs', 'dialogs.id', 'dialogId')
     .select('name')
     .distinct()

@@ -2,6 +2,7 @@ import { counted, percent } from '@dialometer/core/phrases';
 import type { AutolabelOptions } from '@dialometer/pipeline/labelling/autolabel';
 import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import type { ShardOptions } from '@dialometer/pipeline/shards/runner';
+import type { WorkerOptions } from '@dialometer/pipeline/shards/worker';
 import { type Command, command } from '../command.ts';
 import { decimal, integer, option, scopeOptions, seedOption } from '../options/common.ts';
 import { type MethodOptions, methodOptions, methodSettingsOf } from '../options/methods.ts';
@@ -83,10 +84,13 @@ const explainCommand = command({
 
 const workerCommand = command({
   usage: 'worker',
-  summary: 'Share the work of ssl:autolabel on the PostgreSQL server in DATABASE_URL',
+  summary: 'Share the work of ssl:autolabel and judge:run on the PostgreSQL server in DATABASE_URL',
   examples: ['worker --threads 8'],
-  options: [threadsOption],
-  async run(context, options: ShardOptions) {
+  options: [
+    threadsOption,
+    option('--judge-endpoint <url>', 'also call the judge that runs at this endpoint'),
+  ],
+  async run(context, options: WorkerOptions) {
     const { startWorker } = await import('@dialometer/pipeline/shards/worker');
     const { threads, stop } = await startWorker(await context.workspace(), options);
     context.keepRunning(stop);

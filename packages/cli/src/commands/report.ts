@@ -69,6 +69,7 @@ export const runCommand = command<RunOptions, RunResult>({
   json: reportJson,
   show: (report, options) => [
     `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
+    report.judged > 0 && `The judge answered on ${counted(report.judged, 'new dialog')}.`,
     '',
     // The report has the slices that nobody asked for, and is already written.
     ...scoring

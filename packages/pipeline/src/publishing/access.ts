@@ -1,5 +1,6 @@
 import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
+import { isLoopback } from '@dialometer/core/loopback';
 import { type PaidPlatform, type Platform, pays } from '@dialometer/crowd/platforms/platform';
 import { DEFAULT_URL } from '../batches/link.ts';
 
@@ -96,8 +97,4 @@ function webAddress(name: string, text: string): URL {
     advice`${option(name)} is not a web address`,
     'Give one that starts with https://.',
   );
-}
-
-function isLoopback(address: string): boolean {
-  return /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(address).hostname);
 }

@@ -9,6 +9,11 @@ export function settingsFile(directory: string): string {
   return join(directory, 'settings.json');
 }
 
+/** Where the user has told judges to be called. No backup holds it. */
+export function endpointsFile(directory: string): string {
+  return join(directory, 'judge-endpoints.json');
+}
+
 export function backupFolder(directory: string): string {
   return join(directory, 'backups');
 }

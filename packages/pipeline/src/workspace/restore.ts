@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { silentReporter } from '@dialometer/core/reporter';
 import { readBackup } from '@dialometer/formats/backup-file';
@@ -6,7 +6,7 @@ import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { restoreDump } from '@dialometer/store/backup/restore';
 import { connect } from '@dialometer/store/connect';
 import { type BackupSummary, counting } from './back-up.ts';
-import { DEFAULT_WORKSPACE, locationOf, settingsFile } from './layout.ts';
+import { DEFAULT_WORKSPACE, endpointsFile, locationOf, settingsFile } from './layout.ts';
 import { withoutExtensions } from './settings.ts';
 import type { WorkspaceOptions } from './workspace.ts';
 
@@ -25,6 +25,8 @@ export async function restore(
 
   // The settings say what to mask, so they are in place before the dialogs are.
   async function restoreSettings() {
+    // A judge's budget and spending come from the backup, so its consent has to be given again.
+    rmSync(endpointsFile(directory), { force: true });
     if (settings === null) return;
     const path = settingsFile(directory);
     if (existsSync(path)) reporter.warn(`Kept ${path}, and not the settings in the backup.`);

@@ -162,6 +162,12 @@ export interface Dialogs {
   userId: string | null;
 }
 
+export interface DialogScores {
+  dialogId: number;
+  name: string;
+  value: number;
+}
+
 export interface DrawnDialogs {
   dialogId: number;
   drawId: number;
@@ -260,6 +266,73 @@ export interface Invitations {
   batchId: number;
   name: string;
   token: string;
+}
+
+export interface JudgeAnswers {
+  dialogId: number | null;
+  expected: number | null;
+  judgeId: number | null;
+  question: string | null;
+  reason: string | null;
+  text: string | null;
+  value: number | null;
+}
+
+export interface JudgedQuestions {
+  corpusId: number | null;
+  isCurrent: boolean | null;
+  judgeId: number | null;
+  question: string | null;
+  questionId: number | null;
+}
+
+export interface JudgeExamples {
+  answers: Json<unknown>;
+  dialogId: number;
+  judgeId: number;
+}
+
+export interface Judgements {
+  answers: Json<unknown>;
+  cost: Generated<number>;
+  dialogId: number;
+  inputTokens: Generated<number>;
+  judgedAt: Generated<Date>;
+  judgeId: number;
+  outcome: "answered" | "refused" | "overlong" | "invalid";
+  outputTokens: Generated<number>;
+  request: string;
+}
+
+export interface Judges {
+  budget: number | null;
+  chosenAt: Generated<Date>;
+  concurrency: number;
+  corpusId: number;
+  digest: string;
+  guidance: string | null;
+  id: Generated<number>;
+  inputPrice: number;
+  lastDialogId: Generated<number>;
+  maxTokens: number | null;
+  model: string;
+  outputPrice: number;
+  parameters: string[] | null;
+  provider: string;
+  questionnaireId: number;
+  sample: number;
+  spent: Generated<number>;
+  version: number;
+}
+
+export interface JudgingClaims {
+  request: string;
+  sessionId: number;
+}
+
+export interface JudgingSessions {
+  expiresAt: Date;
+  id: Generated<number>;
 }
 
 export interface Leases {
@@ -635,6 +708,7 @@ export interface DB {
   currentModels: CurrentModels;
   currentPredictions: CurrentPredictions;
   dialogs: Dialogs;
+  dialogScores: DialogScores;
   drawnDialogs: DrawnDialogs;
   draws: Draws;
   drawStrata: DrawStrata;
@@ -648,6 +722,13 @@ export interface DB {
   humanLabels: HumanLabels;
   imports: Imports;
   invitations: Invitations;
+  judgeAnswers: JudgeAnswers;
+  judgedQuestions: JudgedQuestions;
+  judgeExamples: JudgeExamples;
+  judgements: Judgements;
+  judges: Judges;
+  judgingClaims: JudgingClaims;
+  judgingSessions: JudgingSessions;
   leases: Leases;
   listings: Listings;
   models: Models;

@@ -37,6 +37,7 @@ export const VIEW_SOURCES: Record<string, string[]> = {
   current_labels: ['human_labels'],
   current_models: ['models'],
   current_predictions: ['predictions', 'models'],
+  dialog_scores: ['outside_scores'],
   overrides: ['rater_overrides', 'response_overrides'],
   used_ratings: ['ratings'],
 };

@@ -66,11 +66,11 @@ export type RunResult = Report &
 
 /** Imports what it is given, validates, labels, scores and writes the report. Safe to repeat. */
 export async function run(workspace: Workspace, options: RunOptions = {}): Promise<RunResult> {
-  const { corpus, imported } = await importAndLabel(abortable(workspace, options), options);
+  const { corpus, ...taken } = await importAndLabel(abortable(workspace, options), options);
   const { out = 'report.html' } = options;
   const report = await writeReport(workspace, { ...options, corpus, out });
   const newAlerts = await takeNewAlerts(workspace, { ...options, corpus }, report);
-  return { ...report, imported, newAlerts };
+  return { ...report, ...taken, newAlerts };
 }
 
 function reportPage(findings: Findings, date: Date): Markup {

@@ -1,0 +1,254 @@
+// One POST to an OpenAI-compatible endpoint, with what it takes to get through to many of them.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DialometerError } from '@dialometer/core/error';
+import type { Outcome } from '@dialometer/core/judgement';
+import { shortened } from '@dialometer/core/phrases';
+import PQueue from 'p-queue';
+import { parsed, type Token } from './answers.ts';
+import { type Endpoint, KEY_VARIABLE } from './endpoint.ts';
+import type { Prompt } from './prompt.ts';
+
+export interface ChatOptions {
+  readonly endpoint: Endpoint;
+  readonly key: string | undefined;
+  readonly model: string;
+  readonly prompt: Prompt;
+  readonly maxTokens: number;
+  readonly concurrency: number;
+  /** Those that have worked before. */
+  readonly parameters: readonly string[] | null;
+  /** Stops all that has not been sent. A call under way is paid for, so it is heard out. */
+  readonly signal: AbortSignal;
+}
+
+export interface Completion {
+  readonly kind: 'completion';
+  readonly content: string;
+  readonly tokens: readonly Token[];
+  readonly isRefusal: boolean;
+  readonly isCutOff: boolean;
+  readonly inputTokens: number | undefined;
+  readonly outputTokens: number | undefined;
+  /** Those of the request. */
+  readonly parameters: readonly string[];
+}
+
+export type ChatResult =
+  | Completion
+  /** The endpoint will never take this dialog. */
+  | { readonly kind: 'declined'; readonly outcome: Outcome }
+  /** No reply this time. Only a `lost` one may have been charged for. */
+  | { readonly kind: 'failed' | 'lost'; readonly message: string };
+
+type Attempt =
+  | ChatResult
+  | { readonly kind: 'bad-request'; readonly message: string }
+  | { readonly kind: 'throttled' | 'busy'; readonly message: string; readonly waitMs: number };
+
+/** The optional parts of a request: what an error calls each, and what can take its place. */
+const PARAMETERS: Record<string, { named: RegExp; fallback?: string }> = {
+  logprobs: { named: /log_?prob/i },
+  temperature: { named: /temperature/i },
+  json_schema: { named: /schema|response.?format|structured/i, fallback: 'json_object' },
+  json_object: { named: /json|response.?format/i },
+  // Ollama ignores the newer name, and OpenAI's reasoning models refuse the older.
+  max_tokens: {
+    named: /max_completion_tokens|unsupported.*max_tokens/i,
+    fallback: 'max_completion_tokens',
+  },
+};
+const FIRST_PARAMETERS = ['logprobs', 'temperature', 'json_schema', 'max_tokens'];
+
+const TIMEOUT_MS = 300_000;
+const MOST_ATTEMPTS = { throttled: 12, busy: 4 };
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = { own: 30_000, asked: 600_000 };
+
+const OVERLONG =
+  /context.?(length|size|window)|too long|too many tokens|maximum number of tokens|token count.*exceeds/i;
+const FILTERED = /content.?(filter|policy|management)|moderation|flagged|invalid_prompt/i;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT|SSL|TLS/;
+
+/** Returns a function that asks about one transcript. It throws what no later call could escape. */
+export function chatClient(options: ChatOptions): (transcript: string) => Promise<ChatResult> {
+  const { endpoint, key, model, prompt, maxTokens, concurrency, signal } = options;
+  const redacted = (text: string) => (key ? text.replaceAll(key, '[key]') : text);
+  const fields: Record<string, object> = {
+    logprobs: { logprobs: true, top_logprobs: 5 },
+    temperature: { temperature: 0 },
+    json_schema: {
+      response_format: {
+        type: 'json_schema',
+        json_schema: { name: 'ratings', strict: true, schema: prompt.schema },
+      },
+    },
+    json_object: { response_format: { type: 'json_object' } },
+    max_tokens: { max_tokens: maxTokens },
+    max_completion_tokens: { max_completion_tokens: maxTokens },
+  };
+  let working = options.parameters;
+  // One call finds out what the endpoint takes. Later, throttling halves the number under way,
+  // and each round of successes adds one, as in TCP.
+  let window = working ? concurrency : 1;
+  const queue = new PQueue({ concurrency: window });
+  let pausedUntil = 0;
+
+  function resize(size: number): void {
+    window = Math.max(1, Math.min(concurrency, size));
+    queue.concurrency = Math.floor(window);
+  }
+
+  async function post(transcript: string, parameters: readonly string[]): Promise<Attempt> {
+    const messages = [
+      { role: 'system', content: prompt.instructions },
+      { role: 'user', content: transcript },
+    ];
+    const body = Object.assign({ model, messages }, ...parameters.map((name) => fields[name]));
+    let response: Response;
+    let text: string;
+    try {
+      response = await fetch(`${endpoint.url}/chat/completions`, {
+        method: 'POST',
+        headers: {
+          'content-type': 'application/json',
+          ...(key && { authorization: `Bearer ${key}` }),
+        },
+        body: JSON.stringify(body),
+        redirect: 'manual',
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      text = await response.text();
+    } catch (error) {
+      const { code = '', message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      const described = redacted(message || code);
+      return NEVER_SENT.test(code)
+        ? { kind: 'busy', message: described, waitMs: 0 }
+        : { kind: 'lost', message: described };
+    }
+    // Gemini wraps an error in an array, and OpenRouter can send one with the status 200.
+    const [reply] = [parsed(text)].flat();
+    if (!response.ok || reply?.error) {
+      return failureOf(response, reply?.error, redacted(text));
+    }
+    if (!reply?.choices?.[0] || reply.choices[0].error) {
+      return { kind: 'lost', message: `not a chat completion: ${shortened(redacted(text), 100)}` };
+    }
+    const completion = completionOf(reply, parameters);
+    // A placeholder key such as "none" is also a word.
+    const isSecret = key !== undefined && key.length >= 8;
+    return isSecret ? { ...completion, content: redacted(completion.content) } : completion;
+  }
+
+  async function persist(transcript: string): Promise<ChatResult> {
+    let parameters = working ?? FIRST_PARAMETERS;
+    const attempts = { throttled: 0, busy: 0 };
+    for (;;) {
+      while (pausedUntil > performance.now()) {
+        await sleep(Math.ceil(pausedUntil - performance.now()), undefined, { signal });
+      }
+      signal.throwIfAborted();
+      const attempt = await post(transcript, parameters);
+      if (attempt.kind === 'completion') {
+        const size = working ? window + 1 / window : concurrency;
+        working = parameters;
+        resize(size);
+      }
+      if (attempt.kind === 'bad-request') {
+        const simpler = without(parameters, attempt.message, !working);
+        if (!simpler) return { kind: 'failed', message: attempt.message };
+        parameters = simpler;
+        continue;
+      }
+      if (!('waitMs' in attempt)) return attempt;
+
+      const { kind, message, waitMs } = attempt;
+      if (waitMs > LONGEST_WAIT_MS.asked) {
+        throw endpointError(`it asks to wait ${Math.ceil(waitMs / 60_000)} minutes`);
+      }
+      if (++attempts[kind] >= MOST_ATTEMPTS[kind]) return { kind: 'failed', message };
+      if (kind === 'throttled' && pausedUntil <= performance.now()) resize(window / 2);
+      const ownWait = Math.min(FIRST_WAIT_MS * 2 ** (attempts[kind] - 1), LONGEST_WAIT_MS.own);
+      pausedUntil = Math.max(pausedUntil, performance.now() + (waitMs || ownWait));
+    }
+  }
+
+  return (transcript) => queue.add(() => persist(transcript));
+}
+
+export function endpointError(cause: string): DialometerError {
+  return new DialometerError('platform', `The judge's endpoint failed: ${cause}`, {
+    remedy: 'Put that right, then run it again. What has been judged is kept.',
+  });
+}
+
+/** Until a request has worked, an error that names no parameter is blamed on the next in line. */
+function without(parameters: readonly string[], message: string, mayGuess: boolean) {
+  const optional = parameters.filter((name) => name in PARAMETERS);
+  const blamed =
+    optional.find((name) => PARAMETERS[name]?.named.test(message)) ??
+    (mayGuess ? optional[0] : undefined);
+  if (!blamed) return undefined;
+  return parameters.flatMap((name) =>
+    name === blamed ? (PARAMETERS[name]?.fallback ?? []) : name,
+  );
+}
+
+function failureOf(
+  response: Response,
+  error: { code?: unknown } | undefined,
+  text: string,
+): Attempt {
+  const status = response.ok ? Number(error?.code) || 500 : response.status;
+  const message = `HTTP ${status} ${shortened(text.trim(), 400)}`;
+  if (status < 400) throw endpointError('it redirects, and the key is sent to no other address');
+  if (status === 401) throw endpointError(`it does not take the key in ${KEY_VARIABLE}`);
+  if (status === 402 || text.includes('insufficient_quota')) throw endpointError(message);
+  if (status === 429) return { kind: 'throttled', message, waitMs: askedWait(response.headers) };
+  // A gateway gave up, and the model behind it may have gone on.
+  if (status === 504) return { kind: 'lost', message };
+  if (status >= 500 || status === 408 || status === 409) {
+    return { kind: 'busy', message, waitMs: askedWait(response.headers) };
+  }
+  if (status === 413 || OVERLONG.test(text)) return { kind: 'declined', outcome: 'overlong' };
+  if (FILTERED.test(text)) return { kind: 'declined', outcome: 'refused' };
+  if (status === 400 || status === 422) return { kind: 'bad-request', message };
+  throw endpointError(message);
+}
+
+/** `retry-after` is in seconds, or a date. */
+function askedWait(headers: Headers): number {
+  const after = headers.get('retry-after') ?? '0';
+  const waitMs = Number(after) * 1000 || Date.parse(after) - Date.now();
+  return Math.max(0, Number(headers.get('retry-after-ms')) || waitMs || 0);
+}
+
+interface CompletionReply {
+  readonly choices: readonly {
+    readonly message?: { readonly content?: unknown; readonly refusal?: unknown };
+    readonly finish_reason?: string;
+    readonly logprobs?: { readonly content?: readonly Token[] | null } | null;
+  }[];
+  readonly usage?: Partial<Record<`${'prompt' | 'completion' | 'total'}_tokens`, number>> | null;
+}
+
+function completionOf(
+  { choices, usage }: CompletionReply,
+  parameters: readonly string[],
+): Completion {
+  const { message, finish_reason: finish, logprobs } = choices[0] ?? {};
+  const count = (tokens = 0) => (Number.isInteger(tokens) && tokens > 0 ? tokens : undefined);
+  const inputTokens = count(usage?.prompt_tokens);
+  // Gemini may count its thinking only in the total.
+  const beyondPrompt = inputTokens ? (usage?.total_tokens ?? 0) - inputTokens : 0;
+  return {
+    kind: 'completion',
+    content: typeof message?.content === 'string' ? message.content : '',
+    tokens: logprobs?.content ?? [],
+    isRefusal: Boolean(message?.refusal) || finish === 'content_filter',
+    isCutOff: finish === 'length',
+    inputTokens,
+    outputTokens: count(Math.max(usage?.completion_tokens ?? 0, beyondPrompt)),
+    parameters,
+  };
+}

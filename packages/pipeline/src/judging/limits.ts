@@ -1,0 +1,2 @@
+export const DEFAULT_JUDGE_SAMPLE = 1000;
+export const DEFAULT_CONCURRENCY = 8;

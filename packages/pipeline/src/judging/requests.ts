@@ -1,0 +1,92 @@
+// What a judge is sent about each dialog, and what that can cost.
+
+import { createHash } from 'node:crypto';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import type { Judge, JudgeExample } from '@dialometer/store/judging/judges';
+import { raterMasker } from '../rating/hit-forms.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { promptOf, transcriptOf } from './prompt.ts';
+
+export type JudgeDefinition = Pick<Judge, 'provider' | 'model' | 'guidance' | 'maxTokens'>;
+
+const hashOf = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+/** Examples enter by their ids, so that a further rating of one does not make a new judge. */
+export function digestOf(
+  { provider, model, guidance, maxTokens }: JudgeDefinition,
+  questionnaire: Questionnaire,
+  examples: readonly JudgeExample[],
+): string {
+  const { instructions, schema } = promptOf(questionnaire, guidance);
+  const exampleIds = examples.map(({ dialogId }) => dialogId);
+  return hashOf([questionnaire.id, provider, model, maxTokens, instructions, schema, exampleIds]);
+}
+
+export type Tokens = Readonly<Record<'input' | 'output', number>>;
+
+/** In dollars. */
+export function costOf(judge: Pick<Judge, 'inputPrice' | 'outputPrice'>, tokens: Tokens): number {
+  return (tokens.input * judge.inputPrice + tokens.output * judge.outputPrice) / 1e6;
+}
+
+export interface JudgeRequest {
+  readonly dialogId: number;
+  readonly transcript: string;
+  /** The same for the same text and judge. */
+  readonly hash: string;
+  readonly likely: Tokens;
+  /** No token is shorter than a byte. */
+  readonly most: Tokens;
+}
+
+const BYTES_PER_TOKEN = 3.7;
+const TEMPLATE_TOKENS = 100;
+const TOKENS_PER_ANSWER = 45;
+/** A reasoning model's thoughts count against the limit. */
+const DEFAULT_LIMIT = { thinking: 1000, perAnswer: 100 };
+
+export async function requestsTo(
+  workspace: Workspace,
+  judge: JudgeDefinition & Pick<Judge, 'corpusId' | 'digest'>,
+  questionnaire: Questionnaire,
+  examples: readonly JudgeExample[],
+) {
+  const masker = await raterMasker(workspace, judge.corpusId);
+  async function transcripts(dialogIds: readonly number[]) {
+    const dialogs = await dialogsByRowId(workspace.db, dialogIds);
+    const byId = new Map(dialogs.map((dialog) => [dialog.rowId, dialog]));
+    return dialogIds.flatMap((dialogId) => {
+      const dialog = byId.get(dialogId);
+      if (!dialog) return [];
+      const { turns } = shownDialog(dialog, masker, { instructions: true });
+      return { dialogId, transcript: transcriptOf(turns) };
+    });
+  }
+
+  const answersOf = new Map(examples.map(({ dialogId, answers }) => [dialogId, answers]));
+  const shown = (await transcripts([...answersOf.keys()])).map(({ dialogId, transcript }) => ({
+    transcript,
+    answers: answersOf.get(dialogId) ?? {},
+  }));
+  const prompt = promptOf(questionnaire, judge.guidance, shown);
+  const promptBytes = Buffer.byteLength(prompt.instructions + JSON.stringify(prompt.schema));
+  const answers = prompt.questions.length;
+  const maxTokens = judge.maxTokens ?? DEFAULT_LIMIT.thinking + DEFAULT_LIMIT.perAnswer * answers;
+
+  /** In the order of the ids, less any that has been removed. */
+  async function about(dialogIds: readonly number[]): Promise<JudgeRequest[]> {
+    return (await transcripts(dialogIds)).map(({ dialogId, transcript }) => {
+      const bytes = promptBytes + Buffer.byteLength(transcript);
+      return {
+        dialogId,
+        transcript,
+        hash: hashOf([judge.digest, transcript]),
+        likely: { input: bytes / BYTES_PER_TOKEN, output: TOKENS_PER_ANSWER * answers },
+        most: { input: bytes + TEMPLATE_TOKENS, output: maxTokens },
+      };
+    });
+  }
+  return { prompt, maxTokens, about };
+}

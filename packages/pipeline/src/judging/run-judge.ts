@@ -1,0 +1,186 @@
+import { advice, option } from '@dialometer/core/advice';
+import { sumOf } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
+import { warn } from '@dialometer/core/reporter';
+import type { Environment } from '@dialometer/crowd/platforms/secret';
+import {
+  chooseJudge,
+  dialogsToJudge,
+  examplesOf,
+  type Judge,
+  judgeById,
+  outcomesBySystem,
+  type SystemOutcomes,
+  tokensOf,
+  updateJudge,
+} from '@dialometer/store/judging/judges';
+import { adoptQuestionnaire, questionnaireByRowId } from '@dialometer/store/questionnaires';
+import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
+import { resolveCorpus } from '../scope/choose.ts';
+import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
+import type { Scope } from '../scope/scope.ts';
+import type { Abortable, Workspace } from '../workspace/workspace.ts';
+import { endpointError } from './chat-client.ts';
+import { endpointAt, keyFor, rememberEndpoint, rememberedEndpoint } from './endpoint.ts';
+import { type JudgePlan, type JudgeSettings, planJudging } from './plan.ts';
+import { promptOf } from './prompt.ts';
+import type { Tokens } from './requests.ts';
+import { type Access, withSession } from './session.ts';
+import { judgeShared } from './shards.ts';
+
+export interface JudgeOptions extends JudgeSettings, ConsentOptions<JudgePlan>, Abortable {
+  /** The address of an OpenAI-compatible API, before `/chat/completions`. */
+  readonly endpoint: string;
+  /** Has DIALOMETER_JUDGE_API_KEY. By default, that of the process. */
+  readonly environment?: Environment;
+}
+
+interface Progress {
+  /** The dialogs that got valid answers in this run, and those that did not. */
+  readonly judged: number;
+  readonly missing: number;
+  /** Those that are still to be asked about. */
+  readonly left: number;
+  readonly reachedBudget: boolean;
+  readonly tokens: Tokens;
+  /** In dollars. */
+  readonly cost: number;
+  /** Over all runs of this version. */
+  readonly systems: readonly SystemOutcomes[];
+}
+
+export interface JudgeRun extends JudgePlan, Progress {
+  readonly dryRun: boolean;
+}
+
+/** Asks an LLM the questionnaire's questions about the rated dialogs and a random sample. */
+export async function runJudge(workspace: Workspace, options: JudgeOptions): Promise<JudgeRun> {
+  const { db, directory } = workspace;
+  const { dryRun = false, signal } = options;
+  const endpoint = endpointAt(options.endpoint);
+  const key = dryRun ? undefined : keyFor(endpoint, options.environment);
+  const corpus = await resolveCorpus(workspace, options.corpus);
+  const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  const planned = await planJudging(
+    workspace,
+    { corpus, questionnaire: definition },
+    endpoint,
+    options,
+  );
+  const { plan } = planned;
+  if (dryRun) {
+    const nothing = { judged: 0, missing: 0, tokens: { input: 0, output: 0 }, cost: 0 };
+    return { ...plan, ...nothing, left: plan.dialogs, reachedBudget: false, systems: [], dryRun };
+  }
+  if (options.yes && !endpoint.isLocal && options.budgetCents === undefined) {
+    throw new DialometerError('refused', 'Without a confirmation, spending needs a budget', {
+      remedy: advice`Add one such as ${option('budgetCents', Math.round(100 * (plan.budget ?? 0)))}.`,
+    });
+  }
+  await requireConsent(options, plan);
+
+  const questionnaire = await adoptQuestionnaire(db, corpus.id, definition);
+  const judge = await chooseJudge(
+    db,
+    { ...planned.judge, questionnaireId: questionnaire.rowId },
+    planned.examples,
+  );
+  await rememberEndpoint(directory, judge, endpoint);
+  const progress = await judgePending(workspace, judge, questionnaire.id, {
+    endpoint,
+    key,
+    signal,
+  });
+  return { ...plan, version: judge.version, ...progress, dryRun };
+}
+
+/**
+ * Goes on with a judge that the user has run here, on the same terms. Scores do not depend on it,
+ * so what stands in its way is only a warning. Returns how many dialogs it judged.
+ */
+export async function judgeNewDialogs(
+  workspace: Workspace,
+  { questionnaire }: Scope,
+  judge: Judge,
+  { environment, signal }: Pick<JudgeOptions, 'environment' | 'signal'>,
+): Promise<number> {
+  const { db, directory, reporter } = workspace;
+  const name = `The judge ${judge.model}`;
+  try {
+    const endpoint = await rememberedEndpoint(directory, judge);
+    if (!endpoint) return 0;
+    const asked = await questionnaireByRowId(db, judge.questionnaireId);
+    if (promptOf(asked, null).instructions !== promptOf(questionnaire, null).instructions) {
+      reporter.warn(`${name} was not asked, as the questionnaire has changed. Set it up again.`);
+      return 0;
+    }
+    const access = { endpoint, key: keyFor(endpoint, environment), signal };
+    const done = await judgePending(workspace, judge, questionnaire.id, access, judge.lastDialogId);
+    if (done.reachedBudget) {
+      const left = counted(done.left, 'dialog');
+      reporter.warn(`${name} has reached its budget, with ${left} left. Run it with a higher one.`);
+    }
+    return done.judged;
+  } catch (error) {
+    if (signal?.aborted || !(error instanceof DialometerError)) throw error;
+    warn(reporter, advice`${name} did not finish. ${error.advice.message}.`);
+    return 0;
+  }
+}
+
+async function judgePending(
+  workspace: Workspace,
+  judge: Judge,
+  questionnaire: string,
+  access: Access,
+  after?: number,
+): Promise<Progress> {
+  const { db, reporter } = workspace;
+  const examples = (await examplesOf(db, judge.id)).map(({ dialogId }) => dialogId);
+  const selection = { ...judge, judgeId: judge.id, questionnaire, examples, after };
+  const { ids, lastId } = await dialogsToJudge(db, selection);
+  // Dialogs that are imported meanwhile were not in the plan.
+  const planned = new Set(ids);
+  const pending = async () =>
+    (await dialogsToJudge(db, selection)).ids.filter((id) => planned.has(id));
+
+  const before = await totalsOf(workspace, judge);
+  let done = 0;
+  const { reachedBudget } =
+    ids.length === 0
+      ? { reachedBudget: false }
+      : await withSession(
+          workspace,
+          judge,
+          access,
+          (session) => judgeShared(workspace, judge, session, ids, pending),
+          () => reporter.progress('Judging dialogs', ++done, ids.length),
+        );
+  const left = (await pending()).length;
+  if (left > 0 && left === ids.length && !reachedBudget) throw endpointError('it gave no reply');
+  // A dialog that fails every time must not keep the sample from moving on.
+  if (!reachedBudget) await updateJudge(db, judge.id, { lastDialogId: lastId });
+
+  const now = await totalsOf(workspace, judge);
+  return {
+    judged: now.answered - before.answered,
+    missing: now.missing - before.missing,
+    left,
+    reachedBudget,
+    tokens: { input: now.input - before.input, output: now.output - before.output },
+    cost: now.spent - before.spent,
+    systems: now.systems,
+  };
+}
+
+async function totalsOf({ db }: Workspace, { id }: Judge) {
+  const systems = await outcomesBySystem(db, id);
+  return {
+    systems,
+    answered: sumOf(systems, ({ answered }) => answered),
+    missing: sumOf(systems, ({ refused, overlong, invalid }) => refused + overlong + invalid),
+    spent: (await judgeById(db, id))?.spent ?? 0,
+    ...(await tokensOf(db, id)),
+  };
+}

@@ -1,0 +1,223 @@
+// One process's calls to one judge. Each is claimed first, so any number of sessions can share a
+// judge without paying twice or passing its budget.
+
+import { setMaxListeners } from 'node:events';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { advice, option } from '@dialometer/core/advice';
+import { chunks } from '@dialometer/core/collections';
+import { DialometerError } from '@dialometer/core/error';
+import type { Judgement } from '@dialometer/core/judgement';
+import { warn } from '@dialometer/core/reporter';
+import {
+  type Claim,
+  claim,
+  closeSession,
+  openSession,
+  renewSession,
+  SESSION_SECONDS,
+  type Settlement,
+  settle,
+} from '@dialometer/store/judging/claims';
+import { examplesOf, type Judge, updateJudge } from '@dialometer/store/judging/judges';
+import { questionnaireByRowId } from '@dialometer/store/questionnaires';
+import PQueue from 'p-queue';
+import type { Abortable, Workspace } from '../workspace/workspace.ts';
+import { judgementOf } from './answers.ts';
+import { type ChatResult, type Completion, chatClient, endpointError } from './chat-client.ts';
+import type { Endpoint } from './endpoint.ts';
+import { costOf, type JudgeRequest, requestsTo } from './requests.ts';
+
+export interface Access extends Abortable {
+  readonly endpoint: Endpoint;
+  readonly key: string | undefined;
+}
+
+export interface Session {
+  readonly id: number;
+  /** Judges those of the dialogs that still need it, unless the session has stopped. */
+  judge(dialogIds: readonly number[]): Promise<void>;
+}
+
+const DIALOGS_AT_ONCE = 16;
+const CLAIM_POLL_MS = 100;
+const MOST_LOST_REPLIES = 3;
+const MOST_FAILURES_IN_A_ROW = 3;
+/** If so many paid replies come before the first valid one, the rest would be money wasted. */
+const MOST_INVALID_AT_FIRST = 20;
+/** No model's context holds more. */
+const MOST_BYTES = 4_000_000;
+/** Ollama's smallest context. */
+const FEWEST_TOKENS_WHEN_CUT = 2000;
+
+const OVER_BUDGET = Symbol('over budget');
+
+/** Calls that are under way when it fails or is stopped are still stored. */
+export async function withSession(
+  workspace: Workspace,
+  judge: Judge,
+  access: Access,
+  work: (session: Session) => Promise<void>,
+  onJudged: () => void = () => {},
+): Promise<{ reachedBudget: boolean }> {
+  const { db, reporter } = workspace;
+  const questionnaire = await questionnaireByRowId(db, judge.questionnaireId);
+  const requests = await requestsTo(
+    workspace,
+    judge,
+    questionnaire,
+    await examplesOf(db, judge.id),
+  );
+  const stopper = new AbortController();
+  const { signal } = stopper;
+  const stop = (reason: unknown) => stopper.abort(reason);
+  const passOnAbort = () => stop(access.signal?.reason);
+  setMaxListeners(0, signal);
+  const ask = chatClient({ ...judge, ...access, ...requests, signal });
+  const claimOne = batched((claims: Claim[]) => claim(db, claims));
+  const settleOne = batched((all: Settlement[]) => settle(db, all).then(() => []));
+  // For each call under way another is claimed and ready, so that none waits for the database.
+  const queue = new PQueue({ concurrency: 2 * judge.concurrency });
+  const seen = { failures: 0, answered: 0, invalid: 0, cutOff: 0, parameters: judge.parameters };
+  const sessionId = await openSession(db);
+
+  async function judgeOne(request: JudgeRequest): Promise<void> {
+    const { dialogId, hash, most, transcript } = request;
+    const isTooLong = most.input > MOST_BYTES;
+    const reserve = isTooLong ? 0 : costOf(judge, most);
+    const own = { sessionId, judgeId: judge.id, dialogId, request: hash, reserve };
+    for (let lost = 0; !signal.aborted; ) {
+      const state = await claimOne(own);
+      if (state === 'done') return onJudged();
+      if (state === 'over-budget') return stop(OVER_BUDGET);
+      if (state === 'wait') {
+        await sleep(CLAIM_POLL_MS);
+        continue;
+      }
+      const reply: ChatResult = isTooLong
+        ? { kind: 'declined', outcome: 'overlong' }
+        : await ask(transcript).catch((error) => {
+            stop(error);
+            return { kind: 'failed', message: '' };
+          });
+      const result = resultOf(request, reply);
+      await settleOne({ ...own, result });
+      if (reply.kind === 'completion') await learnFrom(reply, result);
+      if (!('message' in reply)) {
+        seen.failures = 0;
+        return onJudged();
+      }
+      if (reply.kind === 'failed' || ++lost === MOST_LOST_REPLIES) return giveUp(reply.message);
+    }
+  }
+
+  function resultOf({ most, transcript }: JudgeRequest, reply: ChatResult): Settlement['result'] {
+    if ('message' in reply) return { cost: reply.kind === 'lost' ? costOf(judge, most) : 0 };
+    if (reply.kind === 'declined') {
+      return { outcome: reply.outcome, answers: {}, inputTokens: 0, outputTokens: 0, cost: 0 };
+    }
+    const { inputTokens = most.input, outputTokens = most.output } = reply;
+    const cost = costOf(judge, { input: inputTokens, output: outputTokens });
+    return { ...judgementIn(reply, transcript), inputTokens, outputTokens, cost };
+  }
+
+  function judgementIn(reply: Completion, transcript: string): Judgement {
+    const { isRefusal, content, tokens, inputTokens = 0 } = reply;
+    if (isRefusal) return { outcome: 'refused', answers: {} };
+    // Ollama silently drops what does not fit. Then it has read fewer tokens than there are words.
+    const wasCut =
+      inputTokens >= FEWEST_TOKENS_WHEN_CUT &&
+      inputTokens < `${requests.prompt.instructions} ${transcript}`.split(/[^\p{L}\p{N}]+/u).length;
+    if (wasCut) return { outcome: 'overlong', answers: {} };
+    return judgementOf(requests.prompt.questions, content, tokens);
+  }
+
+  async function learnFrom(
+    { parameters, isCutOff }: Completion,
+    { outcome, cost }: Settlement['result'],
+  ) {
+    if (outcome === 'answered') seen.answered++;
+    if (outcome === 'invalid' && isCutOff && seen.cutOff++ === 0) {
+      const limit = option('maxTokens', 4 * requests.maxTokens);
+      warn(
+        reporter,
+        advice`A reply was cut off at ${requests.maxTokens} tokens. If many are, give ${limit}.`,
+      );
+    }
+    if (
+      outcome === 'invalid' &&
+      cost > 0 &&
+      ++seen.invalid >= MOST_INVALID_AT_FIRST &&
+      !seen.answered
+    ) {
+      const message = `The judge's first ${MOST_INVALID_AT_FIRST} replies had no valid answers`;
+      const remedy = advice`Try another ${option('model')}, or a higher ${option('maxTokens')} for one that reasons.`;
+      stop(new DialometerError('platform', message, { remedy }));
+    }
+    if (`${parameters}` === `${seen.parameters}`) return;
+    seen.parameters = [...parameters];
+    await updateJudge(db, judge.id, { parameters: seen.parameters });
+  }
+
+  function giveUp(message: string): void {
+    if (signal.aborted) return;
+    if (++seen.failures >= MOST_FAILURES_IN_A_ROW) stop(endpointError(message));
+    else reporter.warn(`A dialog is left for the next run: ${message}`);
+  }
+
+  async function judgeAll(dialogIds: readonly number[]): Promise<void> {
+    const underWay = new Set<Promise<unknown>>();
+    try {
+      for (const page of chunks(dialogIds, DIALOGS_AT_ONCE)) {
+        await queue.onSizeLessThan(queue.concurrency);
+        if (signal.aborted) break;
+        for (const request of await requests.about(page)) {
+          const task = queue.add(() => judgeOne(request).catch(stop));
+          underWay.add(task);
+          void task.then(() => underWay.delete(task));
+        }
+      }
+    } catch (error) {
+      stop(error);
+    }
+    await Promise.all(underWay);
+  }
+
+  const heartbeat = setInterval(
+    () => renewSession(db, sessionId).catch(stop),
+    (SESSION_SECONDS * 1000) / 6,
+  );
+  access.signal?.addEventListener('abort', passOnAbort);
+  try {
+    access.signal?.throwIfAborted();
+    await work({ id: sessionId, judge: judgeAll });
+  } finally {
+    access.signal?.removeEventListener('abort', passOnAbort);
+    clearInterval(heartbeat);
+    await closeSession(db, sessionId);
+  }
+  if (signal.aborted && signal.reason !== OVER_BUDGET) throw signal.reason;
+  return { reachedBudget: signal.aborted };
+}
+
+/** Items that come while the database is busy go to it together, in its next round trip. */
+function batched<Item, Result>(
+  run: (items: Item[]) => Promise<Result[]>,
+): (item: Item) => Promise<Result> {
+  let next: { items: Item[]; results: Promise<Result[]> } | undefined;
+  let idle: Promise<unknown> = Promise.resolve();
+  return async (item) => {
+    if (!next) {
+      const items: Item[] = [];
+      const results = idle
+        .then(() => nextTurn())
+        .then(() => {
+          next = undefined;
+          return run(items);
+        });
+      next = { items, results };
+      idle = results.catch(() => {});
+    }
+    const place = next.items.push(item) - 1;
+    return (await next.results)[place] as Result;
+  };
+}
