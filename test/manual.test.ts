@@ -13,6 +13,7 @@ import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
 import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
+import { startJudge } from '@dialometer/sandbox/judge/stand-in';
 import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
 import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
@@ -48,6 +49,7 @@ function writeFiles(folder: string) {
     'dialog_id,judge',
     ...calls.map((call) => `${call.dialog.id},${call.trueRating}`),
   ]);
+  write('guidance.md', ['A call that ends with the wrong bus has failed.']);
   write('answers.csv', ['dialog_id,value', 'c19,5']);
   write('turns.csv', ['Call,Side,Words', 't1,A,Where to?', 't1,B,the airport']);
   const builtIn = join(packageRoot, 'schemas/questionnaires/task-success.json');
@@ -75,7 +77,7 @@ afterAll(async () => {
 const FROM_NOTHING = ['README.md', 'docs/importing.md'];
 const ON_A_SERVER = 'docs/speed.md';
 const AFTER_PAID_WORK = 'docs/paying.md';
-const ASKING = ['hits:publish', 'hits:topup', 'hits:review', 'hits:bonus'];
+const ASKING = ['hits:publish', 'hits:topup', 'hits:review', 'hits:bonus', 'judge:run'];
 
 const pages = ['README.md', ...readdirSync(join(packageRoot, 'docs')).map((name) => `docs/${name}`)]
   .filter((page) => page.endsWith('.md') && page !== 'docs/guide.md')
@@ -90,7 +92,8 @@ function workspaceFor(page: string) {
 test.each(pages)('the commands of %s work, and suggest only commands that exist', async (page) => {
   const workspace = await workspaceFor(page);
   const standIn = await startProlific();
-  onTestFinished(() => standIn.close().then(workspace.close));
+  const judge = await startJudge();
+  onTestFinished(() => standIn.close().then(judge.close).then(workspace.close));
   const { endpoint, environment } = standIn;
   const user = { ...workspace, cwd: files };
 
@@ -118,7 +121,11 @@ test.each(pages)('the commands of %s work, and suggest only commands that exist'
     const isPaid = args[0] === 'hits:publish' && args.includes('prolific');
     const consent = ASKING.includes(args[0]) ? ['--yes'] : [];
     const given = [...args, ...(isPaid ? ['--endpoint', endpoint] : []), ...consent];
-    const { stdout, stderr, exitCode } = await runCli(user, given, environment);
+    if (args[0] === 'judge:run') given[args.indexOf('--endpoint') + 1] = judge.endpoint;
+    const { stdout, stderr, exitCode } = await runCli(user, given, {
+      ...environment,
+      ...judge.environment,
+    });
     expect(exitCode, `${args.join(' ')}\n${stdout}${stderr}`).toBe(0);
     for (const [, line] of stdout.matchAll(/^[\w ]+: dialometer ([^(\n]*)/gm)) {
       expect(shellWords(line)).toContain('--workspace');

@@ -17,11 +17,16 @@ export function installPeers(packages: readonly string[]): void {
   });
 }
 
+/** The program and arguments that run a script in scripts/peers/. */
+export function peerCommand(script: string, args: readonly string[]): [string, string[]] {
+  return [python, [join(packageRoot, 'scripts', 'peers', script), ...args]];
+}
+
 /** Runs a script in scripts/peers/ and parses the JSON on its last line of output. */
 export function runPeer<Result>(script: string, args: readonly string[]): Result {
   // These two, where set, hold NumPy to a slower kernel.
   const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = process.env;
-  const output = execFileSync(python, [join(packageRoot, 'scripts', 'peers', script), ...args], {
+  const output = execFileSync(...peerCommand(script, args), {
     env,
     encoding: 'utf8',
     maxBuffer: 2 ** 30,

@@ -34,6 +34,12 @@ export type { DialogReader, Draft, Part, Piece } from '@dialometer/formats/dialo
 export type { ReadContext, Reader } from '@dialometer/formats/input/read-files';
 export type { RatingReader, RatingRow } from '@dialometer/formats/ratings/rating-row';
 export type { Learner } from '@dialometer/ssl/learner';
+export {
+  type Audit,
+  type AuditOptions,
+  auditJudges,
+  type JudgeAudit,
+} from './audit/audit-judges.ts';
 export { closeHits } from './batches/close.ts';
 export { type Collection, collectHits } from './batches/collect.ts';
 export { type BatchStatus, hitStatus, type RaterWork } from './batches/status.ts';

@@ -2,11 +2,13 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join, resolve } from 'node:path';
 import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
-import { DEFAULT_SEED } from '@dialometer/core/random';
+import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
+import { auditJudges, type JudgeAudit } from '@dialometer/pipeline/audit/audit-judges';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { runJudge } from '@dialometer/pipeline/judging/run-judge';
 import { type AutolabelResult, autolabel } from '@dialometer/pipeline/labelling/autolabel';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
@@ -18,6 +20,8 @@ import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { removeDatabase } from '@dialometer/store/embedded/remove';
 import { writeReport } from '@dialometer/web/report/write-report';
+import { judgeOfDialogs } from './judge/replay.ts';
+import { startJudge } from './judge/stand-in.ts';
 import { startMTurk } from './mturk/stand-in.ts';
 import { simulateCrowd } from './simulated-crowd.ts';
 import { type SimulatedDialog, simulatedDialogs } from './simulated-dialogs.ts';
@@ -29,12 +33,13 @@ export interface DemoOptions {
   readonly reporter?: Reporter;
 }
 
-/** Every dialog, rater and cent in it is simulated. */
+/** Every dialog, rater, judge and cent in it is simulated. */
 export interface Demo {
   readonly workspace: string;
   readonly report: string;
   readonly publication: Publication;
   readonly validation: ValidationSummary;
+  readonly judge: JudgeAudit;
   readonly labelling: AutolabelResult;
   /** `trueShare` is what the simulation knows and the pipeline never sees. */
   readonly systems: readonly (SystemScore & { readonly trueShare: number })[];
@@ -43,6 +48,9 @@ export interface Demo {
 
 const CALLS = 4000;
 const SAMPLE = 200;
+const JUDGED = 400;
+/** The simulated judge is this much too kind to the older version, in points of the scale. */
+const FAVOUR = { system: 'v1', points: 0.8 };
 const GOOD_FROM = 4;
 
 /** The whole job on simulated calls, with simulated raters on the MTurk stand-in. */
@@ -60,6 +68,7 @@ export async function runDemo({
       dialogs: calls.map(({ dialog }) => dialog),
     });
     const { publication, validation } = await rateSample(workspace, calls, seed);
+    await judgeSample(workspace, calls, seed);
     const labelling = await autolabel(workspace, { seed });
     const report = join(workspace.directory, 'report.html');
     const { systems, conclusion } = await writeReport(workspace, { out: report });
@@ -68,6 +77,7 @@ export async function runDemo({
       report,
       publication,
       validation,
+      judge: (await auditJudges(workspace)).judges[0] as JudgeAudit,
       labelling,
       systems: systems.map((score) => ({ ...score, trueShare: trueShareOf(calls, score.system) })),
       conclusion,
@@ -105,6 +115,27 @@ async function rateSample(workspace: Workspace, calls: readonly SimulatedDialog[
   } finally {
     await standIn.close();
   }
+}
+
+async function judgeSample(workspace: Workspace, calls: readonly SimulatedDialog[], seed: number) {
+  const random = seededRandom(seed);
+  const opinions = new Map(
+    calls.map(({ dialog: { id, system }, trueRating }) => [
+      id,
+      trueRating + 0.7 * random.normal() + (system === FAVOUR.system ? FAVOUR.points : 0),
+    ]),
+  );
+  const standIn = await startJudge({
+    judge: await judgeOfDialogs(
+      workspace,
+      ({ id }) =>
+        () =>
+          opinions.get(id),
+    ),
+  });
+  const { endpoint, environment } = standIn;
+  const options = { model: 'simulated-judge', sample: JUDGED, concurrency: 32, yes: true };
+  await runJudge(workspace, { ...options, endpoint, environment }).finally(standIn.close);
 }
 
 function trueShareOf(calls: readonly SimulatedDialog[], system: string): number {

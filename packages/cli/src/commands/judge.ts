@@ -1,11 +1,20 @@
 import { readFile } from 'node:fs/promises';
 import { DialometerError } from '@dialometer/core/error';
+import type { AuditOptions } from '@dialometer/pipeline/audit/audit-judges';
 import { DEFAULT_CONCURRENCY, DEFAULT_JUDGE_SAMPLE } from '@dialometer/pipeline/judging/limits';
 import type { JudgeOptions } from '@dialometer/pipeline/judging/run-judge';
 import { InvalidArgumentError } from 'commander';
 import { type Command, command } from '../command.ts';
 import { asking, cents, type Flags, listOption, stepOptions } from '../options/batches.ts';
-import { integer, option, scopeOptions, yesOption } from '../options/common.ts';
+import {
+  decimal,
+  integer,
+  option,
+  questionOption,
+  scopeOptions,
+  yesOption,
+} from '../options/common.ts';
+import { describeAudit } from '../output/audit-summary.ts';
 import { describeJudgePlan, describeJudgeRun } from '../output/judge-summary.ts';
 
 function price(text: string) {
@@ -61,6 +70,26 @@ const runJudgeCommand = command({
   show: describeJudgeRun,
 });
 
+const auditCommand = command({
+  usage: 'judge:audit [judges...]',
+  summary: 'Say how far a judge, or an imported score, can be trusted, and compare several',
+  examples: ['judge:audit', 'judge:audit 2 1', 'judge:audit helpfulness --pass-from 70'],
+  options: [
+    questionOption,
+    option(
+      '--pass-from <score>',
+      'the lowest imported score that is a pass',
+      decimal(Number.MIN_SAFE_INTEGER),
+    ),
+    ...scopeOptions,
+  ],
+  async run({ workspace, args: judges }, options: AuditOptions) {
+    const { auditJudges } = await import('@dialometer/pipeline/audit/audit-judges');
+    return auditJudges(await workspace(), { ...options, judges });
+  },
+  show: describeAudit,
+});
+
 /** The first Ctrl-C lets the calls under way finish, since they are paid for. The second kills. */
 async function untilInterrupted<Result>(work: (signal: AbortSignal) => Promise<Result>) {
   const controller = new AbortController();
@@ -74,4 +103,4 @@ async function untilInterrupted<Result>(work: (signal: AbortSignal) => Promise<R
   }
 }
 
-export const judgeCommands: Command[] = [runJudgeCommand];
+export const judgeCommands: Command[] = [runJudgeCommand, auditCommand];

@@ -2,7 +2,7 @@ import { counted, money, percent } from '@dialometer/core/phrases';
 import type { Demo } from '@dialometer/sandbox/demo';
 import { table } from './table.ts';
 
-export function describeSteps({ publication, validation, labelling }: Demo): string[] {
+export function describeSteps({ publication, validation, judge, labelling }: Demo): string[] {
   const { dialogs, raters, cost } = publication;
   const { total, excluded } = validation.ratings;
   const price = cost ? `, for ${money(cost.totalCents, cost.currency)}` : '';
@@ -10,7 +10,8 @@ export function describeSteps({ publication, validation, labelling }: Demo): str
     `Imported ${counted(labelling.dialogs, 'call')} to the two versions.`,
     `Published ${dialogs} of them, drawn at random, to ${raters} raters each${price}.`,
     `Collected ${counted(total, 'rating')} and excluded ${excluded} as careless. Everyone was paid.`,
-    `Learned from the rest to label the other ${counted(labelling.labels.model, 'call')}.\n   ${labelling.quality.summary}`,
+    `Had a simulated LLM judge read ${counted(judge.judged, 'call')}, and audited it.${judge.findings.map((finding) => `\n   ${finding}`).join('')}`,
+    `Learned from both to label the other ${counted(labelling.labels.model, 'call')}.\n   ${labelling.quality.summary}`,
   ];
 }
 

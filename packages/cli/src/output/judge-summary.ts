@@ -44,6 +44,6 @@ export function describeJudgeRun(run: JudgeRun): Line[] {
         ? advice`The budget is reached, with ${counted(left, 'dialog')} left. To go on, raise ${option('budgetCents')}.`
         : `The endpoint failed on ${counted(left, 'dialog')}. The same command asks again.`),
     '',
-    next('run'),
+    next('judge:audit'),
   ];
 }

@@ -1,5 +1,6 @@
 import { idMasker } from '@dialometer/crowd/masking/id-masker';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
+import { type Audit, auditOf, withDialogIds } from '../audit/audit-judges.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
 import { isAsked, reportScope } from '../scope/report-scopes.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
@@ -33,6 +34,7 @@ export interface Findings {
   readonly distributions: readonly AnswerDistribution[];
   readonly drivers: readonly Driver[];
   readonly worst: readonly ShownDialog[];
+  readonly audit: Audit;
   readonly batches: readonly BatchFigures[];
 }
 
@@ -51,9 +53,11 @@ export async function gatherFindings(
       ? scoreSystems(workspace, { every: 'auto', ...options, by })
       : currentScores(workspace, scope, { every: 'auto', ...options, by });
   const sliced = () => slicedScores(workspace, scope, options.by, score);
+  const scores = await (isAsked(scope) ? scoresForReport(workspace, asked, options, sliced) : sliced());
   return {
     scope,
-    scores: await (isAsked(scope) ? scoresForReport(workspace, asked, options, sliced) : sliced()),
+    scores,
+    audit: withDialogIds(await auditOf(workspace, scope, scores), mask),
     evidence: await evidenceFor(workspace, scope, (await stalenessOf(workspace, scope)).changes),
     distributions: await distributionsOf(workspace, scope),
     drivers: await driversOf(workspace, scope),

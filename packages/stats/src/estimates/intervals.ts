@@ -20,6 +20,18 @@ export function criticalValue(comparisons = 1, single?: number): number {
   return normalQuantile((1 + confidence ** (1 / comparisons)) / 2, 0, 1);
 }
 
+/** Student's interval of a mean, with the same allowance. */
+export function studentInterval(
+  estimate: number,
+  variance: number,
+  freedom: number,
+  comparisons = 1,
+): Estimate {
+  const reach =
+    tQuantile(normalCdf(criticalValue(comparisons), 0, 1), freedom) * Math.sqrt(variance);
+  return { estimate, low: estimate - reach, high: estimate + reach };
+}
+
 /** Wilson's score interval, which keeps its width when a small sample is all of one kind. */
 export function wilson(share: number, size: number, z = criticalValue()): Estimate {
   const pull = z ** 2 / size;

@@ -4,6 +4,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
 import { inPeriod, type Period } from '../period.ts';
+import { judgeExamples } from '../judging/audit-data.ts';
 import type { TargetKey } from '../target-key.ts';
 
 /** In order of import. */
@@ -82,7 +83,7 @@ const RULES_ON_RATERS = [
   'uninformative',
 ];
 
-/** Without those that rules on raters exclude. */
+/** Without those that rules on raters exclude. Those of a judge's examples count as excluded. */
 export async function scoredRatings(db: Database, target: TargetKey): Promise<ScoredRating[]> {
   const { corpusId, questionId } = target;
   const { rows } = await sql<ScoredRating>`
@@ -95,7 +96,7 @@ export async function scoredRatings(db: Database, target: TargetKey): Promise<Sc
     )
     select dialog_id, a.rater_id as rater, coalesce(raters.external_id = d.user_id, false) as is_user,
       coalesce(value, 0) as value,
-      case when is_for_rater is not null then 'excluded'
+      case when is_for_rater is not null or dialog_id in (${judgeExamples(target)}) then 'excluded'
         when (r.import_id, dialog_id) in (
           select import_id, dialog_id from targeted join drawn_dialogs on draw_id = id
           where import_id is not null
@@ -115,6 +116,7 @@ export async function scoredRatings(db: Database, target: TargetKey): Promise<Sc
     select dialog_id, null, false, coalesce(value, 0), 'vouched'
     from human_labels join dialogs on id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and basis <> 'ratings'
+      and dialog_id not in (${judgeExamples(target)})
     order by dialog_id, rater, value`.execute(db);
   return rows;
 }

@@ -1,5 +1,6 @@
 // The parts of the report, on three pages.
 
+import { auditOf } from '@dialometer/pipeline/audit/audit-judges';
 import { distributionsOf } from '@dialometer/pipeline/report/distributions';
 import { evidenceFor } from '@dialometer/pipeline/report/evidence';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
@@ -7,6 +8,7 @@ import { driversOf, worstDialogs } from '@dialometer/pipeline/report/weak-spots'
 import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { drivers, worstList } from '../report/bad-dialogs.ts';
 import { differences } from '../report/differences.ts';
+import { judgeAudit } from '../report/judge-audit.ts';
 import { methods } from '../report/methods.ts';
 import { modelQuality } from '../report/model-quality.ts';
 import { otherQuestions } from '../report/questions.ts';
@@ -51,6 +53,9 @@ export async function trustPage(visit: Visit): Promise<View> {
   const body = [
     heading('Trust', 'What the scores rest on.'),
     ratingQuality(evidence, await distributionsOf(workspace, scope)),
+    judgeAudit(await auditOf(workspace, scope, await visit.scores()), {
+      dialog: (id) => address(visit, 'dialog', { id }),
+    }),
     modelQuality(evidence),
     methods({
       scope,

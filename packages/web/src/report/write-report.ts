@@ -23,6 +23,7 @@ import { html } from 'hono/html';
 import { drivers, worstList } from './bad-dialogs.ts';
 import { costs } from './costs.ts';
 import { differences } from './differences.ts';
+import { judgeAudit } from './judge-audit.ts';
 import { methods } from './methods.ts';
 import { modelQuality } from './model-quality.ts';
 import { brand } from './parts.ts';
@@ -86,6 +87,7 @@ function reportPage(findings: Findings, date: Date): Markup {
     drivers(findings.drivers),
     worstList(findings.worst, targetOf(questionnaire)),
     ratingQuality(evidence, findings.distributions),
+    judgeAudit(findings.audit),
     modelQuality(evidence),
     costs(findings.batches),
     methods(findings),

@@ -1,0 +1,176 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { seededRandom } from '@dialometer/core/random';
+import { auditJudges } from '@dialometer/pipeline/audit/audit-judges';
+import { favouredSystems, lengthBias } from '@dialometer/pipeline/audit/bias';
+import { measureJudge } from '@dialometer/pipeline/audit/measure';
+import { importedReading, scaleReading } from '@dialometer/pipeline/audit/reading';
+import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { importRatings } from '@dialometer/pipeline/import/import-ratings';
+import { importScores } from '@dialometer/pipeline/import/import-scores';
+import { runJudge } from '@dialometer/pipeline/judging/run-judge';
+import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
+import { judgeOfDialogs } from '@dialometer/sandbox/judge/replay';
+import { startJudge } from '@dialometer/sandbox/judge/stand-in';
+import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
+import { aucDifference } from '@dialometer/stats/auc-difference';
+import { run } from '@dialometer/web/report/write-report';
+import { sql } from 'kysely';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { runCli } from './support/cli.ts';
+import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
+
+const scale = { min: 1, max: 5, threshold: 3.5 };
+
+describe('measuring a judge', () => {
+  const measured = (rows: [answer: number, ratings: number[]][], on = scale) =>
+    measureJudge(
+      rows.map(([answer, ratings], rowId) => {
+        const isGood = ratings[0] > 3.5 !== Boolean(on.lowerIsBetter);
+        return { rowId, system: 'a', answer, score: answer, ratings, isGood };
+      }),
+      scaleReading(on),
+      on,
+    );
+  const times = (count: number, row) => Array(count).fill(row);
+
+  it('gives the kappa of a textbook table', () => {
+    const cells = [times(20, [5, [5]]), times(5, [5, [1]]), times(10, [1, [5]]), times(15, [1, [1]])];
+    expect(measured(cells.flat()).measures).toMatchObject({
+      agreement: { judge: { share: 0.7, kappa: expect.closeTo(0.4) }, people: null },
+      confusion: { good: { good: 20, bad: 10 }, bad: { good: 5, bad: 15 } },
+    });
+  });
+
+  it('sets it against single people, as people are set against each other', () => {
+    const { agreement } = measured([[5, [5, 5, 1]]]).measures;
+    expect(agreement.judge.share).toBeCloseTo(2 / 3);
+    expect(agreement.people.share).toBeCloseTo(1 / 3);
+  });
+
+  it('calls a lower answer kinder where lower is better', () => {
+    const rows = [...times(5, [1, [2]]), ...times(5, [4, [5]])];
+    const { measures, biasFor } = measured(rows, { ...scale, lowerIsBetter: true });
+    expect([measures.auc.estimate, biasFor('a').estimate]).toEqual([1, 1]);
+  });
+
+  const errors = (seed: number, biasOf: (system: number, length: number) => number) => {
+    const random = seededRandom(seed);
+    return Array.from({ length: 200 }, (_, at) => {
+      // Unequal groups, of which the small are the noisier and the wordier.
+      const system = at < 120 ? 0 : at % 4;
+      const length = system + random.normal();
+      const error = 0.5 + biasOf(system, length) + (0.6 + 0.2 * system) * random.normal();
+      return { system: `s${system}`, replyLength: 100 * 2 ** length, error };
+    });
+  };
+
+  it('seldom names a bias in a judge that is equally kind to all', () => {
+    const trials = Array.from({ length: 300 }, (_, seed) => errors(seed, () => 0));
+    expect(trials.filter((one) => favouredSystems(one, 4).length > 0).length).toBeLessThan(24);
+    expect(trials.filter((one) => lengthBias(one, 4).isClear).length).toBeLessThan(24);
+  });
+
+  it('tells a favoured system from a taste for long replies', () => {
+    const favouring = errors(1, (system) => (system === 2 ? 1.5 : 0));
+    expect(favouredSystems(favouring, 4).map(({ system }) => system)).toEqual(['s2']);
+    expect(lengthBias(favouring, 4).isClear).toBe(false);
+    const wordy = errors(1, (_, length) => 0.4 * length);
+    expect(lengthBias(wordy, 4)).toMatchObject({ isClear: true, estimate: expect.closeTo(0.4, 0.6) });
+  });
+
+  it.each([
+    [[1, 2, 5], { kind: 'scale', passMark: 3.5 }],
+    [[0, 1, 1], { kind: 'half', passMark: 0.5 }],
+    [[10, 60, 90], { kind: 'matched', passMark: 90 }],
+    [[1, 2, 3], { kind: 'matched', passMark: 3 }],
+  ])('reads the imported scores %j', (scores, reading) => {
+    const audited = scores.map((answer, at) => ({ answer, isGood: at === 0 }));
+    expect(importedReading(scores, audited, { scale, isNamed: false })).toMatchObject(reading);
+  });
+
+  it("gives DeLong's interval, worked by hand", () => {
+    // Against a constant, the placements are 1 and 1/2 in each class: a variance of 1/16 twice.
+    const { value } = aucDifference([4, 2, 3, 1], [0, 0, 0, 0], [true, true, false, false]);
+    expect(value.estimate).toBe(0.25);
+    expect(value.high - value.estimate).toBeCloseTo(1.96 * Math.sqrt(1 / 8), 3);
+  });
+});
+
+describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
+  const calls = [...simulatedDialogs({ count: 300, seed: 2 })];
+  const rated = calls.slice(0, 150);
+  const random = seededRandom(1);
+  const noisy = (rating: number) => Math.max(1, Math.min(5, Math.round(rating + 0.5 * random.normal())));
+  let workspace: TestWorkspace;
+
+  async function judge(model: string, answerOf: (call) => number, options = {}) {
+    const answers = new Map(calls.map((call) => [call.dialog.id, answerOf(call)]));
+    const standIn = await startJudge({
+      judge: await judgeOfDialogs(workspace, ({ id }) => () => answers.get(id)),
+    });
+    const settings = { endpoint: standIn.endpoint, environment: {}, model, concurrency: 50, yes: true };
+    await runJudge(workspace, { ...settings, ...options }).finally(standIn.close);
+  }
+
+  beforeAll(async () => {
+    workspace = await testWorkspace(kind);
+    await importDialogs(workspace, { corpus: 'calls', dialogs: calls.map(({ dialog }) => dialog) });
+    const ratings = rated.flatMap(({ dialog, trueRating }) =>
+      ['a', 'b'].map((rater) => `${dialog.id},${rater},${noisy(trueRating)}`),
+    );
+    const files = [workspace.write('ratings.csv', `dialog_id,rater_id,overall\n${ratings.join('\n')}`)];
+    await importRatings(workspace, { files, questionnaire: 'overall-quality' });
+  });
+  afterAll(() => workspace.close());
+
+  it('says what is lacking before there is a judge', async () => {
+    await expect(auditJudges(workspace)).rejects.toThrow('No judge has answered "overall"');
+  });
+
+  it('measures an imported score only where there is one', async () => {
+    const rows = calls.slice(100).map(({ dialog, trueRating }) => `${dialog.id},${20 * trueRating}`);
+    await importScores(workspace, { files: [workspace.write('s.csv', `dialog_id,mine\n${rows.join('\n')}`)] });
+    const [audit] = (await auditJudges(workspace)).judges;
+    expect(audit).toMatchObject({ judged: 200, audited: 50, verdict: 'useful', reading: { passMark: 80 } });
+    expect(audit.auc.estimate).toBeGreaterThan(0.9);
+    expect(audit.ratingsSaved).toBeGreaterThan(20);
+  });
+
+  it('names a favoured system, and the better of two judges', async () => {
+    await judge('dice', () => 1 + random.below(5), { sample: 0 });
+    await judge('partial', ({ dialog, trueRating }) => noisy(trueRating) + +(dialog.system === 'v1'));
+    const { judges, comparisons } = await auditJudges(workspace, { judges: ['2', 'dice'] });
+    expect(judges.map(({ verdict }) => verdict)).toEqual(['biased', 'no-better-than-chance']);
+    expect(judges[0].favours).toMatchObject([{ system: 'v1' }]);
+    const [v1] = judges[0].systems;
+    expect(v1.passRate.estimate).toBeGreaterThan(v1.corrected.high);
+    expect(comparisons[0].aucDifference.low).toBeGreaterThan(0.2);
+
+    const { stdout } = await runCli(workspace, ['judge:audit']);
+    expect(stdout).toMatch(/in favour of "v1".*A simulated reason.*is better than dice/s);
+    const out = join(workspace.directory, 'report.html');
+    await run(workspace, { out, environment: {} });
+    expect(readFileSync(out, 'utf8')).toContain('in favour of &quot;v1&quot;');
+    const { rows } = await sql`
+      select version, count(*), count(human_rating) as rated from reports.judgements
+      where current group by 1`.execute(workspace.db);
+    expect(rows).toEqual([{ version: 2, count: 300, rated: 150 }]);
+  });
+
+  it('leaves examples out of every audit and of the sample, and makes the model stale', async () => {
+    const before = await scoreSystems(workspace, {});
+    const worst = rated.filter(({ dialog, trueRating }) => dialog.system === 'v1' && trueRating === 1);
+    const examples = worst.slice(0, 8).map(({ dialog }) => dialog.id);
+    await judge('taught', ({ trueRating }) => trueRating, { examples, sample: 0 });
+    const stale = sql`select bool_and(stale) as stale from reports.model_runs where current`;
+    expect((await stale.execute(workspace.db)).rows).toEqual([{ stale: true }]);
+
+    const { judges } = await auditJudges(workspace, { judges: ['taught', 'partial'] });
+    expect(judges.map(({ audited }) => audited)).toEqual([142, 142]);
+    const after = await scoreSystems(workspace, {});
+    expect(after.overall.sampled).toBe(before.overall.sampled - 8);
+    // Choosing a system's worst dialogs as examples must not flatter it.
+    expect(after.systems[0].humanOnly.goodShare.estimate).toBeCloseTo(before.systems[0].humanOnly.goodShare.estimate, 1.5);
+  });
+});
