@@ -18,7 +18,10 @@ import { examplesOf, loadCorpus } from './support/rated-corpus.ts';
 import { scoreTrial } from './support/score-trials.ts';
 
 const { values: flags, positionals } = parseArgs({
-  options: { draws: { type: 'string', default: '100' }, labels: { type: 'string', default: '150' } },
+  options: {
+    draws: { type: 'string', default: '100' },
+    labels: { type: 'string', default: '150' },
+  },
   allowPositionals: true,
 });
 const [dataFolder] = positionals;
@@ -100,5 +103,12 @@ function measure(name: string, judgedShare: number) {
 const rows = ['ieval', 'llm-rubric'].flatMap((name) =>
   [0.2, 1].map((share) => [name, percent(share), ...measure(name, share)]),
 );
-const header = ['Corpus', 'Judged', 'Covers the favoured', 'Covers any', 'Its mean error', 'Audit names it'];
+const header = [
+  'Corpus',
+  'Judged',
+  'Covers the favoured',
+  'Covers any',
+  'Its mean error',
+  'Audit names it',
+];
 console.log(table(header, rows).join('\n'));

@@ -18,7 +18,10 @@ import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { installPeers, peerCommand } from './support/peers.ts';
 
 const { values: flags } = parseArgs({
-  options: { dialogs: { type: 'string', default: '2000' }, concurrency: { type: 'string', default: '16' } },
+  options: {
+    dialogs: { type: 'string', default: '2000' },
+    concurrency: { type: 'string', default: '16' },
+  },
 });
 const [count, concurrency] = [Number(flags.dialogs), Number(flags.concurrency)];
 const LATENCY_MS = 200;
@@ -47,12 +50,15 @@ async function dialometer(...args: string[]) {
   for (; ; await sleep(200)) {
     const notes = readFileSync(CPU_LOG, 'utf8').trim().split(' ');
     const spent = notes.filter((note) => note !== 'start');
-    if (2 * spent.length === notes.length) return { seconds, cpuSeconds: sumOf(spent, Number) / 1e6 };
+    if (2 * spent.length === notes.length)
+      return { seconds, cpuSeconds: sumOf(spent, Number) / 1e6 };
   }
 }
 
 try {
-  const lines = Array.from(simulatedDialogs({ count, seed: 1 }), ({ dialog }) => JSON.stringify(dialog));
+  const lines = Array.from(simulatedDialogs({ count, seed: 1 }), ({ dialog }) =>
+    JSON.stringify(dialog),
+  );
   writeFileSync(join(folder, 'dialogs.jsonl'), lines.join('\n'));
   await dialometer('corpus:import', 'dialogs.jsonl');
   const ours = await dialometer(
@@ -65,7 +71,9 @@ try {
 
   installPeers(['inspect-ai', 'openai']);
   const [key = ''] = Object.values(standIn.environment);
-  const { stdout } = await run(...peerCommand('inspect_judge.py', [file, standIn.endpoint, key, `${concurrency}`]));
+  const { stdout } = await run(
+    ...peerCommand('inspect_judge.py', [file, standIn.endpoint, key, `${concurrency}`]),
+  );
   const peer: typeof ours = JSON.parse(stdout.trim().split('\n').at(-1)!);
 
   const fewestSeconds = (requests.length / concurrency) * (LATENCY_MS / 1000);

@@ -35,7 +35,12 @@ describe('measuring a judge', () => {
   const times = (count: number, row) => Array(count).fill(row);
 
   it('gives the kappa of a textbook table', () => {
-    const cells = [times(20, [5, [5]]), times(5, [5, [1]]), times(10, [1, [5]]), times(15, [1, [1]])];
+    const cells = [
+      times(20, [5, [5]]),
+      times(5, [5, [1]]),
+      times(10, [1, [5]]),
+      times(15, [1, [1]]),
+    ];
     expect(measured(cells.flat()).measures).toMatchObject({
       agreement: { judge: { share: 0.7, kappa: expect.closeTo(0.4) }, people: null },
       confusion: { good: { good: 20, bad: 10 }, bad: { good: 5, bad: 15 } },
@@ -76,7 +81,10 @@ describe('measuring a judge', () => {
     expect(favouredSystems(favouring, 4).map(({ system }) => system)).toEqual(['s2']);
     expect(lengthBias(favouring, 4).isClear).toBe(false);
     const wordy = errors(1, (_, length) => 0.4 * length);
-    expect(lengthBias(wordy, 4)).toMatchObject({ isClear: true, estimate: expect.closeTo(0.4, 0.6) });
+    expect(lengthBias(wordy, 4)).toMatchObject({
+      isClear: true,
+      estimate: expect.closeTo(0.4, 0.6),
+    });
   });
 
   it.each([
@@ -99,17 +107,29 @@ describe('measuring a judge', () => {
 
 describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
   const calls = [...simulatedDialogs({ count: 300, seed: 2 })];
-  const rated = calls.slice(0, 150);
+  const rated = calls.filter((_, at) => at % 4 < 2);
   const random = seededRandom(1);
-  const noisy = (rating: number) => Math.max(1, Math.min(5, Math.round(rating + 0.5 * random.normal())));
+  const noisy = (rating: number) =>
+    Math.max(1, Math.min(5, Math.round(rating + 0.5 * random.normal())));
   let workspace: TestWorkspace;
 
   async function judge(model: string, answerOf: (call) => number, options = {}) {
     const answers = new Map(calls.map((call) => [call.dialog.id, answerOf(call)]));
     const standIn = await startJudge({
-      judge: await judgeOfDialogs(workspace, ({ id }) => () => answers.get(id)),
+      judge: await judgeOfDialogs(
+        workspace,
+        ({ id }) =>
+          () =>
+            answers.get(id),
+      ),
     });
-    const settings = { endpoint: standIn.endpoint, environment: {}, model, concurrency: 50, yes: true };
+    const settings = {
+      endpoint: standIn.endpoint,
+      environment: {},
+      model,
+      concurrency: 50,
+      yes: true,
+    };
     await runJudge(workspace, { ...settings, ...options }).finally(standIn.close);
   }
 
@@ -119,7 +139,9 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
     const ratings = rated.flatMap(({ dialog, trueRating }) =>
       ['a', 'b'].map((rater) => `${dialog.id},${rater},${noisy(trueRating)}`),
     );
-    const files = [workspace.write('ratings.csv', `dialog_id,rater_id,overall\n${ratings.join('\n')}`)];
+    const files = [
+      workspace.write('ratings.csv', `dialog_id,rater_id,overall\n${ratings.join('\n')}`),
+    ];
     await importRatings(workspace, { files, questionnaire: 'overall-quality' });
   });
   afterAll(() => workspace.close());
@@ -129,17 +151,29 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
   });
 
   it('measures an imported score only where there is one', async () => {
-    const rows = calls.slice(100).map(({ dialog, trueRating }) => `${dialog.id},${20 * trueRating}`);
-    await importScores(workspace, { files: [workspace.write('s.csv', `dialog_id,mine\n${rows.join('\n')}`)] });
+    const rows = calls
+      .slice(100)
+      .map(({ dialog, trueRating }) => `${dialog.id},${20 * trueRating}`);
+    await importScores(workspace, {
+      files: [workspace.write('s.csv', `dialog_id,mine\n${rows.join('\n')}`)],
+    });
     const [audit] = (await auditJudges(workspace)).judges;
-    expect(audit).toMatchObject({ judged: 200, audited: 50, verdict: 'useful', reading: { passMark: 80 } });
+    expect(audit).toMatchObject({
+      judged: 200,
+      audited: 100,
+      verdict: 'useful',
+      reading: { passMark: 80 },
+    });
     expect(audit.auc.estimate).toBeGreaterThan(0.9);
     expect(audit.ratingsSaved).toBeGreaterThan(20);
   });
 
   it('names a favoured system, and the better of two judges', async () => {
     await judge('dice', () => 1 + random.below(5), { sample: 0 });
-    await judge('partial', ({ dialog, trueRating }) => noisy(trueRating) + +(dialog.system === 'v1'));
+    await judge(
+      'partial',
+      ({ dialog, trueRating }) => noisy(trueRating) + +(dialog.system === 'v1'),
+    );
     const { judges, comparisons } = await auditJudges(workspace, { judges: ['2', 'dice'] });
     expect(judges.map(({ verdict }) => verdict)).toEqual(['biased', 'no-better-than-chance']);
     expect(judges[0].favours).toMatchObject([{ system: 'v1' }]);
@@ -158,12 +192,14 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
     expect(rows).toEqual([{ version: 2, count: 300, rated: 150 }]);
   });
 
-  it('leaves examples out of every audit and of the sample, and makes the model stale', async () => {
+  it('leaves examples out of every audit and of the sample, and makes the scores stale', async () => {
     const before = await scoreSystems(workspace, {});
-    const worst = rated.filter(({ dialog, trueRating }) => dialog.system === 'v1' && trueRating === 1);
+    const worst = rated.filter(
+      ({ dialog, trueRating }) => dialog.system === 'v1' && trueRating === 1,
+    );
     const examples = worst.slice(0, 8).map(({ dialog }) => dialog.id);
     await judge('taught', ({ trueRating }) => trueRating, { examples, sample: 0 });
-    const stale = sql`select bool_and(stale) as stale from reports.model_runs where current`;
+    const stale = sql`select bool_and(stale) as stale from reports.system_scores`;
     expect((await stale.execute(workspace.db)).rows).toEqual([{ stale: true }]);
 
     const { judges } = await auditJudges(workspace, { judges: ['taught', 'partial'] });
@@ -171,6 +207,9 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
     const after = await scoreSystems(workspace, {});
     expect(after.overall.sampled).toBe(before.overall.sampled - 8);
     // Choosing a system's worst dialogs as examples must not flatter it.
-    expect(after.systems[0].humanOnly.goodShare.estimate).toBeCloseTo(before.systems[0].humanOnly.goodShare.estimate, 1.5);
+    expect(after.systems[0].humanOnly.goodShare.estimate).toBeCloseTo(
+      before.systems[0].humanOnly.goodShare.estimate,
+      1.5,
+    );
   });
 });

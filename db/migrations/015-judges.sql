@@ -151,6 +151,23 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
     from dialog_scores s join dialogs on id = dialog_id where corpus_id = corpus),
   -- A run leaves this out if its method does not learn from other corpora.
   'otherCorpora', (select sum(id) from runs where kind = 'validation' and corpus_id <> corpus)
-) || jsonb_strip_nulls(jsonb_build_object('examples', (
-  select sum(distinct dialog_id) from judge_examples join judges on id = judge_id
-  where corpus_id = corpus)));
+);
+
+create or replace function scoring_inputs(corpus integer, question integer) returns jsonb
+language sql stable
+return dialogs_fingerprint(corpus) || jsonb_build_object(
+  'ratings', (
+    select count(*) from ratings join dialogs on id = dialog_id
+    where corpus_id = corpus and question_id = question),
+  'validation', (
+    select max(id) from runs join questionnaire_questions using (questionnaire_id)
+    where kind = 'validation' and corpus_id = corpus and question_id = question),
+  'model', (select run_id from current_models where corpus_id = corpus and question_id = question),
+  'predictions', (
+    select count(*) from current_predictions where corpus_id = corpus and question_id = question),
+  'openBatches', (select sum(id) from batches where corpus_id = corpus and state <> 'closed'),
+  'draws', (select sum(hash_record_extended(draws, 0))::text from draws where corpus_id = corpus),
+  'examples', (
+    select sum(distinct dialog_id) from judge_examples join judged_questions using (judge_id)
+    where corpus_id = corpus and question_id = scoring_inputs.question)
+);

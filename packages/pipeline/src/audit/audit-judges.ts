@@ -69,7 +69,7 @@ export interface JudgeFigures extends Measures {
   /** The dialogs that it answered on, and those of them that it is set against people on. */
   readonly judged: number;
   readonly audited: number;
-  /** False where hand-picked dialogs had to make up the number. */
+  /** False also where hand-picked dialogs had to make up the number. */
   readonly isRandomSample: boolean;
   /** How many more ratings people alone would need, to be as precise as they are with it. */
   readonly ratingsSaved: number;
@@ -320,7 +320,7 @@ async function auditOne(context: AuditContext, judge: ChosenJudge): Promise<Audi
     reading,
     judged: rows.length,
     audited: dialogs.length,
-    isRandomSample: dialogs.length === drawn.length,
+    isRandomSample: dialogs.length === drawn.length && scores.overall.basis !== 'partial',
     ...measures,
     ratingsSaved:
       Math.round((sumOf(drawn, ({ ratings }) => ratings.length) * saving) / (1 - saving)) || 0,

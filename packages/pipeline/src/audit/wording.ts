@@ -99,7 +99,7 @@ export function* describeBasis({ reading, isRandomSample }: JudgeFigures): Gener
     yield `Its scale is unknown, so ${mark}, which passes about as many as people do.`;
   else if (kind !== 'scale') yield `A score of ${mark}.`;
   if (!isRandomSample)
-    yield 'Hand-picked dialogs are among those audited, so it may do better or worse on others.';
+    yield 'The audited dialogs are no random sample of all, so it may do better or worse on others.';
 }
 
 export function describeSaving({ ratingsSaved, savableShare }: JudgeFigures): string {

@@ -38,7 +38,6 @@ const CHANGES: Record<string, string> = {
   dialogs: 'dialogs',
   dialogsHash: 'dialogs',
   outsideScores: 'outside scores',
-  examples: 'the examples of a judge',
   otherCorpora: 'the labels of other corpora',
   learners: 'the learners',
 };

@@ -53,7 +53,9 @@ export async function gatherFindings(
       ? scoreSystems(workspace, { every: 'auto', ...options, by })
       : currentScores(workspace, scope, { every: 'auto', ...options, by });
   const sliced = () => slicedScores(workspace, scope, options.by, score);
-  const scores = await (isAsked(scope) ? scoresForReport(workspace, asked, options, sliced) : sliced());
+  const scores = await (isAsked(scope)
+    ? scoresForReport(workspace, asked, options, sliced)
+    : sliced());
   return {
     scope,
     scores,

@@ -3,8 +3,8 @@
 
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../database.ts';
-import { inPeriod, type Period } from '../period.ts';
 import { judgeExamples } from '../judging/audit-data.ts';
+import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
 
 /** In order of import. */
