@@ -52,7 +52,12 @@ type Source = (typeof corpora)[number]['dialogs'][number];
 
 function dialogOf({ good, pGood }: Source, isRated: boolean): ScoredDialog {
   return {
-    ...{ id: 0, index: 0, system: '', user: undefined, task: undefined, weight: 1 },
+    id: 0,
+    index: 0,
+    system: '',
+    user: undefined,
+    task: undefined,
+    weight: 1,
     pGood,
     predictedRating: pGood,
     ratings: isRated ? [{ rater: undefined, value: good }] : [],
@@ -140,8 +145,8 @@ function firstAlert(shareOn: (day: number) => number, seed: number): number {
     OUTCOME,
   ).map((day, at) => ({ ...day, weekday: at % 7 }));
   // Scoring every evening would take hours, so it is skipped while even a scan that takes the
-  // ratings for half as many again finds nothing.
-  const eager = scan.map((day) => ({ ...day, size: 1.5 * day.size }));
+  // ratings for a quarter more than they are finds nothing.
+  const eager = scan.map((day) => ({ ...day, size: 1.25 * day.size }));
   for (let end = 2; end <= DAYS; end++) {
     const mayAlert = evidenceOfDrop(eager.slice(0, end)) >= THRESHOLD;
     if (mayAlert && alertsOf('', upTo(end), SCALE).length > 0) return end;

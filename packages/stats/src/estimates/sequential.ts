@@ -15,10 +15,12 @@ const FIRST_SIZE = 30;
 const GROWTH = 1.5;
 /** From 0 for O'Brien and Fleming's boundary to 0.5 for Pocock's, which stops soonest. */
 const SHAPE = 0.35;
+/** Kept back from the error rate, as the small samples of early rounds are not quite normal. */
+const EARLY_RESERVE = 0.005;
 
 /**
  * Rounds up to `most` dialogs of each system, with Wang and Tsiatis's (1987) boundary: between equal
- * systems, the gap crosses it in any round with a chance of 5% in all. Intervals with these
+ * systems, the gap crosses it in any round with a chance of under 5% in all. Intervals with these
  * critical values hold together (Jennison and Turnbull 1989).
  */
 export function plannedLooks(most: number): Look[] {
@@ -28,10 +30,11 @@ export function plannedLooks(most: number): Look[] {
   sizes.push(most);
   const looksAt = (last: number) =>
     sizes.map((size) => ({ size, criticalValue: last * (size / most) ** (SHAPE - 0.5) }));
+  const confidence = CONFIDENCE + (sizes.length > 1 ? EARLY_RESERVE : 0);
   let [low, high] = [criticalValue(), 2 * criticalValue()];
   while (high - low > 1e-4) {
     const middle = (low + high) / 2;
-    if (chanceOfNoCrossing(looksAt(middle)) < CONFIDENCE) low = middle;
+    if (chanceOfNoCrossing(looksAt(middle)) < confidence) low = middle;
     else high = middle;
   }
   return looksAt(high);
