@@ -55,8 +55,9 @@ export class WordReader {
     let hash = 0;
     let letters = 0;
     let neighbour = 0;
-    for (let at = 0; at < text.length; at++) {
-      const unit = text.charCodeAt(at);
+    // Text comes in more of V8's string layouts than it caches, so nothing is looked up in the loop.
+    for (let at = 0, end = text.length; at < end; at++) {
+      const unit = String.prototype.charCodeAt.call(text, at);
       let kind = kinds[unit]!;
       if (kind === UNCLASSIFIED) kind = kinds[unit] = classify(text[at]!);
       if (kind > UNSPACED) {
