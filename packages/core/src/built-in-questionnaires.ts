@@ -1,3 +1,4 @@
+import agent from '../../../schemas/questionnaires/agent.json' with { type: 'json' };
 import overallQuality from '../../../schemas/questionnaires/overall-quality.json' with {
   type: 'json',
 };
@@ -7,7 +8,7 @@ import type { Questionnaire } from './questionnaire.ts';
 
 export const DEFAULT_QUESTIONNAIRE = taskSuccess.id;
 
-const builtIn = [taskSuccess, overallQuality];
+const builtIn = [taskSuccess, overallQuality, agent];
 
 export const builtInQuestionnaireIds = builtIn.map(({ id }) => id);
 

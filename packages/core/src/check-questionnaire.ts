@@ -48,14 +48,13 @@ function* problemsOf({ target, questions, contradictions = [] }: Questionnaire) 
 }
 
 function* scaleProblemsOf(question: Question) {
-  if (question.type === 'text') return;
   if (question.type === 'interval') {
     if (question.min >= question.max) yield 'max must be above min';
-  } else if (
-    new Set(question.options.map(({ value }) => `${value}`)).size < question.options.length
-  ) {
-    yield 'options has the same value twice';
+  } else {
+    const values = (question.options ?? []).map(({ value }) => `${value}`);
+    if (new Set(values).size < values.length) yield 'options has the same value twice';
   }
+  if (question.type === 'text') return;
   const { goodFrom, goodUpTo } = question;
   const lastGood = goodUpTo ?? goodFrom;
   const field = goodUpTo === undefined ? 'goodFrom' : 'goodUpTo';

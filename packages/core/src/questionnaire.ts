@@ -43,6 +43,20 @@ export interface IntervalQuestion extends BaseQuestion, GoodRange {
 
 export interface TextQuestion extends BaseQuestion {
   type: 'text';
+  /** With these, raters tick any number of boxes, and the answer lists the values that they chose. */
+  options?: Option<string>[];
+}
+
+const TICK_SEPARATOR = '; ';
+
+/** In the order of the options, so that the same choice is always the same answer. */
+export function tickedAnswer(ticked: readonly Option<string>[]): string | undefined {
+  return ticked.map(({ value }) => value).join(TICK_SEPARATOR) || undefined;
+}
+
+export function tickedOptions({ options = [] }: TextQuestion, answer: Answer): Option<string>[] {
+  const values = `${answer}`.split(TICK_SEPARATOR);
+  return options.filter(({ value }) => values.includes(value));
 }
 
 /** A question whose answers can be compared and aggregated. */
@@ -70,7 +84,10 @@ export function isScaled<Q extends Question>(question: Q): question is Q & Scale
 }
 
 export function isValidAnswer(question: Question, answer: Answer): boolean {
-  if (question.type === 'text') return typeof answer === 'string';
+  if (question.type === 'text') {
+    if (!question.options) return typeof answer === 'string';
+    return answer === tickedAnswer(tickedOptions(question, answer));
+  }
   if (question.type === 'interval') {
     return typeof answer === 'number' && answer >= question.min && answer <= question.max;
   }

@@ -1,6 +1,7 @@
 import type { Turn } from '@dialometer/core/dialog';
 import type { Answer, Question } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
+import { postedAnswer } from '@dialometer/crowd/form/answers';
 import type { Field } from '@dialometer/crowd/form/fields';
 import { secondsForSheet } from '@dialometer/pipeline/publishing/work-time';
 
@@ -29,22 +30,27 @@ export class SimulatedRater {
   /** `quality` runs from 0 to 1, and drives the answer to every question. */
   rate(turns: readonly Turn[], fields: readonly Field[], quality: number): SimulatedAnswers {
     const random = this.#random;
-    const posted = fields.map(({ name, question, instructed }) => {
-      if (this.careless) return [name, `${answerAt(question, random.uniform())}`];
+    const posted = fields.map((field) => {
+      const { question, instructed } = field;
+      if (this.careless) return postedAnswer(field, answerAt(question, random.uniform()));
       const impression = quality + this.#bias + NOISE * random.normal();
-      return [name, `${instructed ?? answerAt(question, impression)}`];
+      return postedAnswer(field, instructed ?? answerAt(question, impression));
     });
     const seconds = this.careless
       ? 2 + 5 * random.uniform()
       : 10 + secondsForSheet({ turns, fields }) * (0.6 + 0.5 * random.uniform());
-    return { posted: Object.fromEntries(posted), seconds };
+    return { posted: Object.assign({}, ...posted), seconds };
   }
 }
 
 /** The answer that lies at this point of the question's scale, from 0 to 1. */
 export function answerAt(question: Question, position: number): Answer {
   const share = Math.min(1, Math.max(0, position));
-  if (question.type === 'text') return 'A simulated comment.';
+  if (question.type === 'text') {
+    if (!question.options) return 'A simulated comment.';
+    // Only the lower half of the scale has a failure to tick.
+    return question.options[Math.floor(2 * share * question.options.length)]?.value ?? '';
+  }
   if (question.type === 'interval') {
     return Math.min(question.max, question.min + share * (question.max - question.min));
   }

@@ -1,4 +1,10 @@
-import { type Answer, isValidAnswer, type Question } from '@dialometer/core/questionnaire';
+import {
+  type Answer,
+  isValidAnswer,
+  type Question,
+  tickedAnswer,
+  tickedOptions,
+} from '@dialometer/core/questionnaire';
 import type { Field } from './fields.ts';
 
 /** What a browser or a platform sent, by field name. */
@@ -26,7 +32,7 @@ export function readAnswers<Asked extends Question>(
   let check: FormAnswers['check'];
   let checkAnswer: Answer | undefined;
   for (const field of fields) {
-    const text = normalised(posted[field.name] ?? '');
+    const text = postedText(field, posted);
     const answer = text === '' ? undefined : parseAnswer(field.question, text);
     if (field.instructed !== undefined) {
       check = answer === field.instructed ? 'passed' : 'failed';
@@ -38,6 +44,25 @@ export function readAnswers<Asked extends Question>(
     else if (field.question.type !== 'text') problems.set(field.name, 'missing');
   }
   return { answers, problems, check, checkAnswer };
+}
+
+/** Each box has a field of its own, since not every platform passes on a name that repeats. */
+export const boxName = (name: string, at: number) => `${name}o${at + 1}`;
+
+function postedText({ name, question }: Field, posted: Posted): string {
+  if (question.type !== 'text' || !question.options) return normalised(posted[name] ?? '');
+  return tickedAnswer(question.options.filter((_, at) => posted[boxName(name, at)])) ?? '';
+}
+
+/** What a browser sends for this answer. */
+export function postedAnswer({ name, question }: Field, answer: Answer | undefined): Posted {
+  if (question.type !== 'text' || !question.options) return { [name]: answer?.toString() };
+  const ticked = tickedOptions(question, answer ?? '');
+  return Object.fromEntries(
+    question.options.flatMap((box, at) =>
+      ticked.includes(box) ? [[boxName(name, at), 'on']] : [],
+    ),
+  );
 }
 
 function parseAnswer(question: Question, text: string): Answer | undefined {

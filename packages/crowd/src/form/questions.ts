@@ -2,7 +2,7 @@ import type { Markup } from '@dialometer/core/html';
 import { type Localised, pageText } from '@dialometer/core/page-texts';
 import type { IntervalQuestion, Option, ScaledQuestion } from '@dialometer/core/questionnaire';
 import { html } from 'hono/html';
-import { type FormAnswers, MAX_TEXT_LENGTH, type Posted } from './answers.ts';
+import { boxName, type FormAnswers, MAX_TEXT_LENGTH, type Posted } from './answers.ts';
 import type { Field } from './fields.ts';
 
 /** What a form holds when it is shown again: saved answers, or ones that were refused. */
@@ -41,7 +41,9 @@ export function questions(
       wording: (hint, fault) =>
         html`${question.prompt}${hint && html` <span class="aside">(${hint})</span>`}<span class="fault"${!problems?.has(name) && ' hidden'}> ${fault}</span>`,
     };
-    if (question.type === 'text') return textBox(control);
+    if (question.type === 'text') {
+      return question.options ? tickBoxes(question.options, posted, control) : textBox(control);
+    }
     if (question.type !== 'interval') return buttons(question, question.options, control);
     return fitsButtons(question)
       ? buttons(question, wholeNumbers(question), control)
@@ -56,6 +58,18 @@ function textBox({ name, value, localised, autofocus, wording }: Control): Marku
 <label class="prompt" for="${name}" dir="auto">${wording(pageText(localised, 'optionalText', limit), pageText(localised, 'shortenText', limit))}</label>
 <textarea id="${name}" name="${name}" rows="2" dir="auto"${autofocus}>${value}</textarea><span class="count aside" aria-hidden="true"></span>
 </div>`;
+}
+
+function tickBoxes(options: readonly Option[], posted: Posted, control: Control): Markup {
+  const { name, localised, wording } = control;
+  const keys = keysOf(options);
+  return html`<fieldset class="question" id="${name}">
+<legend class="prompt" dir="auto">${wording(pageText(localised, 'tickAny'), '')}</legend>
+<div class="options list">${options.map(
+    ({ label }, at) =>
+      html`<label class="option" data-key="${keys[at]}"><input type="checkbox" name="${boxName(name, at)}"${posted[boxName(name, at)] && ' checked'}><span dir="auto">${label}</span></label>`,
+  )}</div>
+</fieldset>`;
 }
 
 /** A text field: `type="number"` follows the mouse wheel, and drops a decimal comma. */

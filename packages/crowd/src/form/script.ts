@@ -13,6 +13,7 @@ const buttonOf = (q) => q.closest('form').querySelector('button');
 const isFaulty = (q) => {
   const { type, value, checked, dataset } = controlOf(q);
   if (type === 'radio') return !checked;
+  if (type === 'checkbox') return false;
   if (type === 'textarea') return value.trim().length > ${MAX_TEXT_LENGTH};
   const text = value.normalize('NFKC').trim();
   const number = Number(text.replace(',', '.'));
@@ -25,7 +26,7 @@ const goTo = (q) => {
 };
 const goPast = (q) => {
   const all = shown();
-  const next = all.slice(all.indexOf(q) + 1).find((q) => controlOf(q).required) ?? all.find(isFaulty);
+  const next = all.slice(all.indexOf(q) + 1).find((q) => controlOf(q).type !== 'textarea') ?? all.find(isFaulty);
   if (next) goTo(next);
   else buttonOf(q)?.focus({ preventScroll: true });
 };
@@ -69,7 +70,7 @@ addEventListener('keydown', (event) => {
   else if (key === 'Enter' && (focused || isAdrift)) buttonOf(current)?.click();
   else if (option) {
     option.control.click();
-    goPast(current);
+    if (option.control.type === 'radio') goPast(current);
   } else {
     if (current && !focused && /^\\d$/.test(digit)) goTo(current);
     return;

@@ -4,8 +4,10 @@ import { listed, quoted } from '@dialometer/core/phrases';
 import {
   type Answer,
   isValidAnswer,
+  type Option,
   type Question,
   type Questionnaire,
+  tickedAnswer,
 } from '@dialometer/core/questionnaire';
 import { isBlank, isFields, plainName } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
@@ -38,6 +40,9 @@ export function answerTo(
   given: unknown,
   style?: NumberStyle,
 ): Answer | undefined {
+  if (question.type === 'text' && question.options) {
+    return ticksIn(question.id, question.options, given);
+  }
   const isOwnText = question.type === 'text' || isValidAnswer(question, given as Answer);
   const cell = unwrapped(isOwnText ? given : parseIfJson(given));
   if (isBlank(cell)) return undefined;
@@ -55,6 +60,26 @@ export function answerTo(
           'or',
         )}, or an option's label`;
   throw invalid(`${quoted(cell)} is off the scale of question "${question.id}"`, `Give ${scale}.`);
+}
+
+/** A list of options by value or label, or one text with semicolons, bars or commas between them. */
+function ticksIn(id: string, options: Option<string>[], given: unknown): Answer | undefined {
+  const single = { id, prompt: '', type: 'nominal', options } as const;
+  const named = (text: string) =>
+    options.find(({ value }) => readingsOf(single, text.trim()).includes(value));
+  const split = (text: string, separator: RegExp) => (named(text) ? [text] : text.split(separator));
+  const ticked = [unwrapped(parseIfJson(given))]
+    .flat()
+    .filter((cell) => !isBlank(cell))
+    .flatMap((cell) => split(textFrom(cell), /[;|\n]/))
+    .flatMap((text) => split(text, /,/))
+    .map((text) => {
+      if (named(text) || isBlank(text) || isMissing(text)) return named(text);
+      const values = listed(options.map(({ value }) => quoted(value)));
+      const remedy = `Give any of ${values}, or their labels, with semicolons between them.`;
+      throw invalid(`${quoted(text.trim())} is not an option of question "${id}"`, remedy);
+    });
+  return tickedAnswer(options.filter((one) => ticked.includes(one)));
 }
 
 /** Annotation tools wrap an answer, as in [{"rating": 4}] and {"choices": ["good"]}. */
@@ -80,7 +105,7 @@ export function splitColumn(column: string, { questions }: Questionnaire) {
 /** Likeliest first: a value, a label, then forms such as "4 - good" and TRUE for 1. */
 function readingsOf(question: Question, text: string, style?: NumberStyle) {
   const number = numberIn(text, style);
-  if (!('options' in question)) return [number];
+  if (question.type !== 'ordinal' && question.type !== 'nominal') return [number];
   if (number !== undefined && isValidAnswer(question, number)) return [number];
   const spelling = (name: Answer) =>
     `${name}`

@@ -1,4 +1,4 @@
-import { type Posted, readAnswers } from '@dialometer/crowd/form/answers';
+import { type Posted, postedAnswer, readAnswers } from '@dialometer/crowd/form/answers';
 import { type Ending, MOST_COUNTED } from '@dialometer/crowd/form/card-pages';
 import { type Field, fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import type { FormState } from '@dialometer/crowd/form/questions';
@@ -72,7 +72,10 @@ function asPosted(fields: readonly Field<StoredQuestion>[], saved: AnsweredDialo
     const rating = saved.ratings.find(({ questionId }) => questionId === field.question.rowId);
     return rating?.value ?? rating?.text;
   };
-  return Object.fromEntries(fields.map((field) => [field.name, answerTo(field)?.toString()]));
+  return Object.assign(
+    {},
+    ...fields.map((field) => postedAnswer(field, answerTo(field) ?? undefined)),
+  );
 }
 
 type Receipt =

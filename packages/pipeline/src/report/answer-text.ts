@@ -1,9 +1,19 @@
-import { type Answer, isScaled, type Question } from '@dialometer/core/questionnaire';
+import {
+  type Answer,
+  isScaled,
+  type Question,
+  tickedOptions,
+} from '@dialometer/core/questionnaire';
 import { oriented, scaleOf } from '@dialometer/core/scale';
 
 /** An option's label, or else the answer itself. */
 export function answerText(question: Question, answer: Answer): string {
-  const options = 'options' in question ? question.options : [];
+  if (question.type === 'text' && question.options) {
+    return tickedOptions(question, answer)
+      .map(({ label }) => label)
+      .join('; ');
+  }
+  const options = ('options' in question && question.options) || [];
   const label = options.find(({ value }) => value === answer)?.label;
   return label ?? (typeof answer === 'number' ? `${Number(answer.toFixed(2))}` : answer);
 }

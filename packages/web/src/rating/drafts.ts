@@ -25,7 +25,11 @@ if (form) {
     localStorage[key] = JSON.stringify([sent, String(answers())]);
   });
   const [base, draft] = JSON.parse(localStorage[key] ?? '[]');
-  if (base === sent) for (const [name, value] of new URLSearchParams(draft)) form.elements[name].value = value;
+  if (base === sent) {
+    const kept = new URLSearchParams(draft);
+    for (const [name, value] of kept) form.elements[name].value = value;
+    for (const box of form.querySelectorAll('[type=checkbox]')) box.checked = kept.has(box.name);
+  }
 } else if (document.querySelector('.facts')) {
   for (const key of Object.keys(localStorage)) if (key.startsWith(prefix)) localStorage.removeItem(key);
 }
