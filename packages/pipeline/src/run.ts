@@ -1,3 +1,4 @@
+import { warn } from '@dialometer/core/reporter';
 import { listCorpora } from '@dialometer/store/corpora';
 import { judgesOf } from '@dialometer/store/judging/judges';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
@@ -6,6 +7,7 @@ import { bringUpToDate } from './freshness/bring-up-to-date.ts';
 import type { ImportDialogsOptions } from './import/import-dialogs.ts';
 import type { InputReport } from './import/input.ts';
 import type { JudgeOptions } from './judging/run-judge.ts';
+import { type AdvanceOptions, advanceBatches } from './rounds/advance.ts';
 import { resolveCorpus } from './scope/choose.ts';
 import { loadQuestionnaire } from './scope/load-questionnaire.ts';
 import { isAsked, reportScope } from './scope/report-scopes.ts';
@@ -14,6 +16,7 @@ import type { Workspace } from './workspace/workspace.ts';
 
 export interface RunInput
   extends ScopeOptions,
+    AdvanceOptions,
     Pick<JudgeOptions, 'environment' | 'signal'>,
     Pick<ImportDialogsOptions, 'system' | 'map'> {
   /** Files or folders of dialogs. `system` and `map` are about these. */
@@ -82,5 +85,11 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   if (isAsked(scope) && !(await latestRun(db, scope, 'labelling'))) {
     await bringUpToDate(workspace, scope, { label: true });
   }
+  for (const failure of await advanceBatches(
+    workspace,
+    ({ corpusId }) => corpusId === corpus.id,
+    input,
+  ))
+    warn(workspace.reporter, failure);
   return { corpus: corpus.name, imported, judged };
 }

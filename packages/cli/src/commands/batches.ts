@@ -21,7 +21,7 @@ const status = command({
 
 const collect = command({
   usage: 'hits:collect',
-  summary: 'Fetch new work and the state of each submission from the platform',
+  summary: 'Fetch new work from the platform, and open the rounds that are due',
   examples: ['hits:collect', 'hits:collect --batch 2'],
   options: batchOptions,
   async run({ workspace }, options: BatchOptions) {

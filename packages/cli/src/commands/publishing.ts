@@ -15,7 +15,7 @@ import {
   stepOptions,
   termsOptions,
 } from '../options/batches.ts';
-import { integer, option } from '../options/common.ts';
+import { decimal, integer, option } from '../options/common.ts';
 import { next } from '../output/lines.ts';
 import { describeHidden } from '../output/masking-summary.ts';
 import {
@@ -31,10 +31,25 @@ export const publishCommand = command({
   examples: [
     'hits:publish --sample 100 --raters 3',
     'hits:publish --platform prolific --sample 200 --checks 2 --url https://rate.example.org --dry-run',
+    'hits:publish --until-decided --candidate v2 --baseline v1 --sample 800',
+    'hits:publish --daily 10',
     'hits:publish --unsure --raters 2',
   ],
   options: [
     ...compositionOptions,
+    option('--until-decided', 'open --sample in rounds, and stop once the comparison is clear'),
+    option('--candidate <system>', 'with --until-decided: the system to check'),
+    option('--baseline <system>', 'with --until-decided: the system to compare it with'),
+    option(
+      '--margin <share>',
+      'with --until-decided: how much worse the candidate may be (default: 0)',
+      decimal(0),
+    ),
+    option(
+      '--daily <n>',
+      'direct: draw this many of each day’s dialogs, by default for one rater',
+      integer(...ranges.daily),
+    ),
     ...termsOptions('direct'),
     option('--url <address>', 'where raters reach serve (default: http://127.0.0.1:8080)'),
     option('--invited-only', 'direct: admit only those with a personal invitation'),

@@ -2,6 +2,7 @@ import { advice, step } from '@dialometer/core/advice';
 import { counted, money } from '@dialometer/core/phrases';
 import type { BatchStatus } from '@dialometer/pipeline/batches/status';
 import type { Spending } from '@dialometer/pipeline/paying/spending';
+import { stepForRounds } from '@dialometer/pipeline/rounds/status';
 import type { Line } from './lines.ts';
 import { afterwards, FIRST_BATCH, next } from './lines.ts';
 import { titledTable } from './table.ts';
@@ -25,6 +26,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Line[] {
   return [
     `Batch ${batch}${name === null ? '' : ` (${name})`} of "${corpus}" on ${platform}: ${state}`,
     !spending && state === 'open' && `  Link     ${link}`,
+    !!status.rounds && `  Rounds   ${status.rounds.summary}`,
     `  Dialogs  ${dialogs.complete} of ${dialogs.total} have ${counted(status.ratersPerDialog, 'used rating')}`,
     `  Places   ${places.finished} of ${places.total} finished${places.working > 0 ? `, ${places.working} in progress` : ''}`,
     ...(spending ? showSpending(batch, spending) : []),
@@ -70,13 +72,20 @@ function showSpending(batch: number, spending: Spending): Line[] {
   ];
 }
 
-function nextSteps({ batch, link, state, places, spending }: BatchStatus): Line[] {
+function nextSteps({ batch, link, state, places, spending, rounds }: BatchStatus): Line[] {
   const onBatch = (name: string) => `${name} --batch ${batch}`;
   const validate = next('labels:validate');
   if (state === 'publishing') return ['Run the same hits:publish again, to finish publishing.'];
   if (state === 'closing') return [next(onBatch('hits:close'), 'once those at work have finished')];
+  const moveOn = rounds && stepForRounds(batch, rounds);
+  if (moveOn) return [next(moveOn, moveOn.why)];
   if (spending?.unpaid.length) return [validate, afterwards(onBatch('hits:review'), 'to pay')];
+  if (rounds?.kind === 'until-decided' && rounds.verdict) {
+    const { candidate, baseline, margin } = rounds;
+    return [next(step('scoreSystems', { candidate, baseline, margin: margin || undefined }))];
+  }
   if (state === 'closed') return [validate];
+  if (rounds?.kind === 'daily') return [next('serve', 'keep it running')];
   if (places.missing > 0) return [next(onBatch('hits:topup'))];
   if (places.finished >= places.total) return [validate, afterwards(onBatch('hits:close'))];
   return [

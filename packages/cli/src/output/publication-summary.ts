@@ -8,15 +8,16 @@ import { afterwards, next } from './lines.ts';
 import { describeHidden } from './masking-summary.ts';
 
 export function describePublication(publication: Publication) {
-  const { platform, dialogs, hits, raters, minutes, cost, projectTitle } = publication;
+  const { platform, dialogs, hits, raters, minutes, cost, projectTitle, rounds } = publication;
   const size = `${counted(dialogs, 'dialog')} in ${counted(hits, 'HIT')} on ${platform}, ${counted(raters, 'rater')} each. A HIT takes up to ${counted(minutes, 'minute')}.`;
   const hidden = publication.hidden && describeHidden(publication.hidden);
-  if (!cost) return [size, hidden];
+  if (!cost) return [size, rounds?.summary, hidden];
   const amount = (cents: number) => money(cents, cost.currency);
   return [
     size,
+    rounds?.summary,
     `  Reward  ${amount(cost.rewardCents)} a HIT, which is ${amount(cost.hourlyCents)} an hour`,
-    `  Cost    ${amount(cost.totalCents)}, of which ${amount(cost.feesCents)} is fees`,
+    `  Cost    ${amount(cost.totalCents)}${rounds ? ' at most' : ''}, of which ${amount(cost.feesCents)} is fees`,
     `  Budget  ${amount(cost.budgetCents)}${projectTitle ? `, from ${projectTitle}` : ''}`,
     `  Raters  ${describeRecruitment(publication.recruitment)}`,
     hidden,
@@ -59,7 +60,7 @@ export function showOutcome(publication: Publication) {
     return [
       `Published batch ${batch}.`,
       needsServer(publication),
-      next('hits:collect', 'once raters have worked'),
+      next('hits:collect', publication.rounds ? 'after each round' : 'once raters have worked'),
     ];
   }
   return invitedOnly

@@ -17,10 +17,10 @@ export function describeCorpus(standing: WorkspaceStatus['corpora'][number]) {
     `  Dialogs        ${numeral(dialogs)}, from ${names}`,
     !!questionnaire &&
       `  Questionnaire  ${questionnaire.id}, version ${questionnaire.version}, with the target "${questionnaire.target}"`,
-    ...batches.map(
-      ({ batch, platform, state, finished, places, unpaid }) =>
-        `  ${`Batch ${batch}`.padEnd(15)}${state} on ${platform}, ${finished} of ${counted(places, 'place')} finished${unpaid > 0 ? `, ${unpaid} unpaid` : ''}`,
-    ),
+    ...batches.flatMap(({ batch, platform, state, finished, places, unpaid, rounds }) => [
+      `  ${`Batch ${batch}`.padEnd(15)}${state} on ${platform}, ${finished} of ${counted(places, 'place')} finished${unpaid > 0 ? `, ${unpaid} unpaid` : ''}`,
+      !!rounds && `${' '.repeat(17)}${rounds.summary}`,
+    ]),
     `  Ratings        ${numeral(ratings)}`,
     !!validation &&
       `  Validation     ${numeral(validation.used)} used, ${numeral(validation.excluded)} excluded${outdated(validation.stale)}`,

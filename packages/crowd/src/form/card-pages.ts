@@ -14,6 +14,8 @@ export interface CardContext {
   readonly contact?: string;
   /** The way back for a panel's participant who has nothing to hand in. */
   readonly panelUrl?: string;
+  /** The batch may gain further dialogs. */
+  readonly moreLater?: boolean;
 }
 
 export interface Welcome extends CardContext {
@@ -78,7 +80,9 @@ export function endingPage(ending: Ending, moreForm: FormTarget): Page {
   const { questionnaire, answered, exit, left } = ending;
   const text = (name: TextName, values = {}) => pageText(questionnaire, name, values);
   const more =
-    left > 0 && html`<form ${moreForm} class="actions"><button>${text('more')}</button></form>`;
+    left > 0
+      ? html`<form ${moreForm} class="actions"><button>${text('more')}</button></form>`
+      : ending.moreLater && comeBack(questionnaire);
   const counts = facts(questionnaire, {
     rated: answered,
     left: left < MOST_COUNTED ? left : `${MOST_COUNTED}+`,
@@ -126,7 +130,13 @@ export function refusalPage(refusal: Refusal): Page {
   const { reason = exit ? 'paidAnyway' : problem } = refusal;
   const cause = isTextName(reason) ? pageText(questionnaire, reason) : reason;
   const title = pageText(questionnaire, `${problem}Title`);
+  if (refusal.moreLater) return card(refusal, 'note', title, comeBack(questionnaire));
   return card(refusal, 'note', title, html`<p>${cause}</p>${wayOut(refusal, exit)}`);
+}
+
+function comeBack(localised: Localised): Markup {
+  return html`<p>${pageText(localised, 'moreLater')}</p>
+<p class="actions"><a class="button" href="">${pageText(localised, 'lookAgain')}</a></p>`;
 }
 
 function wayOut({ questionnaire, panelUrl }: CardContext, { code, url }: Exit = {}): Markup {

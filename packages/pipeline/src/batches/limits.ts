@@ -11,6 +11,7 @@ const WEEK_MINUTES = 7 * 24 * 60;
 /** The options that are whole numbers, each with its least and its most. */
 export const ranges = {
   sample: [1, MOST_DIALOGS_IN_BATCH],
+  daily: [1, 1000],
   dialogsPerHit: [1, 100],
   gold: [0, 100],
   checks: [0, 100],

@@ -27,6 +27,7 @@ function usesUpAPlace({ submission, work }: Attempt): boolean {
 
 /** The places that a HIT needs, beyond its open ones, to give each dialog `raters` used ratings. */
 export function shortfallOf(hit: HitProgress, raters: number): number {
+  if (hit.lapsed) return 0;
   return Math.max(0, raters - Math.min(raters, ...attainable(hit)) - (hit.places - hit.finished));
 }
 

@@ -7,6 +7,7 @@ import { listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { type DisplacedWork, leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { type Spending, spendingOf } from '../paying/spending.ts';
+import { type RoundsStatus, roundsStatus } from '../rounds/status.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
 import { linkIfServed } from './link.ts';
@@ -28,6 +29,8 @@ export interface BatchStatus {
   readonly dialogs: { total: number; complete: number };
   /** `missing` ones would have to be added to complete every dialog. */
   readonly places: { total: number; finished: number; working: number; missing: number };
+  /** Null where the batch had all its dialogs from the start. */
+  readonly rounds: RoundsStatus | null;
   readonly spending: Spending | null;
   readonly raters: RaterWork[];
   readonly displaced: DisplacedWork[];
@@ -81,6 +84,7 @@ export async function batchStatus(workspace: Workspace, id: number): Promise<Bat
       working,
       missing: sumOf(hits, (hit) => shortfallOf(hit, ratersPerDialog)),
     },
+    rounds: await roundsStatus(db, batch),
     spending,
     raters: workByRater(attempts),
     displaced,

@@ -15,8 +15,8 @@ import {
 } from '../paying/budget.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatch } from './choose-batch.ts';
-import { collect } from './collect.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
+import { collect } from './fetch-work.ts';
 import { offerListings } from './listings.ts';
 import { blockedDialogs, shortfallOf, surplusRecruits } from './places.ts';
 import { connectBatch, type PlatformOptions, platformOf } from './platform-of.ts';

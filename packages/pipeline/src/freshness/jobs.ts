@@ -5,6 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { advice } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { builtProgram } from '@dialometer/core/installation';
+import { type Batch, isPaid } from '@dialometer/store/batches/batches';
 import { slicedScores } from '../report/slice-fields.ts';
 import type { Scope } from '../scope/scope.ts';
 import { currentScores } from '../scores/score-systems.ts';
@@ -21,6 +22,12 @@ export const jobs = {
       return advice`${error.advice.message}. ${error.advice.remedy}`;
     });
     return obstacle?.parts;
+  },
+  /** Moves the corpus's unpaid batches on, and gives the parts of each warning. */
+  async advance(workspace: Workspace, { corpus }: Scope) {
+    const { advanceBatches } = await import('../rounds/advance.ts');
+    const isOurs = (batch: Batch) => batch.corpusId === corpus.id && !isPaid(batch);
+    return (await advanceBatches(workspace, isOurs, { threads: 0 })).map(({ parts }) => parts);
   },
   score: (workspace: Workspace, scope: Scope) =>
     slicedScores(workspace, scope, undefined, (by) =>

@@ -14,8 +14,8 @@ import {
 import { isCreated, listingsOf } from '@dialometer/store/batches/listings';
 import type { Database } from '@dialometer/store/database';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
-import { collect } from '../batches/collect.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
+import { collect } from '../batches/fetch-work.ts';
 import { checkRanges } from '../batches/limits.ts';
 import {
   type ConnectedBatch,

@@ -29,17 +29,21 @@ export async function chargeOf(
   return { currency: batch.currency, costCents, committedCents, budgetCents };
 }
 
-export function requireBudget({
-  currency,
-  committedCents,
-  budgetCents,
-}: Omit<Charge, 'costCents'>) {
-  if (committedCents <= budgetCents) return;
-  const [cost, budget] = [committedCents, budgetCents].map((cents) => money(cents, currency));
-  const message = `The batch would come to ${cost} with fees, and its budget is ${budget}`;
-  throw new DialometerError('refused', message, {
-    remedy: advice`Nothing was spent. Ask for less, or give ${option('budgetCents', committedCents)} or more.`,
-  });
+export class OverBudget extends DialometerError {
+  readonly charge: Omit<Charge, 'costCents'>;
+
+  constructor(charge: Omit<Charge, 'costCents'>) {
+    const { currency, committedCents, budgetCents } = charge;
+    const [cost, budget] = [committedCents, budgetCents].map((cents) => money(cents, currency));
+    super('refused', `The batch would come to ${cost} with fees, and its budget is ${budget}`, {
+      remedy: advice`Nothing was spent. Ask for less, or give ${option('budgetCents', committedCents)} or more.`,
+    });
+    this.charge = charge;
+  }
+}
+
+export function requireBudget(charge: Omit<Charge, 'costCents'>): void {
+  if (charge.committedCents > charge.budgetCents) throw new OverBudget(charge);
 }
 
 /**

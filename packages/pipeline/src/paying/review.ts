@@ -11,8 +11,8 @@ import {
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
-import { collect } from '../batches/collect.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
+import { collect } from '../batches/fetch-work.ts';
 import {
   type ConnectedBatch,
   connectBatch,

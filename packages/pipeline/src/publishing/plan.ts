@@ -9,6 +9,7 @@ import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Corpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { withRollback } from '@dialometer/store/database';
+import type { Period } from '@dialometer/store/period';
 import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from '../batches/limits.ts';
 import { resolveCorpus } from '../scope/choose.ts';
@@ -24,52 +25,65 @@ export interface PlanOptions extends ScopeOptions, SelectionOptions, Partial<Mix
   readonly seed?: number;
 }
 
-export interface BatchPlan {
-  readonly corpus: Corpus;
-  readonly questionnaire: Questionnaire;
+export interface HitsPlan {
   readonly selection: Selection;
   readonly hits: HitDialog[][];
   readonly times: DialogTimes;
 }
 
+export interface BatchPlan extends HitsPlan {
+  readonly corpus: Corpus;
+  readonly questionnaire: Questionnaire;
+}
+
 /** The HITs that publishing would make. Nothing is written. */
-export async function planBatch(workspace: Workspace, options: PlanOptions): Promise<BatchPlan> {
+export function planBatch(workspace: Workspace, options: PlanOptions): Promise<BatchPlan> {
+  const mix = mixOf(options);
+  return planOnTrial(workspace, options, async ({ db }, scope, period) => {
+    const selection = await selectDialogs(db, scope, options, mix.seed, period);
+    checkSize(workspace, selection, options.sample);
+    return planHits(db, scope, selection, mix);
+  });
+}
+
+export function mixOf({
+  seed = DEFAULT_SEED,
+  dialogsPerHit = DEFAULT_DIALOGS_PER_HIT,
+  gold = 0,
+  checks = 0,
+}: PlanOptions) {
+  return { seed, dialogsPerHit, gold, checks };
+}
+
+/** Draws and gold answers hang on stored questions, so `plan` runs where all writes are undone. */
+export async function planOnTrial<Plan>(
+  workspace: Workspace,
+  options: PlanOptions,
+  plan: (trial: Workspace, scope: Scope, period: Period) => Promise<Plan>,
+) {
   checkRanges(options);
-  const {
-    seed = DEFAULT_SEED,
-    dialogsPerHit = DEFAULT_DIALOGS_PER_HIT,
-    gold = 0,
-    checks = 0,
-  } = options;
   const corpus = await resolveCorpus(workspace, options.corpus);
   const questionnaire = await loadQuestionnaire(workspace, corpus, options.questionnaire);
+  if (options.checks) requireTranslatedCheck(questionnaire);
   const period = await resolvePeriod(workspace, corpus.id, options);
-  if (checks > 0) requireTranslatedCheck(questionnaire);
-
-  // Draws and gold answers hang on stored questions, so the questionnaire is adopted on trial.
-  return withRollback(workspace.db, async (trial) => {
-    const stored = await adoptQuestionnaire(trial, corpus.id, questionnaire);
-    const scope = { corpus, questionnaire: stored };
-    const selection = await selectDialogs(trial, scope, options, seed, period);
-    const { dialogIds } = selection;
-    checkSize(workspace, selection, options.sample);
-    const goldIds = gold > 0 ? await spareGold(trial, scope, dialogIds, gold) : [];
-    const hits = composeHits(
-      selection.sets ?? dialogIds.map((id) => [id]),
-      goldIds,
-      { dialogsPerHit, gold, checks },
-      seededRandom(seed),
-    );
-    const shown = new Set(hits.flat().map(({ dialogId }) => dialogId));
-    const times = await timeDialogs(trial, [...shown], questionnaire);
-    return {
-      corpus,
-      questionnaire,
-      selection,
-      hits: evenOut(hits, times, seededRandom(seed)),
-      times,
-    };
+  return withRollback(workspace.db, async (db) => {
+    const scope = { corpus, questionnaire: await adoptQuestionnaire(db, corpus.id, questionnaire) };
+    return { ...(await plan({ ...workspace, db }, scope, period)), corpus, questionnaire };
   });
+}
+
+export async function planHits(
+  db: Database,
+  scope: Scope,
+  selection: Selection,
+  mix: Mix & { readonly seed: number },
+): Promise<HitsPlan> {
+  const { dialogIds, sets = dialogIds.map((id) => [id]) } = selection;
+  const goldIds = mix.gold > 0 ? await spareGold(db, scope, dialogIds, mix.gold) : [];
+  const hits = composeHits(sets, goldIds, mix, seededRandom(mix.seed));
+  const shown = new Set(hits.flat().map(({ dialogId }) => dialogId));
+  const times = await timeDialogs(db, [...shown], scope.questionnaire);
+  return { selection, hits: evenOut(hits, times, seededRandom(mix.seed)), times };
 }
 
 function checkSize({ reporter }: Workspace, { purpose, dialogIds }: Selection, sample = 0) {

@@ -6,6 +6,8 @@ import type { Database } from '@dialometer/store/database';
 import { linkIfServed } from '../batches/link.ts';
 import { hourlyCents } from '../paying/pricing.ts';
 import type { HiddenCounts } from '../rating/preview-masking.ts';
+import type { NewRound } from '../rounds/round.ts';
+import { type RoundsStatus, roundsStatus, standingOf } from '../rounds/status.ts';
 import type { BatchPlan } from './plan.ts';
 
 export interface Publication {
@@ -25,7 +27,10 @@ export interface Publication {
   readonly raters: number;
   /** For the longest HIT. */
   readonly minutes: number;
+  /** For a batch that stops once it is decided, that of all its rounds. */
   readonly cost: Cost | null;
+  /** Null where the batch has all its dialogs from the start. */
+  readonly rounds: RoundsStatus | null;
   readonly recruitment: Recruitment;
   /** What masking hides in its dialogs. Left out for a batch that was published before. */
   readonly hidden?: HiddenCounts;
@@ -45,9 +50,13 @@ export interface Cost {
 type Terms = Pick<Batch, 'platform' | 'publicUrl' | 'ratersPerDialog' | 'estimatedSeconds'> &
   Partial<Batch>;
 
-export function publicationPlanned(terms: Terms, { selection, hits }: BatchPlan): Publication {
+export function publicationPlanned(
+  terms: Terms,
+  { selection, hits, round }: BatchPlan & { readonly round?: NewRound },
+): Publication {
   const size = sizeOf(terms, selection.dialogIds.length, hits.length);
-  return { outcome: 'planned', batch: null, link: null, ...size };
+  const rounds = standingOf(terms, hits.length > 0 ? [round ?? {}] : [], false);
+  return { outcome: 'planned', batch: null, link: null, ...size, rounds };
 }
 
 export async function publicationOf(
@@ -58,7 +67,8 @@ export async function publicationOf(
   const hits = await progressOfHits(db, batch.id);
   const dialogs = sumOf(hits, ({ used }) => used.length);
   const link = linkIfServed(batch);
-  return { outcome, batch: batch.id, link, ...sizeOf(batch, dialogs, hits.length) };
+  const rounds = await roundsStatus(db, batch);
+  return { outcome, batch: batch.id, link, ...sizeOf(batch, dialogs, hits.length), rounds };
 }
 
 function sizeOf(terms: Terms, dialogs: number, hits: number) {
@@ -71,7 +81,8 @@ function sizeOf(terms: Terms, dialogs: number, hits: number) {
     ratersPerDialog: raters,
   } = terms;
   const minutes = terms.estimatedSeconds / 60;
-  const cost = costOf(terms, hits * raters);
+  const mostHits = terms.schedule?.kind === 'until-decided' ? terms.schedule.most.hits : hits;
+  const cost = costOf(terms, mostHits * raters);
   return {
     platform,
     hostedForm,

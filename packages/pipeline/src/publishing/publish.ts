@@ -13,6 +13,7 @@ import { connectBatch, type PlatformOptions, platformNamed } from '../batches/pl
 import { type BudgetOptions, chargeOf, commitFunds, requireBudget } from '../paying/budget.ts';
 import { type PriceOptions, priceHit } from '../paying/pricing.ts';
 import { countHidden, type HiddenCounts } from '../rating/preview-masking.ts';
+import type { ScheduleOptions } from '../rounds/plan-schedule.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
@@ -32,6 +33,7 @@ import { type TimingOptions, timeHits } from './timing.ts';
 
 export interface PublishOptions
   extends PlanOptions,
+    ScheduleOptions,
     Abortable,
     AccessOptions,
     TimingOptions,
@@ -76,14 +78,14 @@ export async function publishHits(
   const earlier = await earlierBatch(db, asked);
   if (earlier) return resume(workspace, earlier, options);
 
-  const plan = await planBatch(workspace, options);
-  const { raters: ratersPerDialog = DEFAULT_RATERS, name } = options;
-  const timing = await timeHits(workspace, plan, platform.name, options);
+  const { plan, whole, schedule } = await planAll(workspace, platform, options);
+  const { raters: ratersPerDialog = options.daily ? 1 : DEFAULT_RATERS, name } = options;
+  const timing = await timeHits(workspace, whole, platform.name, options);
   const pay = await payFor(
     workspace,
     platform,
     { ...access, ...timing, recruitment },
-    plan,
+    whole,
     options,
   );
   const hostedForm = platform.hostedForm !== undefined;
@@ -98,8 +100,9 @@ export async function publishHits(
     ratersPerDialog,
     name,
     request,
+    schedule,
   };
-  const hidden = await countHidden(workspace, corpus.id, [...plan.times.keys()], {
+  const hidden = await countHidden(workspace, corpus.id, [...whole.times.keys()], {
     instructions: questionnaire.showInstructionTurns,
   });
   const preview = { ...publicationPlanned(terms, plan), projectTitle, hidden };
@@ -123,6 +126,21 @@ export async function publishHits(
     projectTitle,
     hidden,
   };
+}
+
+/** `plan` is what opens now, and `whole` all that may follow too, for which the user is asked. */
+async function planAll(workspace: Workspace, platform: Platform, options: PublishOptions) {
+  const { untilDecided, daily, candidate, baseline, margin } = options;
+  if (!untilDecided && [daily, candidate, baseline, margin].every((one) => one === undefined)) {
+    const plan = await planBatch(workspace, options);
+    return { plan, whole: plan, schedule: null };
+  }
+  const { planSchedule } = await import('../rounds/plan-schedule.ts');
+  const { schedule, later, ...plan } = await planSchedule(workspace, platform, options);
+  const rounds = [plan, ...later];
+  const hits = rounds.flatMap(({ hits }) => hits);
+  const times = new Map(rounds.flatMap(({ times }) => [...times]));
+  return { plan, whole: { ...plan, hits, times }, schedule };
 }
 
 async function payFor(

@@ -7,6 +7,7 @@ import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Platform, pays } from '@dialometer/crowd/platforms/platform';
 import { type Batch, listBatches } from '@dialometer/store/batches/batches';
 import { hasVisitors } from '@dialometer/store/batches/hits';
+import { roundsOf } from '@dialometer/store/batches/rounds';
 import type { Database } from '@dialometer/store/database';
 
 /** All that shapes a batch, so not the budget or how consent was given. */
@@ -16,6 +17,7 @@ const SHAPING = [
   ...['sample', 'systems', 'unsure', 'abstained', 'dialogs', 'seed'],
   ...['raters', 'dialogsPerHit', 'gold', 'checks', 'minutes', 'timeLimit', 'rewardCents'],
   ...['fluentIn', 'countries', 'approvalRate', 'contentWarning', 'project', 'since', 'until'],
+  ...['untilDecided', 'candidate', 'baseline', 'margin', 'daily'],
 ];
 
 /** Editing the questionnaire makes a new request only where that costs nothing. */
@@ -46,6 +48,11 @@ export async function earlierBatch(
   const batches = (await listBatches(db)).filter((batch) => batch.corpusId === corpusId);
   const same = batches.findLast((batch) => batch.request === request);
   if (!pays(platform)) {
+    // It is meant to be run again and again, so only closing it by hand makes room for another.
+    if (same?.schedule) {
+      const isOver = same.state === 'closed' && !(await roundsOf(db, same.id)).at(-1)?.final;
+      return isOver ? undefined : same;
+    }
     return same?.state === 'open' && !(await hasVisitors(db, same.id)) ? same : undefined;
   }
   const unfinished = batches.find(({ state }) => state === 'publishing');

@@ -4,7 +4,7 @@ import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import type { Database } from '@dialometer/store/database';
 import { invitationByToken } from '@dialometer/store/rating/invitations';
 import { countDialogsToRate, releaseSubmissions } from '@dialometer/store/rating/places';
-import { type Applicant, leaseWork, type Offer, offerFor } from './leasing.ts';
+import { type Applicant, leaseWork, mayGetMore, type Offer, offerFor } from './leasing.ts';
 import { digestOf } from './secrets.ts';
 import type { RatingService } from './service.ts';
 
@@ -77,7 +77,8 @@ export async function turnAway(
   rater: string | undefined,
   cause: Omit<Refusal, keyof CardContext>,
 ): Promise<TurnedAway> {
-  return { ...(await cardContext(service, batch, rater)), ...cause, kind: 'refused' };
+  const moreLater = cause.problem === 'full' && mayGetMore(batch);
+  return { ...(await cardContext(service, batch, rater)), ...cause, moreLater, kind: 'refused' };
 }
 
 export async function cardContext(

@@ -71,7 +71,7 @@ export async function offerFor(
   // Dialogs of a lease that lost its place were never rated, and may come up again.
   const rated = history.flatMap(({ place, dialogIds }) => (place === null ? [] : dialogIds));
   if (begun) return { kind: 'superseded', lease: begun, rated };
-  const vacancy = await findVacancy(db, batch.id, rated, now);
+  const vacancy = await findVacancy(db, batch, rated, now);
   if (!vacancy) return { kind: 'refused', problem: 'full' };
   return { kind: 'vacancy', vacancy, rated, seen: history.flatMap(({ dialogIds }) => dialogIds) };
 }
@@ -85,6 +85,11 @@ function isResumed({ finished, place, submissionId }: Lease, batch: Batch): bool
 /** A panel pays for one completion, so each of its participants gets one HIT. */
 function creditsCompletion({ completionCode, completionUrl }: Batch): boolean {
   return Boolean(completionCode ?? completionUrl);
+}
+
+/** Whether someone who finds nothing to do should come back to the same link. */
+export function mayGetMore(batch: Batch): boolean {
+  return batch.schedule !== null && batch.state === 'open' && !creditsCompletion(batch);
 }
 
 /** The applicant's own work: what they have begun, or else a new lease. */

@@ -16,7 +16,7 @@ import {
 import { countOpenDialogs } from '@dialometer/store/rating/places';
 import type { AnsweredDialog } from '@dialometer/store/tables/leases';
 import { cardContext, type Start, turnAway, UNKNOWN } from './entry.ts';
-import { leaseWork, offerFor } from './leasing.ts';
+import { leaseWork, mayGetMore, offerFor } from './leasing.ts';
 import { answeredDialog } from './posted-work.ts';
 import type { RatingService, Task } from './service.ts';
 
@@ -157,6 +157,7 @@ async function endingOf(service: RatingService, lease: Lease): Promise<Work> {
     reference: lease.id,
     exit: reception?.exit(lease.rater) ?? {},
     left: await dialogsLeft(service, batch, lease),
+    moreLater: mayGetMore(batch),
   };
 }
 

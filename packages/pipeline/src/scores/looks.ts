@@ -4,7 +4,7 @@ import {
   INTERIM_CRITICAL_VALUE,
   interimCriticalValue,
 } from '@dialometer/stats/estimates/sequential';
-import type { ScoredDialog } from './population.ts';
+import { isRated, type ScoredDialog } from './population.ts';
 import { isDrawn } from './randomness.ts';
 
 /**
@@ -12,15 +12,20 @@ import { isDrawn } from './randomness.ts';
  * Either gives chance several tries, which a larger critical value makes up for.
  */
 export function criticalValueFor(dialogs: readonly ScoredDialog[]): number {
-  const draws = dialogs.filter(isDrawn).flatMap(({ draw }) => draw ?? []);
+  const drawsOf = (part: readonly ScoredDialog[]) => part.flatMap(({ draw }) => draw ?? []);
+  const drawn = dialogs.filter(isDrawn);
+  const draws = drawsOf(drawn);
   const progressOf = (part: typeof draws) =>
-    sumOf(part, ({ progress }) => progress ?? 1) / part.length;
-  const rounds = draws.flatMap(({ round }) => round ?? []);
-  // Once most of the sample is of a fixed size, it matters little when the rounds stopped.
-  if (rounds.length <= draws.length / 2)
-    return interimCriticalValue(draws.length > 0 ? progressOf(draws) : 1);
+    part.length > 0 ? sumOf(part, ({ progress }) => progress ?? 1) / part.length : 1;
+  const ofFixedSize = interimCriticalValue(progressOf(draws.filter(({ round }) => !round)));
+  // A round that has no rating yet has shown nothing.
+  const rounds = drawsOf(drawn.filter(isRated)).flatMap(({ round }) => round ?? []);
+  if (rounds.length === 0) return ofFixedSize;
   const last = rounds.reduce((a, b) => (b.drawId > a.drawId ? b : a));
+  // Once most of the sample came afterwards, it matters little when the rounds stopped.
+  const later = draws.filter(({ drawnIn, round }) => !round && Number(drawnIn) > last.drawId);
+  if (later.length > draws.length / 2) return ofFixedSize;
   const progress = progressOf(draws.filter(({ round }) => round?.drawId === last.drawId));
   const isMidRound = interimCriticalValue(progress) > criticalValue();
-  return Math.max(last.criticalValue, isMidRound ? INTERIM_CRITICAL_VALUE : 0);
+  return Math.max(last.criticalValue, ofFixedSize, isMidRound ? INTERIM_CRITICAL_VALUE : 0);
 }

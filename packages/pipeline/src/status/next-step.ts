@@ -1,6 +1,7 @@
 import { type NextStep, publishSample, type StepName, step } from '@dialometer/core/advice';
 import type { SystemProgress } from '@dialometer/store/progress';
 import type { BatchStatus } from '../batches/status.ts';
+import { stepForRounds } from '../rounds/status.ts';
 
 /** How far one corpus has come with one questionnaire. */
 export interface Standing {
@@ -11,6 +12,7 @@ export interface Standing {
   readonly ratings: number;
   /** Those that are still open, or that someone is still owed for. */
   readonly batches: readonly (Pick<BatchStatus, 'batch' | 'platform' | 'state'> &
+    Partial<Pick<BatchStatus, 'rounds'>> &
     Record<'places' | 'finished' | 'unpaid', number> & { readonly paid: boolean })[];
   readonly validation: { total: number; used: number; excluded: number; stale: boolean } | null;
   readonly model: { method: string; stale: boolean; newDialogs: number } | null;
@@ -43,6 +45,10 @@ export function nextStep(
     why,
   });
 
+  const [moveOn] = batches.flatMap(
+    ({ batch, rounds }) => (rounds && stepForRounds(batch, rounds)) ?? [],
+  );
+  if (moveOn) return moveOn;
   if (ratings > 0 && (validation?.stale ?? true)) {
     const why = 'the ratings have not been validated as they and the rules now stand';
     return inScope(why, 'validateLabels');

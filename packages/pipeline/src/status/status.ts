@@ -102,10 +102,11 @@ async function unsettledBatches(
   const statuses = await Promise.all(batches.map(({ id }) => batchStatus(workspace, id)));
   return statuses
     .filter(({ settled }) => !settled)
-    .map(({ batch, platform, state, places, spending }) => ({
+    .map(({ batch, platform, state, places, spending, rounds }) => ({
       batch,
       platform,
       state,
+      rounds,
       places: places.total,
       finished: places.finished,
       paid: spending !== null,

@@ -45,6 +45,11 @@ export function insertBatch(db: Database, batch: NewBatch): Promise<Batch> {
   return db.insertInto('batches').values(batch).returningAll().executeTakeFirstOrThrow();
 }
 
+/** The draws of later rounds are in `rounds` alone. */
+export async function setFirstDraw(db: Database, id: number, drawId: number): Promise<void> {
+  await sql`update batches set draw_id = coalesce(draw_id, ${drawId}) where id = ${id}`.execute(db);
+}
+
 /** A closed batch stays closed. */
 export async function setState(db: Database, id: number, state: 'open' | 'closed'): Promise<void> {
   await db
@@ -75,6 +80,18 @@ export async function setEntry(
   entry: { token: string; completionCode?: string },
 ): Promise<void> {
   await db.updateTable('batches').set(entry).where('id', '=', id).execute();
+}
+
+/** For HITs that were added, and may be longer than the earlier ones. */
+export async function allowTime(
+  db: Database,
+  id: number,
+  { estimatedSeconds, allowedSeconds }: Pick<Batch, 'estimatedSeconds' | 'allowedSeconds'>,
+): Promise<void> {
+  await sql`
+    update batches set estimated_seconds = ${estimatedSeconds},
+      allowed_seconds = greatest(allowed_seconds, ${allowedSeconds})
+    where id = ${id} and estimated_seconds < ${estimatedSeconds}`.execute(db);
 }
 
 export async function setBudget(db: Database, id: number, budgetCents: number): Promise<void> {

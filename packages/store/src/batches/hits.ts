@@ -14,10 +14,11 @@ export async function insertHits(
   batchId: number,
   places: number,
   hits: readonly (readonly HitDialog[])[],
+  round = 1,
 ): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
-    insert into hits (batch_id, places)
-    select ${batchId}, ${places} from generate_series(1, ${hits.length}::integer)
+    insert into hits (batch_id, places, round)
+    select ${batchId}, ${places}, ${round} from generate_series(1, ${hits.length}::integer)
     returning id`.execute(db);
   const ids = rows.map(({ id }) => id).sort((a, b) => a - b);
   await insertRows(
@@ -42,6 +43,8 @@ export interface HitProgress {
   readonly id: number;
   readonly places: number;
   readonly finished: number;
+  /** Its round's time to be rated is over. */
+  readonly lapsed: boolean;
   /** For each dialog, how many raters have given it a used rating on the target question. */
   readonly used: number[];
   /** For each dialog, the rule that has excluded its ratings so often that more would go the same way. */
@@ -50,7 +53,7 @@ export interface HitProgress {
 
 export async function progressOfHits(db: Database, batchId: number): Promise<HitProgress[]> {
   const { rows } = await sql<HitProgress>`
-    select h.id, h.places,
+    select h.id, h.places, coalesce(rounds.lapsed, false) as lapsed,
       (select count(*) from hit_assignments where hit_id = h.id) as finished,
       array(
         select (
@@ -70,6 +73,7 @@ export async function progressOfHits(db: Database, batchId: number): Promise<Hit
     from hits h
     join batches b on b.id = h.batch_id
     join questionnaire_questions q on q.questionnaire_id = b.questionnaire_id and q.is_target
+    left join rounds on (rounds.batch_id, rounds.number) = (b.id, h.round)
     where h.batch_id = ${batchId}
     order by h.id`.execute(db);
   return rows;

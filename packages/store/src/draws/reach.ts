@@ -28,11 +28,13 @@ export interface DrawnDialog {
   readonly dialogId: number;
   /** Who drew it at random, if anyone did. */
   readonly drawnBy: 'us' | 'import' | null;
+  /** The first random draw that took it. */
+  readonly drawnIn?: number | null;
   /** The first draw that picked it by choice. */
   readonly pickedIn: number | null;
   /** Where it was drawn in a round of a batch that stops once it is decided. */
   readonly round?: { readonly drawId: number; readonly criticalValue: number } | null;
-  /** The part of its ratings that have come, while its random batch is still open. */
+  /** The part of its ratings that have come, while its random batch is open, or if it is in a round. */
   readonly progress?: number | null;
 }
 
@@ -41,6 +43,7 @@ export async function drawnDialogs(db: Database, target: TargetKey): Promise<Dra
   const { rows } = await sql<DrawnDialog>`
     with drawn as (
       select dialog_id, min(id) filter (where purpose = 'targeted') as picked_in,
+        min(id) filter (where purpose = 'random') as drawn_in,
         max(case when seed is null then 'import' else 'us' end)
           filter (where purpose = 'random') as drawn_by,
         max(id) filter (where critical_value is not null) as round_id,
@@ -49,16 +52,19 @@ export async function drawnDialogs(db: Database, target: TargetKey): Promise<Dra
       where corpus_id = ${corpusId} and question_id = ${questionId}
       group by dialog_id
     ), open_hits as (
-      select h.id, least(1, count(assignment_id)::float8 / h.places) as progress
+      select h.id, least(1, count(assignment_id)::float8
+        / case state when 'closed' then raters_per_dialog else h.places end) as progress
       from batches b
-      join question_draws d on d.id = b.draw_id
       join hits h on h.batch_id = b.id
+      left join rounds r on (r.batch_id, r.number) = (b.id, h.round)
+      join question_draws d on d.id = coalesce(r.draw_id, b.draw_id)
       left join hit_assignments on hit_id = h.id
-      where b.corpus_id = ${corpusId} and question_id = ${questionId}
-        and purpose = 'random' and state <> 'closed'
-      group by h.id
+      where b.corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'
+        -- Closing a round at the moment when it looks clear does not finish it.
+        and (state <> 'closed' or critical_value is not null)
+      group by h.id, b.id
     )
-    select dialog_id, picked_in, drawn_by, progress,
+    select dialog_id, picked_in, drawn_in, drawn_by, progress,
       case when round_id is not null
         then json_build_object('drawId', round_id, 'criticalValue', critical_value) end as round
     from drawn left join (

@@ -2,6 +2,7 @@
 // only for a lease that holds a place, so a dialog cannot get more than its share.
 
 import { sql } from 'kysely';
+import type { Batch } from '../batches/batches.ts';
 import { arrayOf } from '../bulk.ts';
 import { atomically, type Database, lock } from '../database.ts';
 
@@ -25,30 +26,31 @@ export interface Vacancy {
 /**
  * A HIT with room and with none of the `barred` dialogs, gold ones aside. HITs take turns, which
  * spreads the ratings and keeps the search short. Only when no place is unused does one go from
- * an overdue rater: the one who has been idle longest.
+ * an overdue rater: the one who has been idle longest. A daily batch starts with its newest HITs.
  */
 export async function findVacancy(
   db: Database,
-  batchId: number,
+  { id: batchId, schedule }: Pick<Batch, 'id' | 'schedule'>,
   barred: readonly number[],
   now: Date,
 ): Promise<Vacancy | undefined> {
   const suitable = lacksDialogs(barred);
   // `offset 0` keeps the planner from testing every HIT before it sorts them.
-  const unused = (side: '>' | '<=') => sql`(
+  const unused = (among: string) => sql`(
     select h.id as hit_id, null::integer as overdue_lease_id
     from (
-      select * from hits where batch_id = ${batchId} and id ${sql.raw(side)} (table latest)
-      order by id offset 0) h
+      select * from hits where batch_id = ${batchId} ${sql.raw(among)} offset 0) h
     where h.places > (select count(place) from leases where hit_id = h.id) and ${suitable}
     limit 1)`;
+  const inTurn = ['>', '<='].map((side) => `and id ${side} (table latest) order by id`);
+  const searches = schedule?.kind === 'daily' ? ['order by round desc, id'] : inTurn;
   const { rows } = await sql<Vacancy>`
     with latest as (
       select coalesce((
         select hit_id from leases l
         where (select batch_id from hits where id = l.hit_id) = ${batchId}
         order by id desc limit 1), 0) as hit_id)
-    ${unused('>')} union all ${unused('<=')} union all (
+    ${sql.join(searches.map(unused), sql` union all `)} union all (
       select h.id, l.id from hits h join leases l on l.hit_id = h.id
       where h.batch_id = ${batchId} and l.place is not null and not l.finished
         and l.expires_at <= ${now} and ${suitable}

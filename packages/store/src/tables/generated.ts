@@ -6,6 +6,7 @@ import type { PayDecision } from "@dialometer/core/submission";
 import type { Question } from "@dialometer/core/questionnaire";
 import type { Questionnaire } from "@dialometer/core/questionnaire";
 import type { Recruitment } from "@dialometer/core/recruitment";
+import type { Schedule } from "./rounds.ts";
 import type { Turn } from "@dialometer/core/dialog";
 import type { ColumnType } from "kysely";
 
@@ -80,6 +81,7 @@ export interface Batches {
   recruitment: ColumnType<Recruitment, string | undefined, never>;
   request: string;
   rewardCents: number | null;
+  schedule: ColumnType<Schedule | null, string | undefined, never>;
   state: "publishing" | "open" | "closed";
   token: string;
 }
@@ -235,6 +237,7 @@ export interface Hits {
   batchId: number;
   id: Generated<number>;
   places: number;
+  round: Generated<number>;
 }
 
 export interface HumanLabels {
@@ -483,6 +486,18 @@ export interface ResponseOverrides {
   decision: "use" | "exclude" | null;
   dialogId: number;
   note: string | null;
+}
+
+export interface Rounds {
+  batchId: number;
+  day: string | null;
+  drawId: number | null;
+  final: Generated<boolean>;
+  lapsed: Generated<boolean>;
+  neededCents: number | null;
+  number: number;
+  openedAt: Generated<Date>;
+  verdict: "better" | "worse" | "within-margin" | "undecided" | null;
 }
 
 export interface Runs {
@@ -746,6 +761,7 @@ export interface DB {
   ratings: Ratings;
   reportScores: ReportScores;
   responseOverrides: ResponseOverrides;
+  rounds: Rounds;
   runs: Runs;
   scopedRuns: ScopedRuns;
   scoreDifferences: ScoreDifferences;

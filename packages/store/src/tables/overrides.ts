@@ -7,6 +7,7 @@ export const COLUMN_TYPES: Record<string, string> = {
   'batch_costs.committed_cents': 'number',
   'batch_costs.spent_cents': 'number',
   'batches.recruitment': 'ColumnType<Recruitment, string | undefined, never>',
+  'batches.schedule': 'ColumnType<Schedule | null, string | undefined, never>',
   'current_labels.source': "'human' | 'model'",
   'dialogs.meta': 'Json<Record<string, unknown>> | null',
   'human_labels.distribution': 'Json<number[]> | null',
@@ -26,6 +27,7 @@ export const TYPE_IMPORTS: Record<string, string> = {
   Question: '@dialometer/core/questionnaire',
   Questionnaire: '@dialometer/core/questionnaire',
   Recruitment: '@dialometer/core/recruitment',
+  Schedule: './rounds.ts',
   Turn: '@dialometer/core/dialog',
 };
 

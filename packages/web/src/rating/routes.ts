@@ -89,8 +89,12 @@ export function ratingRoutes(service: RatingService): Hono {
   });
 
   app.post(`/work/${TOKEN}/more`, guard, async (c) => {
-    const outcome = await startMore(service, c.req.param('token'));
-    return outcome.kind === 'own' ? c.redirect(`../${outcome.token}`, 303) : turnAway(c, outcome);
+    const token = c.req.param('token');
+    const outcome = await startMore(service, token);
+    if (outcome.kind === 'own') return c.redirect(`../${outcome.token}`, 303);
+    // Whoever is to look again needs an address that can be opened.
+    const isWaiting = outcome.kind === 'refused' && outcome.moreLater;
+    return isWaiting ? c.redirect(`../${token}`, 303) : turnAway(c, outcome);
   });
 
   app.get(`/work/${TOKEN}/audio/:step/:turn`, guard, async (c) => {

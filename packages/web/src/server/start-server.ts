@@ -5,6 +5,7 @@ import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
 import { checkReadiness } from '@dialometer/pipeline/rating/readiness';
+import { watchRounds } from '@dialometer/pipeline/rounds/watch';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { getRequestListener } from '@hono/node-server';
 import { dashboardSecret } from '../dashboard/access.ts';
@@ -59,10 +60,12 @@ export async function startServer(
   const url = `http://${isIPv6(host) ? `[${host}]` : host}:${bound}${pathPrefix}`;
   // The first overview scores the whole corpus, so it is made here, where no reader waits for it.
   await app.request(dashboardLink(`http://localhost${pathPrefix}`, secret));
+  const stopWatching = watchRounds(workspace);
   return {
     url,
     dashboard: dashboardLink(url, secret),
     async close() {
+      await stopWatching();
       const impatience = setTimeout(() => server.closeAllConnections(), GRACE_MS);
       await once(server.close(), 'close');
       clearTimeout(impatience);
