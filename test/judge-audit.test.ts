@@ -71,9 +71,9 @@ describe('measuring a judge', () => {
   };
 
   it('seldom names a bias in a judge that is equally kind to all', () => {
-    const trials = Array.from({ length: 300 }, (_, seed) => errors(seed, () => 0));
-    expect(trials.filter((one) => favouredSystems(one, 4).length > 0).length).toBeLessThan(24);
-    expect(trials.filter((one) => lengthBias(one, 4).isClear).length).toBeLessThan(24);
+    const trials = Array.from({ length: 1000 }, (_, seed) => errors(seed, () => 0));
+    expect(trials.filter((one) => favouredSystems(one, 4).length > 0).length).toBeLessThan(80);
+    expect(trials.filter((one) => lengthBias(one, 4).isClear).length).toBeLessThan(80);
   });
 
   it('tells a favoured system from a taste for long replies', () => {

@@ -59,7 +59,7 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
   let views: string[];
   const rows = async (statement: string) => (await query(workspace, statement)).rows;
   const staleViews = async () => {
-    const dated = views.filter((view) => !/features|batches/.test(view));
+    const dated = views.filter((view) => !/features|batches|judge/.test(view));
     const stale = dated.map((view) => `select '${view}' from ${view} having bool_or(stale)`);
     return (await rows(stale.join(' union all '))).flat();
   };
@@ -146,7 +146,7 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
       value: 1,
     };
     await importRatings(workspace, { ratings: [late] });
-    expect(await staleViews()).toHaveLength(views.length - 2);
+    expect(await staleViews()).toHaveLength(views.length - 4);
     await validateLabels(workspace);
     expect((await staleViews()).sort()).toEqual(
       [

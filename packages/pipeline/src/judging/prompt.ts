@@ -31,7 +31,9 @@ export function promptOf(
 ): Prompt {
   const questions = questionnaire.questions.filter(isScaled);
   const section = (title: string, text?: string | null) => (text ? `# ${title}\n${text}` : []);
-  const form = questions.map(({ id }) => `${JSON.stringify(id)}: {"reason": "…", "answer": …}`);
+  const form = questions.map(
+    ({ id }) => `${JSON.stringify(id)}: {"reason": <why>, "answer": <your answer>}`,
+  );
   const instructions = [
     TASK,
     section('Instructions for raters', questionnaire.instructions),

@@ -128,7 +128,12 @@ export async function withSession(
       inputTokens >= FEWEST_TOKENS_WHEN_CUT &&
       inputTokens < `${requests.prompt.instructions} ${transcript}`.split(/[^\p{L}\p{N}]+/u).length;
     if (wasCut) return { outcome: 'overlong', answers: {} };
-    return judgementOf(requests.prompt.questions, content, tokens);
+    const judgement = judgementOf(requests.prompt.questions, content, tokens);
+    // A reply that is cut off short of its limit has run out of context.
+    const hadNoRoom = reply.isCutOff && (reply.outputTokens ?? Infinity) < requests.maxTokens / 2;
+    return hadNoRoom && judgement.outcome === 'invalid'
+      ? { ...judgement, outcome: 'overlong' }
+      : judgement;
   }
 
   async function learnFrom(
