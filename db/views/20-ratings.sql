@@ -2,13 +2,15 @@ create or replace view reports.ratings as
 select s.corpus, d.external_id as dialog_id, d.system, s.questionnaire, q.name as question,
   r.value, r.text, rater.external_id as rater_id, rater.platform, a.id as assignment,
   h.batch_id as batch, r.work_seconds, a.submitted_at,
-  v.rules is null as used, v.rules, v.reasons, o.decision as override, s.validation_stale as stale
+  v.rules is null as used, v.rules, v.reasons, o.decision as override, s.validation_stale as stale,
+  nullif(r.turn, 0) as turn, other.external_id as other_dialog_id
 from scopes s
 join questionnaire_questions using (questionnaire_id)
 join questions q on q.id = question_id
 join ratings r using (question_id)
 join dialogs d on d.id = r.dialog_id and d.corpus_id = s.corpus_id
 join assignments a on a.id = r.assignment_id
+left join dialogs other on other.id = r.other_dialog_id
 left join raters rater on rater.id = a.rater_id
 left join hit_assignments ha on ha.assignment_id = a.id
 left join hits h on h.id = ha.hit_id
@@ -29,7 +31,9 @@ call pg_temp.describe('reports.ratings',
   "used": "False if a rule or your override excludes the rating.",
   "rules": "The rules that exclude it. Null for a used rating.",
   "reasons": "What each of those rules found, in the same order.",
-  "override": "Your own decision in place of the rules': use or exclude."
+  "override": "Your own decision in place of the rules': use or exclude.",
+  "turn": "The turn that was rated, from 1. Null unless the question is about turns.",
+  "other_dialog_id": "For a preference, dialog B. The text is then a, b or tie."
 }$$);
 
 create or replace view reports.raters as

@@ -1,6 +1,7 @@
 // Scores a made-up campaign with the product's own code, and no database.
 
 import type { Question } from '@dialometer/core/questionnaire';
+import { ratingsOfDialogs } from '@dialometer/pipeline/scores/items';
 import { dialogsOf } from '@dialometer/pipeline/scores/population';
 import { scoreQuestion } from '@dialometer/pipeline/scores/score-question';
 import { stratify } from '@dialometer/pipeline/scores/strata';
@@ -32,10 +33,22 @@ const QUESTION: Question = {
   max: 1,
   goodFrom: 1,
 };
+const PLAIN_RATING = {
+  turn: 0,
+  otherDialogId: null,
+  text: null,
+  rater: null,
+  isUser: false,
+  kind: 'used',
+} as const;
 const [PICK, DRAW] = [1, 2];
 
 /** Imported ratings are only assumed to be a random sample. */
-export function scoreTrial(dialogs: readonly TrialDialog[], isImported = true): QuestionScores {
+export function scoreTrial(
+  dialogs: readonly TrialDialog[],
+  isImported = true,
+  question = QUESTION,
+): QuestionScores {
   const ids = [...dialogs.keys()];
   const column = <Value>(of: (dialog: TrialDialog) => Value) => dialogs.map(of);
   const population = {
@@ -52,8 +65,11 @@ export function scoreTrial(dialogs: readonly TrialDialog[], isImported = true): 
   const pGood = predicted.map((id) => dialogs[id]!.pGood!);
   const scored = dialogsOf(population)({
     predictions: { ids: predicted, pGood, ratings: pGood },
-    ratings: dialogs.flatMap(({ ratings }, dialogId) =>
-      ratings.map((rating) => ({ dialogId, rater: null, isUser: false, kind: 'used', ...rating })),
+    ratings: ratingsOfDialogs(
+      question,
+      dialogs.flatMap(({ ratings }, dialogId) =>
+        ratings.map((rating) => ({ dialogId, ...PLAIN_RATING, ...rating })),
+      ),
     ),
     drawn: dialogs.map(({ isDrawn, wasPicked }, dialogId) => ({
       dialogId,
@@ -66,7 +82,7 @@ export function scoreTrial(dialogs: readonly TrialDialog[], isImported = true): 
   ];
   const draws = [{ id: DRAW, systems, assumed: isImported, frame: [[0, ids.length] as const] }];
   stratify(scored, draws, population);
-  return scoreQuestion(QUESTION, scored);
+  return scoreQuestion(question, scored);
 }
 
 /** Trains on the dialogs at these places, without the corpus's own expert. Theirs are out of fold. */

@@ -2,7 +2,13 @@ import schema from '../../../schemas/questionnaire.schema.json' with { type: 'js
 import type { Place } from './error.ts';
 import { invalid } from './error.ts';
 import { localisationProblems } from './page-texts.ts';
-import { isValidAnswer, type Question, type Questionnaire } from './questionnaire.ts';
+import {
+  isScaled,
+  isValidAnswer,
+  type Question,
+  type Questionnaire,
+  subjectOf,
+} from './questionnaire.ts';
 import { scaleOf } from './scale.ts';
 import { runsAgainstWording } from './scale-direction.ts';
 import { schemaCheck } from './schema.ts';
@@ -27,7 +33,9 @@ function* problemsOf({ target, questions, contradictions = [] }: Questionnaire) 
   const byId = (id: string) => questions.find((question) => question.id === id);
   const targeted = byId(target);
   if (!targeted) yield `target "${target}" is not the id of a question`;
-  else if (targeted.type === 'text') yield `target "${target}" is a text question`;
+  else if (!isScaled(targeted) && targeted.type !== 'preference') {
+    yield `target "${target}" is a ${targeted.type} question`;
+  }
 
   for (const [index, question] of questions.entries()) {
     // Imports match a column to a question whatever its letter case.
@@ -40,7 +48,9 @@ function* problemsOf({ target, questions, contradictions = [] }: Questionnaire) 
     for (const [id, answers] of Object.entries(contradiction)) {
       const question = byId(id);
       if (!question) yield `contradictions[${index}].${id} is not the id of a question`;
-      else if (!answers.every((answer) => isValidAnswer(question, answer))) {
+      else if (subjectOf(question) !== 'dialog') {
+        yield `contradictions[${index}].${id} is not about the dialog as a whole`;
+      } else if (!answers.every((answer) => isValidAnswer(question, answer))) {
         yield `contradictions[${index}].${id} lists an answer that the question does not offer`;
       }
     }
@@ -48,6 +58,7 @@ function* problemsOf({ target, questions, contradictions = [] }: Questionnaire) 
 }
 
 function* scaleProblemsOf(question: Question) {
+  if (question.type === 'pointer' || question.type === 'preference') return;
   if (question.type === 'interval') {
     if (question.min >= question.max) yield 'max must be above min';
   } else {

@@ -20,19 +20,24 @@ export interface GoodRange {
   goodUpTo?: number;
 }
 
-export interface OrdinalQuestion extends BaseQuestion, GoodRange {
+interface ScaleQuestion extends BaseQuestion, GoodRange {
+  /** It is asked of each reply, and not of the dialog as a whole. */
+  about?: 'turn';
+}
+
+export interface OrdinalQuestion extends ScaleQuestion {
   type: 'ordinal';
   /** In rising order of value. */
   options: Option<number>[];
 }
 
 /** It can have a range of good answers only where every option's value is a number. */
-export interface NominalQuestion extends BaseQuestion, GoodRange {
+export interface NominalQuestion extends ScaleQuestion {
   type: 'nominal';
   options: Option[];
 }
 
-export interface IntervalQuestion extends BaseQuestion, GoodRange {
+export interface IntervalQuestion extends ScaleQuestion {
   type: 'interval';
   min: number;
   max: number;
@@ -59,9 +64,24 @@ export function tickedOptions({ options = [] }: TextQuestion, answer: Answer): O
   return options.filter(({ value }) => values.includes(value));
 }
 
+/** Its answer is the number of the reply where things went wrong, or `NO_TURN`. */
+export interface PointerQuestion extends BaseQuestion {
+  type: 'pointer';
+}
+
+export const NO_TURN = 0;
+
+/** Which of two dialogs is better. Its answer is one of `WINNERS`. */
+export interface PreferenceQuestion extends BaseQuestion {
+  type: 'preference';
+}
+
+/** From worst to best for the first dialog. */
+export const WINNERS = ['b', 'tie', 'a'] as const;
+
 /** A question whose answers can be compared and aggregated. */
 export type ScaledQuestion = OrdinalQuestion | NominalQuestion | IntervalQuestion;
-export type Question = ScaledQuestion | TextQuestion;
+export type Question = ScaledQuestion | TextQuestion | PointerQuestion | PreferenceQuestion;
 
 /** Answers that cannot all be true of one dialog, by question id. */
 export type Contradiction = Record<string, Answer[]>;
@@ -80,7 +100,20 @@ export interface Questionnaire extends Localised {
 }
 
 export function isScaled<Q extends Question>(question: Q): question is Q & ScaledQuestion {
-  return question.type !== 'text';
+  return ['ordinal', 'nominal', 'interval'].includes(question.type);
+}
+
+/** What one answer is about. */
+export type Subject = 'dialog' | 'turn' | 'pair';
+
+export function subjectOf(question: Question): Subject {
+  if (question.type === 'preference') return 'pair';
+  return (isScaled(question) && question.about) || 'dialog';
+}
+
+/** Only these have known answers and models. */
+export function ratesDialogs<Q extends Question>(question: Q): question is Q & ScaledQuestion {
+  return isScaled(question) && subjectOf(question) === 'dialog';
 }
 
 export function isValidAnswer(question: Question, answer: Answer): boolean {
@@ -88,6 +121,8 @@ export function isValidAnswer(question: Question, answer: Answer): boolean {
     if (!question.options) return typeof answer === 'string';
     return answer === tickedAnswer(tickedOptions(question, answer));
   }
+  if (question.type === 'pointer') return Number.isInteger(answer) && Number(answer) >= NO_TURN;
+  if (question.type === 'preference') return WINNERS.some((winner) => winner === answer);
   if (question.type === 'interval') {
     return typeof answer === 'number' && answer >= question.min && answer <= question.max;
   }

@@ -1,4 +1,4 @@
-import type { Question } from './questionnaire.ts';
+import { isScaled, type Question } from './questionnaire.ts';
 
 /** The numeric side of a question. */
 export interface Scale {
@@ -13,7 +13,7 @@ export interface Scale {
 
 /** Undefined for questions whose answers are not numbers. */
 export function scaleOf(question: Question): Scale | undefined {
-  if (question.type === 'text') return undefined;
+  if (!isScaled(question)) return undefined;
   const { goodFrom, goodUpTo } = question;
   const direction = goodUpTo === undefined ? {} : ({ lowerIsBetter: true } as const);
   const lastGood = goodUpTo ?? goodFrom;

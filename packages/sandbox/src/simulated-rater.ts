@@ -54,5 +54,6 @@ export function answerAt(question: Question, position: number): Answer {
   if (question.type === 'interval') {
     return Math.min(question.max, question.min + share * (question.max - question.min));
   }
+  if (!('options' in question)) return '';
   return question.options[Math.round(share * (question.options.length - 1))]?.value ?? '';
 }

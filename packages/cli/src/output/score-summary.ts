@@ -1,4 +1,4 @@
-import { percent } from '@dialometer/core/phrases';
+import { coefficient, percent } from '@dialometer/core/phrases';
 import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
 import {
   alertText,
@@ -35,7 +35,9 @@ export function scoreSummary(scores: CheckedScores): Line[] {
   ]);
   const sections: (readonly Line[])[] = [
     [`${WEIGHTINGS[weighting]} for "${question}", with ${percent(confidence)} intervals`],
-    scoreTable(scores, several ? ['System', 'Rank'] : ['System'], named),
+    scores.preferences
+      ? preferenceTable(scores)
+      : scoreTable(scores, several ? ['System', 'Rank'] : ['System'], named),
     scoreTable(scores, ['Field', 'Value', 'System'], sliced),
     differenceTable(scores, measure),
     questionTable(scores),
@@ -44,7 +46,7 @@ export function scoreSummary(scores: CheckedScores): Line[] {
     scores.alerts?.map((alert) => `Alert: ${alertText(alert, scores)}`) ?? [],
     release?.conditions.map((condition) => conditionText(condition, scores)) ?? [],
     [
-      release?.outcome === 'undecided'
+      release?.outcome === 'undecided' && !scores.preferences
         ? next('hits:plan', 'to narrow the intervals')
         : next('report'),
     ],
@@ -65,7 +67,7 @@ function scoreTable(scores: SystemScores, titles: string[], rows: [Cell[], Score
       (score.basis === 'model' && !isHuman ? ' (guess)' : ''),
   });
   const columns = [
-    column(main.isShare ? 'Good' : main.name, main),
+    column(main.isShare && !scores.about ? 'Good' : main.name, main),
     ...(usesModel ? [column('Humans alone', main, true)] : []),
     ...(scale && main.isShare ? [column('Mean rating', meanRatingMeasure(scale))] : []),
   ];
@@ -76,6 +78,22 @@ function scoreTable(scores: SystemScores, titles: string[], rows: [Cell[], Score
       score.dialogs,
       score.rated,
       ...columns.map(({ cellOf }) => cellOf(score)),
+    ]),
+  );
+}
+
+function preferenceTable(scores: SystemScores): string[] {
+  const ranks = new Map(scores.ranking.map((place) => [place.system, rankText(place)]));
+  return table(
+    ['System', 'Rank', 'Won', 'Tied', 'Lost', 'Win rate', 'Bradley-Terry strength'],
+    (scores.preferences?.systems ?? []).map(({ system, wins, ties, losses, winRate, strength }) => [
+      system,
+      ranks.get(system) ?? '-',
+      wins,
+      ties,
+      losses,
+      figureText(winRate, percent),
+      figureText(strength, coefficient),
     ]),
   );
 }

@@ -58,7 +58,7 @@ function figure(statistic: Statistic<Estimate>): string {
   return `${coefficient(estimate)} (${coefficient(low)} to ${coefficient(high)})`;
 }
 
-function coefficients({ id, agreement }: QuestionSummary): string[][] {
+function coefficients({ id, about, agreement }: QuestionSummary): string[][] {
   const { alphaAt, pairs, answers, pairableDialogs, ratingsPerDialog } = agreement;
   const rows: [string, Statistic<Estimate>][] = [
     ['Raw agreement', agreement.raw],
@@ -70,11 +70,11 @@ function coefficients({ id, agreement }: QuestionSummary): string[][] {
     ["Gwet's AC2", agreement.gwetAc2],
     [`Reliability of the mean of ${ratingsPerDialog.toFixed(1)}`, agreement.reliability],
     ...pairs.map(({ raters, dialogs, kappa }): [string, Statistic<Estimate>] => [
-      `Cohen's kappa, ${raters.join(' and ')} (${counted(dialogs, 'dialog')})`,
+      `Cohen's kappa, ${raters.join(' and ')} (${counted(dialogs, about ?? 'dialog')})`,
       kappa,
     ]),
   ];
-  const heading = `"${id}", on ${counted(pairableDialogs, 'dialog')} with several ratings`;
+  const heading = `"${id}", on ${counted(pairableDialogs, about ?? 'dialog')} with several ratings`;
   return [
     [
       ...table(
@@ -94,7 +94,7 @@ function shares(answers: QuestionSummary['agreement']['answers']): string[] {
   ];
 }
 
-function aboutTarget({ id, agreement }: QuestionSummary): string[] {
+function aboutTarget({ id, about, agreement }: QuestionSummary): string[] {
   const { learnable, reliability, raw, disputed, answers } = agreement;
   const reliable = `the labels' reliability is ${figure(reliability)}`;
   const advice = 'Get more ratings, or ask a clearer question.';
@@ -105,14 +105,14 @@ function aboutTarget({ id, agreement }: QuestionSummary): string[] {
     unknown: [
       raw.defined
         ? `All raters gave the same answer to "${id}", so chance cannot be told from agreement.`
-        : `No dialog has two used ratings of "${id}", so agreement cannot be measured.`,
+        : `No ${about ?? 'dialog'} has two used ratings of "${id}", so agreement cannot be measured.`,
     ],
   }[learnable];
   const disputes = disputed
     .slice(0, DISPUTED_SHOWN)
     .map(
-      ({ dialog, answers: given }) =>
-        `${dialog} (${given.length > ANSWERS_SHOWN ? counted(given.length, 'rating') : given.join(', ')})`,
+      ({ dialog, turn, otherDialog, answers: given }) =>
+        `${dialog}${turn ? `, turn ${turn}` : ''}${otherDialog ? ` against ${otherDialog}` : ''} (${given.length > ANSWERS_SHOWN ? counted(given.length, 'rating') : given.join(', ')})`,
     );
   return [
     ...verdict,
@@ -149,8 +149,9 @@ function nextSteps({ ratings }: Validation, target: QuestionSummary): Line[] {
   ];
 }
 
-function whatFollows({ labels, agreement }: QuestionSummary): Line[] {
+function whatFollows({ about, labels, agreement }: QuestionSummary): Line[] {
   if (labels.total === 0) return [next(FIRST_BATCH, 'the target question has no used ratings')];
+  if (about) return [next('systems:score')];
   if (agreement.answers.some(({ value }) => typeof value === 'string')) {
     return [next('labels:export --out labels.csv', 'a model learns only answers that are numbers')];
   }

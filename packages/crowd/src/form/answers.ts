@@ -68,6 +68,7 @@ export function postedAnswer({ name, question }: Field, answer: Answer | undefin
 function parseAnswer(question: Question, text: string): Answer | undefined {
   if (question.type === 'text') return text.length <= MAX_TEXT_LENGTH ? text : undefined;
   if (question.type === 'interval') return parseNumber(question, text.normalize('NFKC'));
+  if (!('options' in question)) return undefined;
   return question.options.find(({ value }) => normalised(`${value}`) === text)?.value;
 }
 

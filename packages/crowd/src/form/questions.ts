@@ -44,6 +44,7 @@ export function questions(
     if (question.type === 'text') {
       return question.options ? tickBoxes(question.options, posted, control) : textBox(control);
     }
+    if (question.type === 'pointer' || question.type === 'preference') return undefined;
     if (question.type !== 'interval') return buttons(question, question.options, control);
     return fitsButtons(question)
       ? buttons(question, wholeNumbers(question), control)

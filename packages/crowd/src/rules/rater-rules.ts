@@ -97,7 +97,9 @@ function suspectsIn(work: Work, isUsed: (response: Response) => boolean) {
 }
 
 function findSuspects(work: Work, isUsed: (response: Response) => boolean) {
-  const questions = work.questionnaire.questions.filter(isScaled);
+  const questions = work.questionnaire.questions.filter(
+    (question) => isScaled(question) || question.type === 'preference',
+  );
   const chances = findSpammers(
     questions.map((question) => {
       const { table, responses } = responseTable(question, work.responses);
@@ -111,7 +113,12 @@ function findSuspects(work: Work, isUsed: (response: Response) => boolean) {
     const chance = chances.get(rater);
     if (chance === undefined) return [];
     const constant = questions.every(({ id }) => {
-      const given = new Set(responses.map(({ answers }) => answers.get(id)));
+      const given = new Set(
+        responses.flatMap(({ answers, turnAnswers }) => [
+          answers.get(id),
+          ...(turnAnswers?.get(id)?.values() ?? []),
+        ]),
+      );
       given.delete(undefined);
       return given.size <= 1;
     });

@@ -55,12 +55,15 @@ export function readingSpeed({ maxWordsPerMinute }: RuleLimits['readingSpeed']):
 
 /** Equal times in one assignment are shares of its total, which say nothing about one dialog. */
 function* timedTogether(work: Work) {
+  const wordsOf = (dialog?: number) => (dialog === undefined ? 0 : (work.words.get(dialog) ?? 0));
   const groups = groupBy(
     work.responses.filter(({ workSeconds }) => workSeconds !== undefined),
     ({ assignment, workSeconds }) => `${assignment.id} ${workSeconds}`,
   );
   for (const responses of groups.values()) {
-    const words = responses.map(({ dialog }) => work.words.get(dialog) ?? 0);
+    const words = responses.map(
+      ({ dialog, otherDialog }) => wordsOf(dialog) + wordsOf(otherDialog),
+    );
     yield { responses, words, workSeconds: responses[0]?.workSeconds ?? 0 };
   }
 }

@@ -1,17 +1,85 @@
-import type { ScaledQuestion } from '@dialometer/core/questionnaire';
-import type { Response } from '@dialometer/core/response';
+import {
+  type Answer,
+  isScaled,
+  NO_TURN,
+  type Question,
+  type ScaledQuestion,
+  subjectOf,
+  WINNERS,
+} from '@dialometer/core/questionnaire';
+import type { RatedItem, Response } from '@dialometer/core/response';
 import { ratingTable } from '@dialometer/stats/agreement/rating-table';
 
-/** The answers to one question, and for each rating in the table the response that it is from. */
-export function responseTable(question: ScaledQuestion, responses: readonly Response[]) {
-  const rows = [];
+interface Row {
+  readonly dialog: number;
+  readonly rater: number | undefined;
+  readonly value: Answer;
+  readonly response: Response;
+}
+
+/**
+ * The answers to one question, and for each rating in the table the response that it is from. The
+ * table's `dialogs` are the rated items, and `itemOf` says which turn or pair a number stands for.
+ */
+export function responseTable(question: Question, responses: readonly Response[]) {
+  const subject = subjectOf(question);
+  const rows: Row[] = [];
+  const items: RatedItem[] = [];
+  const numbers = new Map<string, number>();
+  function numberOf(item: RatedItem): number {
+    const key = `${item.dialog} ${item.turn ?? item.otherDialog}`;
+    if (!numbers.has(key)) numbers.set(key, items.push(item) - 1);
+    return numbers.get(key) as number;
+  }
+
   for (const response of responses) {
+    const {
+      dialog,
+      otherDialog = dialog,
+      assignment: { rater },
+    } = response;
+    for (const [turn, value] of response.turnAnswers?.get(question.id) ?? []) {
+      rows.push({ dialog: numberOf({ dialog, turn }), rater, value, response });
+    }
     const value = response.answers.get(question.id);
     if (value === undefined) continue;
-    rows.push({ dialog: response.dialog, rater: response.assignment.rater, value, response });
+    if (subject === 'pair') {
+      // Both orders of a pair are one item, which starts with the dialog that was imported first.
+      const level = (WINNERS as readonly Answer[]).indexOf(value);
+      const pair = {
+        dialog: Math.min(dialog, otherDialog),
+        otherDialog: Math.max(dialog, otherDialog),
+      };
+      const turned = pair.dialog === dialog ? level : WINNERS.length - 1 - level;
+      rows.push({ dialog: numberOf(pair), rater, value: turned, response });
+    } else rows.push({ dialog, rater, value, response });
   }
-  const table = ratingTable(question, rows);
-  const inOrder: Response[] = [];
-  for (const row of table.row) inOrder.push((rows[row] as { response: Response }).response);
-  return { table, responses: inOrder };
+
+  const table = ratingTable(asScaled(question, rows), rows);
+  return {
+    table,
+    responses: Array.from(table.row, (row) => (rows[row] as Row).response),
+    itemOf: (dialog: number): RatedItem => items[dialog] ?? { dialog },
+  };
+}
+
+/** A preference is ordinal, with the tie in the middle. The turns that raters point at have no order. */
+function asScaled(question: Question, rows: readonly Row[]): ScaledQuestion {
+  if (isScaled(question)) return question;
+  const { id, prompt, type } = question;
+  if (type === 'preference') {
+    return {
+      id,
+      prompt,
+      type: 'ordinal',
+      options: WINNERS.map((label, value) => ({ value, label })),
+    };
+  }
+  const turns = new Set([NO_TURN, 1, ...rows.map(({ value }) => value)]);
+  return {
+    id,
+    prompt,
+    type: 'nominal',
+    options: Array.from(turns, (value) => ({ value, label: `${value}` })),
+  };
 }

@@ -4,6 +4,7 @@ import { listed, quoted } from '@dialometer/core/phrases';
 import {
   type Answer,
   isValidAnswer,
+  NO_TURN,
   type Option,
   type Question,
   type Questionnaire,
@@ -52,14 +53,10 @@ export function answerTo(
     (reading) => reading !== undefined && isValidAnswer(question, reading),
   );
   if (answer !== undefined || isMissing(cell)) return answer;
-  const scale =
-    question.type === 'interval'
-      ? `a number from ${question.min} to ${question.max}`
-      : `${listed(
-          question.options.map(({ value }) => quoted(value)),
-          'or',
-        )}, or an option's label`;
-  throw invalid(`${quoted(cell)} is off the scale of question "${question.id}"`, `Give ${scale}.`);
+  throw invalid(
+    `${quoted(cell)} is off the scale of question "${question.id}"`,
+    `Give ${answersOffered(question)}.`,
+  );
 }
 
 /** A list of options by value or label, or one text with semicolons, bars or commas between them. */
@@ -81,6 +78,21 @@ function ticksIn(id: string, options: Option<string>[], given: unknown): Answer 
     });
   return tickedAnswer(options.filter((one) => ticked.includes(one)));
 }
+
+function answersOffered(question: Exclude<Question, { type: 'text' }>): string {
+  if (question.type === 'interval') return `a number from ${question.min} to ${question.max}`;
+  if (question.type === 'pointer') return `the number of a turn, or ${NO_TURN} for none`;
+  if (question.type === 'preference') return '"a", "b" or "tie"';
+  const values = question.options.map(({ value }) => quoted(value));
+  return `${listed(values, 'or')}, or an option's label`;
+}
+
+/** No numbers: 1 is the first dialog in some files, and the second in others. */
+const WINNER_SPELLINGS = {
+  a: /^((dialog|model)[ _]?)?a$|^(left|first)$/i,
+  b: /^((dialog|model)[ _]?)?b$|^(right|second)$/i,
+  tie: /^(tie( \(bothbad\))?|draw|equal|same)$/i,
+};
 
 /** Annotation tools wrap an answer, as in [{"rating": 4}] and {"choices": ["good"]}. */
 function unwrapped(cell: unknown): unknown {
@@ -105,7 +117,12 @@ export function splitColumn(column: string, { questions }: Questionnaire) {
 /** Likeliest first: a value, a label, then forms such as "4 - good" and TRUE for 1. */
 function readingsOf(question: Question, text: string, style?: NumberStyle) {
   const number = numberIn(text, style);
+  if (question.type === 'pointer' && /^none$/i.test(text)) return [NO_TURN];
+  if (question.type === 'preference') {
+    return [Object.entries(WINNER_SPELLINGS).find(([, spelling]) => spelling.test(text))?.[0]];
+  }
   if (question.type !== 'ordinal' && question.type !== 'nominal') return [number];
+  if (!('options' in question)) return [number];
   if (number !== undefined && isValidAnswer(question, number)) return [number];
   const spelling = (name: Answer) =>
     `${name}`

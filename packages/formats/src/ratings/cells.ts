@@ -15,6 +15,8 @@ import { type RatingRow, STATUSES } from './rating-row.ts';
 /** The columns that say who rated what, and how. */
 export const ABOUT = {
   dialog_id: [...DIALOG_ID_NAMES, 'item_id', 'item', 'task_id', 'task', 'id'],
+  turn: ['turn_number', 'turn_no', 'turn_id', 'turn_index', 'turn_idx'],
+  other_dialog_id: [],
   rater_id: [
     'worker_id',
     'annotator_id',
@@ -107,11 +109,13 @@ export function aboutRow(
   record: Fields,
   context: ReadContext,
   position = 0,
+  cells = context.columns.values(record, ABOUT),
 ): Omit<RatingRow, 'question' | 'value'> {
-  const cells = context.columns.values(record, ABOUT);
   if ('annotation_id' in record && 'lead_time' in record) refuseTaskNumber(record, context);
   return {
     dialogId: dialogIdIn(cells.dialog_id),
+    turn: numberOf(cells.turn, 'turn', context),
+    otherDialogId: idOf(cells.other_dialog_id, 'other_dialog_id'),
     raterId: raterIn(
       Array.isArray(cells.rater_id) ? cells.rater_id[position] : cells.rater_id,
       context,
@@ -163,4 +167,8 @@ export function statusOf(cell: unknown): (typeof STATUSES)[number] | undefined {
   const status = STATUSES.find((status) => status === plainName(textFrom(cell)));
   if (status) return status;
   throw invalid(`the status ${quoted(cell)} is not known`, `Give ${listed(STATUSES, 'or')}.`);
+}
+
+export function noteIgnored(columns: readonly string[], context: ReadContext): void {
+  for (const column of columns) context.note(`The column ${quoted(column)} was ignored`);
 }

@@ -5,9 +5,13 @@ export const STATUSES = ['submitted', 'approved', 'rejected'] as const;
 /** What an export says of a rating whose dialog has grown since. */
 export const OUTGROWN = 'outgrown';
 
-/** One rater's answer to one question about one dialog. */
+/** One rater's answer to one question about a dialog, one of its turns, or two dialogs. */
 export interface RatingRow {
   readonly dialogId: string;
+  /** From 1, over all of the dialog's turns. */
+  readonly turn?: number;
+  /** For a preference, whose value `a` names `dialogId` and `b` this one. */
+  readonly otherDialogId?: string;
   /** Left out or empty for an unknown rater: a different one each time. */
   readonly raterId?: string | null;
   readonly question: string;

@@ -9,7 +9,8 @@ import { type Fields, plainName } from '../input/fields.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
 import { splitColumn } from './answers.ts';
-import { ABOUT, aboutRow, assumedQuestion, ratingIn, VALUE_NAMES } from './cells.ts';
+import { ABOUT, aboutRow, assumedQuestion, noteIgnored, ratingIn, VALUE_NAMES } from './cells.ts';
+import { preferenceReader } from './preferences.ts';
 import { OUTGROWN, type RatingReader, type RatingRow } from './rating-row.ts';
 
 const LONG = {
@@ -27,6 +28,7 @@ const NUMBERED_RATER = /^(rater|annotator|judge|worker|coder|reviewer|labell?er)
 export function tableReaders(questionnaire: Questionnaire, format?: string): RatingReader[] {
   // A column that is named after a question says more than one that is named "score".
   return [
+    preferenceReader(questionnaire),
     wideReader(questionnaire),
     longReader(questionnaire),
     ratersReader(questionnaire, format?.toLowerCase() === 'raters'),
@@ -148,8 +150,4 @@ function ratingsIn(
   return (Array.isArray(cell) && cell.length > 0 ? cell : [cell]).flatMap((one, position) =>
     ratingIn(one, { ...aboutRow(record, context, position), question }, questionnaire, context),
   );
-}
-
-function noteIgnored(columns: readonly string[], context: ReadContext): void {
-  for (const column of columns) context.note(`The column ${quoted(column)} was ignored`);
 }

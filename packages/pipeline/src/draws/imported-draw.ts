@@ -1,5 +1,4 @@
 import { sumOf } from '@dialometer/core/collections';
-import { isScaled } from '@dialometer/core/questionnaire';
 import type { Database } from '@dialometer/store/database';
 import { insertDraw, insertRandomDraw, lockDraws } from '@dialometer/store/draws/draws';
 import { currentFrame, drawableDialogs, stagedForQuestion } from '@dialometer/store/draws/frame';
@@ -23,7 +22,7 @@ export async function recordImportedDraws(
   const frame = await currentFrame(db, corpus.id);
   let newlyRated = 0;
   for (const [index, question] of questionnaire.questions.entries()) {
-    const rated = isScaled(question) ? await stagedForQuestion(db, importId, index + 1) : [];
+    const rated = question.type === 'text' ? [] : await stagedForQuestion(db, importId, index + 1);
     if (rated.length === 0) continue;
     const target = { corpusId: corpus.id, questionId: question.rowId };
     const draw = { ...scopeKeyOf(scope), ...target, importId };

@@ -1,3 +1,4 @@
+import { subjectOf } from '@dialometer/core/questionnaire';
 import { writeTable } from '@dialometer/formats/output/table-file';
 import { OUTGROWN } from '@dialometer/formats/ratings/rating-row';
 import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
@@ -52,7 +53,13 @@ export async function exportRatings(
   const pages = exportPages(workspace, ranges, async (range) =>
     (await ratingsIn(db, range, questionIds)).map((rating) => rowOf(rating, realIds)),
   );
-  const ratings = await writeTable(out, format, COLUMNS, pages);
+  const subjects = questionnaire.questions.map(subjectOf);
+  const columns = [
+    ...COLUMNS,
+    ...(subjects.includes('turn') ? (['turn'] as const) : []),
+    ...(subjects.includes('pair') ? (['other_dialog_id'] as const) : []),
+  ];
+  const ratings = await writeTable(out, format, columns, pages);
   return { out, ratings, superseded: await countSupersededRatings(db, corpus.id, questionnaire) };
 }
 
@@ -74,5 +81,7 @@ function rowOf(rating: ExportedRating, realIds: boolean) {
     approval_count: rating.approvalCount,
     excluded_by: rating.outgrown ? OUTGROWN : rating.excludedBy,
     hand_picked: rating.handPicked,
+    turn: rating.turn,
+    other_dialog_id: rating.otherDialog,
   };
 }

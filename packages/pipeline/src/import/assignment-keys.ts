@@ -35,13 +35,16 @@ export class AssignmentKeys {
   }
 
   /** An unknown rater's key stands only until `changes` has seen the whole import. */
-  keyOf(dialogId: string, row: RatingRow, file: string): string {
-    const { assignment, raterId, question, value, workSeconds } = row;
+  keyOf(dialogId: string, row: RatingRow, file: string, otherDialogId?: string): string {
+    const { assignment, raterId, turn = 0, question, value, workSeconds } = row;
     if (assignment?.key) return assignment.key;
-    if (raterId) return derivedKey(this.#questionnaireId, dialogId, raterId);
-    const content = derivedKey(this.#questionnaireId, dialogId, question, value, workSeconds);
+    // A rater's turns of one dialog are one piece of work, and each of their pairs is another.
+    const dialogs = otherDialogId === undefined ? dialogId : [dialogId, otherDialogId];
+    if (raterId) return derivedKey(this.#questionnaireId, dialogs, raterId);
+    const item = turn ? [dialogId, turn] : dialogs;
+    const content = derivedKey(this.#questionnaireId, item, question, value, workSeconds);
     const key = nextKey(content, this.#copies);
-    this.#unknown.push({ key, dialogId, question, file, source: file });
+    this.#unknown.push({ key, dialogId, turn, otherDialogId, question, file, source: file });
     return key;
   }
 
@@ -93,7 +96,9 @@ function fileOf(ratings: readonly UnknownRating[]): File {
   return {
     name: ratings[0]?.file ?? null,
     keys,
-    subjects: groupBy(ratings, ({ dialogId, question }) => `${question}\n${dialogId}`),
+    subjects: groupBy(ratings, ({ dialogId, turn, otherDialogId, question }) =>
+      [question, dialogId, turn, otherDialogId].join('\n'),
+    ),
     contents: groupBy(keys, contentOf),
   };
 }

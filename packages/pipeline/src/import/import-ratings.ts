@@ -28,7 +28,7 @@ import { type Abortable, abortable, type Workspace } from '../workspace/workspac
 import { AssignmentKeys } from './assignment-keys.ts';
 import { checkedRatings, type RatingInput } from './checked-ratings.ts';
 import { type InputReport, type Items, nothingFound, reportOn, startReading } from './input.ts';
-import { withKnownDialogs } from './known-dialogs.ts';
+import { withKnownItems } from './known-items.ts';
 import { PAGE_ROWS, pagesOf, writeOverlapped } from './pages.ts';
 import { type Staging, withStaging } from './staging.ts';
 
@@ -104,8 +104,8 @@ export class RatingsImport {
   async stage(db: Database, ratings: Items<Found<RatingRow>>): Promise<number> {
     const { staging, corpus, definition, reading } = this.#job;
     await writeOverlapped(pagesOf(ratings, PAGE_ROWS), async (page) => {
-      const known = await withKnownDialogs(db, corpus, page, reading.log);
-      const rows = known.map(({ item, place, rowId, externalId }) => {
+      const known = await withKnownItems(db, corpus, definition, page, reading.log);
+      const rows = known.map(({ item, place, rowId, externalId, other }) => {
         const { assignment = {}, value, workSeconds } = item;
         const { file, line } = staging.originOf(place);
         return {
@@ -113,7 +113,7 @@ export class RatingsImport {
           position: this.#staged++,
           file,
           line,
-          key: this.#keys.keyOf(externalId, item, place.file),
+          key: this.#keys.keyOf(externalId, item, place.file, other?.externalId),
           platform: assignment.platform ?? 'import',
           rater: item.raterId ?? undefined,
           platformStatus: assignment.status,
@@ -122,6 +122,8 @@ export class RatingsImport {
           totalSeconds: assignment.workSeconds ?? workSeconds,
           submittedAt: assignment.submittedAt,
           dialogId: rowId,
+          turn: item.turn ?? 0,
+          otherDialogId: other?.rowId,
           question: definition.questions.findIndex(({ id }) => id === item.question) + 1,
           ...answerColumns(value),
           workSeconds,
@@ -164,9 +166,10 @@ export class RatingsImport {
   }
 }
 
-function conflict({ rater, dialog, question, stored, given }: RatingConflict): DialometerError {
+function conflict(row: RatingConflict): DialometerError {
+  const { rater, dialog, turn, question, stored, given } = row;
   const who = rater === null ? 'this assignment' : `rater ${quoted(rater)}`;
-  const cause = `${who} already answered "${question}" of dialog ${quoted(dialog)} with ${quoted(stored)}, not ${quoted(given)}`;
+  const cause = `${who} already answered "${question}" of ${turn ? `turn ${turn} in ` : ''}dialog ${quoted(dialog)} with ${quoted(stored)}, not ${quoted(given)}`;
   return new DialometerError('conflict', cause, {
     remedy: advice`A rating never changes: remove one of the two rows, or give it another rater_id. If an earlier import was wrong, ${step('removeRatings')} takes it back.`,
   });

@@ -3,8 +3,8 @@
 import { advice, option } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError, invalid } from '@dialometer/core/error';
-import { quoted } from '@dialometer/core/phrases';
-import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { listed, quoted } from '@dialometer/core/phrases';
+import { type Questionnaire, ratesDialogs } from '@dialometer/core/questionnaire';
 import { boundedSample, DEFAULT_SEED } from '@dialometer/core/random';
 import type { Corpus } from '@dialometer/store/corpora';
 import { dialogsToJudge, judgesOf, ratedExamples } from '@dialometer/store/judging/judges';
@@ -60,6 +60,7 @@ export async function planJudging(
   const { db } = workspace;
   const { price, budgetCents, sample = DEFAULT_JUDGE_SAMPLE } = settings;
   checkTerms(endpoint, settings);
+  checkQuestions(workspace, questionnaire);
   const definition = {
     provider: endpoint.provider,
     model: settings.model.trim(),
@@ -110,6 +111,19 @@ export async function planJudging(
     budget,
   };
   return { plan, judge: { ...judge, budget }, examples };
+}
+
+function checkQuestions({ reporter }: Workspace, { questions }: Questionnaire): void {
+  const skipped = questions.filter(
+    (question) => question.type !== 'text' && !ratesDialogs(question),
+  );
+  if (skipped.length === 0) return;
+  const cause = `The judge rates whole dialogs, so it does not answer ${listed(
+    skipped.map(({ id }) => quoted(id)),
+    'or',
+  )}`;
+  if (!questions.some(ratesDialogs)) throw invalid(cause, 'Add a question about whole dialogs.');
+  reporter.warn(`${cause}.`);
 }
 
 function checkTerms({ isLocal }: Endpoint, settings: JudgeSettings): void {

@@ -1,8 +1,8 @@
 import type { Speaker } from '@dialometer/core/dialog';
 import {
   type Answer,
-  isScaled,
   type Questionnaire,
+  ratesDialogs,
   type ScaledQuestion,
 } from '@dialometer/core/questionnaire';
 import type { ShownTurn } from '@dialometer/crowd/masking/shown-turns';
@@ -29,7 +29,7 @@ export function promptOf(
   guidance: string | null,
   examples: readonly PromptExample[] = [],
 ): Prompt {
-  const questions = questionnaire.questions.filter(isScaled);
+  const questions = questionnaire.questions.filter(ratesDialogs);
   const section = (title: string, text?: string | null) => (text ? `# ${title}\n${text}` : []);
   const form = questions.map(
     ({ id }) => `${JSON.stringify(id)}: {"reason": <why>, "answer": <your answer>}`,

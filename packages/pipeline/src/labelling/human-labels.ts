@@ -1,5 +1,5 @@
 import { invalid } from '@dialometer/core/error';
-import type { Question } from '@dialometer/core/questionnaire';
+import { type Question, ratesDialogs, subjectOf } from '@dialometer/core/questionnaire';
 import { isGood, oriented, orientedScale, type Scale, scaleOf } from '@dialometer/core/scale';
 import type { LabelledExample, TargetScale } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
@@ -20,6 +20,12 @@ export async function humanLabels(
   question: StoredQuestion,
 ): Promise<HumanLabels> {
   const scale = learnableScale(question);
+  if (subjectOf(question) !== 'dialog') {
+    throw invalid(
+      `Question "${question.id}" is about ${subjectOf(question)}s, and models learn only whole dialogs`,
+      'Its scores need no model. To label dialogs, make a question about them the target.',
+    );
+  }
   if (!scale) {
     const message = `The options of the question "${question.id}" have no order, so there is no scale to learn`;
     throw invalid(message, 'Make an ordinal or interval question the target of the questionnaire.');
@@ -33,7 +39,7 @@ export async function humanLabels(
 
 /** Numeric codes for unordered options make a scale only where goodFrom divides them. */
 export function learnableScale(question: Question): Scale | undefined {
-  const scale = scaleOf(question);
+  const scale = ratesDialogs(question) ? scaleOf(question) : undefined;
   return question.type === 'nominal' && scale?.threshold === undefined ? undefined : scale;
 }
 

@@ -2,7 +2,8 @@
 
 import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
-import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { invalid } from '@dialometer/core/error';
+import { type Questionnaire, ratesDialogs } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
@@ -60,6 +61,13 @@ export async function timeDialogs(
   rowIds: readonly number[],
   { questions, showInstructionTurns }: Questionnaire,
 ): Promise<DialogTimes> {
+  const unasked = questions.find((question) => question.type !== 'text' && !ratesDialogs(question));
+  if (unasked) {
+    throw invalid(
+      `The rating page cannot ask "${unasked.id}", which is about turns or pairs`,
+      'Import its ratings, and publish a questionnaire without it.',
+    );
+  }
   const times = new Map<number, DialogTime>();
   for (const page of chunks(rowIds, DIALOGS_PER_PAGE)) {
     for (const { rowId, id, task, turns } of await dialogsByRowId(db, page)) {

@@ -1,6 +1,7 @@
 import {
   type Answer,
   isScaled,
+  NO_TURN,
   type Question,
   tickedOptions,
 } from '@dialometer/core/questionnaire';
@@ -13,6 +14,7 @@ export function answerText(question: Question, answer: Answer): string {
       .map(({ label }) => label)
       .join('; ');
   }
+  if (question.type === 'pointer') return answer === NO_TURN ? 'no turn' : `turn ${answer}`;
   const options = ('options' in question && question.options) || [];
   const label = options.find(({ value }) => value === answer)?.label;
   return label ?? (typeof answer === 'number' ? `${Number(answer.toFixed(2))}` : answer);
@@ -20,6 +22,7 @@ export function answerText(question: Question, answer: Answer): string {
 
 /** What makes a dialog good, as in "“agree” or better". Undefined where nothing does. */
 export function goodMeans(question: Question): string | undefined {
+  if (question.type === 'pointer') return 'that nothing went wrong';
   const scale = scaleOf(question);
   const lastGood = isScaled(question) ? (question.goodUpTo ?? question.goodFrom) : undefined;
   if (!scale || lastGood === undefined) return undefined;

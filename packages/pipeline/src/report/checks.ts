@@ -108,7 +108,7 @@ function raters(evidence: Evidence): Judgement {
   if (!alpha.defined) {
     const detail = raw.defined
       ? 'All answers are the same, so agreement cannot be told from chance.'
-      : 'No dialog has two used ratings, so each label is one person’s view.';
+      : `No ${summary.about ?? 'dialog'} has two used ratings, so each label is one person’s view.`;
     return { ...AGREEMENT.unknown, detail };
   }
   const figure = `Alpha is ${coefficient(alpha.value.estimate)}, where 0 is chance and 1 is perfect.`;
@@ -124,9 +124,9 @@ const MODEL_TITLES: Record<ModelVerdict, string> = {
   'too-few-labels': 'Too few labels to test the model',
 };
 
-function model({ overall }: SystemScores, { model, awaitsModel }: Evidence): Judgement {
+function model({ overall, about }: SystemScores, { model, awaitsModel }: Evidence): Judgement {
   if (!model) {
-    return overall.rated === overall.dialogs
+    return about || overall.rated === overall.dialogs
       ? { state: 'sound', title: 'No model is needed', detail: 'Every label comes from people.' }
       : {
           state: 'unknown',

@@ -78,8 +78,8 @@ function alone(scores: SystemScores, score: Measured, measure: Measure): Conclus
   const whose = scores.systems.length > 1 ? `${score.system}’s` : 'the';
   const stating = (figure: string) =>
     measure.isShare
-      ? `${figure.charAt(0).toUpperCase()}${figure.slice(1)} of ${whose} dialogs are good.`
-      : `The mean rating of ${whose} dialogs is ${figure}.`;
+      ? `${figure.charAt(0).toUpperCase()}${figure.slice(1)} of ${whose} ${measure.items} are ${measure.quality}.`
+      : `The mean rating of ${whose} ${measure.items} is ${figure}.`;
   const between = `between ${write(score.low)} and ${write(score.high)}`;
   const sure = `${percent(scores.confidence)} confidence`;
   const grounds = `going by ${counted(score.sampled, 'rated dialog')}`;
@@ -100,7 +100,7 @@ function compared(scores: SystemScores, measured: Measured[], measure: Measure):
   const closest = leads.find(({ behind }) => behind === second.system);
   const { write } = measure;
   const figures = measure.isShare
-    ? `For ${leader.system}, about ${write(leader.estimate)} of dialogs are good`
+    ? `For ${leader.system}, about ${write(leader.estimate)} of ${measure.items} are ${measure.quality}`
     : `The mean rating of ${leader.system} is about ${write(leader.estimate)}`;
   const spanOf = ({ low, high }: Measured) => `${write(low)} to ${write(high)}`;
   const doubt = closest

@@ -24,7 +24,7 @@ export function methodsOf(
   return sentences.join(' ');
 }
 
-function* collection(question: Question, { overall, systems, assumedRandom }: SystemScores) {
+function* collection(question: Question, { overall, systems, assumedRandom, about }: SystemScores) {
   const { dialogs, rated, sampled } = overall;
   yield `We evaluated ${counted(dialogs, 'dialog')} from ${counted(systems.length, 'system')} with Dialometer.`;
   yield `People rated ${rated === dialogs ? 'all' : numeral(rated)} of them on “${question.prompt}”${/[.?!]$/.test(question.prompt) ? '' : '.'}`;
@@ -33,7 +33,8 @@ function* collection(question: Question, { overall, systems, assumedRandom }: Sy
     yield `${which} ${assumedRandom ? 'are assumed to be' : 'were'} a random sample within each system.`;
   }
   const good = goodMeans(question);
-  if (good) yield `A system’s share of good dialogs is the chance that a rater answers ${good}.`;
+  if (good)
+    yield `A system’s share of good ${about === 'turn' ? 'replies' : 'dialogs'} is the chance that a rater answers ${good}.`;
 }
 
 function* pay(batches: readonly BatchFigures[]) {
@@ -57,7 +58,7 @@ function* validation(evidence: Evidence) {
     return;
   }
   const { estimate, low, high } = alpha.value;
-  yield `With ${ratingsPerDialog.toFixed(1)} ratings per dialog, Krippendorff’s α (${summary.type}) was ${estimate.toFixed(2)} (95% CI ${low.toFixed(2)} to ${high.toFixed(2)}).`;
+  yield `With ${ratingsPerDialog.toFixed(1)} ratings per ${summary.about ?? 'dialog'}, Krippendorff’s α (${summary.type}) was ${estimate.toFixed(2)} (95% CI ${low.toFixed(2)} to ${high.toFixed(2)}).`;
 }
 
 function* labelling({ model }: Evidence) {
@@ -77,6 +78,11 @@ function* labelling({ model }: Evidence) {
 function* estimation(scores: SystemScores) {
   const { overall, usesModel, confidence, differences, scale } = scores;
   if (overall.sampled === 0 || !scale) return;
+  if (scores.preferences) {
+    yield `Win rates and strengths come from a Bradley-Terry model of ${counted(scores.preferences.comparisons, 'comparison')}, with a tie as half a win. Their ${percent(confidence)} intervals allow for shared tasks and raters (cluster-robust variances).`;
+    return;
+  }
+  if (scores.about === 'turn') yield 'Each dialog counts as one cluster of replies.';
   yield usesModel && overall.rated < overall.dialogs
     ? 'Scores correct the model’s predictions with its out-of-fold errors on the random sample (prediction-powered inference).'
     : 'Scores rest on the ratings alone.';

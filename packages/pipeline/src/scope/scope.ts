@@ -1,7 +1,7 @@
 import { advice, option, publishSample, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
-import { isScaled, type Questionnaire } from '@dialometer/core/questionnaire';
+import { type Questionnaire, ratesDialogs } from '@dialometer/core/questionnaire';
 import type { Corpus } from '@dialometer/store/corpora';
 import {
   adoptQuestionnaire,
@@ -61,13 +61,16 @@ export function scopeKeyOf({ corpus, questionnaire }: Scope) {
   return { corpusId: corpus.id, questionnaireId: questionnaire.rowId };
 }
 
-/** The named question or else the target, if it is one that gets labels. */
+/** The named question or else the target, if it rates whole dialogs on a scale. */
 export function scaledQuestion({ questionnaire }: Scope, id = questionnaire.target) {
-  const scaled = questionnaire.questions.filter(isScaled);
+  const scaled = questionnaire.questions.filter(ratesDialogs);
   const question = scaled.find((candidate) => candidate.id === id);
   if (question) return question;
   const ids = scaled.map((candidate) => candidate.id);
-  throw new DialometerError('not-found', `"${id}" is not a question with labels`, {
-    remedy: advice`Give ${option('question')} ${listed(ids, 'or')}.`,
+  throw new DialometerError('not-found', `"${id}" is not a question with labels of whole dialogs`, {
+    remedy:
+      ids.length > 0
+        ? advice`Give ${option('question')} ${listed(ids, 'or')}.`
+        : 'Add one to the questionnaire.',
   });
 }

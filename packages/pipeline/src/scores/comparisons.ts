@@ -15,6 +15,7 @@ import {
 const MOST_SYSTEMS_IN_PAIRS = 30;
 
 export type ScoredSystem = Scored & { readonly system: string };
+type Standing = Pick<ScoredSystem, 'system' | 'score'>;
 
 /** Among the systems that have an interval. The fewer the comparisons, the narrower each is. */
 export function differencesOf(
@@ -43,8 +44,11 @@ export function differencesOf(
   });
 }
 
-function pairsOf(systems: readonly ScoredSystem[], { baseline, candidate }: ReleaseOptions) {
-  const against = (base: ScoredSystem, others: readonly ScoredSystem[]) =>
+export function pairsOf<System extends Standing>(
+  systems: readonly System[],
+  { baseline, candidate }: ReleaseOptions,
+) {
+  const against = (base: System, others: readonly System[]) =>
     others.filter((other) => other !== base).map((other) => [other, base] as const);
   if (baseline !== undefined) {
     const base = systems.find(({ system }) => system === baseline);
@@ -63,7 +67,7 @@ function pairsOf(systems: readonly ScoredSystem[], { baseline, candidate }: Rele
  * it, so the ranges hold together as the differences do (Mogstad et al. 2024).
  */
 export function rankingOf(
-  systems: readonly ScoredSystem[],
+  systems: readonly Standing[],
   scale: Scale | null,
   differences: readonly Difference[],
 ): Ranked[] {
@@ -77,8 +81,8 @@ export function rankingOf(
     rankOf(verdict === 'better' ? system : baseline).high--;
     rankOf(verdict === 'better' ? baseline : system).low++;
   }
-  const measured = ({ score }: Scored) => Number(score.basis === 'sample');
-  const estimate = ({ score }: Scored) => of(score).estimate ?? min - 1;
+  const measured = ({ score }: Standing) => Number(score.basis === 'sample');
+  const estimate = ({ score }: Standing) => of(score).estimate ?? min - 1;
   return systems
     .toSorted((a, b) => measured(b) - measured(a) || estimate(b) - estimate(a))
     .map(({ system }) => ({ system, rank: rankOf(system) }));

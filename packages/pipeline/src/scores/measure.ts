@@ -8,6 +8,10 @@ export interface Measure {
   /** Over a narrow column. */
   readonly heading: string;
   readonly isShare: boolean;
+  /** What the figure is a share or a mean of. */
+  readonly items: 'dialogs' | 'replies' | 'comparisons';
+  /** What the share of them are. */
+  readonly quality: 'good' | 'won';
   readonly min: number;
   readonly max: number;
   of(figures: Figures): Figure;
@@ -22,12 +26,22 @@ const goodShareMeasure: Measure = {
   name: 'Share of good dialogs',
   heading: 'Good',
   isShare: true,
+  items: 'dialogs',
+  quality: 'good',
   min: 0,
   max: 1,
   of: (figures) => figures.goodShare,
   write: (value) => percent(value),
   writeGap: (value) => visibly(value * 100, 0),
   gapUnit: 'percentage points',
+};
+
+const winRateMeasure: Measure = {
+  ...goodShareMeasure,
+  name: 'Win rate',
+  heading: 'Win rate',
+  items: 'comparisons',
+  quality: 'won',
 };
 
 export function meanRatingMeasure({ min, max }: { min: number; max: number }): Measure {
@@ -37,6 +51,8 @@ export function meanRatingMeasure({ min, max }: { min: number; max: number }): M
     name: 'Mean rating',
     heading: 'Mean',
     isShare: false,
+    items: 'dialogs',
+    quality: 'good',
     min,
     max,
     of: (figures) => figures.meanRating,
@@ -47,8 +63,12 @@ export function meanRatingMeasure({ min, max }: { min: number; max: number }): M
 }
 
 /** The share of good dialogs, unless the question has no good or bad. */
-export function measureOf({ scale }: Pick<SystemScores, 'scale'>): Measure {
-  return scale && scale.threshold === undefined ? meanRatingMeasure(scale) : goodShareMeasure;
+export function measureOf({ scale, about }: Pick<SystemScores, 'scale' | 'about'>): Measure {
+  if (about === 'pair') return winRateMeasure;
+  const items = about === 'turn' ? 'replies' : 'dialogs';
+  return scale && scale.threshold === undefined
+    ? { ...meanRatingMeasure(scale), items }
+    : { ...goodShareMeasure, name: `Share of good ${items}`, items };
 }
 
 /** A bound that clears zero must not be rounded to it. */

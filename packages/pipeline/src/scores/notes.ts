@@ -1,10 +1,11 @@
 import { counted, listed, quoted } from '@dialometer/core/phrases';
-import type { Question } from '@dialometer/core/questionnaire';
+import { type Question, ratesDialogs } from '@dialometer/core/questionnaire';
 import { scaleOf } from '@dialometer/core/scale';
 import { criticalValue } from '@dialometer/stats/estimates/intervals';
 import { criticalValueFor } from './looks.ts';
 import { measureOf } from './measure.ts';
 import type { ScoredDialog } from './population.ts';
+import { notesOnPreferences } from './preferences.ts';
 import type { QuestionSample } from './read-population.ts';
 import { bySystem } from './scorer.ts';
 import type { Basis, QuestionScores, SystemScore, Trend } from './system-scores.ts';
@@ -28,6 +29,7 @@ export function* notesOn(
   dayOf: DayOf,
 ): Generator<string> {
   const { id, scale, systems, overall } = scores;
+  if (scores.preferences) return yield* notesOnPreferences(scores, scores.preferences);
   if (!scale) {
     yield scaleOf(question)
       ? `Question "${id}" words its lowest answer as the best, so it has no scores until the questionnaire gives it goodUpTo.`
@@ -59,7 +61,12 @@ export function* notesOn(
   if (overall.basis === 'sample' && systems.some(({ basis }) => basis in REASONS)) {
     yield 'Figures for all systems together assume that the sample missed some of them by chance.';
   }
-  if (!scores.usesModel && overall.sampled > 0 && overall.rated < overall.dialogs) {
+  if (
+    ratesDialogs(question) &&
+    !scores.usesModel &&
+    overall.sampled > 0 &&
+    overall.rated < overall.dialogs
+  ) {
     yield 'The scores rest on human labels alone. A trained model narrows the intervals.';
   }
 }

@@ -1,11 +1,8 @@
-import { groupBy } from '@dialometer/core/collections';
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import type { Observation, Rating } from '@dialometer/stats/estimates/observation';
 import type { DrawnDialog } from '@dialometer/store/draws/reach';
-import type {
-  DialogColumns,
-  PredictionColumns,
-  ScoredRating,
-} from '@dialometer/store/scores/scoring-data';
+import type { DialogColumns, PredictionColumns } from '@dialometer/store/scores/scoring-data';
+import type { DialogRating } from './items.ts';
 
 /** The dialogs that scores are about, column by column. */
 export interface Population extends DialogColumns {
@@ -16,12 +13,18 @@ export interface Population extends DialogColumns {
 
 /** What is known of those dialogs on one question. */
 export interface Answers {
-  readonly ratings: readonly ScoredRating[];
+  readonly ratings: readonly DialogRating[];
   readonly predictions: PredictionColumns;
   readonly drawn: readonly DrawnDialog[];
 }
 
+interface OwnRating extends Rating {
+  /** In a preference that had this dialog first, the other one. */
+  readonly against?: number | null;
+}
+
 export interface ScoredDialog extends Observation {
+  readonly ratings: readonly OwnRating[];
   readonly id: number;
   /** In the population's columns. */
   readonly index: number;
@@ -44,7 +47,7 @@ export function isRated({ ratings, isLost }: ScoredDialog): boolean {
 }
 
 /** A value that so many dialogs share is a placeholder or a broad kind, and not one user or task. */
-const LARGEST_CLUSTER = 1 / 3;
+export const LARGEST_CLUSTER = 1 / 3;
 
 /** Numbers the values that several dialogs share. */
 function clustersOf(values: readonly (string | null)[]): (number | undefined)[] {
@@ -75,7 +78,7 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
         system: systems[index] as string,
         user: users[index],
         task: tasks[index],
-        weight: weights?.[index] ?? 1,
+        weight: (weights?.[index] ?? 1) * answered.turns,
         pGood: at === undefined ? undefined : predictions.pGood[at],
         predictedRating: at === undefined ? undefined : predictions.ratings[at],
         ratings: answered.ratings,
@@ -92,21 +95,26 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
   };
 }
 
-const UNRATED = { ratings: [], otherRatings: [], isLost: false, isPicked: false };
+const UNRATED = { ratings: [], otherRatings: [], isLost: false, isPicked: false, turns: 1 };
 
 /** A dialog's value comes from the first of these kinds that it has. */
 const PRECEDENCE = ['vouched', 'used', 'picked', 'excluded'] as const;
 
-function sortedOut(ratings: readonly ScoredRating[], hasUser: boolean) {
+function sortedOut(ratings: readonly DialogRating[], hasUser: boolean) {
   const first = PRECEDENCE.find((kind) => ratings.some((rating) => rating.kind === kind));
-  const asRating = ({ rater, isUser, value }: ScoredRating): Rating => ({
+  const asRating = ({ rater, isUser, value, weight, otherDialogId }: DialogRating): OwnRating => ({
     // How harsh users are on their own dialogs is part of how users differ.
     rater: rater === null || (isUser && hasUser) ? undefined : rater,
     value,
+    weight,
+    against: otherDialogId,
   });
+  const counted = ratings.filter(({ kind }) => kind === first).map(asRating);
   const others = ratings.filter(({ kind }) => kind !== first && kind !== 'excluded');
   return {
-    ratings: ratings.filter(({ kind }) => kind === first).map(asRating),
+    ratings: counted,
+    // On a question about turns, a dialog weighs as much as its rated turns.
+    turns: sumOf(counted, ({ weight = 0 }) => weight) || 1,
     otherRatings: others.map(asRating),
     isLost: first === 'excluded',
     isPicked: first === 'picked' || (first === 'vouched' && others.length === 0),

@@ -1,3 +1,4 @@
+import type { Question } from '@dialometer/core/questionnaire';
 import type { Database } from '@dialometer/store/database';
 import { drawnDialogs, randomDraws } from '@dialometer/store/draws/reach';
 import type { Period } from '@dialometer/store/period';
@@ -8,6 +9,7 @@ import {
   scoredRatings,
 } from '@dialometer/store/scores/scoring-data';
 import { type Scope, targetKeyOf } from '../scope/scope.ts';
+import { ratingsOfDialogs } from './items.ts';
 import { dialogsOf, type Population, type ScoredDialog } from './population.ts';
 import { type Stratified, stratify } from './strata.ts';
 import { fieldOfWeights, type WeightOptions, weightsOf } from './weights.ts';
@@ -45,10 +47,13 @@ export async function readPopulation(
 
   async function sampleFor(questionId: number): Promise<QuestionSample> {
     const target = { corpusId, questionId };
+    const question = scope.questionnaire.questions.find(
+      ({ rowId }) => rowId === questionId,
+    ) as Question;
     const draws = await randomDraws(db, target);
     const dialogs = withAnswers({
       drawn: await drawnDialogs(db, target),
-      ratings: await scoredRatings(db, target),
+      ratings: ratingsOfDialogs(question, await scoredRatings(db, target)),
       predictions: await predictionColumns(db, target),
     });
     const assumedRandom = draws.some(({ assumed }) => assumed);

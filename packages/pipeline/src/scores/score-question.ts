@@ -1,19 +1,21 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { isScaled, type Question } from '@dialometer/core/questionnaire';
+import { isScaled, type Question, subjectOf } from '@dialometer/core/questionnaire';
 import { type Scale, scaleOf } from '@dialometer/core/scale';
 import { runsAgainstWording } from '@dialometer/core/scale-direction';
 import { differencesOf, rankingOf, type ScoredSystem } from './comparisons.ts';
 import type { Population, ScoredDialog } from './population.ts';
+import { scorePreferences } from './preferences.ts';
 import type { ReleaseOptions } from './release-check.ts';
 import { bySystem, inOrder, scorerOf } from './scorer.ts';
-import type { QuestionScores, SliceScore } from './system-scores.ts';
+import { type QuestionScores, type SliceScore, YES_OR_NO } from './system-scores.ts';
 import { valuesOf } from './weights.ts';
 
 const MOST_VALUES = 200;
 
 /** A stored questionnaire can predate the check of its direction, and would name the wrong winner. */
 export function scoredScale(question: Question): Scale | undefined {
+  if (question.type === 'pointer' || question.type === 'preference') return YES_OR_NO;
   const scale = scaleOf(question);
   return scale && isScaled(question) && !runsAgainstWording(question, scale) ? scale : undefined;
 }
@@ -23,11 +25,14 @@ export function scoreQuestion(
   dialogs: readonly ScoredDialog[],
   options: ReleaseOptions = {},
 ): QuestionScores {
+  const about = subjectOf(question);
+  if (about === 'pair') return scorePreferences(question.id, dialogs, options);
   const scale = scoredScale(question) ?? null;
   const { systems, overall } = scoreEachSystem(dialogs, scale ?? undefined);
   const allPairs = differencesOf(systems, scale);
   return {
     id: question.id,
+    ...(about === 'turn' && { about }),
     scale,
     usesModel: dialogs.some(({ pGood }) => pGood !== undefined),
     overall: overall().score,

@@ -1,4 +1,5 @@
-import { DialometerError } from '@dialometer/core/error';
+import { advice, option } from '@dialometer/core/advice';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
 import { CONFIDENCE } from '@dialometer/stats/estimates/intervals';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
@@ -73,7 +74,14 @@ export async function currentScores(
     sample.dialogs,
     [baseline, candidate].filter((name) => name !== undefined),
   );
-  const slices = [...new Set(by)].flatMap((field) =>
+  const isPreference = main.type === 'preference';
+  if (isPreference && every && every !== 'auto') {
+    throw invalid(
+      `Question "${main.id}" is a preference, which has no trend`,
+      advice`Leave out ${option('every')}, or name another ${option('question')}.`,
+    );
+  }
+  const slices = [...new Set(isPreference ? [] : by)].flatMap((field) =>
     slicesOf(population, sample.dialogs, scoredScale(main), field),
   );
   const first = scoreQuestion(main, sample.dialogs, options);
@@ -83,7 +91,7 @@ export async function currentScores(
   }
   const { id, ...own } = first;
   const trend =
-    every && own.scale
+    every && own.scale && !isPreference
       ? trendOf(population, sample.dialogs, own.scale, every, timeZone)
       : undefined;
   const dateOf = calendarOf(timeZone, 'day');

@@ -65,7 +65,7 @@ export function inOrder<Key extends string | null, Value>(groups: ReadonlyMap<Ke
   );
 }
 
-function countsOf(dialogs: readonly ScoredDialog[]) {
+export function countsOf(dialogs: readonly ScoredDialog[]) {
   const counts = { dialogs: dialogs.length, rated: 0, sampled: 0, waiting: 0, unreached: 0 };
   for (const dialog of dialogs) {
     if (isRated(dialog)) counts.rated++;

@@ -68,8 +68,34 @@ export interface Ranked {
   readonly rank: { readonly low: number; readonly high: number };
 }
 
+/** The scale of a pointer, where 1 is a dialog without a fault, and of a preference, where it is a win. */
+export const YES_OR_NO: Scale = { min: 0, max: 1, threshold: 0.5 };
+
+export interface PreferredSystem extends Record<'wins' | 'ties' | 'losses', number> {
+  readonly system: string;
+  /** The mean chance of beating each other system, with a tie as half a win. */
+  readonly winRate: Estimate;
+  /** Bradley-Terry's, in log-odds around 0. */
+  readonly strength: Estimate;
+}
+
+export interface Preferences {
+  readonly comparisons: number;
+  /** Those that were compared, best first. */
+  readonly systems: readonly PreferredSystem[];
+  /** Systems that comparisons link. Figures hold only within a group. */
+  readonly groups: readonly (readonly string[])[];
+  /** A half means no bias. Null unless two systems were shown in both orders. */
+  readonly firstSideWins: Estimate | null;
+  /** The pairs of systems that nearly always came in one order. */
+  readonly oneSidedMatchUps: number;
+}
+
 export interface QuestionScores {
   readonly id: string;
+  /** For turns, the figures are of replies. For pairs, both are the win rate. Counts are of dialogs. */
+  readonly about?: 'turn' | 'pair';
+  readonly preferences?: Preferences;
   /** Null where its answers are not numbers. There are then no figures. */
   readonly scale: Scale | null;
   readonly usesModel: boolean;

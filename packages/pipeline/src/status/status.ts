@@ -62,11 +62,14 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
   const { corpus, questionnaire } = scope;
   const { id, version, target } = questionnaire;
   const questionId = targetOf(questionnaire).rowId;
-  const systems = await progressBySystem(db, corpus.id, questionId);
-  const dialogs = sumOf(systems, ({ dialogs }) => dialogs);
   const { validationStale, modelStale } = await stalenessOf(workspace, scope);
   const validation = await lastValidation(workspace, scope);
   const scores = await currentScores(workspace, scope);
+  // A preference gives its dialogs no label.
+  const systems = scores.preferences
+    ? scores.systems.map(({ system, dialogs, rated }) => ({ system, dialogs, rated }))
+    : await progressBySystem(db, corpus.id, questionId);
+  const dialogs = sumOf(systems, ({ dialogs }) => dialogs);
   const model = await progressOfModel(db, corpus.id, questionId);
   return {
     corpus: corpus.name,

@@ -10,6 +10,7 @@ import {
 } from '@dialometer/store/validation/verdicts';
 import { GET_RATINGS, resolveScope, type ScopeOptions, scaledQuestion } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { isValidated } from './label-question.ts';
 import { responseScope } from './stored-validation.ts';
 import { validateIfStale } from './validate-labels.ts';
 
@@ -28,7 +29,15 @@ export async function rankRaters(
   options: ScopeOptions & { question?: string } = {},
 ) {
   const { scope, run } = await validated(workspace, options);
-  return raterQualitiesOf(workspace.db, run, scaledQuestion(scope, options.question).rowId);
+  const { questions, target } = scope.questionnaire;
+  const question = questions
+    .filter(isValidated)
+    .find(({ id }) => id === (options.question ?? target));
+  return raterQualitiesOf(
+    workspace.db,
+    run,
+    (question ?? scaledQuestion(scope, options.question)).rowId,
+  );
 }
 
 async function validated(workspace: Workspace, options: ScopeOptions) {

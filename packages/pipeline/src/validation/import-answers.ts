@@ -1,6 +1,6 @@
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
-import { isScaled } from '@dialometer/core/questionnaire';
+import { ratesDialogs } from '@dialometer/core/questionnaire';
 import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found } from '@dialometer/formats/input/read-files';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
@@ -55,13 +55,14 @@ export async function importAnswers(
 }
 
 function answersIn(rows: readonly KnownRow[], { questionnaire }: Scope, log: ImportLog) {
-  const scaled = new Map(questionnaire.questions.filter(isScaled).map((q) => [q.id, q.rowId]));
+  const scaled = new Map(questionnaire.questions.filter(ratesDialogs).map((q) => [q.id, q.rowId]));
   const answers = new Map<string, KnownAnswer>();
   for (const { item, place, rowId: dialogId } of rows) {
     const questionId = scaled.get(item.question);
     const key = `${dialogId} ${questionId}`;
     const earlier = answers.get(key)?.answer ?? item.value;
-    if (questionId === undefined) log.note(`Text answers to "${item.question}" were ignored`);
+    if (questionId === undefined)
+      log.note(`Answers to "${item.question}" were ignored, as it does not rate whole dialogs`);
     else if (earlier === item.value) answers.set(key, { dialogId, questionId, answer: earlier });
     else {
       const cause = `dialog ${quoted(item.dialogId)} has the answers ${quoted(earlier)} and ${quoted(item.value)} to "${item.question}"`;

@@ -18,7 +18,8 @@ export async function loadWork(db: Database, { corpus, questionnaire }: Scope): 
   const gold = await knownAnswers(db, 'gold', corpus.id, questionnaire);
   const timed = responses.filter(({ workSeconds }) => workSeconds !== undefined);
   const words = new Map<number, number>();
-  for (const page of chunks([...new Set(timed.map(({ dialog }) => dialog))], DIALOGS_PER_PAGE)) {
+  const read = new Set(timed.flatMap(({ dialog, otherDialog = dialog }) => [dialog, otherDialog]));
+  for (const page of chunks([...read], DIALOGS_PER_PAGE)) {
     for (const dialog of await dialogsByRowId(db, page))
       words.set(dialog.rowId, wordsToRead(dialog));
   }

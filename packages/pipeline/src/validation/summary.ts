@@ -1,14 +1,13 @@
 import type { AggregatorName } from '@dialometer/core/aggregator-names';
 import { sumOf } from '@dialometer/core/collections';
-import type { ScaledQuestion } from '@dialometer/core/questionnaire';
-import type { Response } from '@dialometer/core/response';
+import { type ScaledQuestion, type Subject, subjectOf } from '@dialometer/core/questionnaire';
+import { type Response, ratingCount } from '@dialometer/core/response';
 import { valueOrNull } from '@dialometer/core/statistic';
 import type { Verdict } from '@dialometer/crowd/rules/apply-rules';
-import type { Agreement } from '@dialometer/stats/agreement/agreement';
 import type { Id } from '@dialometer/stats/agreement/rating-table';
 import type { Database } from '@dialometer/store/database';
 import { externalIds } from '@dialometer/store/validation/names';
-import type { LabelledQuestion } from './label-question.ts';
+import type { ItemAgreement, LabelledQuestion } from './label-question.ts';
 
 /**
  * What a validation found. Its run stores it with row ids, so that no id of a dialog or a rater
@@ -30,25 +29,29 @@ export interface ValidationSummary<Key extends Id = string> {
 
 export interface QuestionSummary<Key extends Id = string> {
   readonly id: string;
+  /** The level of measurement. */
   readonly type: ScaledQuestion['type'];
+  /** Present where the labels and the agreement are of turns or pairs. */
+  readonly about?: Exclude<Subject, 'dialog'>;
   /** At the question's own level. `agreement.alpha` has its interval, or why it is undefined. */
   readonly alpha: number | null;
   readonly labels: { total: number; good: number | null; unsure: number; tied: number };
   /** Among the used ratings. */
-  readonly agreement: Agreement<Key, Key>;
+  readonly agreement: ItemAgreement<Key>;
 }
 
 export function countRatings(
   responses: readonly Response[],
   verdicts: ReadonlyMap<Response, readonly Verdict[]>,
 ): Pick<ValidationSummary, 'ratings' | 'rules'> {
-  const total = sumOf(responses, ({ answers }) => answers.size);
-  const excluded = sumOf(verdicts.keys(), ({ answers }) => answers.size);
+  const total = sumOf(responses, ratingCount);
+  const excluded = sumOf(verdicts.keys(), ratingCount);
   const byRule = new Map<string, { ratings: number; raters: Set<number> }>();
-  for (const [{ answers, assignment }, found] of verdicts) {
+  for (const [response, found] of verdicts) {
+    const { assignment } = response;
     for (const { rule } of found) {
       const counts = byRule.get(rule) ?? { ratings: 0, raters: new Set() };
-      counts.ratings += answers.size;
+      counts.ratings += ratingCount(response);
       // Each unknown rater is a different one.
       counts.raters.add(assignment.rater ?? -assignment.id);
       byRule.set(rule, counts);
@@ -62,17 +65,21 @@ export function countRatings(
 
 export function summariseQuestion({
   question,
+  scaled,
   agreement,
-  labels,
+  items,
 }: LabelledQuestion): QuestionSummary<number> {
+  const about = subjectOf(question);
+  const labels = items.map(({ label: { good, tied }, unsure }) => ({ good, tied, unsure }));
   const count = (flag: 'good' | 'unsure' | 'tied') => labels.filter((label) => label[flag]).length;
   return {
     id: question.id,
-    type: question.type,
+    type: scaled.type,
+    ...(about !== 'dialog' && { about }),
     alpha: valueOrNull(agreement.alpha)?.estimate ?? null,
     labels: {
       total: labels.length,
-      good: (question.goodFrom ?? question.goodUpTo) === undefined ? null : count('good'),
+      good: (scaled.goodFrom ?? scaled.goodUpTo) === undefined ? null : count('good'),
       unsure: count('unsure'),
       tied: count('tied'),
     },
@@ -86,15 +93,20 @@ export async function withExternalIds(
   summary: ValidationSummary<number>,
 ): Promise<ValidationSummary> {
   const agreements = summary.questions.map(({ agreement }) => agreement);
-  const dialogIds = agreements.flatMap(({ disputed }) => disputed.map(({ dialog }) => dialog));
+  const dialogIds = agreements.flatMap(({ disputed }) =>
+    disputed.flatMap(({ dialog, otherDialog = dialog }) => [dialog, otherDialog]),
+  );
   const raterIds = agreements.flatMap(({ pairs }) => pairs.flatMap(({ raters }) => raters));
   const dialogs = await externalIds(db, 'dialogs', dialogIds);
   const raters = await externalIds(db, 'raters', raterIds);
 
   const questions = summary.questions.map(({ agreement, ...question }) => {
-    const disputed = agreement.disputed.flatMap((entry) => {
-      const dialog = dialogs.get(entry.dialog);
-      return dialog ? { ...entry, dialog } : [];
+    const disputed = agreement.disputed.flatMap(({ otherDialog: other, ...entry }) => {
+      const [dialog, otherDialog] = [entry.dialog, other ?? entry.dialog].map((id) =>
+        dialogs.get(id),
+      );
+      if (!dialog || !otherDialog) return [];
+      return { ...entry, dialog, ...(other !== undefined && { otherDialog }) };
     });
     const pairs = agreement.pairs.flatMap((pair) => {
       const [first, second] = pair.raters.map((rater) => raters.get(rater));

@@ -2,7 +2,6 @@ import { advice, step } from '@dialometer/core/advice';
 import type { AggregatorName } from '@dialometer/core/aggregator-names';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed, quoted } from '@dialometer/core/phrases';
-import { isScaled } from '@dialometer/core/questionnaire';
 import type { Response } from '@dialometer/core/response';
 import type { RuleSettings } from '@dialometer/core/rule-settings';
 import { checkSettings } from '@dialometer/core/settings';
@@ -25,7 +24,7 @@ import {
 import { recordSettings, stalenessOf } from '../freshness/staleness.ts';
 import { GET_RATINGS, resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
-import { labelQuestion } from './label-question.ts';
+import { isValidated, labelQuestion } from './label-question.ts';
 import { loadOverrides, loadWork } from './load-work.ts';
 import { lastValidation } from './stored-validation.ts';
 import {
@@ -171,7 +170,7 @@ async function examine(
   );
 
   const verdicts = applyRules(work, rules, await loadOverrides(db, scope, work));
-  const labelled = questionnaire.questions.filter(isScaled).map((question, index, all) => {
+  const labelled = questionnaire.questions.filter(isValidated).map((question, index, all) => {
     reporter.progress('Aggregating ratings', index, all.length);
     return labelQuestion({
       question,

@@ -12,6 +12,7 @@ export interface Contribution {
   share: number;
 }
 
+type Member = Pick<Observation, 'user' | 'task'>;
 type Clustering = ReadonlyMap<number, Contribution>;
 
 /** The contributions to one mean, added up by user, by task, and by the two together. */
@@ -33,10 +34,10 @@ const MOST_CODES = 2 ** 26;
 const LEAST_REST = 1e-6;
 
 export function clusteredVariance(
-  dialogs: readonly Observation[],
+  dialogs: readonly Member[],
   contributions: readonly Contribution[],
 ): ClusteredVariance {
-  const by = (keyOf: (dialog: Observation) => number | undefined) =>
+  const by = (keyOf: (dialog: Member) => number | undefined) =>
     clustering(dialogs, contributions, keyOf);
   const users = by(({ user }) => user);
   const tasks = by(({ task }) => task);
@@ -76,9 +77,9 @@ function leveraged({ error, share }: Contribution): number {
 }
 
 function clustering(
-  dialogs: readonly Observation[],
+  dialogs: readonly Member[],
   contributions: readonly Contribution[],
-  keyOf: (dialog: Observation) => number | undefined,
+  keyOf: (dialog: Member) => number | undefined,
 ) {
   const clusters = new Map<number, Contribution & { squares: number }>();
   let [independent, squares, excess, members] = [0, 0, 0, 0];

@@ -85,11 +85,16 @@ function correlationOf(first: SampleMean, second: SampleMean): number {
   return clamp(covariance / Math.sqrt(varianceOf(first) * varianceOf(second)) || 0, -1, 1);
 }
 
+/** The size at which `z` gives the width that Student's t does (Korn and Graubard 1998). */
+export function effectiveSize(size: number, degreesOfFreedom: number, z: number): number {
+  const t = degreesOfFreedom < Infinity ? tQuantile(normalCdf(z, 0, 1), degreesOfFreedom) : z;
+  return Math.max(1, size * (z / t) ** 2);
+}
+
 /** The mean that lies so many standard errors from the sample, for an interval that reaches `z`. */
 function boundsOf(sample: SampleMean, z: number) {
   const { mean, independentSize, clusteredSize, degreesOfFreedom, raters, lostShift } = sample;
-  const t = degreesOfFreedom < Infinity ? tQuantile(normalCdf(z, 0, 1), degreesOfFreedom) : z;
-  const size = Math.min(independentSize, Math.max(1, clusteredSize * (z / t) ** 2));
+  const size = Math.min(independentSize, effectiveSize(clusteredSize, degreesOfFreedom, z));
   return (errors: number, side: 'low' | 'high' = errors < 0 ? 'low' : 'high') => {
     const reach = reachBelow(errors < 0 ? mean : 1 - mean, size, Math.abs(errors));
     const distance = Math.sign(errors) * Math.sqrt(reach ** 2 + errors ** 2 * raters.variance);

@@ -2,6 +2,12 @@ export interface Rating {
   /** Undefined for an unknown rater, who is a different one each time. */
   readonly rater: number | undefined;
   readonly value: number;
+  /** Within its dialog. 1 by default. */
+  readonly weight?: number | undefined;
+}
+
+export function ratingWeight({ weight = 1 }: Rating): number {
+  return weight;
 }
 
 /** One dialog, rated or not, as a score sees it. */
@@ -14,7 +20,7 @@ export interface Observation {
   readonly weight: number;
   /** How many dialogs it stands for. 0 unless it is in the random sample. */
   readonly expansion: number;
-  /** Those that count, each as much as the others. */
+  /** Those that count. */
   readonly ratings: readonly Rating[];
   /** Those that do not, as they were asked for by choice. They still show how raters differ. */
   readonly otherRatings: readonly Rating[];

@@ -6,7 +6,14 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { dot } from '../arithmetic.ts';
 import { conjugateGradient } from '../conjugate-gradient.ts';
-import { isSampled, type Observation, type Rating, sampleWeight } from './observation.ts';
+import { connectedParts } from '../connected-parts.ts';
+import {
+  isSampled,
+  type Observation,
+  type Rating,
+  ratingWeight,
+  sampleWeight,
+} from './observation.ts';
 
 /** What it does to one mean that its dialogs had these raters and not others. */
 export interface RaterCorrection {
@@ -22,7 +29,7 @@ export interface RaterCorrection {
 /** With fewer ratings, a rater's effect is noise like any other. */
 const FEWEST_RATINGS = 3;
 /** So many raters are a sample of a crowd. Fewer are a panel, and scores are by their average. */
-const SMALLEST_CROWD = 8;
+export const SMALLEST_CROWD = 8;
 /** Of the effects in a panel, which is too small to show it. It is wide, so that the data decide. */
 const PANEL_VARIANCE = 0.35 ** 2;
 const LEAST_VARIANCE = 1e-6;
@@ -95,8 +102,9 @@ export function raterCorrector(
     // The spread of the sample's ratings already shows so much of a crowd's variance.
     let counted = 0;
     for (const dialog of sample) {
-      const share = sampleWeight(dialog) / total / dialog.ratings.length;
+      const unit = sampleWeight(dialog) / total / sumOf(dialog.ratings, ratingWeight);
       for (const rating of dialog.ratings) {
+        const share = unit * ratingWeight(rating);
         const rater = indexOf.get(rating.rater);
         const panel = panelOf(rater);
         byPanel.set(panel, (byPanel.get(panel) ?? 0) + share);
@@ -192,15 +200,14 @@ function panelsOf(
   unknownRater: number,
   residualOf: (rating: Rating, block: Block) => number,
 ) {
-  const parents = Array.from({ length: unknownRater + 1 }, (_, node) => node);
-  function rootOf(start = unknownRater): number {
-    let node = start;
-    while (parents[node] !== node) node = parents[node] = parents[parents[node]!]!;
-    return node;
-  }
-  for (const { ratings, group } of blocks) {
-    for (const { rater } of ratings) parents[rootOf(rater)] = rootOf(group ?? ratings[0]!.rater);
-  }
+  const partOf = connectedParts(
+    blocks.flatMap(({ ratings, group }) =>
+      ratings.map(
+        ({ rater = unknownRater }) => [rater, group ?? ratings[0]!.rater ?? unknownRater] as const,
+      ),
+    ),
+  );
+  const rootOf = (node = unknownRater) => partOf(node);
 
   const sampled = blocks.filter(({ group }) => group !== undefined);
   const panels = new Map<number, Panel>();

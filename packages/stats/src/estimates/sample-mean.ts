@@ -1,7 +1,7 @@
 import { sumOf } from '@dialometer/core/collections';
 import { clamp } from '../arithmetic.ts';
 import { type Clusters, clusteredVariance } from './clusters.ts';
-import { isSampled, type Observation, sampleWeight } from './observation.ts';
+import { isSampled, type Observation, ratingWeight, sampleWeight } from './observation.ts';
 import { type RaterCorrection, raterCorrector } from './rater-effects.ts';
 
 /** What a random sample says about a mean that lies between 0 and 1. */
@@ -36,7 +36,7 @@ const POOLED_SLOPE_EVIDENCE = 5;
  * A sample with few good or few bad dialogs says little about its variance. It leans on that of
  * plain zeros and ones, with this correlation within clusters, as if it had one more such dialog.
  */
-const VARIANCE_PRIOR = { evidence: 1, correlation: 0.2 };
+export const VARIANCE_PRIOR = { evidence: 1, correlation: 0.2 };
 
 /**
  * Estimates the mean of any set of dialogs that is made of whole `groups`: that of the sample,
@@ -91,7 +91,8 @@ const noPrediction = () => 0;
 
 function meanOfRatings(ofRating: (rating: number) => number) {
   return ({ ratings }: Observation) =>
-    sumOf(ratings, ({ value }) => ofRating(value)) / ratings.length;
+    sumOf(ratings, (rating) => ratingWeight(rating) * ofRating(rating.value)) /
+    sumOf(ratings, ratingWeight);
 }
 
 function meanPrediction<Dialog extends Observation>(

@@ -64,7 +64,7 @@ export function stagedForQuestion(
 ): Promise<number[]> {
   return idsFrom(
     db,
-    sql`select distinct dialog_id as id from staged_ratings
-      where import_id = ${importId} and question = ${place}`,
+    sql`select distinct id from staged_ratings, unnest(array[dialog_id, other_dialog_id]) as id
+      where import_id = ${importId} and question = ${place} and id is not null`,
   );
 }

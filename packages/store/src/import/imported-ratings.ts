@@ -37,8 +37,8 @@ export async function deleteImportedRatings(
 ): Promise<void> {
   await sql`
     with gone as (
-      delete from ratings where (assignment_id, dialog_id, question_id) in (
-        select assignment_id, dialog_id, question_id
+      delete from ratings where (assignment_id, dialog_id, question_id, turn) in (
+        select assignment_id, dialog_id, question_id, turn
         from ${importedRatings(corpusId)} where import_id = ${importId})
       returning dialog_id, question_id)
     delete from human_labels

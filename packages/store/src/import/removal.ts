@@ -80,7 +80,7 @@ export async function lossesOf(db: Database, scope: RemovalScope): Promise<Losse
     select (select count(corpus_id) from ${keysOf(scope)} as going) as dialogs,
       count(*) as ratings, count(h.hit_id) as collected_ratings
     from ratings left join hit_assignments h using (assignment_id)
-    where dialog_id in ${dialogIds(scope)}`.execute(db);
+    where dialog_id in ${dialogIds(scope)} or other_dialog_id in ${dialogIds(scope)}`.execute(db);
   const payments = await sql<Losses['payments'][number]>`
     select currency, count(*) as batches, sum(spent_cents) as spent_cents,
       sum(committed_cents - spent_cents) as owed_cents
@@ -108,9 +108,8 @@ export async function unfinishedImportsRating(
   scope: RemovalScope,
 ): Promise<number[]> {
   const { rows } = await sql<{ importId: number }>`
-    select distinct import_id from staged_ratings where dialog_id in ${dialogIds(scope)}`.execute(
-    db,
-  );
+    select distinct import_id from staged_ratings
+    where dialog_id in ${dialogIds(scope)} or other_dialog_id in ${dialogIds(scope)}`.execute(db);
   return rows.map(({ importId }) => importId);
 }
 

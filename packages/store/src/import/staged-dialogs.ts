@@ -200,6 +200,11 @@ export async function retireDialogs(
   const uses = ['ratings', 'staged_ratings', 'hit_dialogs', 'gold_answers', 'settled_answers'].map(
     (table) => sql`select dialog_id from ${sql.table(table)} where dialog_id = any(${ids})`,
   );
+  for (const table of ['ratings', 'staged_ratings']) {
+    uses.push(
+      sql`select other_dialog_id from ${sql.table(table)} where other_dialog_id = any(${ids})`,
+    );
+  }
   await sql`delete from staged_dialogs where import_id = ${importId} and id = any(${ids})`.execute(
     db,
   );

@@ -20,6 +20,9 @@ interface StagedRating extends Origin {
   /** Seconds since 1970. */
   readonly submittedAt?: number;
   readonly dialogId: number;
+  /** 0 for the dialog as a whole. */
+  readonly turn: number;
+  readonly otherDialogId?: number;
   /** Its place in the questionnaire, from 1. */
   readonly question: number;
   readonly value: number | null;
@@ -46,6 +49,8 @@ export function stageRatings(db: Database, ratings: readonly StagedRating[]): Pr
       totalSeconds: 'float8',
       submittedAt: 'float8',
       dialogId: 'integer',
+      turn: 'integer',
+      otherDialogId: 'integer',
       question: 'integer',
       value: 'float8',
       text: 'text',
@@ -65,6 +70,8 @@ interface StagedRatings {
 export interface UnknownRating {
   readonly key: string;
   readonly dialogId: string;
+  readonly turn: number;
+  readonly otherDialogId?: string | null;
   readonly question: string;
   /** Tells apart the files that brought such ratings. `file` is the name, where it is kept. */
   readonly source: string;
@@ -74,7 +81,8 @@ export interface UnknownRating {
 /** The ratings that files have brought without naming their raters. */
 export async function unknownRatings(db: Database, { corpusId, questionnaire }: StagedRatings) {
   const { rows } = await sql<UnknownRating>`
-    select distinct on (a.id) key, d.external_id as dialog_id, q.name as question,
+    select distinct on (a.id) key, d.external_id as dialog_id, q.name as question, r.turn,
+      (select external_id from dialogs where id = r.other_dialog_id) as other_dialog_id,
       concat(a.import_id, '.', import_file) as source, files[coalesce(import_file, 0) + 1] as file
     from assignments a
     join imports i on i.id = a.import_id
@@ -101,7 +109,8 @@ export async function rekeyStagedRatings(
 export function handPickedDialogs(db: Database, { importId }: StagedRatings): Promise<number[]> {
   return idsFrom(
     db,
-    sql`select distinct dialog_id as id from staged_ratings where import_id = ${importId} and hand_picked`,
+    sql`select distinct id from staged_ratings, unnest(array[dialog_id, other_dialog_id]) as id
+      where import_id = ${importId} and hand_picked and id is not null`,
   );
 }
 
@@ -111,13 +120,17 @@ export async function publishRatings(db: Database, staged: StagedRatings): Promi
   await dropRatingsOfShorterTexts(db, staged);
   await publishAssignments(db, staged);
   const { numAffectedRows } = await sql`
-    insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds, import_id)
-    select assignment_id, dialog_id, question_id, value, text, work_seconds, import_id
+    insert into ratings (assignment_id, dialog_id, question_id, value, text, work_seconds, import_id,
+      turn, other_dialog_id)
+    select assignment_id, dialog_id, question_id, value, text, work_seconds, import_id,
+      turn, other_dialog_id
     from ${stagedWithKeys(staged)}
     order by position
     on conflict do nothing`.execute(db);
   return Number(numAffectedRows);
 }
+
+const SAME_RATING = sql`(r.turn, r.value, r.text) is not distinct from (s.turn, s.value, s.text)`;
 
 /**
  * An export with pseudonyms, imported where it came from, must not double the ratings. Nor must a
@@ -132,7 +145,9 @@ async function dropOwnExports(db: Database, staged: StagedRatings): Promise<void
       join raters on raters.id = a.rater_id
       where r.dialog_id = s.dialog_id and r.question_id = ${questionIdOf(staged)}
         and (${PSEUDONYM} || a.rater_id = s.rater or raters.external_id = s.rater || '.0')
-        and (r.value, r.text) is not distinct from (s.value, s.text))`.execute(db);
+        and ${SAME_RATING} and r.other_dialog_id is not distinct from s.other_dialog_id)`.execute(
+    db,
+  );
 }
 
 /** A file that is imported again after a dialog has grown still speaks of the shorter text. */
@@ -146,7 +161,7 @@ async function dropRatingsOfShorterTexts(db: Database, staged: StagedRatings): P
     where o.corpus_id = ${staged.corpusId} and s.import_id = ${staged.importId}
       and s.dialog_id = d.id and r.question_id = ${questionIdOf(staged)}
       and (s.key = a.key or s.rater = ${PSEUDONYM} || a.rater_id)
-      and (r.value, r.text) is not distinct from (s.value, s.text)`.execute(db);
+      and ${SAME_RATING}`.execute(db);
 }
 
 async function publishAssignments(db: Database, staged: StagedRatings): Promise<void> {
@@ -185,6 +200,7 @@ export async function updateDecisions(db: Database, staged: StagedRatings): Prom
 
 export interface RatingConflict extends Origin {
   readonly dialog: string;
+  readonly turn: number;
   readonly rater: string | null;
   readonly question: string;
   readonly stored: Answer;
@@ -197,13 +213,14 @@ export async function conflictingRatings(
   staged: StagedRatings,
 ): Promise<RatingConflict[]> {
   const { rows } = await sql<RatingConflict>`
-    select file, line, d.external_id as dialog, rater, q.name as question,
+    select file, line, d.external_id as dialog, turn, rater, q.name as question,
       coalesce(r.value::text, r.text) as stored, coalesce(staged.value::text, staged.text) as given
     from ${stagedWithKeys(staged)}
-    join ratings r using (assignment_id, dialog_id, question_id)
+    join ratings r using (assignment_id, dialog_id, question_id, turn)
     join dialogs d on d.id = r.dialog_id
     join questions q on q.id = r.question_id
-    where (r.value, r.text) is distinct from (staged.value, staged.text)
+    where (r.value, r.text, r.other_dialog_id)
+      is distinct from (staged.value, staged.text, staged.other_dialog_id)
     order by position`.execute(db);
   return rows;
 }

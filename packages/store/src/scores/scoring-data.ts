@@ -62,6 +62,10 @@ export function predictionColumns(db: Database, { corpusId, questionId }: Target
 
 export interface ScoredRating {
   readonly dialogId: number;
+  /** 0 for the dialog as a whole. */
+  readonly turn: number;
+  readonly otherDialogId: number | null;
+  readonly text: string | null;
   readonly rater: number | null;
   /** The rater is the user who took part in the dialog. */
   readonly isUser: boolean;
@@ -94,7 +98,8 @@ export async function scoredRatings(db: Database, target: TargetKey): Promise<Sc
       select assignment_id, dialog_id, bool_or(rule = any(${RULES_ON_RATERS})) as is_for_rater
       from verdicts group by 1, 2
     )
-    select dialog_id, a.rater_id as rater, coalesce(raters.external_id = d.user_id, false) as is_user,
+    select dialog_id, turn, other_dialog_id, text,
+      a.rater_id as rater, coalesce(raters.external_id = d.user_id, false) as is_user,
       coalesce(value, 0) as value,
       case when is_for_rater is not null or dialog_id in (${judgeExamples(target)}) then 'excluded'
         when (r.import_id, dialog_id) in (
@@ -113,11 +118,11 @@ export async function scoredRatings(db: Database, target: TargetKey): Promise<Sc
     left join excluded using (assignment_id, dialog_id)
     where d.corpus_id = ${corpusId} and question_id = ${questionId} and is_for_rater is not true
     union all
-    select dialog_id, null, false, coalesce(value, 0), 'vouched'
+    select dialog_id, 0, null, null, null, false, coalesce(value, 0), 'vouched'
     from human_labels join dialogs on id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and basis <> 'ratings'
       and dialog_id not in (${judgeExamples(target)})
-    order by dialog_id, rater, value`.execute(db);
+    order by dialog_id, turn, other_dialog_id, rater, value, text`.execute(db);
   return rows;
 }
 

@@ -469,8 +469,10 @@ export interface Ratings {
   assignmentId: number;
   dialogId: number;
   importId: number | null;
+  otherDialogId: number | null;
   questionId: number;
   text: string | null;
+  turn: Generated<number>;
   value: number | null;
   workSeconds: number | null;
 }
@@ -615,6 +617,7 @@ export interface StagedRatings {
   importId: number;
   key: string;
   line: number | null;
+  otherDialogId: number | null;
   platform: string;
   platformStatus: string | null;
   position: number;
@@ -623,6 +626,7 @@ export interface StagedRatings {
   submittedAt: number | null;
   text: string | null;
   totalSeconds: number | null;
+  turn: Generated<number>;
   value: number | null;
   workSeconds: number | null;
 }
@@ -685,8 +689,10 @@ export interface UsedRatings {
   assignmentId: number;
   dialogId: number;
   importId: number | null;
+  otherDialogId: number | null;
   questionId: number;
   text: string | null;
+  turn: number;
   value: number | null;
   workSeconds: number | null;
 }
@@ -704,8 +710,10 @@ export interface WithdrawnRatings {
   assignmentId: number;
   dialogId: number;
   importId: number | null;
+  otherDialogId: number | null;
   questionId: number;
   text: string | null;
+  turn: Generated<number>;
   value: number | null;
   workSeconds: number | null;
 }

@@ -11,7 +11,16 @@ type RatingTuple = [
   question: number,
   answer: Answer,
   workSeconds: number | null,
+  turn: number,
+  otherDialog: number | null,
 ];
+
+interface OpenResponse extends Response {
+  answers: Map<string, Answer>;
+  turnAnswers?: Map<string, Map<number, Answer>>;
+  otherDialog?: number;
+  workSeconds?: number;
+}
 
 interface AssignmentRow {
   id: number;
@@ -35,8 +44,8 @@ export async function responsesTo(
   // Second, so that the assignment of every rating above is there.
   const assignments = await assignmentsOf(db, corpusId);
 
-  const responses: (Response & { answers: Map<string, Answer>; workSeconds?: number })[] = [];
-  for (const [assignmentId, dialog, question, answer, workSeconds] of ratings) {
+  const responses: OpenResponse[] = [];
+  for (const [assignmentId, dialog, question, answer, workSeconds, turn, other] of ratings) {
     const assignment = assignments.get(assignmentId);
     if (!assignment) continue;
     let response = responses.at(-1);
@@ -44,7 +53,16 @@ export async function responsesTo(
       response = { assignment, dialog, answers: new Map(), workSeconds: undefined };
       responses.push(response);
     }
-    response.answers.set(nameOf.get(question) as string, answer);
+    const name = nameOf.get(question) as string;
+    if (other !== null) response.otherDialog = other;
+    if (turn === 0) response.answers.set(name, answer);
+    else {
+      response.turnAnswers ??= new Map();
+      response.turnAnswers.set(
+        name,
+        (response.turnAnswers.get(name) ?? new Map()).set(turn, answer),
+      );
+    }
     // A file may give a time for each question, and then the dialog took at least the longest.
     if (workSeconds !== null)
       response.workSeconds = Math.max(workSeconds, response.workSeconds ?? 0);
@@ -56,14 +74,16 @@ export async function responsesTo(
 async function ratingTuples(db: Database, corpusId: number, questionIds: number[]) {
   const { rows } = await sql<{ tuples: string | null }>`
     select json_agg(json_build_array(
-      assignment_id, dialog_id, question_id, coalesce(to_json(value), to_json(text)), work_seconds
+      assignment_id, dialog_id, question_id, coalesce(to_json(value), to_json(text)),
+      -- A file's time for one turn does not say how long its dialog took.
+      case when turn = 0 or import_id is null then work_seconds end, turn, other_dialog_id
     ))::text as tuples
     from ratings join dialogs on dialogs.id = dialog_id
     where corpus_id = ${corpusId} and question_id = any(${arrayOf('integer', questionIds)})`.execute(
     db,
   );
   const tuples: RatingTuple[] = JSON.parse(rows[0]?.tuples ?? '[]');
-  return tuples.sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2]);
+  return tuples.sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[5] - b[5]);
 }
 
 async function assignmentsOf(db: Database, corpusId: number): Promise<Map<number, Assignment>> {
@@ -88,7 +108,7 @@ async function recordsOf(db: Database, corpusId: number) {
         from dialogs, questionnaire_questions asked join questions on questions.id = question_id
         where dialogs.id = any(shown_dialog_ids)
           and asked.questionnaire_id = assignments.questionnaire_id
-          and wording ->> 'type' <> 'text'
+          and wording ->> 'type' not in ('text', 'preference') and wording ->> 'about' is null
           and not exists (
             select from ratings
             where (assignment_id, dialog_id, question_id) = (assignments.id, dialogs.id, questions.id))

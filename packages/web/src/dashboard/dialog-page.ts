@@ -1,5 +1,5 @@
 import { counted } from '@dialometer/core/phrases';
-import type { Question } from '@dialometer/core/questionnaire';
+import { isScaled, type Question, ratesDialogs } from '@dialometer/core/questionnaire';
 import { transcript } from '@dialometer/crowd/form/transcript';
 import type { DialogLabel } from '@dialometer/pipeline/report/browse';
 import { dialogNamed, responsesOf } from '@dialometer/pipeline/report/browse';
@@ -38,17 +38,20 @@ function labelCard(visit: Visit, dialog: ShownDialog): Content {
   const form = (content: Content) => actionForm(visit, 'dialog', { dialog: dialog.id }, content);
   return html`<section class="card"><h2>Label</h2>
 <div class="why"><p>${labelOf(dialog, question)}</p>${whyLabelled(dialog, question)}</div>
-<div class="decide">${form(html`<label for="answer" dir="auto">${question.prompt}</label>
+${
+  ratesDialogs(question) &&
+  html`<div class="decide">${form(html`<label for="answer" dir="auto">${question.prompt}</label>
 <div class="buttons">${answerField(question, label)}${actionButton('settle', 'Settle label', true)}${actionButton('gold', 'Mark as gold')}</div>
 <p class="footnote">Either makes your answer the label. Raters are also tested on gold dialogs, so keep that for clear cases.</p>`)}
 ${label?.basis === 'settled' && form(actionButton('unsettle', 'Withdraw my answer'))}
-${label?.basis === 'gold' && form(actionButton('ungold', 'Withdraw as gold'))}</div></section>`;
+${label?.basis === 'gold' && form(actionButton('ungold', 'Withdraw as gold'))}</div>`
+}</section>`;
 }
 
 /** Only the owner's own earlier answer is filled in: a stray click must not confirm a guess. */
 function answerField(question: Question, label: DialogLabel | null): Content {
   const own = label?.basis === 'settled' || label?.basis === 'gold' ? label.answer : '';
-  if (question.type === 'text') return undefined;
+  if (!isScaled(question)) return undefined;
   if (question.type === 'interval') {
     return html`<input id="answer" name="answer" type="number" step="any" min="${question.min}" max="${question.max}" value="${own}" placeholder="${question.min} to ${question.max}" required>`;
   }

@@ -2,8 +2,10 @@ import { goodMeans } from '@dialometer/pipeline/report/answer-text';
 import type { Findings } from '@dialometer/pipeline/report/findings';
 import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
 import { measureOf } from '@dialometer/pipeline/scores/measure';
+import { notesOnPreferences } from '@dialometer/pipeline/scores/preferences';
 import { chartTable } from './charts.ts';
-import { type Content, card, section } from './parts.ts';
+import { type Content, card, footnote, section } from './parts.ts';
+import { preferenceRecords } from './preferences.ts';
 import { axisOf, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 /** Each system's score on the questions besides the main one. */
@@ -28,6 +30,8 @@ export function otherQuestions({ scope, scores }: Pick<Findings, 'scope' | 'scor
         groups: [{ rows }],
       }),
       leftOut(own.systems.length, 'system', 'reports.question_scores'),
+      preferenceRecords(own),
+      own.preferences && footnote([...notesOnPreferences(own, own.preferences)].join(' ')),
     ]);
   });
   return cards.length > 0 && section('How do they do on the other questions?', cards);

@@ -14,6 +14,7 @@ import type { Ranked, Score, SystemScores } from '@dialometer/pipeline/scores/sy
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
 import { type Content, footnote } from './parts.ts';
+import { preferenceRecords } from './preferences.ts';
 import { axisOf, estimateText, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
@@ -59,7 +60,7 @@ ${chartTable({
   axis: axisOf(measure),
   groups: [{ rows }],
 })}
-${leftOut(scores.systems.length, 'system', 'reports.system_scores')}
+${leftOut(scores.systems.length, 'system', 'reports.system_scores')}${preferenceRecords(scores)}
 ${isAsked(scope) && scores.notes.length > 0 && footnote(scores.notes.join(' '))}</div>`;
 }
 
@@ -71,6 +72,7 @@ function furtherColumns(scores: SystemScores) {
     scores.differences.length > 1 && column('Rank', rankText),
     usesModel && column('Humans alone', ({ humanOnly }) => estimateText(humanOnly, measure)),
     scale &&
+      !scores.preferences &&
       measure.isShare &&
       column('Mean rating', (score) => estimateText(score, meanRatingMeasure(scale))),
     column('Rated', ({ rated }) => numeral(rated)),
