@@ -5,7 +5,6 @@
 //   pnpm tsx scripts/check-crashes.ts [mturk|prolific] [part of a mishap's name]
 
 import { once } from 'node:events';
-import type { PaidPlatformName } from '@dialometer/core/platform-names';
 import type { Fault } from '@dialometer/sandbox/stand-in';
 import { campaignOn } from '../test/support/campaign.ts';
 import { startCli } from '../test/support/cli.ts';
@@ -43,7 +42,7 @@ const workspace = await testWorkspace(databaseKinds.at(-1));
 
 /** Strikes call number `target` of each step that is not `exhausted`, and audits the books. */
 async function strike(
-  platform: PaidPlatformName,
+  platform: 'prolific' | 'mturk',
   mishap: Mishap,
   target: number,
   exhausted: Set<string>,
@@ -85,7 +84,7 @@ async function strike(
   }
 }
 
-async function strikeEveryCall(platform: PaidPlatformName, mishap: Mishap): Promise<string> {
+async function strikeEveryCall(platform: 'prolific' | 'mturk', mishap: Mishap): Promise<string> {
   const exhausted = new Set<string>();
   let [calls, doubts] = [0, 0];
   for (let target = 1; ; target++) {

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { sumOf } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
-import type { PlatformName } from '@dialometer/core/platform-names';
 import { hitStatus } from '@dialometer/pipeline/batches/status';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { type PublishOptions, publishHits } from '@dialometer/pipeline/publishing/publish';
@@ -10,7 +9,7 @@ import type { MTurkStandIn } from '@dialometer/sandbox/mturk/stand-in';
 import type { ProlificStandIn } from '@dialometer/sandbox/prolific/stand-in';
 import { type CrowdOptions, playRaters } from '@dialometer/sandbox/simulated-crowd';
 import type { StandInOptions } from '@dialometer/sandbox/stand-in';
-import { startStandIn } from '@dialometer/sandbox/start-stand-in';
+import { type PlatformName, startStandIn } from '@dialometer/sandbox/start-stand-in';
 import { numberedDialogs } from './direct-batch.ts';
 
 interface StandIns {

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import type { PaidPlatformName } from '@dialometer/core/platform-names';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { hitStatus } from '@dialometer/pipeline/batches/status';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
 import { payBonuses } from '@dialometer/pipeline/paying/bonus';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
-
 import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { booksOf, type Campaign, PLACE_CENTS } from './campaign.ts';
@@ -25,7 +23,7 @@ export interface Step {
  */
 export async function auditedLifeCycle(
   workspace: Workspace,
-  campaign: Campaign<PaidPlatformName>,
+  campaign: Campaign<'prolific' | 'mturk'>,
   disturb: (step: Step) => Promise<void>,
 ): Promise<{ inDoubt: number }> {
   const { corpus, standIn, step } = campaign;

@@ -1,4 +1,4 @@
-import type { PlatformName } from '@dialometer/core/platform-names';
+import type { PlatformName } from '@dialometer/sandbox/start-stand-in';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { type CampaignOptions, campaignOn } from './campaign.ts';
 import {

@@ -39,3 +39,11 @@ export interface Dialog {
 
 /** The system of dialogs whose log names none. */
 export const DEFAULT_SYSTEM = 'default';
+
+export function isUserTurn({ speaker }: Turn): boolean {
+  return speaker === 'user';
+}
+
+export function withoutInstructions(turns: readonly Turn[]): Turn[] {
+  return turns.filter(({ speaker }) => speaker !== 'instruction');
+}

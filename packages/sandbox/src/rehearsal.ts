@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { invalid } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
-import { PLATFORM_NAMES, type PlatformName } from '@dialometer/core/platform-names';
 import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
 import { scaleOf } from '@dialometer/core/scale';
@@ -31,7 +30,7 @@ import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
 import { storeKnownAnswer } from '@dialometer/store/validation/known-answers';
 import { simulateCrowd } from './simulated-crowd.ts';
 import { answerAt } from './simulated-rater.ts';
-import { startStandIn } from './start-stand-in.ts';
+import { type PlatformName, startStandIn } from './start-stand-in.ts';
 
 export interface RehearsalOptions extends PlanOptions, TimingOptions, PriceOptions {
   /** The workspace that has the settings and, without `files`, the dialogs. It is only read. */
@@ -58,10 +57,10 @@ const CARELESS_SHARE = 0.2;
 
 /** Runs a batch from start to end against a stand-in, in a scratch workspace that it removes. */
 export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
-  if (options.platform !== undefined && !PLATFORM_NAMES.includes(options.platform)) {
+  if (options.platform !== undefined && !Object.hasOwn(startStandIn, options.platform)) {
     throw invalid(
       `There is no stand-in for "${options.platform}"`,
-      `Rehearse on ${listed(PLATFORM_NAMES, 'or')}.`,
+      `Rehearse on ${listed(Object.keys(startStandIn), 'or')}.`,
     );
   }
   const directory = mkdtempSync(join(tmpdir(), 'dialometer-rehearsal-'));

@@ -1,5 +1,6 @@
 import type { Dialog, Turn } from '@dialometer/core/dialog';
 import { type Random, seededRandom } from '@dialometer/core/random';
+import { clamp } from '@dialometer/stats/arithmetic';
 import { phrases, routes, type Slot, slots } from './bus-phrases.ts';
 
 export interface SimulatedDialog {
@@ -73,7 +74,7 @@ class Call {
     this.#user(wrong ? phrases.complaint : phrases.thanks, 'bye');
     this.#system(phrases.goodbye, 'bye');
     const impression = 5 - 0.55 * this.#setbacks - 2 * wrong + 0.45 * random.normal();
-    return Math.max(1, Math.min(5, Math.round(impression)));
+    return clamp(Math.round(impression), 1, 5);
   }
 
   /** Asks until the caller accepts a value, or returns undefined when they run out of patience. */
@@ -108,7 +109,7 @@ class Call {
   }
 
   #user(choices: readonly string[], act: string, value = '', clarity = 0.82): void {
-    const confidence = Math.max(0.05, Math.min(1, clarity + 0.15 * this.random.normal()));
+    const confidence = clamp(clarity + 0.15 * this.random.normal(), 0.05, 1);
     this.turns.push({
       speaker: 'user',
       ...this.#utterance(choices, act, value.toLowerCase()),

@@ -7,3 +7,5 @@ export const startStandIn = {
   prolific: startProlific,
   mturk: startMTurk,
 };
+
+export type PlatformName = keyof typeof startStandIn;

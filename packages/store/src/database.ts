@@ -1,5 +1,4 @@
-import type { Kysely } from 'kysely';
-import { sql } from 'kysely';
+import { type Kysely, sql } from 'kysely';
 import type { DB } from './tables/generated.ts';
 
 /** Names are camelCase here and snake_case in SQL. */
@@ -35,4 +34,16 @@ export async function withRollback<Result>(
   } finally {
     await transaction.rollback().execute();
   }
+}
+
+/** Runs `work` in a transaction that holds the lock of this name. */
+export function withLock<Result>(
+  db: Database,
+  name: string,
+  work: (db: Database) => Promise<Result>,
+): Promise<Result> {
+  return atomically(db, async (db) => {
+    await lock(db, name);
+    return work(db);
+  });
 }

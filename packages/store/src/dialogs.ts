@@ -1,7 +1,7 @@
 import type { Dialog } from '@dialometer/core/dialog';
-import { sql } from 'kysely';
+import { type Selectable, sql } from 'kysely';
 import { arrayOf, idsFrom } from './bulk.ts';
-import type { Database } from './database.ts';
+import type { Database, Tables } from './database.ts';
 import { inPeriod, type Period } from './period.ts';
 
 export interface StoredDialog extends Dialog {
@@ -23,8 +23,17 @@ export async function dialogsByRowId(
     .where(sql<boolean>`dialogs.id = any(${arrayOf('integer', rowIds)})`)
     .orderBy('dialogs.id')
     .execute();
-  return rows.map((row) => ({
-    rowId: row.id,
+  return rows.map((row) => ({ rowId: row.id, ...dialogOf(row) }));
+}
+
+export type DialogRow = Pick<
+  Selectable<Tables['dialogs']>,
+  'externalId' | 'system' | 'userId' | 'startedAt' | 'task' | 'meta' | 'taskSuccess'
+> &
+  Pick<Dialog, 'turns'>;
+
+export function dialogOf(row: DialogRow): Omit<StoredDialog, 'rowId'> {
+  return {
     id: row.externalId,
     system: row.system,
     ...(row.userId !== null && { user: row.userId }),
@@ -33,7 +42,7 @@ export async function dialogsByRowId(
     ...(row.meta !== null && { meta: row.meta }),
     ...(row.taskSuccess !== null && { taskSuccess: row.taskSuccess }),
     turns: row.turns,
-  }));
+  };
 }
 
 /** In order of import. */

@@ -1,6 +1,6 @@
 import { isScaled, type Question, type Questionnaire } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
-import { atomically, type Database, lock } from './database.ts';
+import { type Database, withLock } from './database.ts';
 
 /** `rowId` is the key that ratings and labels refer to. */
 export type StoredQuestion = Question & { readonly rowId: number };
@@ -70,8 +70,7 @@ export function adoptQuestionnaire(
   corpusId: number,
   definition: Questionnaire,
 ): Promise<StoredQuestionnaire> {
-  return atomically(db, async (db) => {
-    await lock(db, 'questionnaires');
+  return withLock(db, 'questionnaires', async (db) => {
     const same = await db
       .selectFrom('questionnaires')
       .select('id')

@@ -1,7 +1,7 @@
 // The last look at a dialog from any format: nobody is to be paid for reading nothing.
 
 import { advice, option } from '@dialometer/core/advice';
-import type { Turn } from '@dialometer/core/dialog';
+import { type Turn, withoutInstructions } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { type Fields, isFields } from '../input/fields.ts';
@@ -29,7 +29,7 @@ export function accountedFor(
   if (isFields(draft.meta)) fillFromMeta(draft, note);
   if (draft.turns.some(hasSubstance)) return draft;
 
-  const shown = draft.turns.filter(({ speaker }) => speaker !== 'instruction');
+  const shown = withoutInstructions(draft.turns);
   if (shown.length === 0 && !isVerbatim)
     return void note('Unanswered calls and other dialogs with no turns were left out');
   const placeholder = isVerbatim ? undefined : shown.find(({ text }) => text.trim())?.text;

@@ -185,3 +185,7 @@ export function withoutThoughts(text: string, thoughts: string[]): string {
   });
   return speech === text ? text : speech.trim();
 }
+
+export function isTool(block: Block): block is ToolBlock {
+  return block.kind === 'call' || block.kind === 'result';
+}

@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { groupBy } from '@dialometer/core/collections';
-import type { Turn } from '@dialometer/core/dialog';
+import { isUserTurn, type Turn, withoutInstructions } from '@dialometer/core/dialog';
 import type { Found } from '../input/read-files.ts';
 import { fillFromMeta, userFields } from './about.ts';
 import type { Draft } from './piece.ts';
@@ -131,7 +131,7 @@ export function newTurns(soFar: readonly Turn[], request: readonly Turn[]): Turn
   const rest = afterWholeCopy(soFar, request);
   if (rest) return rest;
   // The request's last user turn is its reason, so it is new even if it was said before.
-  const history = request.slice(0, Math.max(0, request.findLastIndex(isUsers)));
+  const history = request.slice(0, Math.max(0, request.findLastIndex(isUserTurn)));
   return request
     .slice(lengthOfCopy(soFar, history))
     .filter(({ speaker }) => speaker !== 'instruction' || soFar.length === 0);
@@ -140,9 +140,7 @@ export function newTurns(soFar: readonly Turn[], request: readonly Turn[]): Turn
 /** After a tool's result, the whole session is sent again, with the same last question. */
 function afterWholeCopy(soFar: readonly Turn[], request: readonly Turn[]): Turn[] | undefined {
   if (soFar.length === 0 || request.length < soFar.length) return undefined;
-  const spoken = (turns: readonly Turn[]) =>
-    turns.filter(({ speaker }) => speaker !== 'instruction');
-  const [known, sent] = [spoken(soFar), spoken(request)];
+  const [known, sent] = [withoutInstructions(soFar), withoutInstructions(request)];
   const isCopied =
     known.length < sent.length &&
     known.every((turn, at) => keyOf(turn) === keyOf(sent[at] as Turn));
@@ -155,12 +153,8 @@ function lengthOfCopy(soFar: readonly Turn[], history: readonly Turn[]): number 
   const last = positionOf(soFar.findLast(({ speaker }) => !/instruction|tool/.test(speaker)));
   if (last >= 0) return last + 1;
   // The history may word a reply otherwise than the log did, but not what the user said.
-  const asked = positionOf(soFar.findLast(isUsers));
+  const asked = positionOf(soFar.findLast(isUserTurn));
   if (asked < 0) return 0;
-  const next = history.findIndex((turn, index) => index > asked && isUsers(turn));
+  const next = history.findIndex((turn, index) => index > asked && isUserTurn(turn));
   return next < 0 ? history.length : next;
-}
-
-function isUsers({ speaker }: Turn): boolean {
-  return speaker === 'user';
 }

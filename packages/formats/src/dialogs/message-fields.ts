@@ -1,9 +1,11 @@
 // How a message is known: by the usual names of its fields. A provider's spelling is one more name here.
 
 import type { Lookup } from '../input/columns.ts';
-import { type Fields, isFields, plainName, valueAt } from '../input/fields.ts';
+import { type Fields, isBlank, isEmpty, isFields, plainName, valueAt } from '../input/fields.ts';
+import { objectsIn } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
+import { type Block, blocksOf, callOf, isTool, resultOf, type ToolBlock } from './content.ts';
 import { hasWords } from './meta.ts';
 import type { Speakers } from './speakers.ts';
 import { EXCHANGE } from './table-columns.ts';
@@ -147,4 +149,34 @@ export function promptMessage(prompt: unknown): Fields {
 /** Help desks keep their agents' notes, which the user never saw, among the messages. */
 export function isPrivate(message: Fields): boolean {
   return message.part_type === 'note' || message.private === true || message.public === false;
+}
+
+const CALLERS = /^(functioncall|toolcalls?|toolcallinvocation)$/;
+
+/** Undefined for the definition of a tool, which some tracers log as if it were a message. */
+export function toolBlocksOf(
+  message: Fields,
+  name: string,
+  parts: unknown,
+  found: MessageFields,
+): Block[] | undefined {
+  if (valueAt(parts, 'function.description') !== undefined) return undefined;
+  if (CALLERS.test(plainName(name))) {
+    const calls = callsIn(found);
+    return calls.length > 0 ? calls : [callOf({ ...message, content: parts })];
+  }
+  const blocks = Array.isArray(parts) ? blocksOf(parts) : [];
+  return blocks.some(isTool) ? blocks : [resultOf(message, isBlank(parts) ? undefined : parts)];
+}
+
+export function callsIn(found: MessageFields): ToolBlock[] {
+  const calls = found.all('tool_calls').find(({ value }) => !isEmpty(value));
+  return objectsIn(calls?.value).map((call) => callOf(call));
+}
+
+/** Some corpora repeat the name of the field in its text, as in {"user": "User: Hi"}. */
+export function withoutLabel(value: unknown, label: string): unknown {
+  if (typeof value !== 'string' || !value.toLowerCase().startsWith(`${label.toLowerCase()}:`))
+    return value;
+  return value.slice(label.length + 1).trim() || '[no text]';
 }

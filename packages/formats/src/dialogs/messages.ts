@@ -6,25 +6,27 @@ import type { Speaker, Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { namesOf } from '../input/columns.ts';
-import { type Fields, isBlank, isFields, plainName, valueAt } from '../input/fields.ts';
-import { parseIfJson } from '../input/json-values.ts';
+import { type Fields, isBlank, isEmpty, isFields } from '../input/fields.ts';
+import { objectsIn } from '../input/json-values.ts';
 import { leavesOf } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { flagOf, numberIn, textFrom } from '../input/values.ts';
-import { type Block, blocksOf, callOf, partsIn, resultOf, type ToolBlock } from './content.ts';
+import { type Block, blocksOf, isTool, partsIn, resultOf, type ToolBlock } from './content.ts';
 import {
+  callsIn,
   isPrivate,
   MESSAGE_DETAILS,
   type MessageFields,
   speakerIn,
+  toolBlocksOf,
   unwrappedMessage,
+  withoutLabel,
 } from './message-fields.ts';
 import { MessageClock } from './message-times.ts';
 import { Asides, wordsIn } from './meta.ts';
 import type { Speakers } from './speakers.ts';
 import { turnOn } from './transcript.ts';
 
-const CALLERS = /^(functioncall|toolcalls?|toolcallinvocation)$/;
 /** Fields that hold nothing for a rater or a slice, so that leaving them out needs no note. */
 const UNREMARKABLE = /(^|_)(id|name|index|status|duration|reason|error)$|Id$/;
 
@@ -282,27 +284,6 @@ export class Messages {
   }
 }
 
-/** Undefined for the definition of a tool, which some tracers log as if it were a message. */
-function toolBlocksOf(
-  message: Fields,
-  name: string,
-  parts: unknown,
-  found: MessageFields,
-): Block[] | undefined {
-  if (valueAt(parts, 'function.description') !== undefined) return undefined;
-  if (CALLERS.test(plainName(name))) {
-    const calls = callsIn(found);
-    return calls.length > 0 ? calls : [callOf({ ...message, content: parts })];
-  }
-  const blocks = Array.isArray(parts) ? blocksOf(parts) : [];
-  return blocks.some(isTool) ? blocks : [resultOf(message, isBlank(parts) ? undefined : parts)];
-}
-
-function callsIn(found: MessageFields): ToolBlock[] {
-  const calls = found.all('tool_calls').find(({ value }) => !isEmpty(value));
-  return objectsIn(calls?.value).map((call) => callOf(call));
-}
-
 /** A message whose text we cannot find must not pass for a silence. */
 function refuseUnread(message: Fields, keys: readonly string[], hasTextField: boolean): void {
   const mayBeSpeech = keys.filter((key) => !NOT_SPEECH.test(key));
@@ -316,23 +297,4 @@ function refuseUnread(message: Fields, keys: readonly string[], hasTextField: bo
     `a message has no text, and the words in its field ${quoted(path)} would be lost`,
     advice`Name the field of the text with ${option('map', { text: path })}.`,
   );
-}
-
-/** Some corpora repeat the name of the field in its text, as in {"user": "User: Hi"}. */
-function withoutLabel(value: unknown, label: string): unknown {
-  if (typeof value !== 'string' || !value.toLowerCase().startsWith(`${label.toLowerCase()}:`))
-    return value;
-  return value.slice(label.length + 1).trim() || '[no text]';
-}
-
-function isTool(block: Block): block is ToolBlock {
-  return block.kind === 'call' || block.kind === 'result';
-}
-
-function objectsIn(value: unknown): Fields[] {
-  return value == null ? [] : [parseIfJson(value)].flat().filter(isFields);
-}
-
-function isEmpty(value: unknown): boolean {
-  return isBlank(value) || (typeof value === 'object' && Object.keys(value as object).length === 0);
 }

@@ -28,7 +28,7 @@ export function inOrder(parts: readonly Part[], reading?: number): Timed[] {
   return timed.sort((a, b) => byNumber(a, b) || (a.time as number) - (b.time as number));
 }
 
-export function earliest(timed: readonly Timed[]): number {
+export function earliest(timed: readonly Pick<Timed, 'time'>[]): number {
   return timed.reduce((least, { time }) => Math.min(least, time ?? least), Infinity);
 }
 

@@ -101,11 +101,8 @@ function joined(
       turns.push(turn);
     }
   }
-  const cast = speakers.ofRows(
-    named.map(({ name }) => name),
-    note,
-  );
-  for (const [at, { turn }] of named.entries()) turn.speaker = cast[at] as Speaker;
+  const roles = speakers.ofRows(named, note);
+  for (const [at, { turn }] of named.entries()) turn.speaker = roles[at] as Speaker;
   nameResults(turns);
   if (turns.length === 1) note('Dialogs have a single turn; if all do, check the column of ids');
 

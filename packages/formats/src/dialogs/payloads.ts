@@ -2,7 +2,7 @@
 
 import type { Turn } from '@dialometer/core/dialog';
 import { DialometerError, invalid } from '@dialometer/core/error';
-import { isBlank, valueAt } from '../input/fields.ts';
+import { isBlank, isEmpty, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { select } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
@@ -75,8 +75,7 @@ export function payloadOf(
 ): Payload {
   // A CSV cell may hold the JSON of a string that is JSON itself.
   const logged = parseIfJson(parseIfJson(raw));
-  if (isNull(raw) || (typeof logged === 'object' && Object.keys(logged ?? {}).length === 0))
-    return { turns: [] };
+  if (isNull(raw) || (typeof logged === 'object' && isEmpty(logged))) return { turns: [] };
   const path = context.columns.mapping[side];
   if (typeof logged === 'string' && BROKEN_MESSAGES.test(logged)) {
     const remedy = "Export it whole. A tracer's limit on the length of attributes may have cut it.";

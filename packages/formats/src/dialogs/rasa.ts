@@ -8,6 +8,7 @@ import { isoDate, timeOf, toMilliseconds } from '../input/times.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { userFields } from './about.ts';
 import { Asides, metaOf } from './meta.ts';
+import { earliest } from './part-order.ts';
 import type { DialogReader } from './piece.ts';
 
 /** Rasa logs these as the user's, who neither typed nor saw them. */
@@ -24,7 +25,7 @@ export const rasaReader: DialogReader = {
     }
     return sessionsIn(objectsAt(record, 'events'), note).map((events, index) => {
       const times = events.map(({ timestamp }) => timeOf(timestamp));
-      const zero = times.reduce<number>((least, time) => Math.min(least, time ?? least), Infinity);
+      const zero = earliest(times.map((time) => ({ time })));
       const turns = events.map((event, at) => {
         const time = times[at];
         return { ...turnOf(event), start: time === undefined ? time : toMilliseconds(time - zero) };

@@ -1,5 +1,6 @@
 // The Responses API keeps the history itself: a request names only the response that it follows.
 
+import { append } from '@dialometer/core/collections';
 import type { Found } from '../input/read-files.ts';
 import type { Draft, Part, Piece } from './piece.ts';
 import { Spool } from './spool.ts';
@@ -56,8 +57,7 @@ export class ResponseChains {
         way.add(id);
       const chain = [...way].reverse();
       const id = chain.find((response) => !places.has(response)) as string;
-      for (const [number, response] of chain.entries())
-        places.set(response, [...(places.get(response) ?? []), { id, number }]);
+      for (const [number, response] of chain.entries()) append(places, response, { id, number });
     }
     return places;
   }

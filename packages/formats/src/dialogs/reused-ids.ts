@@ -1,7 +1,7 @@
 // Parts with one id may be copies of each other, or belong to different dialogs.
 
 import { hash } from 'node:crypto';
-import { groupBy } from '@dialometer/core/collections';
+import { groupBy, increment } from '@dialometer/core/collections';
 import type { ImportLog } from '../input/import-log.ts';
 import type { Found } from '../input/read-files.ts';
 import { inOrder, type Timed } from './part-order.ts';
@@ -115,7 +115,6 @@ function contentKeys(run: readonly Part[]): string[] {
     const row = JSON.stringify([part.number, part.speakerName, keyOf(part)]);
     soFar = hash('sha1', soFar + row);
     const content = part.number !== undefined || part.time ? row : soFar;
-    occurrences.set(content, (occurrences.get(content) ?? 0) + 1);
-    return `${occurrences.get(content)} ${content}`;
+    return `${increment(occurrences, content)} ${content}`;
   });
 }

@@ -135,7 +135,8 @@ export class Speakers {
   }
 
   /** The speakers of one dialog, in the company of all names that the rows have had. */
-  ofRows(names: readonly string[], note: ReadContext['note']): Speaker[] {
+  ofRows(rows: readonly { name: string }[], note: ReadContext['note']): Speaker[] {
+    const names = rows.map(({ name }) => name);
     this.#refuseUnknown(names);
     const usual = names.map((name) => this.of(name));
     const speakers = this.#inCompany(names, this.#met, hasBot(this.#met));

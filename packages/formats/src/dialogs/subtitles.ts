@@ -50,11 +50,8 @@ export function subtitleReader({ speakers }: ReaderSettings): DialogReader {
     recognises: ({ subtitles }) => typeof subtitles === 'string',
     read({ subtitles }, { note, place }) {
       const spoken = spokenIn(linesIn(`${subtitles}`), speakers);
-      const cast = speakers.ofRows(
-        spoken.map(({ name }) => name),
-        note,
-      );
-      const turns = spoken.map(({ turn }, at) => ({ ...turn, speaker: cast[at] as Speaker }));
+      const roles = speakers.ofRows(spoken, note);
+      const turns = spoken.map(({ turn }, at) => ({ ...turn, speaker: roles[at] as Speaker }));
       return [{ kind: 'dialog', draft: { turns, aliases: [stemOf(place)] } }];
     },
   };

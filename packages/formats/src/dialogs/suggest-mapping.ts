@@ -37,10 +37,10 @@ export function remedyFor(records: readonly Fields[], speakers: Speakers): Advic
   }
   const { map, strangers = [] } = suggestion;
   if (strangers.length === 0) return advice`Try ${option('map', map)}.`;
-  const cast = Object.fromEntries(
+  const roles = Object.fromEntries(
     strangers.map((name, at) => [name, at === 0 ? 'user' : 'system']),
   );
-  return advice`Try ${option('map', map)} ${option('speakers', cast)}, if "${strangers[0] as string}" is the user.`;
+  return advice`Try ${option('map', map)} ${option('speakers', roles)}, if "${strangers[0] as string}" is the user.`;
 }
 
 interface Suggestion {

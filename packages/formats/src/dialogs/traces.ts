@@ -2,7 +2,7 @@
 
 import { advice, option } from '@dialometer/core/advice';
 import { groupBy } from '@dialometer/core/collections';
-import type { Turn } from '@dialometer/core/dialog';
+import { isUserTurn, type Turn, withoutInstructions } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import type { ImportLog } from '../input/import-log.ts';
 import { parseIfJson } from '../input/json-values.ts';
@@ -85,7 +85,7 @@ export function exchangeOf(unordered: readonly Span[], note: ImportLog['note']):
   const inner = spans.filter((span) => !leading.includes(span));
   if (inner.length > 0) note('Steps inside a trace gave only their tool calls');
 
-  const asked = turns.findLastIndex(({ speaker }) => speaker === 'user');
+  const asked = turns.findLastIndex(isUserTurn);
   const reply =
     inner.length > 0 ? withTools(turns.slice(asked + 1), inner) : turns.slice(asked + 1);
   if (!reply.some(isReply)) {
@@ -142,7 +142,7 @@ function refuseUnread(spans: readonly Span[]): void {
 function leadingSpans(spans: readonly Span[]): Span[] {
   if (spans.length === 1 && !spans[0]?.parentId) return [...spans];
   const byId = new Map(spans.map((span) => [span.spanId, span]));
-  const asked = spans.filter(({ input }) => input.turns.some(({ speaker }) => speaker === 'user'));
+  const asked = spans.filter(({ input }) => input.turns.some(isUserTurn));
   const able = new Set(asked.filter(({ role, parentId }) => role !== 'other' || !parentId));
   const isInside = (span: Span) => {
     const seen = new Set<Span>();
@@ -173,13 +173,9 @@ function threadOf(spans: readonly Span[], zero: number): { turns: Turn[]; meta: 
     const known = threads.findLast(goesOn);
     const thread = known ?? [];
     if (!known) threads.push(thread);
-    const asked = known
-      ? unsaid(known, input.turns).filter(({ speaker }) => speaker !== 'instruction')
-      : input.turns;
+    const asked = known ? withoutInstructions(unsaid(known, input.turns)) : input.turns;
     // Agents return their whole state, of which the part after the user's last turn is the reply.
-    const reply = output.turns.slice(
-      output.turns.findLastIndex(({ speaker }) => speaker === 'user') + 1,
-    );
+    const reply = output.turns.slice(output.turns.findLastIndex(isUserTurn) + 1);
     const [question, answer] = [asked.at(-1), reply.at(-1)];
     if (question && start !== undefined) question.start = start - zero;
     if (answer && start !== undefined && end !== undefined) answer.start = end - zero;
@@ -198,9 +194,7 @@ function withTools(reply: Turn[], inner: readonly Span[]): Turn[] {
   const byRole = groupBy(inner, ({ role }) => role);
   const ofModels: Turn[] = [];
   for (const { input, output } of byRole.get('model') ?? []) {
-    const fresh = input.turns.slice(
-      input.turns.findLastIndex(({ speaker }) => speaker === 'user') + 1,
-    );
+    const fresh = input.turns.slice(input.turns.findLastIndex(isUserTurn) + 1);
     ofModels.push(...unsaid(ofModels, fresh.filter(isTool)), ...output.turns.filter(isTool));
   }
   const ofTools = (byRole.get('tool') ?? []).flatMap(({ output }) => output.turns);

@@ -2,7 +2,6 @@
 
 import { advice, option } from '@dialometer/core/advice';
 import type { Speaker, Turn } from '@dialometer/core/dialog';
-
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
@@ -112,15 +111,12 @@ export function turnsOfTranscript(
   { note }: ReadContext,
 ): Turn[] {
   const { spoken, strangers } = spokenIn(transcript, speakers, note);
-  const cast = speakers.ofRows(
-    spoken.map(({ name }) => name),
-    note,
-  );
+  const roles = speakers.ofRows(spoken, note);
   const zero = timeOf(spoken.find(({ time }) => time)?.time) ?? 0;
   const turns = spoken.map(({ time, text }, at) => {
     const readings = readingsOfTime(time);
     const start = readings && secondsBetween([zero], readings);
-    return { speaker: cast[at] as Speaker, text: text.trim(), start };
+    return { speaker: roles[at] as Speaker, text: text.trim(), start };
   });
   const [stranger] = strangers;
   if (stranger && new Set(turns.map(({ speaker }) => speaker)).size < 2)

@@ -1,7 +1,12 @@
 // What to make of a dialog whose id comes back: the same one, a longer one, or another.
 
 import { advice, option } from '@dialometer/core/advice';
-import { DEFAULT_SYSTEM, type Dialog, type Turn } from '@dialometer/core/dialog';
+import {
+  DEFAULT_SYSTEM,
+  type Dialog,
+  type Turn,
+  withoutInstructions,
+} from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { toMilliseconds } from '../input/times.ts';
@@ -33,7 +38,11 @@ export function grownDialog(known: Version, given: Version): Dialog | undefined 
   } else if (startsWith(after, before)) {
     const isLater = given.isExcerpt && secondsFrom(known.dialog, given.dialog) > 0;
     if (!isLater || known.fromFirstRelease) return given.dialog;
-    return withTurns(known.dialog, given.dialog, spoken(given.dialog.turns).slice(before.length));
+    return withTurns(
+      known.dialog,
+      given.dialog,
+      withoutInstructions(given.dialog.turns).slice(before.length),
+    );
   } else if (known.fromFirstRelease) {
     const stored = before.join(' ');
     if (after.filter((words) => stored.includes(words)).length > after.length / 2) return undefined;
@@ -44,14 +53,14 @@ export function grownDialog(known: Version, given: Version): Dialog | undefined 
   throw conflict(given.dialog.id);
 }
 
-/** What two readings of one log by today's readers have in common. */
+/** What stays the same when a log is exported again. Clients rewrite their instructions. */
 export function turnTexts(turns: readonly Turn[]): string[] {
-  return spoken(turns).map(({ speaker, text }) => `${speaker}:${text.trim()}`);
+  return withoutInstructions(turns).map(({ speaker, text }) => `${speaker}:${text.trim()}`);
 }
 
 /** Release 0.1.0 took reasoning and tools' JSON for speech, and wrote "[text]" for what it missed. */
 export function spokenWords(turns: readonly Turn[]): string[] {
-  return spoken(turns)
+  return withoutInstructions(turns)
     .filter(({ speaker }) => speaker !== 'tool')
     .map(({ text }) =>
       text
@@ -60,11 +69,6 @@ export function spokenWords(turns: readonly Turn[]): string[] {
         .replace(/\s+/g, ''),
     )
     .filter((words) => words !== '');
-}
-
-/** Clients rewrite their instructions from one request to the next. */
-function spoken(turns: readonly Turn[]): Turn[] {
-  return turns.filter(({ speaker }) => speaker !== 'instruction');
 }
 
 function startsWith(whole: readonly string[], start: readonly string[]): boolean {
@@ -99,7 +103,7 @@ function joinedByTime(a: Dialog, b: Dialog): Dialog | undefined {
   const offset = secondsFrom(earlier, later);
   const end = earlier.turns.reduce((last, { start = 0 }) => Math.max(last, start), 0);
   if (!(offset > 0 && offset - end <= LONGEST_PAUSE_SECONDS)) return undefined;
-  const turns = spoken(later.turns);
+  const turns = withoutInstructions(later.turns);
   const firstNew = turns.findIndex(({ start = 0 }) => toMilliseconds(offset + start) > end);
   const shared = firstNew < 0 ? turns : turns.slice(0, firstNew);
   const known = new Set(turnTexts(earlier.turns));

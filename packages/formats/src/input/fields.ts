@@ -42,3 +42,7 @@ export function plainName(name: string): string {
   if (name.length < 60 && plainNames.size < 10_000) plainNames.set(name, plain);
   return plain;
 }
+
+export function isEmpty(value: unknown): boolean {
+  return isBlank(value) || (typeof value === 'object' && Object.keys(value as object).length === 0);
+}

@@ -1,4 +1,5 @@
 import { advice, inWords, option, type Text, type Wording } from '@dialometer/core/advice';
+import { increment } from '@dialometer/core/collections';
 import { DialometerError, type Place } from '@dialometer/core/error';
 
 /** Past these, skips and notes are still counted but no longer listed one by one. */
@@ -24,8 +25,7 @@ export class ImportLog {
   readonly note = (text: Text): void => {
     const note = inWords(text, this.#wording);
     const listed = this.#notes.has(note) || this.#notes.size < LISTED_NOTES;
-    const key = listed ? note : 'Further things were ignored';
-    this.#notes.set(key, (this.#notes.get(key) ?? 0) + 1);
+    increment(this.#notes, listed ? note : 'Further things were ignored');
   };
 
   get notes(): { note: string; count: number }[] {

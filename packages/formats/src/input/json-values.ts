@@ -2,6 +2,7 @@
 
 import { DialometerError, invalid, type Place } from '@dialometer/core/error';
 import { isInteger, parse } from 'lossless-json';
+import { type Fields, isFields } from './fields.ts';
 import { LIMITS, refuseLongRecord } from './limits.ts';
 import { linesOf, type Passage } from './lines.ts';
 import { countOf } from './text.ts';
@@ -150,4 +151,8 @@ function pythonAsJson(text: string): string {
     PYTHON_TOKEN,
     (token) => PYTHON_WORDS[token] ?? `"${token.slice(1, -1).replace(/\\.|"/gs, escaped)}"`,
   );
+}
+
+export function objectsIn(value: unknown): Fields[] {
+  return value == null ? [] : [parseIfJson(value)].flat().filter(isFields);
 }

@@ -1,5 +1,6 @@
 // Paths as users write them: "bot.version", "choices.0.message", "ratings.*.overall", "task+trial".
 
+import { append } from '@dialometer/core/collections';
 import { type Fields, isBlank, isFields, plainName } from './fields.ts';
 import { parseIfJson } from './json-values.ts';
 import { textFrom } from './values.ts';
@@ -64,7 +65,7 @@ export function without(record: Fields, paths: readonly string[]): Fields {
   const inside = new Map<string, (string | undefined)[]>();
   for (const path of paths.flatMap((path) => (path in record ? path : path.split('+')))) {
     const step = firstStep(record, path);
-    if (step) inside.set(step.key, [...(inside.get(step.key) ?? []), step.rest]);
+    if (step) append(inside, step.key, step.rest);
   }
   const kept = Object.entries(record).flatMap(([key, value]) => {
     const rests = inside.get(key);

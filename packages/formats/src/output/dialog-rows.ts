@@ -1,6 +1,6 @@
 import type { Dialog } from '@dialometer/core/dialog';
 
-/** The table of turns that `corpus:import` reads back. */
+/** The table of turns that an import reads back. */
 export const TURN_COLUMNS = [
   'dialog_id',
   'system',

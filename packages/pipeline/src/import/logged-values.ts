@@ -1,6 +1,6 @@
 // The ratings and outside scores that a log's own fields hold, such as a benchmark's reward.
 
-import { chunks } from '@dialometer/core/collections';
+import { chunks, increment } from '@dialometer/core/collections';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import type { ImportLog } from '@dialometer/formats/input/import-log';
@@ -86,8 +86,7 @@ function ratingsOf({ item, place }: Logged, questionnaire: Questionnaire, log: I
   const answered = new Map<string, number>();
   const rows = log.attempt(place, () =>
     item.ratings.flatMap(({ question, value: cell, raterId }): RatingRow[] => {
-      const position = (answered.get(question) ?? 0) + 1;
-      answered.set(question, position);
+      const position = increment(answered, question);
       const value = answerTo(questionNamed(questionnaire, question), cell);
       if (value === undefined) return [];
       // An unknown rater is known again by their place in the dialog's list.

@@ -1,3 +1,4 @@
+import { increment } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import { type Reporter, silentReporter } from '@dialometer/core/reporter';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
@@ -45,7 +46,7 @@ export async function previewDialogs(
       sample ??= dialog;
       dialogs++;
       turns += dialog.turns.length;
-      systems.set(dialog.system, (systems.get(dialog.system) ?? 0) + 1);
+      increment(systems, dialog.system);
       const { values } = liFeatures.extract(dialog);
       for (const [index, feature] of features.entries())
         if (!Number.isNaN(values[index])) feature.supplied++;

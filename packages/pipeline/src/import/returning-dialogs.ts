@@ -7,6 +7,7 @@ import { grownDialog, type Version } from '@dialometer/formats/dialogs/versions'
 import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found } from '@dialometer/formats/input/read-files';
 import type { Database } from '@dialometer/store/database';
+import { dialogOf } from '@dialometer/store/dialogs';
 import {
   dialogVersions,
   dropStagedDialogs,
@@ -106,15 +107,5 @@ export class Versions {
 }
 
 function versionOf(row: VersionRow): Version {
-  const dialog = {
-    id: row.externalId,
-    system: row.system,
-    user: row.userId ?? undefined,
-    startedAt: row.startedAt?.toISOString(),
-    task: row.task ?? undefined,
-    meta: row.meta ?? undefined,
-    taskSuccess: row.taskSuccess ?? undefined,
-    turns: row.turns,
-  };
-  return { ...row, dialog };
+  return { ...row, dialog: dialogOf(row) };
 }

@@ -2,7 +2,7 @@
 // not make one dialog. It takes a file that repeats an earlier one.
 
 import { hash } from 'node:crypto';
-import { chunks, groupBy } from '@dialometer/core/collections';
+import { append, chunks, groupBy, increment } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import { spokenWords, turnTexts } from '@dialometer/formats/dialogs/versions';
@@ -211,8 +211,7 @@ function logsOf(dialogs: readonly Unnamed[]): Unnamed[][] {
 }
 
 function numberedId(stem: string, copies: Map<string, number>): string {
-  const copy = (copies.get(stem) ?? 0) + 1;
-  copies.set(stem, copy);
+  const copy = increment(copies, stem);
   return copy === 1 ? stem : `${stem}-${copy}`;
 }
 
@@ -230,10 +229,4 @@ function openingsOf(seed: string, texts: readonly string[]): number[] {
 
 function numberFrom(text: string): number {
   return Number.parseInt(hash('sha1', text).slice(0, 13), 16);
-}
-
-function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DialometerError } from '@dialometer/core/error';
 import { vacuum } from '@dialometer/store/bulk';
-import { atomically, lock } from '@dialometer/store/database';
+import { withLock } from '@dialometer/store/database';
 import { dropModels, finishModel, wantedModel } from '@dialometer/store/labelling/models';
 import { type StoredQuestion, targetOf } from '@dialometer/store/questionnaires';
 import { fingerprintOf, insertRun, latestRun } from '@dialometer/store/runs';
@@ -76,8 +76,7 @@ export async function recordLabelling(
 ): Promise<boolean> {
   const keyOf = ({ rowId }: StoredQuestion) => ({ corpusId: scope.corpus.id, questionId: rowId });
   const result = { runs: [...models.values()] };
-  const isCurrent = await atomically(db, async (db) => {
-    await lock(db, `labelling ${scope.corpus.id}`);
+  const isCurrent = await withLock(db, `labelling ${scope.corpus.id}`, async (db) => {
     const last = await latestRun(db, scope, 'training', 'labelling');
     if (isDeepStrictEqual([last?.inputs, last?.result], [inputs, result])) return true;
     for (const runId of models.values()) if (!(await wantedModel(db, runId))) return false;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isScaled } from '@dialometer/core/questionnaire';
 import { scaleOf } from '@dialometer/core/scale';
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
@@ -45,9 +45,7 @@ export async function train(
 ): Promise<number> {
   const target = { corpusId: scope.corpus.id, questionId: question.rowId };
   const featureSet = featureKey(learner.features);
-  const digest = createHash('sha256')
-    .update(JSON.stringify([fingerprint, featureSet, training, set.seed]))
-    .digest('hex');
+  const digest = hash('sha256', JSON.stringify([fingerprint, featureSet, training, set.seed]));
   const last = await newestModel(db, target);
   // The code of a user's own learner may have changed since a finished run.
   const reusable = last && (last.finishedAt === null || builtInMethodOf(learner));

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 /** 128 random bits that fit into an address or a cookie. */
 export function newSecret(): string {
@@ -10,5 +10,5 @@ export function isSecret(text: string | undefined): boolean {
 }
 
 export function digestOf(secret: string): string {
-  return createHash('sha256').update(secret).digest('hex');
+  return hash('sha256', secret);
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { DialometerError, invalid } from '@dialometer/core/error';
@@ -49,9 +49,7 @@ export async function loadExtensions(files: readonly string[]): Promise<Extensio
 
 async function loadModule(file: string): Promise<Extensions['modules'][number]> {
   try {
-    const digest = createHash('sha256')
-      .update(await readFile(file))
-      .digest('hex');
+    const digest = hash('sha256', await readFile(file));
     // Node keeps a module for good under its address, so an edited one needs another.
     const { default: whole, ...named } = await import(`${pathToFileURL(file)}?${digest}`);
     const exports = checked({ ...whole, ...named });

@@ -1,7 +1,6 @@
 import { type Insertable, sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
-import { atomically, type Database, lock, type Tables } from '../database.ts';
-
+import { type Database, type Tables, withLock } from '../database.ts';
 import type { TargetKey } from '../target-key.ts';
 
 /** A fingerprint, of which only the number of dialogs has a meaning of its own. */
@@ -40,8 +39,7 @@ export function replaceScores(db: Database, scorings: readonly NewScoring[]): Pr
     select s.id from scorings s join questionnaires q on q.id = s.questionnaire_id
     where corpus_id = ${corpusId} and weighting = ${weighting}
       and q.name = (select name from questionnaires where id = ${questionnaireId})`;
-  return atomically(db, async (db) => {
-    await lock(db, 'scores');
+  return withLock(db, 'scores', async (db) => {
     for (const { scoring, scores, trend } of scorings) {
       const earlier = earlierThan(scoring);
       const sameQuestion = sql`${earlier} and question_id in (

@@ -1,3 +1,5 @@
+import { increment } from '@dialometer/core/collections';
+
 const WINDOW_MS = 60_000;
 
 /**
@@ -13,8 +15,6 @@ export function rateLimit(perMinute: number, now: () => Date): (key: string) => 
       counts.clear();
       since = time;
     }
-    const count = (counts.get(key) ?? 0) + 1;
-    counts.set(key, count);
-    return count <= perMinute;
+    return increment(counts, key) <= perMinute;
   };
 }
