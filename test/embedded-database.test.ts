@@ -6,10 +6,14 @@ import { join } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
 import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
-import { PID_NAME, SOCKET_NAME, socketFolder } from '@dialometer/store/embedded/folder';
+import {
+  PID_NAME,
+  removeDatabase,
+  SOCKET_NAME,
+  socketFolder,
+} from '@dialometer/store/embedded/folder';
 import { openPGlite } from '@dialometer/store/embedded/pglite';
 import { createRelay } from '@dialometer/store/embedded/relay';
-import { removeDatabase } from '@dialometer/store/embedded/remove';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';

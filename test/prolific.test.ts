@@ -7,7 +7,7 @@ import { payBonuses } from '@dialometer/pipeline/paying/bonus';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import { FILTERS } from '@dialometer/sandbox/prolific/filters';
+import { FILTERS } from '@dialometer/sandbox/prolific/study-routes';
 import { batchById } from '@dialometer/store/batches/batches';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { booksOf, type CampaignOptions } from './support/campaign.ts';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { openBatches } from '@dialometer/pipeline/rating/open-batches';
+import { openBatches } from '@dialometer/pipeline/rating/invite';
 import { previewHit } from '@dialometer/pipeline/rating/preview-hit';
 import { previewMasking } from '@dialometer/pipeline/rating/preview-masking';
 import { resolveCorpus } from '@dialometer/pipeline/scope/choose';

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { checkDialog } from '@dialometer/core/check-dialog';
 import { checkQuestionnaire } from '@dialometer/core/check-questionnaire';
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { DEFAULT_SYSTEM, type Dialog } from '@dialometer/core/dialog';
 import { isGood, scaleOf } from '@dialometer/core/scale';
+import { checkDialog } from '@dialometer/formats/dialogs/canonical';
 import type { FeatureSet, LabelledExample, TargetScale } from '@dialometer/ssl/learner';
 import Papa from 'papaparse';
 

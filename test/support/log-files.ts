@@ -9,7 +9,7 @@ import { silentReporter } from '@dialometer/core/reporter';
 import type { Reading } from '@dialometer/formats/input/read-files';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
 import { readRatings } from '@dialometer/formats/ratings/read-ratings';
-import { checkedDialogs, type DialogInput } from '@dialometer/pipeline/import/checked-dialogs';
+import { checkedDialogs, type DialogInput } from '@dialometer/pipeline/import/import-dialogs';
 import { type InputOptions, reportOn, startReading } from '@dialometer/pipeline/import/input';
 
 export type Files = Record<string, string | Uint8Array>;

@@ -21,8 +21,12 @@ export type { MaskingSettings, Settings } from '@dialometer/core/settings';
 export type { Estimate, Statistic } from '@dialometer/core/statistic';
 export { PlatformError, pacedCaller } from '@dialometer/crowd/platforms/calls';
 export type { Listing, Market, Submission } from '@dialometer/crowd/platforms/market';
-export type { BatchEntry, Marketplace, Platform } from '@dialometer/crowd/platforms/platform';
-export type { Reception } from '@dialometer/crowd/platforms/reception';
+export type {
+  BatchEntry,
+  Marketplace,
+  Platform,
+  Reception,
+} from '@dialometer/crowd/platforms/platform';
 export {
   type Finding,
   type Objection,

@@ -18,7 +18,7 @@ import type { ValidationSummary } from '@dialometer/pipeline/validation/summary'
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
-import { removeDatabase } from '@dialometer/store/embedded/remove';
+import { removeDatabase } from '@dialometer/store/embedded/folder';
 import { writeReport } from '@dialometer/web/report/write-report';
 import { judgeOfDialogs } from './judge/replay.ts';
 import { startJudge } from './judge/stand-in.ts';

@@ -17,8 +17,8 @@ import {
 } from '../options/batches.ts';
 import { decimal, integer, option } from '../options/common.ts';
 import { next } from '../output/lines.ts';
-import { describeHidden } from '../output/masking-summary.ts';
 import {
+  describeHidden,
   describePublication,
   describeTopUp,
   needsServer,

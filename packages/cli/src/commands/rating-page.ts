@@ -27,7 +27,7 @@ const serve = command({
   ],
   async run(context, options: ServerOptions) {
     const { startServer } = await import('@dialometer/web/server/start-server');
-    const { openBatches } = await import('@dialometer/pipeline/rating/open-batches');
+    const { openBatches } = await import('@dialometer/pipeline/rating/invite');
     const workspace = await context.workspace();
     const { close, ...addresses } = await startServer(workspace, options);
     context.keepRunning(close);

@@ -1,11 +1,11 @@
 import { advice, step } from '@dialometer/core/advice';
-import { counted, listed, money } from '@dialometer/core/phrases';
+import { counted, listed, money, numeral } from '@dialometer/core/phrases';
 import type { Recruitment } from '@dialometer/core/recruitment';
 import type { TopUp } from '@dialometer/pipeline/batches/top-up';
 import type { Charge } from '@dialometer/pipeline/paying/budget';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
+import type { HiddenCounts } from '@dialometer/pipeline/rating/preview-masking';
 import { afterwards, next } from './lines.ts';
-import { describeHidden } from './masking-summary.ts';
 
 export function describePublication(publication: Publication) {
   const { platform, dialogs, hits, raters, minutes, cost, projectTitle, rounds } = publication;
@@ -87,4 +87,11 @@ export function describeTopUp({ batch, outcome, places, beyondLimit, blocked, ch
 export function describeCharge({ currency, costCents, committedCents, budgetCents }: Charge) {
   const amount = (cents: number) => money(cents, currency);
   return `That is ${amount(costCents)} with fees, and brings the batch to ${amount(committedCents)} of its budget of ${amount(budgetCents)}.`;
+}
+
+export function describeHidden(hidden: HiddenCounts) {
+  const counts = hidden.map(({ name, count }) => `${name} ${numeral(count)}`).join(', ');
+  return hidden.length === 0
+    ? 'Masking finds nothing to hide in these dialogs.'
+    : advice`Hidden from raters: ${counts}. ${step('previewMasking')} shows examples.`;
 }

@@ -3,7 +3,7 @@
 import type { Markup } from '@dialometer/core/html';
 import { isTextName, type Localised, pageText, type TextName } from '@dialometer/core/page-texts';
 import { html } from 'hono/html';
-import type { Exit } from '../platforms/reception.ts';
+import type { Exit } from '../platforms/platform.ts';
 import { type Briefing, instructions, reference, titleOf } from './hit-form.ts';
 import { duration, type FormTarget, type Page, quantity } from './page.ts';
 

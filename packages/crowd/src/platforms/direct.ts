@@ -1,5 +1,4 @@
-import type { BatchEntry, Platform } from './platform.ts';
-import type { Reception } from './reception.ts';
+import type { BatchEntry, Platform, Reception } from './platform.ts';
 
 export const direct: Platform = {
   name: 'direct',

@@ -1,16 +1,21 @@
 // One spelling for each dialog, so that the same content always has the same digest.
 
 import { hash } from 'node:crypto';
-import { checkDialog } from '@dialometer/core/check-dialog';
 import type { Dialog, Turn } from '@dialometer/core/dialog';
-import type { Place } from '@dialometer/core/error';
-import { invalid } from '@dialometer/core/error';
+import { invalid, type Place } from '@dialometer/core/error';
 import { counted, quoted } from '@dialometer/core/phrases';
+import { schemaCheck } from '@dialometer/core/schema';
+import schema from '../../../../schemas/dialog.schema.json' with { type: 'json' };
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
 import { LIMITS } from '../input/limits.ts';
 import { timeOf } from '../input/times.ts';
 import { idOf, storable } from '../input/values.ts';
 import type { Draft } from './piece.ts';
+
+export const checkDialog = schemaCheck<Dialog>(
+  schema,
+  'Correct the dialog. docs/importing.md describes each field.',
+);
 
 export interface CanonicalDialog {
   readonly dialog: Dialog & { system: string };

@@ -4,8 +4,7 @@ import { DialometerError, invalid, type Place } from '@dialometer/core/error';
 import { isInteger, parse } from 'lossless-json';
 import { type Fields, isFields } from './fields.ts';
 import { LIMITS, refuseLongRecord } from './limits.ts';
-import { linesOf, type Passage } from './lines.ts';
-import { countOf } from './text.ts';
+import { countOf, linesOf, type Passage } from './text.ts';
 
 /** CloudWatch puts the time before each line that it exports. */
 const LOG_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?=\{)/;

@@ -2,8 +2,12 @@ import { DialometerError, invalid } from '@dialometer/core/error';
 import { listed } from '@dialometer/core/phrases';
 import { builtInPlatforms } from '@dialometer/crowd/platforms/built-in';
 import type { Market } from '@dialometer/crowd/platforms/market';
-import { type PaidPlatform, type Platform, pays } from '@dialometer/crowd/platforms/platform';
-import type { Reception } from '@dialometer/crowd/platforms/reception';
+import {
+  type PaidPlatform,
+  type Platform,
+  pays,
+  type Reception,
+} from '@dialometer/crowd/platforms/platform';
 import type { Environment } from '@dialometer/crowd/platforms/secret';
 import type { Batch, PaidBatch } from '@dialometer/store/batches/batches';
 import { listingsOf } from '@dialometer/store/batches/listings';

@@ -10,7 +10,7 @@ import { caseOf } from '@dialometer/ssl/engelbrecht/hold-out';
 import { type Cuts, defaultCuts, LEVELS } from '@dialometer/ssl/engelbrecht/levels';
 import type { RatedCorpus } from '@dialometer/ssl/learner';
 import { labelledExamples } from '../labelling/human-labels.ts';
-import { otherRatedCorpora } from '../labelling/other-corpora.ts';
+import { otherRatedCorpora } from '../labelling/training-set.ts';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { experimentLabels } from './experiment-labels.ts';

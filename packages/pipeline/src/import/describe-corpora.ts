@@ -1,5 +1,4 @@
-import type { CorpusContents } from '@dialometer/store/import/corpus-contents';
-import { corpusContents } from '@dialometer/store/import/corpus-contents';
+import { type CorpusContents, corpusContents } from '@dialometer/store/corpora';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export async function describeCorpora({ db }: Workspace): Promise<{ corpora: CorpusContents[] }> {

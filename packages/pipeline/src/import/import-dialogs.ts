@@ -1,6 +1,9 @@
 import { advice, option } from '@dialometer/core/advice';
+import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
-import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import { type CanonicalDialog, canonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import type { Draft } from '@dialometer/formats/dialogs/piece';
+import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
 import type { Found, Reading } from '@dialometer/formats/input/read-files';
 import { idOf } from '@dialometer/formats/input/values';
 import { vacuum } from '@dialometer/store/bulk';
@@ -14,14 +17,45 @@ import {
   publishDialogs,
 } from '@dialometer/store/import/staged-dialogs';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
-import { checkedDialogs, type DialogInput } from './checked-dialogs.ts';
 import { withoutErasedDialogs } from './erasures.ts';
-import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
+import {
+  type InputOptions,
+  type InputReport,
+  type Items,
+  nothingFound,
+  numbered,
+  reportOn,
+  startReading,
+} from './input.ts';
 import { type LoggedOptions, LoggedValues } from './logged-values.ts';
 import { pagesOf, writeOverlapped } from './pages.ts';
 import { settleReturningDialogs } from './returning-dialogs.ts';
 import { withStaging } from './staging.ts';
 import { UnnamedDialogs } from './unnamed-dialogs.ts';
+
+export interface DialogInput extends InputOptions, DialogOptions {
+  /** In place of `files`. */
+  readonly dialogs?: Items<Draft>;
+}
+
+/** The dialogs of an import or a dry run, as they would be stored. */
+export async function* checkedDialogs(
+  reading: DialogInput & Reading,
+): AsyncGenerator<Found<CanonicalDialog>> {
+  const { files = [], dialogs, log } = reading;
+  const system = idOf(reading.system, 'The name of the system');
+  for await (const { item: draft, place } of dialogs
+    ? numbered('dialogs', dialogs)
+    : readDialogs(files, reading)) {
+    const item = log.attempt(place, () =>
+      canonicalDialog(draft, system ?? DEFAULT_SYSTEM, log.note),
+    );
+    if (!item) continue;
+    if (system && item.dialog.system !== system)
+      log.note(advice`Dialogs that name their own system kept it, in spite of ${option('system')}`);
+    yield { item, place };
+  }
+}
 
 export interface ImportDialogsOptions extends DialogInput, LoggedOptions, Abortable {
   /** Made if it is new. */

@@ -8,8 +8,12 @@ import type { Found, Reading } from '@dialometer/formats/input/read-files';
 import { liFeatures } from '@dialometer/ssl/li/features';
 import { standaloneQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { checkedDialogs } from './checked-dialogs.ts';
-import { type DialogCounts, type ImportDialogsOptions, storeDialogs } from './import-dialogs.ts';
+import {
+  checkedDialogs,
+  type DialogCounts,
+  type ImportDialogsOptions,
+  storeDialogs,
+} from './import-dialogs.ts';
 import { type InputReport, nothingFound, reportOn, startReading } from './input.ts';
 import { LoggedValues } from './logged-values.ts';
 import { Versions } from './returning-dialogs.ts';

@@ -1,7 +1,7 @@
 import { advice, option, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, listed, money, quoted } from '@dialometer/core/phrases';
-import { usersOf } from '@dialometer/formats/dialogs/end-users';
+import { usersOf } from '@dialometer/formats/dialogs/about';
 import { vacuum } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';

@@ -5,8 +5,8 @@ import { currentModel } from '@dialometer/store/labelling/models';
 import { targetOf } from '@dialometer/store/questionnaires';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { featureKey } from './examples.ts';
 import type { Labeller } from './labeller.ts';
-import { featureKey } from './stored-features.ts';
 import type { TrainingResult } from './train.ts';
 
 export interface CurrentModel extends TrainingResult {

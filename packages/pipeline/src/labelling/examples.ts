@@ -1,9 +1,9 @@
 import { chunks, groupBy } from '@dialometer/core/collections';
-import type { Example, FeatureSet } from '@dialometer/ssl/learner';
+import type { Example, FeatureRow, FeatureSet } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
-import { readFeatures } from '@dialometer/store/labelling/features';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { insertFeatures, readFeatures } from '@dialometer/store/labelling/features';
 import { outsideScores } from '@dialometer/store/outside-scores';
-import { computeFeatures, decodeRow, featureKey } from './stored-features.ts';
 
 /** What goes into an example. */
 export interface Recipe {
@@ -62,5 +62,45 @@ async function scoreLookup(db: Database, names: readonly string[], dialogIds: nu
     const own = byDialog.get(dialogId);
     const named = (name: string) => own?.find((score) => score.name === name)?.value;
     return own && Float32Array.from(names, (name) => named(name) ?? Number.NaN);
+  };
+}
+
+/** Stored rows are good for as long as this stays the same. */
+export function featureKey({ name, version }: FeatureSet): string {
+  return `${name}@${version}`;
+}
+
+/** Few enough that their text is freed in the young generation, where that is cheap. */
+const TRANSCRIPTS_AT_ONCE = 250;
+
+/** Computes and stores the dialogs' features, and returns them by dialog. */
+export async function computeFeatures(
+  db: Database,
+  features: FeatureSet,
+  dialogIds: readonly number[],
+): Promise<Map<number, FeatureRow>> {
+  const rows = new Map<number, FeatureRow>();
+  for (const page of chunks(dialogIds, TRANSCRIPTS_AT_ONCE)) {
+    for (const dialog of await dialogsByRowId(db, page))
+      rows.set(dialog.rowId, features.extract(dialog));
+  }
+  if (rows.size === 0) return rows;
+  const encoded = Array.from(rows, ([dialogId, row]) => ({ dialogId, encoded: encodeRow(row) }));
+  await insertFeatures(db, { key: featureKey(features), columns: features.columns }, encoded);
+  return rows;
+}
+
+function encodeRow({ values, tokens = new Uint32Array() }: FeatureRow): Uint8Array {
+  const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView) =>
+    new Uint8Array(buffer, byteOffset, byteLength);
+  return Buffer.concat([bytesOf(values), bytesOf(tokens)]);
+}
+
+function decodeRow(encoded: Uint8Array, columns: number): FeatureRow {
+  // Node hands out buffers on 8-byte boundaries, so they can be viewed without a copy.
+  const { buffer, byteOffset, length } = encoded;
+  return {
+    values: new Float32Array(buffer, byteOffset, columns),
+    tokens: new Uint32Array(buffer, byteOffset + 4 * columns, length / 4 - columns),
   };
 }

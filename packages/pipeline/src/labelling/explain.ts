@@ -6,9 +6,8 @@ import { predictionsByExternalId } from '@dialometer/store/labelling/models';
 import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { findModel, requireModel } from './current-model.ts';
-import { loadExamples } from './examples.ts';
+import { featureKey, loadExamples } from './examples.ts';
 import { isKnownMethod, learnerOf, recipeOf } from './labeller.ts';
-import { featureKey } from './stored-features.ts';
 
 /** The features that drove the current model, by dialog. Empty where its method cannot say. */
 export async function reasonsFor(

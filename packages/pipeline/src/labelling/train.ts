@@ -10,9 +10,8 @@ import { insertModel, newestModel } from '@dialometer/store/labelling/models';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import type { Fingerprint } from '@dialometer/store/runs';
 import type { Scope } from '../scope/scope.ts';
-import { loadExamples } from './examples.ts';
+import { featureKey, loadExamples } from './examples.ts';
 import { builtInMethodOf, type Labeller, type MethodChoice, predictionRows } from './labeller.ts';
-import { featureKey } from './stored-features.ts';
 import type { StoredTrainingSet } from './training-set.ts';
 
 /** The `settings` of a training run. */

@@ -4,18 +4,18 @@ import { counted } from '@dialometer/core/phrases';
 import { boundedSample } from '@dialometer/core/random';
 import { isGood, scaleOf } from '@dialometer/core/scale';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
-import type { LabelledExample, Learner, TrainingSet } from '@dialometer/ssl/learner';
+import type { LabelledExample, Learner, RatedCorpus, TrainingSet } from '@dialometer/ssl/learner';
+import { listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { dialogRowIds } from '@dialometer/store/dialogs';
 import { outsideScoreNames, scoredDialogIds } from '@dialometer/store/outside-scores';
-import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import { questionnairesOf, type StoredQuestion } from '@dialometer/store/questionnaires';
 import { GET_RATINGS, type Scope } from '../scope/scope.ts';
 import type { ShardRunner } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { loadExamples, type StoredExample } from './examples.ts';
+import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
 import { type HumanLabels, hasBothClasses, humanLabels, labelledExamples } from './human-labels.ts';
 import { usesOtherCorpora } from './labeller.ts';
-import { otherRatedCorpora } from './other-corpora.ts';
 
 export interface StoredTrainingSet extends Required<TrainingSet> {
   readonly labelled: readonly (LabelledExample & StoredExample)[];
@@ -112,4 +112,38 @@ function requireBothClasses(human: HumanLabels): void {
   throw new DialometerError('not-ready', message, {
     remedy: advice`Get more dialogs rated with ${publishSample}. Meanwhile, the scores rest on the human labels alone.`,
   });
+}
+
+const LABELS_PER_EXPERT = 5000;
+
+/**
+ * The workspace's other corpora that have labels of good and bad, to fit experts on: those of
+ * their target question, or of the one with the given id.
+ */
+export async function otherRatedCorpora(
+  db: Database,
+  scope: Scope | undefined,
+  { features }: Recipe,
+  questionId?: string,
+): Promise<RatedCorpus[]> {
+  const rated: RatedCorpus[] = [];
+  for (const corpus of await listCorpora(db)) {
+    if (corpus.id === scope?.corpus.id) continue;
+    for (const questionnaire of await questionnairesOf(db, corpus.id)) {
+      const question = questionnaire.questions.find(
+        ({ id }) => id === (questionId ?? questionnaire.target),
+      );
+      if (!question || scaleOf(question)?.threshold === undefined) continue;
+      const { labels, scale } = await humanLabels(db, corpus.id, question);
+      if (labels.length === 0) continue;
+      const sample = { labels: boundedSample(labels, LABELS_PER_EXPERT, 0), scale };
+      rated.push({
+        name: corpus.name,
+        scale,
+        examples: await labelledExamples(db, { features }, sample),
+      });
+      break;
+    }
+  }
+  return rated;
 }

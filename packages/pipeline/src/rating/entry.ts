@@ -1,5 +1,5 @@
 import type { CardContext, Refusal, Welcome } from '@dialometer/crowd/form/card-pages';
-import type { Reception } from '@dialometer/crowd/platforms/reception';
+import type { Reception } from '@dialometer/crowd/platforms/platform';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
 import type { Database } from '@dialometer/store/database';
 import { invitationByToken } from '@dialometer/store/rating/invitations';

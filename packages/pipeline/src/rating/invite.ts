@@ -1,9 +1,9 @@
 import { advice, publishSample } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
-import { type Batch, isPaid } from '@dialometer/store/batches/batches';
+import { type Batch, isPaid, listBatches } from '@dialometer/store/batches/batches';
 import { addInvitations } from '@dialometer/store/rating/invitations';
 import { type BatchOptions, chooseBatch } from '../batches/choose-batch.ts';
-import { linkOf } from '../batches/link.ts';
+import { DEFAULT_URL, linkOf } from '../batches/link.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { newSecret } from './secrets.ts';
 
@@ -46,4 +46,14 @@ export async function inviteRaters(
     batch: batch.id,
     invitations: stored.map(({ name, token }) => ({ name, link: linkOf({ ...batch, token }) })),
   };
+}
+
+/** The batches that anyone with the link can join. One published without an address is at `servedAt`. */
+export async function openBatches({ db }: Workspace, servedAt: string) {
+  return (await listBatches(db))
+    .filter((batch) => !isPaid(batch) && batch.state === 'open' && !batch.invitedOnly)
+    .map(({ id, token, publicUrl }) => ({
+      batch: id,
+      link: linkOf({ token, publicUrl: publicUrl === DEFAULT_URL ? servedAt : publicUrl }),
+    }));
 }

@@ -1,7 +1,10 @@
+import { advice } from '@dialometer/core/advice';
+import { DialometerError } from '@dialometer/core/error';
+import { warn } from '@dialometer/core/reporter';
 import type { Item } from '@dialometer/crowd/form/fields';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
-import type { Reception } from '@dialometer/crowd/platforms/reception';
-import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
+import type { Reception } from '@dialometer/crowd/platforms/platform';
+import { type Batch, batchByToken, listBatches } from '@dialometer/store/batches/batches';
 import { itemsOfHit } from '@dialometer/store/batches/hits';
 import { systemNames } from '@dialometer/store/dialogs';
 import { questionnaireByRowId, type StoredQuestionnaire } from '@dialometer/store/questionnaires';
@@ -102,4 +105,21 @@ function once<Value>(
   loads.set(key, loading);
   loading.catch(() => loads.delete(key));
   return loading;
+}
+
+/** Tells the user of a broken pattern or a missing API token before the first rater meets it. */
+export async function checkReadiness(
+  workspace: Workspace,
+  { environment }: PlatformOptions,
+): Promise<void> {
+  const { db, settings, reporter } = workspace;
+  createMasker(settings.masking);
+  for (const batch of await listBatches(db)) {
+    if (batch.state === 'closed') continue;
+    await receptionOf(workspace, batch, environment).catch((error) => {
+      if (!(error instanceof DialometerError)) throw error;
+      const { message, remedy } = error.advice;
+      warn(reporter, advice`Batch ${batch.id} cannot admit raters: ${message}. ${remedy}`);
+    });
+  }
 }

@@ -1,4 +1,4 @@
-import { recordAlert } from '@dialometer/store/scores/alerts';
+import { recordAlert } from '@dialometer/store/scores/scorings';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Alert, SystemScores } from './system-scores.ts';

@@ -1,8 +1,8 @@
 import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
+import { computeFeatures, featureKey } from '../labelling/examples.ts';
 import { labelDialogs, type MethodChoice } from '../labelling/labeller.ts';
-import { computeFeatures, featureKey } from '../labelling/stored-features.ts';
 
 /** A piece of work, as plain JSON. Doing it twice, or twice at once, does no harm. */
 export interface Shard {

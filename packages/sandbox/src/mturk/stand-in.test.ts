@@ -1,5 +1,5 @@
 import { MTurk } from '@aws-sdk/client-mturk';
-import { htmlQuestion } from '@dialometer/crowd/platforms/mturk/documents';
+import { htmlQuestion } from '@dialometer/crowd/platforms/mturk/form';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import type { StandInOptions } from '../stand-in.ts';
 import { startMTurk } from './stand-in.ts';

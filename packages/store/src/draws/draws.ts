@@ -1,11 +1,12 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { sql } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
-import type { Database } from '../database.ts';
-import { lock } from '../database.ts';
-import type { DrawPurpose } from '../tables/draws.ts';
+import { type Database, lock } from '../database.ts';
+import type { Draws } from '../tables/generated.ts';
 import type { TargetKey } from '../target-key.ts';
 import { randomlyDrawn } from './frame.ts';
+
+export type DrawPurpose = Draws['purpose'];
 
 export interface NewDraw {
   readonly corpusId: number;

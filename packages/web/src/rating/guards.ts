@@ -1,8 +1,7 @@
 import type { RatingService } from '@dialometer/pipeline/rating/service';
 import type { Context, MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { clientAddress } from '../server/client-address.ts';
-import { rateLimit } from '../server/rate-limit.ts';
+import { clientAddress, rateLimit } from '../server/rate-limit.ts';
 import { problem } from './page.ts';
 
 export const MAX_BODY_BYTES = 256 * 1024;

@@ -4,7 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_PORT } from '@dialometer/pipeline/batches/link';
-import { checkReadiness } from '@dialometer/pipeline/rating/readiness';
+import { checkReadiness } from '@dialometer/pipeline/rating/service';
 import { watchRounds } from '@dialometer/pipeline/rounds/watch';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { getRequestListener } from '@hono/node-server';

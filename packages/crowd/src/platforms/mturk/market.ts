@@ -10,8 +10,7 @@ import { PlatformError } from '../calls.ts';
 import type { FoundListing, Listing, Market, Submission } from '../market.ts';
 import type { Environment } from '../secret.ts';
 import { type MTurkCall, mturkClient } from './client.ts';
-import { postedFields } from './documents.ts';
-import { questionOf } from './form.ts';
+import { postedFields, questionOf } from './form.ts';
 
 const DAY_SECONDS = 86_400;
 const LIFETIME_SECONDS = 14 * DAY_SECONDS;

@@ -1,6 +1,5 @@
 import type { SubmissionStatus } from '@dialometer/core/submission';
-import type { BatchEntry } from '../platform.ts';
-import type { Admission, Reception } from '../reception.ts';
+import type { Admission, BatchEntry, Reception } from '../platform.ts';
 import type { Environment } from '../secret.ts';
 import { prolificClient } from './client.ts';
 import { listSubmissions, type SubmissionDetail, statusOf } from './submissions.ts';

@@ -1,6 +1,6 @@
 import { XMLParser } from 'fast-xml-parser';
 import { expect, it } from 'vitest';
-import { htmlQuestion, postedFields } from './documents.ts';
+import { htmlQuestion, postedFields } from './form.ts';
 
 const answers = (inner: string) => `<QuestionFormAnswers xmlns="x">${inner}</QuestionFormAnswers>`;
 const answer = (name: string, text: string) =>

@@ -1,3 +1,0 @@
-import type { Draws } from './generated.ts';
-
-export type DrawPurpose = Draws['purpose'];
