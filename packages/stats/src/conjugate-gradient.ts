@@ -1,8 +1,6 @@
 import { dot } from './arithmetic.ts';
 
-const TOLERANCE = 1e-6;
 const NEGLIGIBLE = 1e-12;
-const MOST_STEPS = 500;
 
 /**
  * Solves Ax = b for a positive semi-definite A that is known only by its product with a vector
@@ -11,6 +9,7 @@ const MOST_STEPS = 500;
 export function conjugateGradient(
   diagonal: Float64Array,
   times: (vector: Float64Array) => Float64Array,
+  { tolerance = 1e-6, mostSteps = 500 } = {},
 ): (target: Float64Array) => Float64Array {
   const scaled = (vector: Float64Array) => vector.map((value, i) => value / diagonal[i]!);
   const plus = (vector: Float64Array, times: number, other: Float64Array) =>
@@ -19,8 +18,8 @@ export function conjugateGradient(
     let solution: Float64Array = new Float64Array(target.length);
     let [residual, direction] = [target, scaled(target)];
     let size = dot(residual, direction);
-    const enough = Math.max(TOLERANCE ** 2 * size, NEGLIGIBLE ** 2);
-    for (let step = 0; step < MOST_STEPS && size > enough; step++) {
+    const enough = Math.max(tolerance ** 2 * size, NEGLIGIBLE ** 2);
+    for (let step = 0; step < mostSteps && size > enough; step++) {
       const product = times(direction);
       const stride = size / dot(direction, product);
       solution = plus(solution, stride, direction);

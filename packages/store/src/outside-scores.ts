@@ -21,7 +21,7 @@ export async function storedValues(
   return rows.map(({ value }) => value);
 }
 
-export function putScores(db: Database, scores: readonly OutsideScore[]): Promise<void> {
+export function putOutsideScores(db: Database, scores: readonly OutsideScore[]): Promise<void> {
   const columns = { dialogId: 'integer', name: 'text', value: 'float8' } as const;
   const replace = sql`on conflict (dialog_id, name) do update set value = excluded.value`;
   return insertRows(db, 'outsideScores', columns, scores, replace);
@@ -37,7 +37,7 @@ export function outsideScores(db: Database, dialogIds: readonly number[]) {
 }
 
 /** The corpus's dialogs that have an outside score, rising. */
-export function scoredDialogIds(db: Database, corpusId: number): Promise<number[]> {
+export function idsWithOutsideScores(db: Database, corpusId: number): Promise<number[]> {
   const scored = sql`
     select distinct id from dialog_scores join dialogs on id = dialog_id
     where corpus_id = ${corpusId}`;

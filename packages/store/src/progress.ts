@@ -23,7 +23,7 @@ export async function progressBySystem(
 
 export interface ModelProgress {
   readonly method: string;
-  /** The dialogs that it has judged, which leaves out any imported since. */
+  /** The dialogs that it has a prediction for, which leaves out any imported since. */
   readonly predictions: number;
 }
 

@@ -61,7 +61,7 @@ const predictCommand = command({
     return labelNewDialogs(await context.workspace(), options);
   },
   show: (result) => [
-    `The model judged ${counted(result.added, 'new dialog')}.`,
+    `The model made predictions for ${counted(result.added, 'new dialog')}.`,
     ...describeLabels(result),
   ],
 });

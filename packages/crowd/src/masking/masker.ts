@@ -53,7 +53,7 @@ const BUILT_IN = [
   names,
 ];
 
-/** Give `systems` for text that goes to raters or a judge, who must not learn which they judge. */
+/** Give `systems` for text that goes to raters or a judge, who must not learn which they rate. */
 export function createMasker(
   { builtIn = true, patterns = {} }: MaskingSettings = {},
   systems: readonly string[] = [],

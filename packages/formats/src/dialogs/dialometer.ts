@@ -2,8 +2,8 @@ import { type Fields, isFields, objectsAt } from '../input/fields.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { numberOf, textFrom } from '../input/values.ts';
-import { refuseWordsWithoutTurns } from './accounting.ts';
-import { Asides, mergedMeta, wordsIn } from './meta.ts';
+import { refuseWordsWithoutTurns } from './content-check.ts';
+import { mergedMeta, OtherText, wordsIn } from './meta.ts';
 import type { DialogReader, Draft, ReaderSettings } from './piece.ts';
 import { isSpeaker, type Speakers, unknownSpeaker } from './speakers.ts';
 
@@ -28,7 +28,7 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
       !(mapping.messages || mapping.speaker || mapping.text) &&
       !hasForeignTurns(record.turns),
     read(record, context) {
-      let asides: Asides | undefined;
+      let otherText: OtherText | undefined;
       const turns = objectsAt(record, 'turns') as Record<string, unknown>[];
       for (const turn of turns) {
         for (const field in turn) {
@@ -38,14 +38,14 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
             turn.speaker = speakers.strictly(value);
           else if (NUMBERS.has(field)) turn[field] = numberOf(value, field);
           else if (!TURN_FIELDS.test(field)) {
-            asides ??= new Asides();
-            if (asides.keep(field, value)) delete turn[field];
+            otherText ??= new OtherText();
+            if (otherText.keep(field, value)) delete turn[field];
           }
         }
       }
       refuseUsualNames(turns, speakers);
-      const isPlain = !asides && Object.keys(record).every((name) => DIALOG_FIELDS.has(name));
-      const draft = isPlain ? record : respelled(record, asides?.meta, context);
+      const isPlain = !otherText && Object.keys(record).every((name) => DIALOG_FIELDS.has(name));
+      const draft = isPlain ? record : respelled(record, otherText?.meta, context);
       return [{ kind: 'dialog', draft: draft as unknown as Draft, isVerbatim: true }];
     },
   };
@@ -67,7 +67,11 @@ function hasForeignTurns(turns: unknown): boolean {
 }
 
 /** Unknown fields that hold words join the metadata. The others are counted as ignored, later. */
-function respelled(record: Fields, asides: Fields | undefined, { columns }: ReadContext): Fields {
+function respelled(
+  record: Fields,
+  otherText: Fields | undefined,
+  { columns }: ReadContext,
+): Fields {
   const { names } = columns.match(record, SPELLINGS);
   const roles = new Map(Object.entries(names).map(([role, name]) => [name, role]));
   const fields = Object.entries(record).map(([name, value]): [string, unknown] => [
@@ -83,7 +87,7 @@ function respelled(record: Fields, asides: Fields | undefined, { columns }: Read
     kept,
     isFields(metadata) || metadata === undefined ? metadata : { metadata },
     record.meta,
-    asides,
+    otherText,
   );
   const known = Object.fromEntries(fields.filter((field) => !isKept(field)));
   return record.meta == null || isFields(record.meta) ? { ...known, meta } : known;

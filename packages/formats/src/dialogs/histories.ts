@@ -8,18 +8,18 @@ import { fillFromMeta, userFields } from './about.ts';
 import type { Draft } from './piece.ts';
 import { Spool } from './spool.ts';
 
-/** Characters for each spool. With few shelves, there is little to gain from large writes. */
+/** Characters for each spool. With few partitions, there is little to gain from large writes. */
 const IN_MEMORY = 500_000;
-/** States are spread over this many shelves, and compared one shelf at a time. */
-const SHELVES = 64;
+/** States are spread over this many partitions, and compared one partition at a time. */
+const PARTITIONS = 64;
 
 function keyOf({ speaker, text }: Turn): string {
   return `${speaker}:${text.trim()}`;
 }
 
 /** What a record hands on to the one that continues it. */
-interface Opening extends Pick<Draft, 'id' | 'user' | 'startedAt'> {
-  continues?: Opening;
+interface RecordLink extends Pick<Draft, 'id' | 'user' | 'startedAt'> {
+  continues?: RecordLink;
   isContinued?: boolean;
 }
 
@@ -29,7 +29,7 @@ export class Histories {
   /** A state is a digest of a record up to one of its turns. */
   readonly #earlierStates = new Spool<[state: string, record: number, turn: number]>(IN_MEMORY);
   readonly #lastStates = new Spool<[state: string, record: number]>(IN_MEMORY);
-  readonly #openings: Opening[] = [];
+  readonly #links: RecordLink[] = [];
   readonly #requests = new Set<string>();
 
   add(found: Found<Draft>): void {
@@ -40,7 +40,7 @@ export class Histories {
     if (request) this.#requests.add(request);
     const about = { user, startedAt, meta, turns };
     fillFromMeta(about, () => {});
-    this.#openings.push({ id, user: about.user, startedAt: about.startedAt });
+    this.#links.push({ id, user: about.user, startedAt: about.startedAt });
     this.#drafts.add(found);
   }
 
@@ -49,7 +49,7 @@ export class Histories {
     this.#link();
     let record = 0;
     for (const { item, place } of this.#drafts.items()) {
-      const chain = [this.#openings[record++] as Opening];
+      const chain = [this.#links[record++] as RecordLink];
       if (chain[0]?.isContinued) {
         note('Records that a longer one continues were merged into it');
         continue;
@@ -67,8 +67,8 @@ export class Histories {
 
   /** A record whose id comes once can continue none, and most logs have only such. */
   #noteStates(): void {
-    const byId = groupBy(this.#openings, ({ id }) => id);
-    if (byId.size === this.#openings.length) return;
+    const byId = groupBy(this.#links, ({ id }) => id);
+    if (byId.size === this.#links.length) return;
     let record = -1;
     for (const { item } of this.#drafts.items()) {
       record++;
@@ -76,9 +76,10 @@ export class Histories {
       let state = JSON.stringify([item.id, item.system]);
       for (const [index, turn] of item.turns.entries()) {
         state = hash('sha1', state + keyOf(turn), 'base64');
-        const shelf = state.charCodeAt(0) % SHELVES;
-        if (index < item.turns.length - 1) this.#earlierStates.add([state, record, index], shelf);
-        else this.#lastStates.add([state, record], shelf);
+        const partition = state.charCodeAt(0) % PARTITIONS;
+        if (index < item.turns.length - 1)
+          this.#earlierStates.add([state, record, index], partition);
+        else this.#lastStates.add([state, record], partition);
       }
     }
   }
@@ -88,12 +89,12 @@ export class Histories {
    * record, and not another user's, since many people open with the same words.
    */
   #link(): void {
-    const latestTurn = new Int32Array(this.#openings.length);
+    const latestTurn = new Int32Array(this.#links.length);
     for (const [, record, turn] of this.#matches())
       latestTurn[record] = Math.max(latestTurn[record] as number, turn);
     for (const [endings, record, turn] of this.#matches()) {
       if (turn !== latestTurn[record]) continue;
-      const later = this.#openings[record] as Opening;
+      const later = this.#links[record] as RecordLink;
       if (later.id !== undefined) later.continues = endings.values().next().value?.[0];
       else later.continues = endings.get(later.user)?.pop() ?? endings.get(undefined)?.pop();
       for (const earlier of later.id !== undefined
@@ -105,17 +106,17 @@ export class Histories {
 
   /** Each earlier state of a record at which others end, with those by their user. */
   *#matches() {
-    for (let shelf = 0; shelf < SHELVES; shelf++) {
-      const byState = groupBy(this.#lastStates.items(shelf), ([state]) => state);
-      const endings = new Map<string, Map<string | undefined, Opening[]>>();
+    for (let partition = 0; partition < PARTITIONS; partition++) {
+      const byState = groupBy(this.#lastStates.items(partition), ([state]) => state);
+      const endings = new Map<string, Map<string | undefined, RecordLink[]>>();
       for (const [state, records] of byState) {
-        const openings = records.map(([, record]) => this.#openings[record] as Opening);
+        const ending = records.map(([, record]) => this.#links[record] as RecordLink);
         endings.set(
           state,
-          groupBy(openings.reverse(), ({ user }) => user),
+          groupBy(ending.reverse(), ({ user }) => user),
         );
       }
-      for (const [state, record, turn] of this.#earlierStates.items(shelf)) {
+      for (const [state, record, turn] of this.#earlierStates.items(partition)) {
         const found = endings.get(state);
         if (found) yield [found, record, turn] as const;
       }

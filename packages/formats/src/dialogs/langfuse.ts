@@ -5,8 +5,8 @@ import { timeOf } from '../input/times.ts';
 import { flagOf, idOf, textFrom } from '../input/values.ts';
 import { mergedMeta, metaOf } from './meta.ts';
 import { isNull, SIDES } from './payloads.ts';
-import type { DialogReader, ReaderSettings } from './piece.ts';
-import { exchangeOf, type Span, type Step, spanOf } from './traces.ts';
+import type { DialogReader, ReaderSettings, Span, Step } from './piece.ts';
+import { exchangeOf, spanOf } from './traces.ts';
 
 const FIELDS = {
   id: [],

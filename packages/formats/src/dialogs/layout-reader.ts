@@ -12,7 +12,7 @@ import type { ReadContext } from '../input/read-files.ts';
 import { dateOf, isoDate, secondsIn } from '../input/times.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { successOf, userFields } from './about.ts';
-import { refuseWordsWithoutTurns } from './accounting.ts';
+import { refuseWordsWithoutTurns } from './content-check.ts';
 import { CHAT, type Layout, RECORD } from './layouts.ts';
 import { withoutMarkup } from './markup.ts';
 import { MESSAGE } from './message-fields.ts';
@@ -87,7 +87,7 @@ function draftOf(open: OpenRecord, layout: Layout): { draft: Draft; hasReply: bo
     ...userFields([...users.map(({ value }) => value).reverse(), ...messages.users]),
     startedAt: dateOf(found.first('started_at'), context.note) ?? isoDate(messages.clock.first),
     taskSuccess: successOf(found.first('task_success')),
-    meta: mergedMeta(metaIn(rest), messages.asides.meta),
+    meta: mergedMeta(metaIn(rest), messages.otherText.meta),
     scores: layout.scores && scoresIn(record, layout.scores),
     aliases: requestId === undefined ? undefined : [requestId],
     turns,
@@ -128,7 +128,7 @@ function turnsIn(open: OpenRecord, layout: Layout, prompt: readonly Located[], r
   );
   // Of several choices, the first is the reply.
   const [, choices] = /^(\w+)\.0\./.exec(reply?.path ?? '') ?? [];
-  if (choices) reader.asides.keep(choices, [record[choices]].flat().slice(1));
+  if (choices) reader.otherText.keep(choices, [record[choices]].flat().slice(1));
   if (reply) paths.push(choices ?? reply.path);
   const turns = reader.read(messages);
   return {

@@ -78,7 +78,7 @@ const SPEAKER_OF_TYPE = new Map([
   ['request', 'user'],
   ['response', 'assistant'],
 ]);
-/** A list is judged by this many of its items. */
+/** A list is recognised by this many of its items. */
 const SAMPLE = 20;
 
 /**

@@ -23,7 +23,7 @@ import {
   withoutLabel,
 } from './message-fields.ts';
 import { MessageClock } from './message-times.ts';
-import { Asides, wordsIn } from './meta.ts';
+import { OtherText, wordsIn } from './meta.ts';
 import type { Speakers } from './speakers.ts';
 import { turnOn } from './transcript.ts';
 
@@ -44,7 +44,7 @@ const READ_WHOLE = [
 
 /** Reads the messages of one dialog. */
 export class Messages {
-  readonly asides = new Asides();
+  readonly otherText = new OtherText();
   readonly clock = new MessageClock();
   /** The ids that the messages give for the end user. */
   readonly users: unknown[] = [];
@@ -70,10 +70,10 @@ export class Messages {
     this.clock.countFromFirst();
     for (const key of this.#ignored)
       this.#context.note(`The turn field ${quoted(key)} was ignored`);
-    // An empty prompt is none, and an empty reply before a call is only the call's frame.
-    const isFrame = ({ speaker }: Turn, at: number) =>
+    // An empty prompt is none, and an empty reply before a call is only the call's wrapper.
+    const isEmptyWrapper = ({ speaker }: Turn, at: number) =>
       speaker === 'instruction' || (speaker === 'system' && turns[at + 1]?.tool?.phase === 'call');
-    return turns.filter((turn, at) => turn.text !== '' || !isFrame(turn, at));
+    return turns.filter((turn, at) => turn.text !== '' || !isEmptyWrapper(turn, at));
   }
 
   /** What the log calls whoever spoke last. */
@@ -160,7 +160,7 @@ export class Messages {
     }
     if (this.#speaksForTool(message, name)) return turns;
     for (const key of found.without(READ_WHOLE))
-      if (key !== content?.key) this.#putAside(key, message[key], turns, found.isKnown(key));
+      if (key !== content?.key) this.#keepAsOtherText(key, message[key], turns, found.isKnown(key));
     if (!/^(role|from|type)$/.test(found.all('speaker')[0]?.key ?? 'type')) this.#isChat = false;
     this.#describe(turns[0] as Turn, found);
     return turns;
@@ -180,7 +180,7 @@ export class Messages {
     const isStructured =
       isFields(parts) && inside[0]?.kind === 'unknown' && /^(assistant|ai)$/.test(name);
     const attachments = objectsIn(found.first('attachments'));
-    this.asides.keep('attachments', attachments);
+    this.otherText.keep('attachments', attachments);
     return [
       ...wordsIn(found.first('reasoning')).map(([, text]): Block => ({ kind: 'reasoning', text })),
       ...(isStructured ? blocksOf(textFrom(parts)) : inside),
@@ -202,10 +202,10 @@ export class Messages {
         turns.push(this.#tool(block));
         open = undefined;
       } else if (block.kind === 'unknown') {
-        this.asides.keep(block.type, block.value);
+        this.otherText.keep(block.type, block.value);
         this.#context.note(`Content of the type ${quoted(block.type)} is not speech`);
       } else if (block.text === '') continue;
-      else if (block.kind === 'reasoning') this.asides.reasoning.push(block.text);
+      else if (block.kind === 'reasoning') this.otherText.reasoning.push(block.text);
       else if (block.kind === 'instruction') turns.push({ speaker: block.kind, text: block.text });
       else {
         if (block.kind === 'media')
@@ -220,9 +220,9 @@ export class Messages {
     return turns;
   }
 
-  #putAside(key: string, value: unknown, turns: readonly Turn[], isKnown: boolean): void {
+  #keepAsOtherText(key: string, value: unknown, turns: readonly Turn[], isKnown: boolean): void {
     if (isEmpty(value) || UNREMARKABLE.test(key)) return;
-    const isKept = this.asides.keep(key, value, turns.map(({ text }) => text).join('\n'));
+    const isKept = this.otherText.keep(key, value, turns.map(({ text }) => text).join('\n'));
     if (!isKept && !isKnown) this.#ignored.add(key);
   }
 
@@ -255,7 +255,7 @@ export class Messages {
       });
     for (const key of keys)
       if (key !== user?.key && key !== system?.key)
-        this.#putAside(key, message[key], turns, found.isKnown(key));
+        this.#keepAsOtherText(key, message[key], turns, found.isKnown(key));
     return turns;
   }
 
@@ -279,7 +279,7 @@ export class Messages {
 
   #leftOut(type: string, item: Fields): Turn[] {
     this.#context.note(`Items of the type ${quoted(type)} are not turns`);
-    this.asides.keep(type, item);
+    this.otherText.keep(type, item);
     return [];
   }
 }

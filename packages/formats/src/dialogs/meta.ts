@@ -60,7 +60,7 @@ export function wordsIn(outer: unknown, path = ''): [path: string, text: string]
 }
 
 /** Words of a record that are no turn's speech. They go into the metadata, so none is lost. */
-export class Asides {
+export class OtherText {
   readonly reasoning: string[] = [];
   readonly #byField = new Map<string, Set<string>>();
 

@@ -11,8 +11,8 @@ import { timeOf } from '../input/times.ts';
 import { idOf, isMissing, textFrom } from '../input/values.ts';
 import { mergedMeta, metaOf } from './meta.ts';
 import { SIDES } from './payloads.ts';
-import type { DialogReader, ReaderSettings } from './piece.ts';
-import { type Span, type Step, spanOf } from './traces.ts';
+import type { DialogReader, ReaderSettings, Span, Step } from './piece.ts';
+import { spanOf } from './traces.ts';
 
 const SPAN = {
   trace: ['traceId', 'trace_id', 'context.trace_id', 'spanContext.traceId'],

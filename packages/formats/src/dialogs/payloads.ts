@@ -1,6 +1,5 @@
 // The input or output of a span. Applications log what they like: text, messages, whole requests.
 
-import type { Turn } from '@dialometer/core/dialog';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { isBlank, isEmpty, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
@@ -9,7 +8,8 @@ import type { ReadContext } from '../input/read-files.ts';
 import { isContent } from './content.ts';
 import { isMessage, promptMessage } from './message-fields.ts';
 import { Messages } from './messages.ts';
-import { type Asides, wordsIn } from './meta.ts';
+import { wordsIn } from './meta.ts';
+import type { Payload } from './piece.ts';
 import type { Speakers } from './speakers.ts';
 
 export type Side = 'input' | 'output';
@@ -53,15 +53,6 @@ const USUAL_PATHS = {
 const BROKEN_MESSAGES = /^\s*[[{].{0,400}?"role":/s;
 const PROMPT_KEYS = ['system', 'instructions', 'system_instruction', 'config.system_instruction'];
 
-export interface Payload {
-  readonly turns: Turn[];
-  readonly meta?: Asides['meta'];
-  /** Where it has something, but no text can be found: the path most likely to hold it. */
-  readonly unread?: string;
-  /** Why it could not be read, which matters only if the trace has nothing better. */
-  readonly fault?: string;
-}
-
 /** As Langfuse's CSV exports write it. Other spellings of a missing value may be what a user said. */
 export function isNull(value: unknown): boolean {
   return isBlank(value) || value === 'null' || value === '\\N';
@@ -101,8 +92,8 @@ export function payloadOf(
     // The span times its turns.
     for (const turn of turns) turn.start = turn.end = undefined;
     if (found !== logged && isText)
-      messages.asides.keep(side, logged, turns.map(({ text }) => text).join());
-    return { turns, meta: messages.asides.meta };
+      messages.otherText.keep(side, logged, turns.map(({ text }) => text).join());
+    return { turns, meta: messages.otherText.meta };
   }
   const [longest] = wordsIn(logged, side).sort((a, b) => b[1].length - a[1].length);
   return { turns: [], unread: longest?.[0] ?? firstPath(logged, side) };

@@ -1,8 +1,6 @@
-import type { Dialog } from '@dialometer/core/dialog';
+import type { Dialog, Turn } from '@dialometer/core/dialog';
 import type { Reader } from '../input/read-files.ts';
-import type { ChainedResponse } from './response-chains.ts';
 import type { Speakers } from './speakers.ts';
-import type { Span } from './traces.ts';
 
 /** A dialog as a log gives it. Without an id, it gets one from its content. */
 export interface Draft extends Omit<Dialog, 'id'> {
@@ -59,4 +57,37 @@ export interface ReaderSettings {
   readonly speakers: Speakers;
   /** It takes the place of a version number, which is all that some logs have for a system. */
   readonly system?: string | undefined;
+}
+
+export interface Payload {
+  readonly turns: Turn[];
+  readonly meta?: Draft['meta'];
+  /** Where it has something, but no text can be found: the path most likely to hold it. */
+  readonly unread?: string;
+  /** Why it could not be read, which matters only if the trace has nothing better. */
+  readonly fault?: string;
+}
+
+export interface Step {
+  readonly traceId: string;
+  readonly spanId: string | undefined;
+  readonly parentId: string | undefined;
+  readonly role: 'model' | 'tool' | 'agent' | 'other';
+  readonly start: number | undefined;
+  readonly end: number | undefined;
+}
+
+/** Its draft has the session's id, and no turns. */
+export interface Span extends Step {
+  readonly kind: 'span';
+  readonly draft: Draft;
+  readonly input: Payload;
+  readonly output: Payload;
+}
+
+export interface ChainedResponse {
+  readonly kind: 'response';
+  readonly draft: Draft;
+  readonly responseId: string;
+  readonly follows: string | undefined;
 }

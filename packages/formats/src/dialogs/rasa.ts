@@ -7,7 +7,7 @@ import { parseIfJson } from '../input/json-values.ts';
 import { isoDate, timeOf, toMilliseconds } from '../input/times.ts';
 import { idOf, numberOf, textFrom } from '../input/values.ts';
 import { userFields } from './about.ts';
-import { Asides, metaOf } from './meta.ts';
+import { metaOf, OtherText } from './meta.ts';
 import { earliest } from './part-order.ts';
 import type { DialogReader } from './piece.ts';
 
@@ -31,10 +31,10 @@ export const rasaReader: DialogReader = {
         return { ...turnOf(event), start: time === undefined ? time : toMilliseconds(time - zero) };
       });
       const first = (path: string) => events.map((event) => valueAt(event, path)).find(Boolean);
-      const asides = new Asides();
-      for (const [at, { data }] of events.entries()) asides.keep('data', data, turns[at]?.text);
+      const otherText = new OtherText();
+      for (const [at, { data }] of events.entries()) otherText.keep('data', data, turns[at]?.text);
       const meta = metaOf({
-        other_text: asides.meta?.other_text,
+        other_text: otherText.meta?.other_text,
         channel: first('input_channel'),
         assistant_id: first('metadata.assistant_id'),
         model_id: first('metadata.model_id'),

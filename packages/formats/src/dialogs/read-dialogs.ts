@@ -1,6 +1,6 @@
 import { type ContentKind, type Found, type Reading, readFiles } from '../input/read-files.ts';
 import { withMappedRoles } from './about.ts';
-import { accountedFor } from './accounting.ts';
+import { withContentChecked } from './content-check.ts';
 import { dialometerReader } from './dialometer.ts';
 import { dstcReader } from './dstc.ts';
 import { Histories } from './histories.ts';
@@ -10,7 +10,7 @@ import { CHAT, LAYOUTS } from './layouts.ts';
 import { lexReader } from './lex.ts';
 import { openTelemetryReader } from './opentelemetry.ts';
 import { Parts } from './parts.ts';
-import type { DialogReader, Draft, Piece, ReaderSettings } from './piece.ts';
+import type { DialogReader, Draft, Piece, ReaderSettings, Span } from './piece.ts';
 import { rasaReader } from './rasa.ts';
 import { RatedRows } from './rated-rows.ts';
 import { ResponseChains } from './response-chains.ts';
@@ -19,7 +19,7 @@ import { Groups } from './spool.ts';
 import { subtitleReader, subtitleRecords } from './subtitles.ts';
 import { remedyFor } from './suggest-mapping.ts';
 import { tableReader } from './table.ts';
-import { exchangeOf, type Span } from './traces.ts';
+import { exchangeOf } from './traces.ts';
 import { transcriptReader, transcriptRecords } from './transcript.ts';
 
 export interface DialogOptions {
@@ -49,9 +49,9 @@ export async function* readDialogs(
     else histories.add({ item: item.draft, place });
   }
 
-  function* accounted(drafts: Iterable<Found<Draft>>, isVerbatim?: boolean) {
+  function* checked(drafts: Iterable<Found<Draft>>, isVerbatim?: boolean) {
     for (const { item: draft, place } of drafts) {
-      const item = log.attempt(place, () => accountedFor(draft, log.note, isVerbatim));
+      const item = log.attempt(place, () => withContentChecked(draft, log.note, isVerbatim));
       if (item && !rated.holds({ item, place }, log.note)) yield { item, place };
     }
   }
@@ -59,8 +59,7 @@ export async function* readDialogs(
   try {
     for await (const { item, place } of readFiles(paths, content, reading)) {
       if (item.kind !== 'dialog') gather({ item, place });
-      else
-        for (const whole of accounted([{ item: item.draft, place }], item.isVerbatim)) yield whole;
+      else for (const whole of checked([{ item: item.draft, place }], item.isVerbatim)) yield whole;
     }
     for (const spans of traces) {
       const { place } = spans[0] as Found<Span>;
@@ -73,8 +72,8 @@ export async function* readDialogs(
       if (item) gather({ item, place });
     }
     for (const found of chains.pieces()) gather(found);
-    yield* accounted(histories.longest(log.note));
-    yield* accounted(parts.dialogs(speakers, log));
+    yield* checked(histories.longest(log.note));
+    yield* checked(parts.dialogs(speakers, log));
     yield* rated.dialogs();
   } finally {
     for (const store of [histories, parts, chains, traces]) store.close();

@@ -2,15 +2,8 @@
 
 import { append } from '@dialometer/core/collections';
 import type { Found } from '../input/read-files.ts';
-import type { Draft, Part, Piece } from './piece.ts';
+import type { ChainedResponse, Part, Piece } from './piece.ts';
 import { Spool } from './spool.ts';
-
-export interface ChainedResponse {
-  readonly kind: 'response';
-  readonly draft: Draft;
-  readonly responseId: string;
-  readonly follows: string | undefined;
-}
 
 /** Collects responses in any order. Each way from a first response to a last is a dialog. */
 export class ResponseChains {

@@ -131,15 +131,15 @@ export class Speakers {
   /** The speakers of one list of messages. Where roles are a chat's, "system" is a prompt. */
   ofMessages(names: readonly string[], isChat: boolean): Speaker[] {
     this.#refuseUnknown(names);
-    return this.#inCompany(names, new Set(names.map(plainName)), isChat);
+    return this.#inContext(names, new Set(names.map(plainName)), isChat);
   }
 
-  /** The speakers of one dialog, in the company of all names that the rows have had. */
+  /** The speakers of one dialog, in the context of all names that the rows have had. */
   ofRows(rows: readonly { name: string }[], note: ReadContext['note']): Speaker[] {
     const names = rows.map(({ name }) => name);
     this.#refuseUnknown(names);
     const usual = names.map((name) => this.of(name));
-    const speakers = this.#inCompany(names, this.#met, hasBot(this.#met));
+    const speakers = this.#inContext(names, this.#met, hasBot(this.#met));
     for (const [at, speaker] of speakers.entries()) {
       if (speaker === usual[at]) continue;
       const name = plainName(names[at] as string);
@@ -164,7 +164,7 @@ export class Speakers {
   }
 
   /** Three names depend on who else speaks. */
-  #inCompany(names: readonly string[], company: ReadonlySet<string>, promptIsUsual: boolean) {
+  #inContext(names: readonly string[], allNames: ReadonlySet<string>, promptIsUsual: boolean) {
     const plain = names.map(plainName);
     const isUser = (name: string) => this.#usual(name) === 'user';
     const asked = plain.findIndex((name) => name === 'human' || isUser(name));
@@ -174,9 +174,9 @@ export class Speakers {
       hasBot(new Set(plain)) || (!answers && (promptIsUsual || plain.includes('agent')));
     return plain.map((name): Speaker => {
       if (this.#given.has(name)) return this.#usual(name);
-      if (name === 'human' && ![...company].some(isUser)) return 'user';
+      if (name === 'human' && ![...allNames].some(isUser)) return 'user';
       if (name === 'system' && isPrompt) return 'instruction';
-      return name === 'agent' && hasBot(company) ? 'human' : this.#usual(name);
+      return name === 'agent' && hasBot(allNames) ? 'human' : this.#usual(name);
     });
   }
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Spool } from './spool.ts';
 
-test('gives each shelf back in order, from the file and from memory', () => {
+test('gives each partition back in order, from the file and from memory', () => {
   const spool = new Spool<string>(40);
   const items = Array.from({ length: 50 }, (_, index) => `é\n${index}`);
   for (const [index, item] of items.entries()) spool.add(item, index % 2);

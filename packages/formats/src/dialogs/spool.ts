@@ -9,15 +9,15 @@ import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
 import { refuseManyTurns } from './canonical.ts';
 
-interface Shelf {
+interface Partition {
   /** Where its earlier items are in the file. */
   readonly extents: { position: number; length: number }[];
   lines: string[];
 }
 
-/** Keeps items on numbered shelves: in memory while they are few, and then in a temporary file. */
+/** Keeps items in numbered partitions: in memory while they are few, then in a temporary file. */
 export class Spool<Item> {
-  readonly #shelves: Shelf[] = [];
+  readonly #partitions: Partition[] = [];
   readonly #memoryLimit: number;
   #inMemory = 0;
   #descriptor: number | undefined;
@@ -27,21 +27,21 @@ export class Spool<Item> {
     this.#memoryLimit = memoryLimit;
   }
 
-  get shelves(): number {
-    return this.#shelves.length;
+  get partitions(): number {
+    return this.#partitions.length;
   }
 
-  add(item: Item, shelf = 0): void {
+  add(item: Item, partition = 0): void {
     const line = JSON.stringify(item);
-    this.#shelves[shelf] ??= { extents: [], lines: [] };
-    this.#shelves[shelf].lines.push(line);
+    this.#partitions[partition] ??= { extents: [], lines: [] };
+    this.#partitions[partition].lines.push(line);
     this.#inMemory += line.length;
     if (this.#inMemory > this.#memoryLimit) this.#spill();
   }
 
   /** In the order of adding. */
-  *items(shelf = 0): Generator<Item> {
-    const { extents = [], lines = [] } = this.#shelves[shelf] ?? {};
+  *items(partition = 0): Generator<Item> {
+    const { extents = [], lines = [] } = this.#partitions[partition] ?? {};
     for (const { position, length } of extents) {
       const bytes = Buffer.allocUnsafe(length);
       readSync(this.#descriptor as number, bytes, 0, length, position);
@@ -56,19 +56,19 @@ export class Spool<Item> {
 
   #spill(): void {
     this.#descriptor ??= openNamelessFile();
-    for (const shelf of this.#shelves.filter(({ lines }) => lines.length > 0)) {
-      const bytes = Buffer.from(shelf.lines.join('\n'));
+    for (const partition of this.#partitions.filter(({ lines }) => lines.length > 0)) {
+      const bytes = Buffer.from(partition.lines.join('\n'));
       writeFileSync(this.#descriptor, bytes);
-      shelf.extents.push({ position: this.#fileSize, length: bytes.length });
-      shelf.lines = [];
+      partition.extents.push({ position: this.#fileSize, length: bytes.length });
+      partition.lines = [];
       this.#fileSize += bytes.length;
     }
     this.#inMemory = 0;
   }
 }
 
-/** One shelf at a time is in memory. */
-const GROUPS_PER_SHELF = 200;
+/** One partition at a time is in memory. */
+const GROUPS_PER_PARTITION = 200;
 
 /** Items by key, in the order of each key's first. Only the keys stay in memory. */
 export class Groups<Item> {
@@ -98,14 +98,14 @@ export class Groups<Item> {
     refuseManyTurns(size, found.place);
     this.#spool.add(
       { item: found.item, place: found.place, group },
-      Math.floor(group / GROUPS_PER_SHELF),
+      Math.floor(group / GROUPS_PER_PARTITION),
     );
     return size;
   }
 
   *[Symbol.iterator](): Generator<Found<Item>[]> {
-    for (let shelf = 0; shelf < this.#spool.shelves; shelf++)
-      yield* groupBy(this.#spool.items(shelf), ({ group }) => group).values();
+    for (let partition = 0; partition < this.#spool.partitions; partition++)
+      yield* groupBy(this.#spool.items(partition), ({ group }) => group).values();
   }
 
   close(): void {

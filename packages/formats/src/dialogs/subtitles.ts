@@ -94,8 +94,11 @@ function spokenIn(lines: readonly Line[], speakers: Speakers) {
   );
   const isSpeaker = ({ name, isTagged }: Line) =>
     name !== undefined && (isTagged || speakers.knows(name) || known.size < 2);
-  const strangers = lines.filter((line) => isSpeaker(line) && !speakers.knows(line.name as string));
-  if (strangers.length > 0) throw unknownSpeaker(...new Set(strangers.map(({ name }) => name)));
+  const unknownNames = lines.filter(
+    (line) => isSpeaker(line) && !speakers.knows(line.name as string),
+  );
+  if (unknownNames.length > 0)
+    throw unknownSpeaker(...new Set(unknownNames.map(({ name }) => name)));
   const spoken: { name: string; turn: Omit<Turn, 'speaker'> }[] = [];
   for (const line of lines) {
     const previous = spoken.at(-1);

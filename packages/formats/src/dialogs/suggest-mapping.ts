@@ -35,17 +35,17 @@ export function remedyFor(records: readonly Fields[], speakers: Speakers): Advic
     const map = option('map', { dialog_id: 'Call', speaker: 'Side', text: 'Words' });
     return advice`A dialog needs "turns" or "messages", or lines that start with "System:" and "User:". A table needs the columns dialog_id, speaker and text; name others as with ${map}.`;
   }
-  const { map, strangers = [] } = suggestion;
-  if (strangers.length === 0) return advice`Try ${option('map', map)}.`;
+  const { map, unknownNames = [] } = suggestion;
+  if (unknownNames.length === 0) return advice`Try ${option('map', map)}.`;
   const roles = Object.fromEntries(
-    strangers.map((name, at) => [name, at === 0 ? 'user' : 'system']),
+    unknownNames.map((name, at) => [name, at === 0 ? 'user' : 'system']),
   );
-  return advice`Try ${option('map', map)} ${option('speakers', roles)}, if "${strangers[0] as string}" is the user.`;
+  return advice`Try ${option('map', map)} ${option('speakers', roles)}, if "${unknownNames[0] as string}" is the user.`;
 }
 
 interface Suggestion {
   readonly map: Record<string, string>;
-  readonly strangers?: string[];
+  readonly unknownNames?: string[];
 }
 
 function suggestionFor(records: readonly Fields[], speakers: Speakers): Suggestion | undefined {
@@ -138,10 +138,10 @@ function turnIn(columns: readonly Column[], speakers: Speakers): Suggestion | un
     return { map: { user_text: user.path, system_text: system.path } };
   }
   if (!speaker || !said || (!text && known.length === 0)) return undefined;
-  const strangers = speaker.names.filter((name) => !known.includes(name));
+  const unknownNames = speaker.names.filter((name) => !known.includes(name));
   return {
     map: { speaker: speaker.path, text: said.path },
-    strangers: known.length > 0 ? [] : strangers,
+    unknownNames: known.length > 0 ? [] : unknownNames,
   };
 }
 

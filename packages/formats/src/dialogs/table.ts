@@ -164,7 +164,7 @@ function messageIn(
     turns,
     speakerName: messages.lastName,
     others: others.filter(isLeft),
-    meta: messages.asides.meta,
+    meta: messages.otherText.meta,
   };
 }
 

@@ -11,26 +11,9 @@ import { textFrom } from '../input/values.ts';
 import { userFields } from './about.ts';
 import { resultOf } from './content.ts';
 import { joinedMeta, mergedMeta } from './meta.ts';
-import { innerPayloadOf, isNull, type Payload, payloadOf } from './payloads.ts';
-import type { Draft, Part } from './piece.ts';
+import { innerPayloadOf, isNull, payloadOf } from './payloads.ts';
+import type { Draft, Part, Payload, Span, Step } from './piece.ts';
 import type { Speakers } from './speakers.ts';
-
-export interface Step {
-  readonly traceId: string;
-  readonly spanId: string | undefined;
-  readonly parentId: string | undefined;
-  readonly role: 'model' | 'tool' | 'agent' | 'other';
-  readonly start: number | undefined;
-  readonly end: number | undefined;
-}
-
-/** Its draft has the session's id, and no turns. */
-export interface Span extends Step {
-  readonly kind: 'span';
-  readonly draft: Draft;
-  readonly input: Payload;
-  readonly output: Payload;
-}
 
 export function spanOf(
   step: Step,
@@ -173,7 +156,7 @@ function threadOf(spans: readonly Span[], zero: number): { turns: Turn[]; meta: 
     const known = threads.findLast(goesOn);
     const thread = known ?? [];
     if (!known) threads.push(thread);
-    const asked = known ? withoutInstructions(unsaid(known, input.turns)) : input.turns;
+    const asked = known ? withoutInstructions(withoutKnownTurns(known, input.turns)) : input.turns;
     // Agents return their whole state, of which the part after the user's last turn is the reply.
     const reply = output.turns.slice(output.turns.findLastIndex(isUserTurn) + 1);
     const [question, answer] = [asked.at(-1), reply.at(-1)];
@@ -183,9 +166,9 @@ function threadOf(spans: readonly Span[], zero: number): { turns: Turn[]; meta: 
   }
   const turns = threads.reduce((best, next) => (next.length >= best.length ? next : best), []);
   const others = threads.filter((thread) => thread !== turns).flat();
-  const asides = joinedMeta(spans.flatMap(({ input, output }) => [input.meta, output.meta]));
+  const otherText = joinedMeta(spans.flatMap(({ input, output }) => [input.meta, output.meta]));
   const other_calls = others.map(({ text }) => text);
-  return { turns, meta: mergedMeta(asides, others.length > 0 && { other_calls }) };
+  return { turns, meta: mergedMeta(otherText, others.length > 0 && { other_calls }) };
 }
 
 /** The fullest account of the tools: the reply's own, the models' or the tools' spans. */
@@ -195,7 +178,10 @@ function withTools(reply: Turn[], inner: readonly Span[]): Turn[] {
   const ofModels: Turn[] = [];
   for (const { input, output } of byRole.get('model') ?? []) {
     const fresh = input.turns.slice(input.turns.findLastIndex(isUserTurn) + 1);
-    ofModels.push(...unsaid(ofModels, fresh.filter(isTool)), ...output.turns.filter(isTool));
+    ofModels.push(
+      ...withoutKnownTurns(ofModels, fresh.filter(isTool)),
+      ...output.turns.filter(isTool),
+    );
   }
   const ofTools = (byRole.get('tool') ?? []).flatMap(({ output }) => output.turns);
   const failed = new Set(ofTools.filter(({ tool }) => tool?.failed).map(({ text }) => text));
@@ -211,7 +197,7 @@ function withTools(reply: Turn[], inner: readonly Span[]): Turn[] {
 }
 
 /** The turns of a request, less one copy of each that is known. */
-function unsaid(known: readonly Turn[], request: readonly Turn[]): Turn[] {
+function withoutKnownTurns(known: readonly Turn[], request: readonly Turn[]): Turn[] {
   const copies = groupBy(known, keyOf);
   return request.filter((turn) => !copies.get(keyOf(turn))?.pop());
 }

@@ -110,7 +110,7 @@ export function turnsOfTranscript(
   speakers: Speakers,
   { note }: ReadContext,
 ): Turn[] {
-  const { spoken, strangers } = spokenIn(transcript, speakers, note);
+  const { spoken, unknownNames } = spokenIn(transcript, speakers, note);
   const roles = speakers.ofRows(spoken, note);
   const zero = timeOf(spoken.find(({ time }) => time)?.time) ?? 0;
   const turns = spoken.map(({ time, text }, at) => {
@@ -118,10 +118,10 @@ export function turnsOfTranscript(
     const start = readings && secondsBetween([zero], readings);
     return { speaker: roles[at] as Speaker, text: text.trim(), start };
   });
-  const [stranger] = strangers;
-  if (stranger && new Set(turns.map(({ speaker }) => speaker)).size < 2)
-    throw unknownSpeaker(stranger);
-  for (const name of strangers) {
+  const [unknownName] = unknownNames;
+  if (unknownName && new Set(turns.map(({ speaker }) => speaker)).size < 2)
+    throw unknownSpeaker(unknownName);
+  for (const name of unknownNames) {
     note(
       advice`Lines that start with ${quoted(`${name}:`)} were read as part of the turn before; ${option('speakers')} makes it a speaker`,
     );
@@ -129,20 +129,20 @@ export function turnsOfTranscript(
   return turns;
 }
 
-/** `strangers` stand before a colon as speakers do, and may be only a word such as "Note". */
+/** `unknownNames` stand before a colon as speakers do, and may be only a word such as "Note". */
 function spokenIn(transcript: string, speakers: Speakers, note: ReadContext['note']) {
   const spoken: { time?: string; name: string; text: string }[] = [];
-  const strangers: string[] = [];
+  const unknownNames: string[] = [];
   for (const line of transcript.split('\n').flatMap(unjoined)) {
     const [turn, previous] = [turnOn(line, speakers), spoken.at(-1)];
     if (turn) spoken.push(turn);
     else if (previous) {
       const name = TURN.exec(line)?.[3];
-      if (name) strangers.push(name);
+      if (name) unknownNames.push(name);
       previous.text += `\n${line.trimEnd()}`;
     } else if (line.trim()) note('Text before the first turn was ignored');
   }
-  if (spoken.length > 0) return { spoken, strangers };
+  if (spoken.length > 0) return { spoken, unknownNames };
   throw invalid('no line starts with a speaker', 'Put "System:" or "User:" in front of each turn.');
 }
 

@@ -25,32 +25,33 @@ export interface Version {
 const LONGEST_PAUSE_SECONDS = 24 * 3600;
 
 /**
- * The longer dialog if `given` adds turns to `known`, and undefined if it adds none. Another
+ * The longer dialog if `incoming` adds turns to `known`, and undefined if it adds none. Another
  * dialog under the same id is an error.
  */
-export function grownDialog(known: Version, given: Version): Dialog | undefined {
-  if (!mayBeOne(known, given)) throw conflict(given.dialog.id);
-  if (known.digest.equals(given.digest)) return undefined;
+export function grownDialog(known: Version, incoming: Version): Dialog | undefined {
+  if (!mayBeOne(known, incoming)) throw conflict(incoming.dialog.id);
+  if (known.digest.equals(incoming.digest)) return undefined;
   const wordsOf = known.fromFirstRelease ? spokenWords : turnTexts;
-  const [before, after] = [wordsOf(known.dialog.turns), wordsOf(given.dialog.turns)];
+  const [before, after] = [wordsOf(known.dialog.turns), wordsOf(incoming.dialog.turns)];
   if (startsWith(before, after)) {
-    if (after.length < before.length || known.fromFirstRelease || given.isExcerpt) return undefined;
+    if (after.length < before.length || known.fromFirstRelease || incoming.isExcerpt)
+      return undefined;
   } else if (startsWith(after, before)) {
-    const isLater = given.isExcerpt && secondsFrom(known.dialog, given.dialog) > 0;
-    if (!isLater || known.fromFirstRelease) return given.dialog;
+    const isLater = incoming.isExcerpt && secondsFrom(known.dialog, incoming.dialog) > 0;
+    if (!isLater || known.fromFirstRelease) return incoming.dialog;
     return withTurns(
       known.dialog,
-      given.dialog,
-      withoutInstructions(given.dialog.turns).slice(before.length),
+      incoming.dialog,
+      withoutInstructions(incoming.dialog.turns).slice(before.length),
     );
   } else if (known.fromFirstRelease) {
     const stored = before.join(' ');
     if (after.filter((words) => stored.includes(words)).length > after.length / 2) return undefined;
-  } else if (given.isExcerpt) {
-    const whole = joinedByTime(known.dialog, given.dialog);
+  } else if (incoming.isExcerpt) {
+    const whole = joinedByTime(known.dialog, incoming.dialog);
     if (whole) return whole.turns.length > known.dialog.turns.length ? whole : undefined;
   }
-  throw conflict(given.dialog.id);
+  throw conflict(incoming.dialog.id);
 }
 
 /** What stays the same when a log is exported again. Clients rewrite their instructions. */
@@ -75,15 +76,15 @@ function startsWith(whole: readonly string[], start: readonly string[]): boolean
   return start.every((words, index) => words === whole[index]);
 }
 
-function mayBeOne(known: Version, given: Version): boolean {
-  const [a, b] = [known.dialog, given.dialog];
+function mayBeOne(known: Version, incoming: Version): boolean {
+  const [a, b] = [known.dialog, incoming.dialog];
   if (known.fromFirstRelease && a.system === DEFAULT_SYSTEM && !differ(a.startedAt, b.startedAt))
     return true;
-  if (given.isExcerpt) return a.system === b.system;
+  if (incoming.isExcerpt) return a.system === b.system;
   const isSameUser =
     known.fromFirstRelease ||
     !differ(a.user, b.user) ||
-    given.otherUsers?.includes(a.user as string) ||
+    incoming.otherUsers?.includes(a.user as string) ||
     known.otherUsers?.includes(b.user as string);
   return a.system === b.system && Boolean(isSameUser) && !differ(a.startedAt, b.startedAt);
 }

@@ -2,13 +2,9 @@ import { stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { invalid } from '@dialometer/core/error';
 import { type Fields, isFields } from './fields.ts';
-import type { InputRecord } from './records.ts';
 
 /** One group of rows at a time is in memory. Errors give the row's number as its line. */
-export async function* parquetRecords(
-  file: string,
-  blocks: AsyncIterable<Buffer>,
-): AsyncGenerator<InputRecord> {
+export async function* parquetRecords(file: string, blocks: AsyncIterable<Buffer>) {
   const { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects } = await import(
     'hyparquet'
   );

@@ -49,7 +49,7 @@ function refuseMissing(file: string): never {
   });
 }
 
-/** The file's content, unpacked, in blocks large enough to judge it by the first. */
+/** The file's content, unpacked, in blocks large enough for the first to show its kind. */
 export async function* blocksOf(file: string, onRead: (bytes: number) => void) {
   const stored: Readable =
     file === STANDARD_INPUT

@@ -42,7 +42,7 @@ function decoderFor(file: string, head: Buffer, { encoding: named, note }: TextO
     note?.(
       advice`Text that is not Unicode was read as ${encoding}; ${option('encoding')} names another`,
     );
-  // Only the first block was judged, and a file that starts in ASCII may go on in UTF-8.
+  // Only the first block was examined, and a file that starts in ASCII may go on in UTF-8.
   const decoder = iconv.getDecoder(encoding === 'ascii' ? 'utf-8' : encoding, { fatal: true });
   return (block?: Buffer): string => {
     try {

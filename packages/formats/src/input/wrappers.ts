@@ -10,7 +10,7 @@ type Note = (note: string) => void;
 
 const USUAL_WRAPPERS = ['data', 'dialogs', 'dialogues', 'ratings', 'records', 'results', 'rows'];
 const SIGNS_OF_A_RECORD = ['id', 'turns', 'messages', 'dialog_id', ...DIALOG_ID_FIELDS];
-/** A list is judged by this many of its items. */
+/** A list is recognised by this many of its items. */
 const SAMPLE = 20;
 
 /** The records in a JSON value: those at the user's path or in a usual wrapper, or else itself. */

@@ -7,7 +7,7 @@ import {
   type Contender,
   compare,
 } from '@dialometer/ssl/comparison/compare';
-import { scoreContenders } from '@dialometer/ssl/comparison/score-contenders';
+import { outsideScoreContenders } from '@dialometer/ssl/comparison/score-contenders';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import {
   baseOf,
@@ -22,7 +22,7 @@ import { outsideScoreNames } from '@dialometer/store/outside-scores';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { loadExamples } from '../labelling/examples.ts';
 import { type HumanLabels, labelledExamples } from '../labelling/human-labels.ts';
-import { otherRatedCorpora, scoredSample } from '../labelling/training-set.ts';
+import { otherRatedCorpora, sampleWithOutsideScores } from '../labelling/training-set.ts';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { experimentLabels } from './experiment-labels.ts';
@@ -71,7 +71,9 @@ export async function compareMethods(
   const lowerIsBetter = scaleOf(question)?.lowerIsBetter;
   const context = { scale: human.scale, seed, scoreNames, question: question.id, lowerIsBetter };
   const rated = new Set(human.labels.map(({ dialogId }) => dialogId));
-  const scoredIds = (await scoredSample(db, scope.corpus.id, seed)).filter((id) => !rated.has(id));
+  const scoredIds = (await sampleWithOutsideScores(db, scope.corpus.id, seed)).filter(
+    (id) => !rated.has(id),
+  );
 
   const contenders: Contender[] = [];
   for (const [features, sharing] of groupBy(learners, (learner) => learner.features)) {
@@ -88,7 +90,7 @@ export async function compareMethods(
       ...sharing.map((learner) => ({ learner, set, base: baseOf(learner.name, settings) })),
     );
   }
-  contenders.push(...scoreContenders(contenders[0] as Contender, SUPERVISED_BASELINE));
+  contenders.push(...outsideScoreContenders(contenders[0] as Contender, SUPERVISED_BASELINE));
 
   const results = compare(contenders, { labels, rates, repeats, seed }, workspace.reporter);
   const share = goodShare(human.labels.map(({ rating }) => isGood(rating, human.scale.threshold)));

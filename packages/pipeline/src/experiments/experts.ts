@@ -28,7 +28,7 @@ export interface ExpertsResult extends ExpertsExperiment {
   readonly sources: readonly { name: string; cuts: Cuts; levels: number[] }[];
 }
 
-/** Every expert judges every dialog, and has a row in each table. */
+/** Every expert predicts every dialog, and has a row in each table. */
 const MOST_SOURCES = 30;
 
 /**

@@ -8,7 +8,11 @@ import { type OutsideScoreRow, readScores } from '@dialometer/formats/ratings/ou
 import { analyze } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
 import { atomically, type Database } from '@dialometer/store/database';
-import { type OutsideScore, putScores, storedValues } from '@dialometer/store/outside-scores';
+import {
+  type OutsideScore,
+  putOutsideScores,
+  storedValues,
+} from '@dialometer/store/outside-scores';
 import { resolveCorpus } from '../scope/choose.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import {
@@ -52,12 +56,12 @@ export async function importScores(
   const rows = options.scores
     ? numbered('scores', options.scores)
     : readScores(options.files ?? [], reading);
-  const counts = await storeScores(workspace.db, corpus, rows, reading);
+  const counts = await storeOutsideScores(workspace.db, corpus, rows, reading);
   if (counts.names.length === 0) throw nothingFound('scores', reading);
   return { corpus: corpus.name, ...counts, ...reportOn(reading) };
 }
 
-export async function storeScores(
+export async function storeOutsideScores(
   db: Database,
   corpus: Corpus,
   rows: Items<Found<OutsideScoreRow>>,
@@ -79,7 +83,7 @@ export async function storeScores(
         counts[outcome]++;
         return outcome !== 'alreadyHad';
       });
-      await putScores(db, changes);
+      await putOutsideScores(db, changes);
     }
   });
   if (counts.added > 0) await analyze(db, 'outsideScores');

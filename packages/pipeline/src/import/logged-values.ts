@@ -15,7 +15,7 @@ import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { derivedKey } from './assignment-keys.ts';
 import { RatingsImport } from './import-ratings.ts';
-import { storeScores } from './import-scores.ts';
+import { storeOutsideScores } from './import-scores.ts';
 import { PAGE_ROWS } from './pages.ts';
 import type { Staging } from './staging.ts';
 
@@ -69,7 +69,7 @@ export class LoggedValues {
       }
     }
     const scoreRows = current.flatMap((logged) => scoresOf(logged, log));
-    const scores = await storeScores(db, corpus, scoreRows, { log, replace: true });
+    const scores = await storeOutsideScores(db, corpus, scoreRows, { log, replace: true });
     const counts = { ratings: 0, scores: scores.added + scores.replaced };
     if (!this.hasRatings) return counts;
     const definition = await loadQuestionnaire(workspace, corpus, reading.questionnaire);

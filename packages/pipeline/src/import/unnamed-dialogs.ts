@@ -25,11 +25,11 @@ interface Unnamed {
   readonly file: string;
   readonly content: number;
   /** A hash of its first turn, of its first two, and so on. */
-  readonly openings: readonly number[];
+  readonly prefixHashes: readonly number[];
   /** The same as far as release 0.1.0 read it alike. */
-  readonly looseOpenings: readonly number[];
-  /** The first opening that says enough to be nobody else's. */
-  readonly firstTelling: number;
+  readonly loosePrefixHashes: readonly number[];
+  /** The first prefix that is unlikely to start any other dialog. */
+  readonly firstDistinctive: number;
 }
 
 interface Match {
@@ -37,7 +37,7 @@ interface Match {
   /** Known dialogs that it equals, or else that it continues. */
   readonly candidates: readonly KnownContent[];
   readonly continues: boolean;
-  readonly isTelling: boolean;
+  readonly isDistinctive: boolean;
 }
 
 const PAGE_DIALOGS = 1000;
@@ -66,9 +66,9 @@ export class UnnamedDialogs {
       id,
       file,
       content: numberFrom(JSON.stringify([digest.toString('base64'), startedAt, task])),
-      openings: openingsOf(JSON.stringify([system, user, startedAt, task]), texts),
-      looseOpenings: this.#readLoosely ? looseOpeningsOf(dialog) : [],
-      firstTelling: (user ?? startedAt) ? 0 : (asked[1] ?? Infinity),
+      prefixHashes: prefixHashesOf(JSON.stringify([system, user, startedAt, task]), texts),
+      loosePrefixHashes: this.#readLoosely ? loosePrefixHashesOf(dialog) : [],
+      firstDistinctive: (user ?? startedAt) ? 0 : (asked[1] ?? Infinity),
     });
     return id;
   }
@@ -86,7 +86,7 @@ export class UnnamedDialogs {
     for (const [index, log] of logsOf(this.#dialogs).entries()) {
       const found = known.recognise(log);
       for (const dialog of log) {
-        const { id: oldId, content, openings } = dialog;
+        const { id: oldId, content, prefixHashes } = dialog;
         const externalId = found.get(dialog)?.externalId ?? known.freeId(oldId);
         const isCopy = found.get(dialog)?.content === content;
         ids.set(oldId, externalId);
@@ -96,7 +96,7 @@ export class UnnamedDialogs {
         const entry = {
           externalId,
           content,
-          words: openings.at(-1) ?? 0,
+          words: prefixHashes.at(-1) ?? 0,
           source: `${importId}.${index}`,
         };
         known.add(entry);
@@ -113,7 +113,7 @@ export class UnnamedDialogs {
 async function rememberOlderDialogs(db: Database, corpusId: number): Promise<void> {
   for (const rowIds of chunks(await unrememberedDialogs(db, corpusId), PAGE_DIALOGS)) {
     const contents = (await dialogsByRowId(db, rowIds)).map((dialog) => {
-      const words = looseOpeningsOf(dialog).at(-1) ?? 0;
+      const words = loosePrefixHashesOf(dialog).at(-1) ?? 0;
       return { externalId: dialog.id, content: words, words, source: '' };
     });
     await rememberContents(db, corpusId, contents);
@@ -158,8 +158,9 @@ class KnownDialogs {
     const found = new Map<Unnamed, KnownContent>();
     const taken = new Set<string>();
     for (const group of groups) {
-      const [{ dialog, candidates, continues, isTelling }] = group;
-      const isUnique = candidates.length === 1 && (!continues || (isTelling && group.length === 1));
+      const [{ dialog, candidates, continues, isDistinctive }] = group;
+      const isUnique =
+        candidates.length === 1 && (!continues || (isDistinctive && group.length === 1));
       const free = candidates.filter(
         (known) =>
           !taken.has(known.externalId) &&
@@ -175,14 +176,15 @@ class KnownDialogs {
   }
 
   #match(dialog: Unnamed): Match | undefined {
-    const { content, openings, looseOpenings, firstTelling } = dialog;
-    const equal = this.#byContent.get(content) ?? this.#byContent.get(looseOpenings.at(-1) ?? -1);
-    if (equal) return { dialog, candidates: equal, continues: false, isTelling: true };
-    for (const hashes of [openings, looseOpenings]) {
+    const { content, prefixHashes, loosePrefixHashes, firstDistinctive } = dialog;
+    const equal =
+      this.#byContent.get(content) ?? this.#byContent.get(loosePrefixHashes.at(-1) ?? -1);
+    if (equal) return { dialog, candidates: equal, continues: false, isDistinctive: true };
+    for (const hashes of [prefixHashes, loosePrefixHashes]) {
       const last = hashes.slice(0, -1).findLastIndex((words) => this.#byWords.has(words));
       const candidates = this.#byWords.get(hashes[last] ?? -1);
       if (candidates)
-        return { dialog, candidates, continues: true, isTelling: last >= firstTelling };
+        return { dialog, candidates, continues: true, isDistinctive: last >= firstDistinctive };
     }
     return undefined;
   }
@@ -215,11 +217,11 @@ function numberedId(stem: string, copies: Map<string, number>): string {
   return copy === 1 ? stem : `${stem}-${copy}`;
 }
 
-function looseOpeningsOf({ system = '', turns }: Dialog): number[] {
-  return openingsOf(system, spokenWords(turns));
+function loosePrefixHashesOf({ system = '', turns }: Dialog): number[] {
+  return prefixHashesOf(system, spokenWords(turns));
 }
 
-function openingsOf(seed: string, texts: readonly string[]): number[] {
+function prefixHashesOf(seed: string, texts: readonly string[]): number[] {
   let state = numberFrom(seed);
   return texts.map((text) => {
     state = numberFrom(`${state} ${text}`);

@@ -8,7 +8,7 @@ import type { LabelledExample, Learner, RatedCorpus, TrainingSet } from '@dialom
 import { listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { dialogRowIds } from '@dialometer/store/dialogs';
-import { outsideScoreNames, scoredDialogIds } from '@dialometer/store/outside-scores';
+import { idsWithOutsideScores, outsideScoreNames } from '@dialometer/store/outside-scores';
 import { questionnairesOf, type StoredQuestion } from '@dialometer/store/questionnaires';
 import { GET_RATINGS, type Scope } from '../scope/scope.ts';
 import type { ShardRunner } from '../shards/runner.ts';
@@ -46,7 +46,9 @@ export async function trainingSets(
   async function loadShared() {
     const sample = boundedSample(await dialogRowIds(db, corpusId), MOST_UNLABELLED, seed);
     const sampled = new Set(sample);
-    const scored = (await scoredSample(db, corpusId, seed)).filter((id) => !sampled.has(id));
+    const scored = (await sampleWithOutsideScores(db, corpusId, seed)).filter(
+      (id) => !sampled.has(id),
+    );
     await shards.computeFeatures([...sample, ...scored]);
     return {
       sample: await loadExamples(db, recipe, sample),
@@ -87,8 +89,8 @@ export async function trainingSets(
 }
 
 /** The dialogs with outside scores that a model learns from. */
-export async function scoredSample(db: Database, corpusId: number, seed: number) {
-  return boundedSample(await scoredDialogIds(db, corpusId), MOST_SCORED, seed);
+export async function sampleWithOutsideScores(db: Database, corpusId: number, seed: number) {
+  return boundedSample(await idsWithOutsideScores(db, corpusId), MOST_SCORED, seed);
 }
 
 /**

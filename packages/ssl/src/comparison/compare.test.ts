@@ -4,7 +4,7 @@ import { learnerNamed } from '../learners.ts';
 import { liFeatures } from '../li/features.ts';
 import { compare } from './compare.ts';
 import { labelCounts } from './label-counts.ts';
-import { scoreContenders } from './score-contenders.ts';
+import { outsideScoreContenders } from './score-contenders.ts';
 
 /** 65 of 100 are good. Their first feature says so, and their score says the opposite. */
 const labelled: LabelledExample[] = Array.from({ length: 100 }, (_, row) => ({
@@ -62,7 +62,7 @@ it('scores on the hidden dialogs, and tests each method against its base', () =>
     set: { ...set, scoreNames: ['judge'] },
     base,
   }));
-  contenders.push(...scoreContenders(contenders[0], base));
+  contenders.push(...outsideScoreContenders(contenders[0], base));
   const [allGood, svm, judge] = compare(contenders, { rates: [0.2], repeats: 5, seed: 1 });
   expect(allGood).toMatchObject({ labels: 20, precision: 0.65, recall: 1, auc: 0.5, versus: null });
   expect(svm).toMatchObject({ auc: 1, standardErrors: { auc: 0 } });
@@ -92,7 +92,7 @@ it.each([
       learner: learnerNamed('svm'),
       set: { ...set, labelled: partly, scoreNames, question: 'errors', lowerIsBetter },
     };
-    const contenders = [svm, ...scoreContenders(svm, 'svm')];
+    const contenders = [svm, ...outsideScoreContenders(svm, 'svm')];
     const [base, judge, empty] = compare(contenders, { labels: [40], repeats: 5, seed: 1 });
     expect(base).toMatchObject({ dialogs: 100, auc: expect.toSatisfy((area) => area > 0.7) });
     expect(judge).toMatchObject({ dialogs: 20, auc });

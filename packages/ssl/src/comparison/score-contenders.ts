@@ -7,7 +7,7 @@ import type { Contender } from './compare.ts';
  * begins, so that a few unlucky ones cannot turn a score round: higher is taken to be better,
  * unless the score answers a question where lower is.
  */
-export function scoreContenders(
+export function outsideScoreContenders(
   { learner: { features }, set }: Contender,
   base: string,
 ): Contender[] {

@@ -9,9 +9,9 @@ import { EXPERT_KINDS, FUSION_RULES } from '../method-settings.ts';
 import { type FusionRule, fuse } from './fusion.ts';
 import {
   type Case,
-  type Hearing,
-  hearAll,
+  type HeldOutCase,
   type LevelOpinion,
+  predictHeldOut,
   sourceFolds,
   userFolds,
 } from './hold-out.ts';
@@ -20,13 +20,13 @@ import {
 export type ExpertKinds = LevelOpinion['kind'] | 'both';
 
 /** Which experts a row consults. */
-type Panel =
+type Ensemble =
   | { readonly experts: 'none' }
   | { readonly experts: 'one'; readonly source: string }
   | { readonly experts: 'pooled' }
   | { readonly experts: 'all' | 'all-and-pooled'; readonly fusion: FusionRule };
 
-export type ExpertsRow = Panel & {
+export type ExpertsRow = Ensemble & {
   readonly kinds: ExpertKinds;
   readonly r: number | null;
   /** The mean of r within each source, which gives no credit for telling the sources apart. */
@@ -49,49 +49,59 @@ export function expertsExperiment(
   reporter: Reporter = silentReporter,
 ): ExpertsExperiment {
   const sources = [...new Set(cases.map(({ source }) => source))];
-  const byUser = hearAll(userFolds(cases, seededRandom(seed)), 'Leaving users out', reporter);
-  const bySource = hearAll(sourceFolds(cases), 'Leaving sources out', reporter);
+  const byUser = predictHeldOut(
+    userFolds(cases, seededRandom(seed)),
+    'Leaving users out',
+    reporter,
+  );
+  const bySource = predictHeldOut(sourceFolds(cases), 'Leaving sources out', reporter);
   return { leaveUserOut: tables(byUser, sources), leaveSourceOut: tables(bySource, []) };
 }
 
-function tables(hearings: readonly Hearing[], sources: readonly string[]): ExpertsRow[] {
-  const mixtures = FUSION_RULES.flatMap((fusion): Panel[] => [
+function tables(heldOut: readonly HeldOutCase[], sources: readonly string[]): ExpertsRow[] {
+  const mixtures = FUSION_RULES.flatMap((fusion): Ensemble[] => [
     { experts: 'all', fusion },
     { experts: 'all-and-pooled', fusion },
   ]);
-  const singles = sources.map((source): Panel => ({ experts: 'one', source }));
+  const singles = sources.map((source): Ensemble => ({ experts: 'one', source }));
   return [...EXPERT_KINDS, 'both' as const].flatMap((kinds) => {
-    const predict = (panel: Panel) => hearings.map((hearing) => levelBy(panel, kinds, hearing));
-    const pooledErrors = errorsOf(predict({ experts: 'pooled' }), hearings);
-    const panels: Panel[] = [
+    const predict = (ensemble: Ensemble) => heldOut.map((one) => levelBy(ensemble, kinds, one));
+    const pooledErrors = errorsOf(predict({ experts: 'pooled' }), heldOut);
+    const ensembles: Ensemble[] = [
       { experts: 'none' },
       ...(kinds === 'both' ? [] : singles),
       { experts: 'pooled' },
       ...mixtures,
     ];
-    return panels.map((panel) => ({
+    return ensembles.map((ensemble) => ({
       kinds,
-      ...panel,
-      ...score(predict(panel), hearings, pooledErrors),
+      ...ensemble,
+      ...errorFigures(predict(ensemble), heldOut, pooledErrors),
     }));
   });
 }
 
-function levelBy(panel: Panel, kinds: ExpertKinds, { opinions, median }: Hearing): number {
+function levelBy(
+  ensemble: Ensemble,
+  kinds: ExpertKinds,
+  { opinions, median }: HeldOutCase,
+): number {
   const consulted = opinions
-    .filter(({ kind, source }) => (kinds === 'both' || kind === kinds) && sitsOn(panel, source))
+    .filter(
+      ({ kind, source }) => (kinds === 'both' || kind === kinds) && includes(ensemble, source),
+    )
     .map(({ distribution }) => distribution);
   // An expert is also absent when the fold held all of its dialogs.
   if (consulted.length === 0) return median;
-  return fuse(consulted, 'fusion' in panel ? panel.fusion : 'equal').level;
+  return fuse(consulted, 'fusion' in ensemble ? ensemble.fusion : 'equal').level;
 }
 
-function sitsOn(panel: Panel, source: string | undefined): boolean {
-  switch (panel.experts) {
+function includes(ensemble: Ensemble, source: string | undefined): boolean {
+  switch (ensemble.experts) {
     case 'none':
       return false;
     case 'one':
-      return source === panel.source;
+      return source === ensemble.source;
     case 'pooled':
       return source === undefined;
     case 'all':
@@ -101,25 +111,25 @@ function sitsOn(panel: Panel, source: string | undefined): boolean {
   }
 }
 
-function score(levels: number[], hearings: readonly Hearing[], pooledErrors: number[]) {
+function errorFigures(levels: number[], heldOut: readonly HeldOutCase[], pooledErrors: number[]) {
   const correlation = (rows: number[]) =>
     valueOrNull(
       pearson(
         rows.map((row) => levels[row]!),
-        rows.map((row) => hearings[row]!.heard.level),
+        rows.map((row) => heldOut[row]!.actual.level),
       ),
     );
-  const bySource = groupBy(hearings.keys(), (row) => hearings[row]!.heard.source);
+  const bySource = groupBy(heldOut.keys(), (row) => heldOut[row]!.actual.source);
   const within = [...bySource.values()].flatMap((rows) => correlation(rows) ?? []);
-  const errors = errorsOf(levels, hearings);
+  const errors = errorsOf(levels, heldOut);
   return {
-    r: correlation([...hearings.keys()]),
+    r: correlation([...heldOut.keys()]),
     rWithin: within.length > 0 ? mean(within) : null,
     mae: mean(errors),
     versusPooled: valueOrNull(pairedTTest(errors, pooledErrors)),
   };
 }
 
-function errorsOf(levels: readonly number[], hearings: readonly Hearing[]): number[] {
-  return levels.map((level, row) => Math.abs(level - hearings[row]!.heard.level));
+function errorsOf(levels: readonly number[], heldOut: readonly HeldOutCase[]): number[] {
+  return levels.map((level, row) => Math.abs(level - heldOut[row]!.actual.level));
 }

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { expertsExperiment } from './experiment.ts';
 import { fitLevelExpert, predictLevels } from './expert.ts';
 import { fuse } from './fusion.ts';
-import { type Case, hearAll, sourceFolds, userFolds } from './hold-out.ts';
+import { type Case, predictHeldOut, sourceFolds, userFolds } from './hold-out.ts';
 import { defaultCuts } from './levels.ts';
 
 const near = (values: readonly number[], digits = 3) =>
@@ -110,7 +110,7 @@ describe('the experiment', () => {
 
   it('lets no held-out level reach an expert', () => {
     const opinionsOnA = (all: Case[]) =>
-      hearAll(sourceFolds(all), '', silentReporter)
+      predictHeldOut(sourceFolds(all), '', silentReporter)
         .slice(0, 60)
         .map(({ opinions }) => opinions);
     const changed = cases.map((one) => (one.source === 'a' ? { ...one, level: 1 } : one));

@@ -23,9 +23,9 @@ export interface LevelOpinion {
   readonly distribution: Distribution;
 }
 
-/** A case, judged by experts who never saw it. */
-export interface Hearing {
-  readonly heard: Case;
+/** A case, with the predictions of experts that were fitted without it. */
+export interface HeldOutCase {
+  readonly actual: Case;
   readonly opinions: readonly LevelOpinion[];
   /** The guess that needs no model: the median level of the cases that the experts saw. */
   readonly median: number;
@@ -60,30 +60,34 @@ export function sourceFolds(cases: readonly Case[]): Case[][] {
 }
 
 /** Leaves out each fold in turn. There must be at least two. */
-export function hearAll(folds: readonly Case[][], activity: string, reporter: Reporter): Hearing[] {
+export function predictHeldOut(
+  folds: readonly Case[][],
+  activity: string,
+  reporter: Reporter,
+): HeldOutCase[] {
   const bySource = groupBy(folds.flat(), ({ source }) => source);
   const intact = new Map([...bySource].map(([source, cases]) => [source, fitBothKinds(cases)]));
 
   return folds.flatMap((fold, index) => {
     const hidden = new Set(fold);
     const touched = new Set(fold.map(({ source }) => source));
-    const panel = new Map<string | undefined, LevelExpert[]>();
+    const ensemble = new Map<string | undefined, LevelExpert[]>();
     let seen: Case[] = [];
     for (const [source, all] of bySource) {
       const cases = touched.has(source) ? all.filter((one) => !hidden.has(one)) : all;
       seen = seen.concat(cases);
       if (cases.length === 0) continue;
-      panel.set(source, cases === all ? intact.get(source)! : fitBothKinds(cases));
+      ensemble.set(source, cases === all ? intact.get(source)! : fitBothKinds(cases));
     }
-    panel.set(undefined, fitBothKinds(seen));
+    ensemble.set(undefined, fitBothKinds(seen));
 
-    const said = [...panel].flatMap(([source, experts]) =>
+    const said = [...ensemble].flatMap(([source, experts]) =>
       experts.map((expert) => ({ kind: expert.kind, source, onFold: predictLevels(expert, fold) })),
     );
     const median = new Uint8Array(seen.map(({ level }) => level)).sort()[seen.length >> 1]!;
     reporter.progress(activity, index + 1, folds.length);
-    return fold.map((heard, row) => ({
-      heard,
+    return fold.map((actual, row) => ({
+      actual,
       median,
       opinions: said.map(({ kind, source, onFold }) => ({
         kind,

@@ -8,12 +8,12 @@ import { interactionFeatures } from './features.ts';
 import { type FusionRule, fuse } from './fusion.ts';
 import { defaultCuts, levelled } from './levels.ts';
 
-interface Panel {
+interface Ensemble {
   readonly fusion: FusionRule;
   readonly experts: readonly LevelExpert[];
 }
 
-export interface Mixture extends Panel {
+export interface Mixture extends Ensemble {
   /** Added to the log-odds of good. */
   readonly shift: number;
 }
@@ -50,7 +50,7 @@ export function mixtureOfExperts(name: string, settings: MethodSettings = {}): L
   };
 }
 
-function logOddsOf({ experts, fusion }: Panel, rows: readonly FeatureRow[]): Float64Array {
+function logOddsOf({ experts, fusion }: Ensemble, rows: readonly FeatureRow[]): Float64Array {
   const opinions = experts.map((expert) => predictLevels(expert, rows));
   return new Float64Array(rows.length).map((_, row) => {
     const onDialog = opinions.map((ofExpert) => ofExpert[row]!);
@@ -62,9 +62,9 @@ function logOddsOf({ experts, fusion }: Panel, rows: readonly FeatureRow[]): Flo
  * Experts from elsewhere bring their own corpus's share of good dialogs. Under this shift, the
  * probabilities add up to this corpus's labels. It is 0 without labels.
  */
-function shiftToLabels(panel: Panel, labelled: readonly LabelledExample[]): number {
+function shiftToLabels(ensemble: Ensemble, labelled: readonly LabelledExample[]): number {
   // Half a good and half a bad dialog at even odds keep the shift finite.
-  const logOdds = [0, ...logOddsOf(panel, labelled)];
+  const logOdds = [0, ...logOddsOf(ensemble, labelled)];
   const goods = 0.5 + labelled.filter(({ good }) => good).length;
   return offsetFor(goods / logOdds.length, logOdds, 1);
 }

@@ -19,7 +19,7 @@ export interface Problem {
   readonly features: readonly string[];
 }
 
-/** The numerical heart of a method. The semi-supervised ones are built from supervised ones. */
+/** A method on matrices. The semi-supervised ones are built from supervised ones. */
 export interface Classifier<Model = unknown> {
   /** `start` is a model of nearly the same problem, from which a search may begin. */
   fit(problem: Problem, start?: Model): Model;

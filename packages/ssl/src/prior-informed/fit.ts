@@ -8,7 +8,7 @@ import { type Distilled, type Judge, missingSpread, weighJudges, withStudents } 
 import { fitLink, type Link, possibleScores } from './link.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { partsOf, scoring, type Weighted, weightedSum } from './scorer.ts';
+import { linearScore, partsOf, type Weighted, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { standardiser } from './standardise.ts';
 
@@ -40,7 +40,7 @@ export function fitModel(
   ).values;
   const { scorer, leftOutErrors } = fitScorer(prior, judges, labelled, targets);
   const students = judges.map(({ position, scorer, error }) => ({ position, scorer, error }));
-  const scoreOf = withStudents({ scorer, students }, scoring);
+  const scoreOf = withStudents({ scorer, students }, linearScore);
 
   // Leaving a label out also moves the mean of the others away from it, which is undone here.
   const kept = 1 - 1 / leftOutErrors.length;
@@ -65,8 +65,8 @@ function fitScorer(
   labelled: readonly LabelledExample[],
   targets: readonly number[],
 ) {
-  const priorScores = labelled.map(scoring(prior.scorer));
-  const studentScores = judges.map(({ scorer }) => labelled.map(scoring(scorer)));
+  const priorScores = labelled.map(linearScore(prior.scorer));
+  const studentScores = judges.map(({ scorer }) => labelled.map(linearScore(scorer)));
   const outside = outsideScores(prior, judges, labelled, studentScores);
   const trust = weighJudges(prior, judges, {
     targets,

@@ -11,7 +11,7 @@ import { logit, sharesFromLogs } from '../numerics/log-odds.ts';
 import { JUDGES, STUDENT_VARIANCES } from './hyperparameters.ts';
 import { posteriorOf } from './posterior.ts';
 import type { Prior } from './prior.ts';
-import { type LinearScorer, scoring, type Weighted, weightedSum } from './scorer.ts';
+import { type LinearScorer, linearScore, type Weighted, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import { correlation, standardiser } from './standardise.ts';
 
@@ -49,7 +49,7 @@ export function judgesOf(
   { scoreNames = [], question, lowerIsBetter, seed }: TrainingContext,
 ): Judge[] {
   const standardise = standardiser(prior.scorer.moments);
-  const priorScore = scoring(prior.scorer);
+  const priorScore = linearScore(prior.scorer);
   const usable = scoreNames.flatMap((name, position) => {
     const isNamed = answersQuestion(name, question);
     if (!isNamed && RESOURCE.test(name.replace(/_|(?<=[a-z])(?=[A-Z])/g, ' '))) return [];

@@ -8,7 +8,7 @@ import { judgesOf, missingSpread, withStudents } from './judges.ts';
 import { probabilityOf } from './link.ts';
 import { priorOf } from './prior.ts';
 import { reasonsOf } from './reasons.ts';
-import { scoring } from './scorer.ts';
+import { linearScore } from './scorer.ts';
 import { dialogFeatures } from './signals/features.ts';
 
 const NAME = 'prior-informed';
@@ -49,7 +49,7 @@ export function priorInformedLearner(experts: readonly Expert[]): Learner<PriorI
     fit: (set) => prepare([...set.labelled, ...set.unlabelled], set)(set),
     predict(model, examples) {
       const { link, rating, scale } = model;
-      const scores = Float64Array.from(examples, withStudents(model, scoring));
+      const scores = Float64Array.from(examples, withStudents(model, linearScore));
       return {
         pGood: scores.map((score, row) =>
           probabilityOf(link, score, missingSpread(model, examples[row]!)),

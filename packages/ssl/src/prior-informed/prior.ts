@@ -5,7 +5,7 @@ import { mean } from '@dialometer/stats/mean';
 import type { Example } from '../learner.ts';
 import { blendExperts, type Expert, type SignalWeights } from './experts.ts';
 import { PRIOR } from './hyperparameters.ts';
-import { byFactor, type LinearScorer, scoring, weightedSum } from './scorer.ts';
+import { byFactor, type LinearScorer, linearScore, weightedSum } from './scorer.ts';
 import { COLUMNS } from './signals/columns.ts';
 import {
   correlation,
@@ -49,7 +49,7 @@ export function priorOf(
   const vocabulary = new Vocabulary(sample);
   const blend = blendExperts(experts, signals);
   const bySignals = signalScorer(blend, moments, profiles);
-  const bySignalsAlone = standardScores(sample.map(scoring(bySignals)));
+  const bySignalsAlone = standardScores(sample.map(linearScore(bySignals)));
 
   // Words that go with the experts' score probably go with the rating. This finds a corpus's own
   // signs of trouble, in any language.
@@ -58,7 +58,7 @@ export function priorOf(
     terms: vocabulary.terms,
     termWeights: wordingWeights(vocabulary, sample, bySignalsAlone.scores),
   };
-  const { scores, centre, factor } = standardScores(sample.map(scoring(extended)));
+  const { scores, centre, factor } = standardScores(sample.map(linearScore(extended)));
   return {
     scorer: weightedSum([[factor, { ...extended, offset: -centre }]]),
     correlation: blend.correlation,

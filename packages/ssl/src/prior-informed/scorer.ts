@@ -108,7 +108,7 @@ export function partsOf({ terms, termWeights, systems, effects }: LinearScorer) 
   };
 }
 
-export function scoring(scorer: LinearScorer): (example: Example) => number {
+export function linearScore(scorer: LinearScorer): (example: Example) => number {
   const standardise = standardiser(scorer.moments);
   const weights = Float64Array.from(scorer.weights);
   const parts = Object.values(partsOf(scorer));

@@ -23,7 +23,7 @@ export interface LatentClassModel {
   /** Stops early once a dialog's posterior moves less than this, on average. */
   readonly tolerance?: number;
   /**
-   * Plain maximum likelihood, as published. Otherwise two things change. Each rating is judged by
+   * Plain maximum likelihood, as published. Otherwise two things change. Each rating is weighed by
    * the rater's other ratings alone, lest a rater with few ratings confirm themselves. And a dialog
    * is expected to be like its raters' other dialogs, lest those who rated the better system be
    * taken for lenient.

@@ -55,12 +55,12 @@ export function raterQualities<Rater extends Id>(
   const [given, kept] = [ratingsByRater(all), ratingsByRater(used)];
   return all.raters.map((rater, index) => {
     const { shared, observed, expected } = records[index]!;
-    const telling = shared >= FEWEST_SHARED_DIALOGS && expected > 1e-9;
+    const isComparable = shared >= FEWEST_SHARED_DIALOGS && expected > 1e-9;
     return {
       rater,
       ratings: given[index]!,
       used: kept[index]!,
-      quality: telling ? 1 - observed / expected : undefined,
+      quality: isComparable ? 1 - observed / expected : undefined,
     };
   });
 }

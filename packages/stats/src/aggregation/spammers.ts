@@ -10,7 +10,7 @@ import { type RaterCorrelation, raterCorrelations } from './rater-correlations.t
 /** One question's ratings. */
 export interface QuestionRatings<Rater extends Id> {
   readonly table: RatingTable<Id, Rater>;
-  /** For each rating, 1 if others may be judged by it and otherwise 0. */
+  /** For each rating, 1 if others may be compared with it and otherwise 0. */
   readonly trusted: Uint8Array;
 }
 

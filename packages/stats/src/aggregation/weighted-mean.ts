@@ -41,7 +41,7 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
   }
 
   // A lone rating cannot tell a lenient rater from a good dialog.
-  const telling = [...table.dialogs.keys()].filter(
+  const informative = [...table.dialogs.keys()].filter(
     (at) => ratingsOf(table, at) > 1 || known.has(at),
   );
 
@@ -49,15 +49,15 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     const counts = new Float64Array(unknown + 1);
     const sums = new Float64Array(unknown + 1);
     const squares = new Float64Array(unknown + 1);
-    const means = new Float64Array(telling.length);
-    let doubt = 0;
-    telling.forEach((dialog, index) => {
+    const means = new Float64Array(informative.length);
+    let meanVariance = 0;
+    informative.forEach((dialog, index) => {
       const { mean, variance } = locate(dialog, corpus);
       // Leniency shows only against raters of the same dialog. Against the corpus, those who
       // rated the better system would look lenient, and the systems alike.
       const consensus = locate(dialog).mean;
       means[index] = mean;
-      doubt += variance / telling.length;
+      meanVariance += variance / informative.length;
       for (let at = start[dialog]!; at < start[dialog + 1]!; at++) {
         const value = values[level[at]!]!;
         counts[rater[at]!]!++;
@@ -65,7 +65,7 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
         squares[rater[at]!]! += (value - mean - leniency[rater[at]!]!) ** 2 + variance;
       }
     });
-    corpus = spreadOf(means, doubt + floor);
+    corpus = spreadOf(means, meanVariance + floor);
     const crowdNoise = sum(squares) / sum(counts) + floor;
     for (let at = 0; at <= unknown; at++) {
       noise[at] =
@@ -76,7 +76,7 @@ export function fitWeightedMean(table: RatingTable, known: KnownAnswers): RaterM
     }
   }
 
-  if (telling.length > 0)
+  if (informative.length > 0)
     for (let iteration = 0; iteration < WEIGHTED_MEAN.iterations; iteration++) refine();
   return {
     beliefs(dialog) {

@@ -165,7 +165,7 @@ const TWO_CAPITALISED =
 const PUBLIC = words(
   'films?|movies?|star(?:s|ring)|act(?:or|ress)s?|direct(?:or|ed)|cast|songs?|albums?|singer|artist|music|band|concerts?|tour|novels?|author|series|episode|president|player|fan|watch(?:ed|ing)|play(?:ed|ing|list)|wrote|written by',
 );
-/** "A table at Joe Allen", "John Wayne Airport". A field called `name` has been judged by its record. */
+/** "A table at Joe Allen", "John Wayne Airport". A field called `name` is left to the rule for fields. */
 const BEFORE_THING =
   /(?:\b(?:(?:at|in|near) (?:[\w']+ ){0,3}or|at|in|near|the|an?|san|santa|saint|st\.?|fort|los|las|restaurant|hotel|recommend|try|(?:fly|flying|flights?) (?:to|from)) |(?:name|title|brand)\\?": ?\\?")[*"]{0,2}$/i;
 const THING =

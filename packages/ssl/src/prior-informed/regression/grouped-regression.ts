@@ -1,5 +1,4 @@
-import { dot } from '@dialometer/stats/arithmetic';
-import { addScaled } from '../../numerics/linear-algebra.ts';
+import { conjugateGradient } from '@dialometer/stats/conjugate-gradient';
 import { MARGINAL_LIKELIHOOD } from '../hyperparameters.ts';
 import { fitVariances } from './marginal-likelihood.ts';
 import { combineRows, kernelOf, rowTimes, type SparseRows } from './sparse-rows.ts';
@@ -17,9 +16,7 @@ export interface GroupWeights<Name extends string> {
   readonly leftOutErrors: Float64Array;
 }
 
-const MOST_STEPS = 100;
-/** Of the length of the targets. */
-const TOLERANCE = 1e-2;
+const STOPPING = { tolerance: 1e-2, mostSteps: 100 };
 
 /**
  * Bayesian linear regression with a prior variance for each group of features. The noise is one of
@@ -50,32 +47,15 @@ export function groupedRegression<Name extends string>(
     }
     return product;
   };
-  const weights = weightsFrom(
-    size === targets.length ? first.duals : conjugateGradients(covarianceTimes, targets),
+  const solve = conjugateGradient(
+    new Float64Array(targets.length).fill(1),
+    covarianceTimes,
+    STOPPING,
   );
+  const weights = weightsFrom(size === targets.length ? first.duals : solve(targets));
   const named = [
     ...Object.keys(groups).map((name) => [name, new Float64Array()]),
     ...used.map(([name], k) => [name, weights[k]!]),
   ];
   return { weights: Object.fromEntries(named), leftOutErrors };
-}
-
-/** Solves A x = b for a positive definite A that is known only by its products. */
-function conjugateGradients(times: (vector: Float64Array) => Float64Array, b: Float64Array) {
-  const x = new Float64Array(b.length);
-  const rest = b.slice();
-  let direction = b.slice();
-  let size = dot(rest, rest);
-  const enough = size * TOLERANCE ** 2;
-  for (let steps = 0; steps < MOST_STEPS && size > enough; steps++) {
-    const product = times(direction);
-    const length = size / dot(direction, product);
-    addScaled(x, length, direction);
-    addScaled(rest, -length, product);
-    const [before, turned] = [size, rest.slice()];
-    size = dot(rest, rest);
-    addScaled(turned, size / before, direction);
-    direction = turned;
-  }
-  return x;
 }

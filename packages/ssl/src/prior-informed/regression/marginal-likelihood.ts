@@ -31,7 +31,7 @@ export function fitVariances(
     }
     const precision = precisionOf(inverse);
     variances = variances.map((variance, k) => {
-      const { fit, trace } = measure(kernels[k]!, duals, precision);
+      const { fit, trace } = fitAndTrace(kernels[k]!, duals, precision);
       const squaredWeights =
         variance ** 2 * fit + MARGINAL_LIKELIHOOD.hyperpriorWeight * starting[k]!;
       return squaredWeights / (variance * trace + MARGINAL_LIKELIHOOD.hyperpriorWeight);
@@ -53,7 +53,7 @@ function covarianceOf(kernels: readonly Matrix[], variances: readonly number[], 
 }
 
 /** αᵀ K α and the trace of P K, from the lower triangles of K and P. */
-function measure({ rows: size, data }: Matrix, duals: Float64Array, precision: Float64Array) {
+function fitAndTrace({ rows: size, data }: Matrix, duals: Float64Array, precision: Float64Array) {
   let fit = 0;
   let trace = 0;
   for (let i = 0; i < size; i++) {

@@ -1,4 +1,4 @@
-// The last look at a dialog from any format: nobody is to be paid for reading nothing.
+// Checks that a dialog from any format has content, so that no rater is paid to read an empty one.
 
 import { advice, option } from '@dialometer/core/advice';
 import { type Turn, withoutInstructions } from '@dialometer/core/dialog';
@@ -14,10 +14,10 @@ import type { Draft } from './piece.ts';
 const PLACEHOLDERS = /^(\s*\[(image|audio|video|file|attachment)\])*\s*$/;
 
 /**
- * The dialog with its reasoning put aside. Undefined if nobody spoke, as in an unanswered call.
+ * With its reasoning moved to the metadata. Undefined if nobody spoke, as in an unanswered call.
  * One that `isVerbatim` was given turn by turn, so that it is empty if it was meant to be.
  */
-export function accountedFor(
+export function withContentChecked(
   draft: Draft,
   note: ReadContext['note'],
   isVerbatim = false,
@@ -25,7 +25,7 @@ export function accountedFor(
   // What does not fit the schema is refused later, with the field at fault.
   if (!Array.isArray(draft.turns) || !draft.turns.every(hasText)) return draft;
   if (draft.turns.some(({ speaker, text }) => speaker === 'system' && text.includes('<')))
-    putThoughtsAside(draft);
+    moveReasoningToMeta(draft);
   if (isFields(draft.meta)) fillFromMeta(draft, note);
   if (draft.turns.some(hasSubstance)) return draft;
 
@@ -63,7 +63,7 @@ function hasText(turn: Turn): boolean {
   return typeof turn?.text === 'string';
 }
 
-function putThoughtsAside(draft: Draft): void {
+function moveReasoningToMeta(draft: Draft): void {
   const thoughts: string[] = [];
   draft.turns = draft.turns.flatMap((turn) => {
     const text = turn.speaker === 'system' ? withoutThoughts(turn.text, thoughts) : turn.text;
