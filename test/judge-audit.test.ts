@@ -87,6 +87,23 @@ describe('measuring a judge', () => {
     });
   });
 
+  it('does not take a judge that blurs good and bad for one that dislikes long replies', () => {
+    const random = seededRandom(1);
+    const dialogs = Array.from({ length: 200 }, () => {
+      const quality = random.normal();
+      const [own, theirs] = [0.6 * quality, quality].map((one) => one + 0.2 * random.normal());
+      const replyLength = 100 * 2 ** (quality + random.normal());
+      return { system: 'a', replyLength, error: own - theirs, level: theirs };
+    });
+    expect(lengthBias(dialogs, 4).isClear).toBe(false);
+    expect(
+      lengthBias(
+        dialogs.map((one) => ({ ...one, level: 0 })),
+        4,
+      ).isClear,
+    ).toBe(true);
+  });
+
   it.each([
     [[1, 2, 5], { kind: 'scale', passMark: 3.5 }],
     [[0, 1, 1], { kind: 'half', passMark: 0.5 }],

@@ -13,12 +13,14 @@ import { type AutolabelResult, autolabel } from '@dialometer/pipeline/labelling/
 import { reviewHits } from '@dialometer/pipeline/paying/review';
 import type { Publication } from '@dialometer/pipeline/publishing/publication';
 import { publishHits } from '@dialometer/pipeline/publishing/publish';
+import { resolveScope } from '@dialometer/pipeline/scope/scope';
 import type { SystemScore } from '@dialometer/pipeline/scores/system-scores';
 import type { ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
+import { databaseFolder, endpointsFile } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { removeDatabase } from '@dialometer/store/embedded/folder';
+import { dialogsToJudge } from '@dialometer/store/judging/judges';
 import { writeReport } from '@dialometer/web/report/write-report';
 import { judgeOfDialogs } from './judge/replay.ts';
 import { startJudge } from './judge/stand-in.ts';
@@ -125,17 +127,24 @@ async function judgeSample(workspace: Workspace, calls: readonly SimulatedDialog
       trueRating + 0.7 * random.normal() + (system === FAVOUR.system ? FAVOUR.points : 0),
     ]),
   );
+  // Masking every call for the stand-in would take longer than the judging.
+  const { corpus, questionnaire } = await resolveScope(workspace, {});
+  const selection = { corpusId: corpus.id, questionnaire: questionnaire.id, sample: JUDGED };
+  const { ids: rowIds } = await dialogsToJudge(workspace.db, selection);
   const standIn = await startJudge({
     judge: await judgeOfDialogs(
       workspace,
       ({ id }) =>
         () =>
           opinions.get(id),
+      { rowIds },
     ),
   });
   const { endpoint, environment } = standIn;
   const options = { model: 'simulated-judge', sample: JUDGED, concurrency: 32, yes: true };
   await runJudge(workspace, { ...options, endpoint, environment }).finally(standIn.close);
+  // Another program may get the stand-in's port.
+  rmSync(endpointsFile(workspace.directory));
 }
 
 function trueShareOf(calls: readonly SimulatedDialog[], system: string): number {

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { DialometerError } from '@dialometer/core/error';
 import type { AuditOptions } from '@dialometer/pipeline/audit/audit-judges';
 import { DEFAULT_CONCURRENCY, DEFAULT_JUDGE_SAMPLE } from '@dialometer/pipeline/judging/limits';
@@ -17,10 +18,15 @@ import {
 import { describeAudit } from '../output/audit-summary.ts';
 import { describeJudgePlan, describeJudgeRun } from '../output/judge-summary.ts';
 
-function price(text: string) {
-  const [, input, output] = /^(?:input=)?(\d*\.?\d+), *(?:output=)?(\d*\.?\d+)$/.exec(text) ?? [];
+function price(given: string) {
+  const [, input, output] = /^(?:input=)?(\d*\.?\d+), *(?:output=)?(\d*\.?\d+)$/.exec(given) ?? [];
   if (input && output) return { input: Number(input), output: Number(output) };
   throw new InvalidArgumentError('Give two amounts, such as input=0.40,output=1.60.');
+}
+
+async function readText(file: string): Promise<string> {
+  const { textOf } = await import('@dialometer/formats/input/text');
+  return text(textOf(file, [await readFile(file)]));
 }
 
 const runJudgeCommand = command({
@@ -57,7 +63,7 @@ const runJudgeCommand = command({
   ],
   async run(context, options: JudgeOptions & Flags) {
     const { runJudge } = await import('@dialometer/pipeline/judging/run-judge');
-    const guidance = options.guidance && (await readFile(options.guidance, 'utf8'));
+    const guidance = options.guidance && (await readText(options.guidance));
     return untilInterrupted(async (signal) =>
       runJudge(await context.workspace(), {
         ...stepOptions(options),

@@ -1,17 +1,21 @@
 // A judge's bias is in its errors: its figure for a dialog less people's, where higher is kinder.
 
-import { groupBy, sumOf } from '@dialometer/core/collections';
+import { groupBy } from '@dialometer/core/collections';
 import type { Estimate } from '@dialometer/core/statistic';
+import { dot } from '@dialometer/stats/arithmetic';
 import { studentInterval } from '@dialometer/stats/estimates/intervals';
 import { mean, standardDeviation } from '@dialometer/stats/mean';
 
 export interface JudgeError {
   readonly system: string;
   readonly error: number;
+  /** People's figure. */
+  readonly level?: number;
   readonly replyLength?: number | undefined;
 }
 
 const FEWEST_DIALOGS = 5;
+const ROUNDING = 1e-9;
 /** As a share of the scale. A smaller bias is not worth a warning, however sure it is. */
 const LEAST_BIAS = 0.05;
 
@@ -66,29 +70,51 @@ export interface LengthBias extends Estimate {
   readonly isClear: boolean;
 }
 
-/** How much kinder the judge is to replies twice as long, within a system. The errors are HC3's. */
+/**
+ * How much kinder the judge is to replies twice as long, within a system. Where long replies are
+ * the better ones, a judge that merely blurs good and bad would seem to dislike them. So the slope
+ * is also taken among dialogs that people rate alike, where their own noise pulls the other way.
+ * The smaller of the two stands.
+ */
 export function lengthBias(dialogs: readonly JudgeError[], range: number): LengthBias | null {
   const measured = dialogs.filter(({ replyLength }) => replyLength);
   const groups = [...groupBy(measured, ({ system }) => system).values()].filter(
     ({ length }) => length >= FEWEST_DIALOGS,
   );
-  const points = groups.flatMap((own) => {
-    const lengths = own.map(({ replyLength = 1 }) => Math.log2(replyLength));
-    const [meanLength, meanError] = [mean(lengths), mean(own.map(({ error }) => error))];
-    return own.map(({ error }, at) => ({
-      x: (lengths[at] as number) - meanLength,
-      y: error - meanError,
-      share: 1 / own.length,
-    }));
+  const centred = (figureOf: (dialog: JudgeError) => number) => centredWithin(groups, figureOf);
+  const lengths = centred(({ replyLength = 1 }) => Math.log2(replyLength));
+  const [errors, levels] = [centred(({ error }) => error), centred(({ level = 0 }) => level)];
+  const apartFromLevel = (values: number[]) => residuals(values, levels);
+  const freedom = lengths.length - groups.length - 2;
+  const plain = slopeOf(errors, lengths, freedom);
+  const adjusted = slopeOf(apartFromLevel(errors), apartFromLevel(lengths), freedom);
+  if (!plain || !adjusted) return null;
+  const smaller = Math.abs(plain.estimate) < Math.abs(adjusted.estimate) ? plain : adjusted;
+  // It matters as far as lengths differ: between a typically short reply and a typically long one.
+  const span = 2 * standardDeviation(lengths);
+  const agree = plain.estimate * adjusted.estimate > 0;
+  return { ...smaller, isClear: agree && isClear(smaller, range / span) };
+}
+
+export function centredWithin<Item>(
+  groups: readonly Item[][],
+  figureOf: (item: Item) => number,
+): number[] {
+  return groups.flatMap((own) => {
+    const centre = mean(own.map(figureOf));
+    return own.map((item) => figureOf(item) - centre);
   });
-  const squares = sumOf(points, ({ x }) => x * x);
-  if (squares < 1e-9) return null;
-  const slope = sumOf(points, ({ x, y }) => x * y) / squares;
-  const variance = sumOf(
-    points,
-    ({ x, y, share }) => ((x * (y - slope * x)) / (1 - share - (x * x) / squares) / squares) ** 2,
-  );
-  if (!Number.isFinite(variance)) return null;
-  const bias = studentInterval(slope, variance, points.length - groups.length - 1);
-  return { ...bias, isClear: isClear(bias, range) };
+}
+
+function residuals(y: readonly number[], x: readonly number[]): number[] {
+  const slope = dot(x, y) / dot(x, x) || 0;
+  return y.map((value, at) => value - slope * (x[at] as number));
+}
+
+/** Of centred values, with White's variance (HC1). */
+function slopeOf(y: readonly number[], x: readonly number[], freedom: number): Estimate | null {
+  const squares = dot(x, x);
+  if (squares < ROUNDING) return null;
+  const terms = residuals(y, x).map((residual, at) => (residual * (x[at] as number)) / squares);
+  return studentInterval(dot(x, y) / squares, (dot(terms, terms) * x.length) / freedom, freedom);
 }

@@ -8,6 +8,7 @@ import { aucInterval } from '@dialometer/ssl/evaluation/run-quality';
 import { mean, standardDeviation } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
 import {
+  centredWithin,
   type Favour,
   favouredSystems,
   type JudgeError,
@@ -68,14 +69,13 @@ export function measureJudge(dialogs: readonly AuditedDialog[], reading: Reading
   const scoreOf = ({ score }: AuditedDialog) => upright(score, reading);
   const isOnScale = reading.kind === 'scale';
   const range = isOnScale ? scale.max - scale.min : 1;
-  const errors = dialogs.map(
-    (dialog): JudgeError => ({
-      ...dialog,
-      error: isOnScale
-        ? oriented(dialog.score, scale) - oriented(mean(dialog.ratings), scale)
-        : verdictOf(dialog) - goodShareOf(dialog),
-    }),
-  );
+  const errors = dialogs.map((dialog): JudgeError => {
+    const { system, replyLength, score, ratings } = dialog;
+    const [own, theirs] = isOnScale
+      ? [oriented(score, scale), oriented(mean(ratings), scale)]
+      : [verdictOf(dialog), goodShareOf(dialog)];
+    return { system, replyLength, error: own - theirs, level: theirs };
+  });
   const row = (isGood: boolean) => {
     const own = dialogs.filter((dialog) => dialog.isGood === isGood);
     const good = sumOf(own, verdictOf);
@@ -141,12 +141,7 @@ function explainedShare(
   ...figures: [(dialog: AuditedDialog) => number, (dialog: AuditedDialog) => number]
 ): number {
   const groups = [...groupBy(dialogs, ({ system }) => system).values()];
-  const [scores = [], outcomes = []] = figures.map((figureOf) =>
-    groups.flatMap((own) => {
-      const centre = mean(own.map(figureOf));
-      return own.map((dialog) => figureOf(dialog) - centre);
-    }),
-  );
+  const [scores = [], outcomes = []] = figures.map((figureOf) => centredWithin(groups, figureOf));
   const freedom = dialogs.length - groups.length;
   const r = freedom > 2 ? (valueOrNull(pearson(scores, outcomes)) ?? 0) : 0;
   return r > 0 ? Math.max(0, 1 - ((1 - r * r) * freedom) / (freedom - 1)) : 0;

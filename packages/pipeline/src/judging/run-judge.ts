@@ -4,6 +4,7 @@ import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { warn } from '@dialometer/core/reporter';
 import type { Environment } from '@dialometer/crowd/platforms/secret';
+import { analyze } from '@dialometer/store/bulk';
 import {
   chooseJudge,
   dialogsToJudge,
@@ -157,6 +158,7 @@ async function judgePending(
           (session) => judgeShared(workspace, judge, session, ids, pending),
           () => reporter.progress('Judging dialogs', ++done, ids.length),
         );
+  if (ids.length > 0) await analyze(db, 'judges', 'judgements');
   const left = (await pending()).length;
   if (left > 0 && left === ids.length && !reachedBudget) throw endpointError('it gave no reply');
   // A dialog that fails every time must not keep the sample from moving on.

@@ -10,17 +10,17 @@ import { dialogRowIds, dialogsByRowId, type StoredDialog } from '@dialometer/sto
 import Papa from 'papaparse';
 import type { SimulatedReply } from './stand-in.ts';
 
-/** The `judge` of a stand-in, from one that is told which dialog it is asked about. */
+/** The `judge` of a stand-in, from one that is told which dialog it is asked about. It refuses all but `rowIds`, if given. */
 export async function judgeOfDialogs(
   workspace: Workspace,
   judge: (dialog: StoredDialog) => SimulatedReply,
-  corpus?: string,
+  { corpus, rowIds }: { corpus?: string; rowIds?: readonly number[] } = {},
 ): Promise<(transcript: string) => SimulatedReply> {
   const { db } = workspace;
   const { id } = await resolveCorpus(workspace, corpus);
   const masker = await raterMasker(workspace, id);
   const replies = new Map(
-    (await dialogsByRowId(db, await dialogRowIds(db, id))).map((dialog) => [
+    (await dialogsByRowId(db, rowIds ?? (await dialogRowIds(db, id)))).map((dialog) => [
       transcriptOf(shownDialog(dialog, masker, { instructions: true }).turns),
       judge(dialog),
     ]),
@@ -42,5 +42,5 @@ export async function replayedJudge(workspace: Workspace, file: string, corpus?:
       return cell === '' || Number.isNaN(Number(cell)) ? cell : Number(cell);
     };
   }
-  return judgeOfDialogs(workspace, judge, corpus);
+  return judgeOfDialogs(workspace, judge, { corpus });
 }

@@ -96,8 +96,8 @@ interface Selection {
   /** Also draws a sample of the dialogs that came after this one. */
   readonly after?: number;
   /** Leaves out what it has been asked about. */
-  readonly judgeId: number | undefined;
-  readonly examples: readonly number[];
+  readonly judgeId?: number | undefined;
+  readonly examples?: readonly number[];
 }
 
 /**
@@ -105,7 +105,7 @@ interface Selection {
  * same dialogs, a larger sample holds a smaller, and a run that stops early has a random part.
  */
 export async function dialogsToJudge(db: Database, selection: Selection) {
-  const { corpusId, questionnaire, sample, after = 0, judgeId = 0, examples } = selection;
+  const { corpusId, questionnaire, sample, after = 0, judgeId = 0, examples = [] } = selection;
   const { rows } = await sql<{ ids: number[]; lastId: number }>`
     with own as (select id, md5(external_id) collate "C" as place from dialogs where corpus_id = ${corpusId}),
     asked as (select id from questions where questionnaire_name = ${questionnaire}),
