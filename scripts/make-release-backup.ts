@@ -1,7 +1,8 @@
-// Writes this release's backup to test/fixtures/backups, where every later release has to open it.
-// It is small and simulated, and has rows in as many tables as one story can fill.
+// Writes this release's backup and views to test/fixtures, where every later release has to open them.
+// The backup is small and simulated, and has rows in as many tables as one story can fill.
 // Usage: pnpm tsx scripts/make-release-backup.ts
 
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot, release } from '@dialometer/core/installation';
 import * as steps from '@dialometer/pipeline/index';
@@ -65,3 +66,10 @@ await steps.scoreSystems(workspace, { by: ['place'] });
 const out = join(packageRoot, 'test', 'fixtures', 'backups', `${release}.jsonl.gz`);
 console.log(await steps.backUp(workspace, { out }));
 await workspace.close();
+
+const views = join(packageRoot, 'db', 'views');
+const definitions = readdirSync(views).map((name) => readFileSync(join(views, name), 'utf8'));
+writeFileSync(
+  join(packageRoot, 'test', 'fixtures', 'views', `${release}.sql`),
+  definitions.join('\n'),
+);

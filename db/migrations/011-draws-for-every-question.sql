@@ -8,7 +8,8 @@ alter table draws
 update draws set import_id = imports.id from imports
 where imports.finished_at = draws.created_at and seed is null;
 
-drop view checked_scorings;
+-- The reporting views, and so users' own, rest on this one until they have been defined again.
+create or replace view checked_scorings as select *, true as stale from scorings;
 drop function scoring_inputs;
 drop view question_draws;
 

@@ -9,6 +9,9 @@ join questionnaires used on used.id = k.questionnaire_id
 join scopes s on s.corpus_id = k.corpus_id and s.questionnaire = used.name
 join questions q on q.id = k.question_id;
 
+-- What named_scorings rested on in release 0.1.0.
+drop view if exists checked_scorings;
+
 create or replace view reports.scores as
 select corpus, questionnaire, question, weighting, system, field, value, dialogs, rated, sampled,
   basis, good_share, good_share_low, good_share_high, mean_rating, mean_rating_low, mean_rating_high,
