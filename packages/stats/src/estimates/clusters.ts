@@ -108,12 +108,13 @@ function clustering(
   const pairShare = sumOf(clusters.values(), pairsIn);
   const correlation = clamp((excess / independent / pairShare) * squares || 0, 0, 1);
   // Satterthwaite's: the more of the variance a few clusters hold, the less sure is its estimate.
-  const concentration = sumOf(clusters.values(), (cluster) =>
-    pairsIn(cluster) > 0 ? (cluster.squares + correlation * pairsIn(cluster)) ** 2 : 0,
-  );
-  const degreesOfFreedom = Math.max(
-    1,
-    (squares + correlation * pairShare) ** 2 / concentration - 1,
-  );
+  const freedomAt = (alike: number) =>
+    (squares + alike * pairShare) ** 2 /
+    sumOf(clusters.values(), (cluster) =>
+      pairsIn(cluster) > 0 ? (cluster.squares + alike * pairsIn(cluster)) ** 2 : 0,
+    );
+  // With clusters of very unequal size, intervals cover too seldom if this assumes independence, and
+  // far too often if it takes the estimated correlation (Imbens and Kolesár 2016).
+  const degreesOfFreedom = Math.max(1, Math.sqrt(freedomAt(0) * freedomAt(correlation)) - 1);
   return { clusters, independent, excess, pairShare, degreesOfFreedom };
 }

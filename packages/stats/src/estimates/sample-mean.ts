@@ -37,6 +37,8 @@ const POOLED_SLOPE_EVIDENCE = 5;
  * plain zeros and ones, with this correlation within clusters, as if it had one more such dialog.
  */
 export const VARIANCE_PRIOR = { evidence: 1, correlation: 0.2 };
+/** Estimating the mean, the slope and the variance from one sample costs about so many of its dialogs. */
+const ESTIMATION_COST = 5;
 
 /**
  * Estimates the mean of any set of dialogs that is made of whole `groups`: that of the sample,
@@ -143,7 +145,7 @@ function regressionMean<Dialog extends Observation>(
   const multipleOf = (variance: number, prior: number) =>
     (Math.max(0, variance) * size ** 2 + prior * VARIANCE_PRIOR.evidence) /
     (plain * size ** 2 + VARIANCE_PRIOR.evidence);
-  const own = Math.min(independent, plain);
+  const own = Math.min(independent * (1 + ESTIMATION_COST / size), plain);
   const dispersion = multipleOf(own, 1);
   const designEffect = multipleOf(own + excess, 1 + VARIANCE_PRIOR.correlation * pairShare * size);
   const lost = dialogs.filter(({ isLost, expansion }) => isLost && expansion > 0);
