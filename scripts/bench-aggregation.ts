@@ -2,8 +2,7 @@
 // Usage: pnpm tsx scripts/bench-aggregation.ts DATA_FOLDER [--steps]
 // --steps takes the accuracy through import and validation on an embedded database, and times it.
 
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { table } from '@dialometer/cli/output/table';
@@ -17,6 +16,7 @@ import { aggregate } from '@dialometer/stats/aggregation/aggregate';
 import { dawidSkene } from '@dialometer/stats/aggregation/dawid-skene';
 import { krippendorffAlpha } from '@dialometer/stats/agreement/coefficients';
 import { ratingTable } from '@dialometer/stats/agreement/rating-table';
+import { cpuTimed, printTable, scratchFolder } from './support/bench.ts';
 import { accuracyOn, type CrowdSet, loadCrowdSets } from './support/crowd-sets.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 
@@ -33,13 +33,9 @@ type Results = Record<keyof typeof RACES, { value: number; seconds: number }>;
 
 /** The CPU seconds of the fastest run. Every run starts from long rows. */
 function timed<Result>(work: () => Result, score: (result: Result) => number) {
-  const runs = Array.from({ length: REPEATS }, () => {
-    const start = process.cpuUsage();
-    const result = work();
-    const { user, system } = process.cpuUsage(start);
-    return { value: score(result), seconds: (user + system) / 1e6 };
-  });
-  return runs.reduce((a, b) => (a.seconds < b.seconds ? a : b));
+  const runs = Array.from({ length: REPEATS }, () => cpuTimed(work));
+  const { result, seconds } = runs.reduce((a, b) => (a.seconds < b.seconds ? a : b));
+  return { value: score(result), seconds };
 }
 
 function race(set: CrowdSet): Results {
@@ -100,17 +96,13 @@ async function throughSteps(set: CrowdSet, directory: string) {
   return { name: set.name, ...ratings, accuracy, seconds };
 }
 
-function print(header: string[], rows: (string | number)[][]): void {
-  console.log(`${table(header, rows).join('\n')}\n`);
-}
-
 async function showSteps(sets: CrowdSet[]): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+  const folder = scratchFolder();
   const results = [];
   for (const set of sets) results.push(await throughSteps(set, join(folder, set.name)));
   rmSync(folder, { recursive: true, force: true });
   const mean = sumOf(results, ({ accuracy }) => accuracy) / results.length;
-  print(
+  printTable(
     ['Set', 'Ratings', 'Excluded', 'Accuracy', 'Seconds to validate'],
     [
       ...results.map((row) => [
@@ -147,7 +139,7 @@ function showRaces(sets: CrowdSet[]): void {
     (_, column) => sumOf(accuracies, (row) => row[column]!) / sets.length,
   );
   const figures = (row: number[]) => row.map((accuracy) => accuracy.toFixed(3));
-  print(
+  printTable(
     [
       'Set',
       'Majority',
@@ -168,7 +160,7 @@ function showRaces(sets: CrowdSet[]): void {
       ['Mean', ...figures(means)],
     ],
   );
-  print(
+  printTable(
     ['Work, summed over the sets', 'Peer', 'Peer, CPU s', 'Ours, CPU s', 'Ratio'],
     Object.entries(RACES).map(([key, names]) => {
       const [theirs, own] = [peers, ours].map((all: Results[]) =>

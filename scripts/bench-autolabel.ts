@@ -6,7 +6,6 @@
 // for a language that the word lists do not know.
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import type { Dialog } from '@dialometer/core/dialog';
 import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
@@ -19,6 +18,7 @@ import { drawLabels } from '@dialometer/ssl/evaluation/label-draw';
 import { metricsOf } from '@dialometer/ssl/evaluation/metrics';
 import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
+import { printTable } from './support/bench.ts';
 import { type CorpusFolder, examplesOf, loadCorpora } from './support/rated-corpus.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -131,4 +131,4 @@ const rows = [
   ]),
 ];
 const header = [`${labelCounts.join(' / ')} labels`, ...corpora.map(({ name }) => name), 'Mean'];
-console.log(table(header, rows).join('\n'));
+printTable(header, rows);

@@ -2,8 +2,7 @@
 // JSON.parse pass and a pandas and scikit-learn script. With TEST_DATABASE_URL, on a server too.
 // Usage: pnpm tsx scripts/bench-commands.ts [--sizes 5000,100000,1000000] [--only server]
 
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { table } from '@dialometer/cli/output/table';
@@ -15,6 +14,7 @@ import { auc } from '@dialometer/ssl/evaluation/metrics';
 import Papa from 'papaparse';
 import { builtCommand } from '../test/support/cli.ts';
 import { type DatabaseKind, databaseKinds, scratchDatabase } from '../test/support/workspace.ts';
+import { scratchFolder } from './support/bench.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 import { type Measurement, timeNode } from './support/timed-process.ts';
 import { type CorpusFiles, writeVariedCorpus } from './support/varied-corpus.ts';
@@ -39,7 +39,7 @@ const { values: flags } = parseArgs({
 
 async function timeCommands(kind: DatabaseKind, files: CorpusFiles, labels: string) {
   // As for a new user, the first command has to set the database up.
-  const directory = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+  const directory = scratchFolder();
   const server = kind === 'server' ? await scratchDatabase() : undefined;
   const steps = {
     'corpus:import': [files.dialogs],
@@ -108,7 +108,7 @@ const help = Math.min(
 console.log(`--help: ${help.toFixed(3)} s`);
 
 for (const size of flags.sizes.split(',').map(Number)) {
-  const folder = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+  const folder = scratchFolder();
   const labels = join(folder, 'labels.csv');
   const files = await writeVariedCorpus(folder, size);
   const parse = timeNode(['--eval', BARE_PARSE, files.dialogs]);

@@ -4,7 +4,6 @@
 //   pnpm tsx scripts/bench-decisions.ts DATA_FOLDER [--trials 1000] [--only rounds,alerts] [--no-model]
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { groupBy } from '@dialometer/core/collections';
 import { percent } from '@dialometer/core/phrases';
 import { type Random, seededRandom } from '@dialometer/core/random';
@@ -15,6 +14,7 @@ import { differenceOf } from '@dialometer/stats/estimates/intervals';
 import { meanEstimator, seriesOf } from '@dialometer/stats/estimates/sample-mean';
 import { plannedLooks } from '@dialometer/stats/estimates/sequential';
 import { mean } from '@dialometer/stats/mean';
+import { printTable, rateOf } from './support/bench.ts';
 import { loadCorpora } from './support/rated-corpus.ts';
 import { predictorOf } from './support/score-trials.ts';
 
@@ -32,9 +32,6 @@ if (!dataFolder) throw new Error('Give the data folder.');
 const times = <Item>(count: number, make: (index: number) => Item) =>
   Array.from({ length: count }, (_, index) => make(index));
 const seeds = times(Number(options.trials), Number);
-const rateOf = (events: readonly boolean[]) => percent(mean(events.map(Number)), 1);
-const show = (header: string[], rows: (string | number)[][]) =>
-  console.log(`${table(header, rows).join('\n')}\n`);
 
 const corpora = loadCorpora(dataFolder)
   .filter(({ name }) => ['chat-eval', 'crs-arena', 'ieval'].includes(name))
@@ -121,7 +118,7 @@ function rounds(): void {
       rateOf(level.map(({ winner }) => winner !== 0)),
     ];
   });
-  show(
+  printTable(
     ['Corpus', 'Pairs', 'Dialogs of each system', 'Right winner', 'Winner between equals'],
     rows,
   );
@@ -160,7 +157,7 @@ function alerts(): void {
     ['50% every day', () => 0.5],
     ['90% on workdays, 65% at weekends', (day) => (day % 7 < 5 ? 0.9 : 0.65)],
   ];
-  show(
+  printTable(
     ['A steady system', 'Alert within 90 days'],
     steady.map(([name, shareOn]) => [
       name,
@@ -175,7 +172,7 @@ function alerts(): void {
     const within = (days: number) => rateOf(delays.map((delay) => delay <= days));
     return [`85% to ${percent(after)}`, delays[delays.length >> 1]!, within(2), within(8)];
   });
-  show(['A fall after 30 days', 'Median days', 'Within 2', 'Within 8'], rows);
+  printTable(['A fall after 30 days', 'Median days', 'Within 2', 'Within 8'], rows);
 }
 
 const parts = { rounds, alerts };

@@ -2,17 +2,16 @@
 // and bulk insert into the same database. With TEST_DATABASE_URL, on a server too.
 // Usage: pnpm tsx scripts/bench-import.ts [--dialogs 100000] [--only server] [--long-line]
 
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { packageRoot } from '@dialometer/core/installation';
 import { counted } from '@dialometer/core/phrases';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
 import { socketFolder } from '@dialometer/store/embedded/folder';
 import { builtCommand } from '../test/support/cli.ts';
 import { type DatabaseKind, databaseKinds, testWorkspace } from '../test/support/workspace.ts';
+import { printTable, scratchFolder } from './support/bench.ts';
 import { type Measurement, timeNode } from './support/timed-process.ts';
 import { writeVariedCorpus } from './support/varied-corpus.ts';
 
@@ -68,7 +67,7 @@ async function timeRefusal(folder: string): Promise<Measurement> {
   return timeNode(['--eval', expectRefusal, builtCommand, 'corpus:import', file, '--dry-run']);
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+const folder = scratchFolder();
 try {
   const { dialogs: file } = await writeVariedCorpus(folder, Number(flags.dialogs));
   console.log(
@@ -77,11 +76,7 @@ try {
   const rows = [];
   for (const kind of databaseKinds)
     if ((flags.only ?? kind) === kind) rows.push(await compare(kind, file));
-  console.log(
-    table(['Database', 'Bare loop', 'corpus:import', 'Ratio', 'The same file again'], rows).join(
-      '\n',
-    ),
-  );
+  printTable(['Database', 'Bare loop', 'corpus:import', 'Ratio', 'The same file again'], rows);
   if (flags['long-line'])
     console.log(`A line of 1 GB is refused in ${describe(await timeRefusal(folder))}`);
 } finally {

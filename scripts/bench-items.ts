@@ -2,11 +2,9 @@
 //
 //   pnpm tsx scripts/bench-items.ts [DATA_FOLDER] [--trials 1000]
 
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { percent } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { seededRandom } from '@dialometer/core/random';
@@ -16,6 +14,7 @@ import { figureText } from '@dialometer/pipeline/report/score-text';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { mean } from '@dialometer/stats/mean';
+import { printTable, scratchFolder } from './support/bench.ts';
 import { type ItemTrial, pairTrial, turnTrial } from './support/item-trials.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 
@@ -23,8 +22,6 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { trials: { type: 'string', default: '1000' } },
 });
-const show = (header: string[], rows: string[][]) =>
-  console.log(`${table(header, rows).join('\n')}\n`);
 
 const crowd = { raters: 15, raterSpread: 0.4, ratersEach: 2 };
 const [two, four] = [
@@ -68,11 +65,11 @@ function coverage(): void {
       percent(mean(figures.map(([{ low, high }]) => high! - low!))),
     ];
   });
-  show(['Simulated', 'Covered', 'Width'], rows);
+  printTable(['Simulated', 'Covered', 'Width'], rows);
 }
 
 async function scored(folder: string, file: string, question: Question) {
-  const directory = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+  const directory = scratchFolder();
   const workspace = await openWorkspace({ directory });
   try {
     await importDialogs(workspace, { files: [join(folder, 'dialogs.jsonl')] });
@@ -96,7 +93,7 @@ async function publishedRatings(corpora: string): Promise<void> {
     goodFrom: 1,
   };
   const { systems } = await scored(join(corpora, 'crs-arena'), 'turn-ratings.csv', relevance);
-  show(
+  printTable(
     ['crs-arena', 'Relevant replies'],
     systems.map(({ system, goodShare }) => [system, figureText(goodShare, percent)]),
   );
@@ -110,7 +107,7 @@ async function publishedRatings(corpora: string): Promise<void> {
   installPeers(['choix']);
   const peer = runPeer<Record<string, number>>('preferences.py', [folder]);
   const write = (value: number) => value.toFixed(4);
-  show(
+  printTable(
     ['ieval', 'Strength', 'choix'],
     preferences!.systems.map(({ system, strength }) => [
       system,

@@ -3,7 +3,6 @@
 // Usage: pnpm tsx scripts/bench-judges.ts DATA_FOLDER [--labels 14] [--draws 100] [--seed 1]
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { seededRandom } from '@dialometer/core/random';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
@@ -11,6 +10,7 @@ import { holdOut } from '@dialometer/ssl/evaluation/cross-validation';
 import { drawLabels } from '@dialometer/ssl/evaluation/label-draw';
 import { auc } from '@dialometer/ssl/evaluation/metrics';
 import { mean } from '@dialometer/stats/mean';
+import { printTable } from './support/bench.ts';
 import { type CorpusFolder, examplesOf, loadCorpora, loadJudge } from './support/rated-corpus.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -116,4 +116,4 @@ const rows = Object.keys(results[0]!.figures).map((title) => {
   const overall = mean(values.filter((value) => value !== undefined));
   return [title, ...[...values, overall].map((value) => value?.toFixed(3) ?? '')];
 });
-console.log(table(['AUC', ...results.map(({ name }) => name), 'Mean'], rows).join('\n'));
+printTable(['AUC', ...results.map(({ name }) => name), 'Mean'], rows);

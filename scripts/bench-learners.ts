@@ -4,12 +4,10 @@
 // --tsvm adds LAMDA-SSL's TSVM, which installs PyTorch and takes minutes for one draw.
 
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { seededRandom } from '@dialometer/core/random';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { drawLabels } from '@dialometer/ssl/evaluation/label-draw';
@@ -18,6 +16,7 @@ import { LI_VIEWS, liFeatures } from '@dialometer/ssl/li/features';
 import { rowOf, zeroMatrix } from '@dialometer/ssl/numerics/linear-algebra';
 import { applyScaling, fitScaling } from '@dialometer/ssl/numerics/scaling';
 import { mean } from '@dialometer/stats/mean';
+import { printTable, scratchFolder } from './support/bench.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 import { examplesOf, loadCorpus } from './support/rated-corpus.ts';
 import type { Job, Timings } from './support/time-learner.ts';
@@ -45,7 +44,7 @@ const calls = examplesOf(loadCorpus(join(positionals[0], 'corpora', 'dstc2')), l
 const scaling = fitScaling(calls);
 const scaled = applyScaling(scaling, calls);
 const features = scaling.map(({ source }) => liFeatures.columns[source]!);
-const folder = mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+const folder = scratchFolder();
 
 /** Writes the rows, and returns the labels with the draws. */
 function resample(size: number, repeats: number) {
@@ -122,7 +121,7 @@ try {
     'Accuracy',
     'Times as fast',
   ];
-  console.log(table(header, rows).join('\n'));
+  printTable(header, rows);
   console.log('Times are medians over the draws, and quality is the mean.');
 } finally {
   rmSync(folder, { recursive: true });

@@ -4,13 +4,13 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { table } from '@dialometer/cli/output/table';
 import { sumOf } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import { createMasker } from '@dialometer/crowd/masking/masker';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
+import { cpuTimed, printTable } from './support/bench.ts';
 
 const [data, flag] = process.argv.slice(2);
 if (!data) throw new Error('Give the data folder.');
@@ -18,13 +18,6 @@ if (!data) throw new Error('Give the data folder.');
 const CHATS = ['dstc9', 'crs-arena', 'ieval'];
 const TURNS = 20;
 const wordsIn = (text: string) => text.match(/\S+/g)?.length ?? 0;
-
-function cpuMilliseconds(work: () => unknown): number {
-  const start = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / 1000;
-}
 
 function corpusOf(name: string) {
   const lines = readFileSync(join(data as string, 'corpora', name, 'dialogs.jsonl'), 'utf8');
@@ -98,7 +91,7 @@ const rows = [...CHATS, 'chat-eval', 'llm-rubric', 'dstc2', 'tau-airline'].map((
     .filter(({ turns }) => turns.length >= TURNS)
     .slice(0, 200)
     .map((dialog) => ({ ...dialog, turns: dialog.turns.slice(0, TURNS) }))
-    .map((dialog) => cpuMilliseconds(() => shownDialog(dialog, createMasker({}, systems))))
+    .map((dialog) => 1000 * cpuTimed(() => shownDialog(dialog, createMasker({}, systems))).seconds)
     .sort((a, b) => a - b);
   const timeAt = (share: number) => times[Math.ceil(share * times.length) - 1]?.toFixed(1) ?? '-';
   return [name, words, percent(changed / words, 3), timeAt(0.5), timeAt(0.99)];
@@ -106,5 +99,5 @@ const rows = [...CHATS, 'chat-eval', 'llm-rubric', 'dstc2', 'tau-airline'].map((
 
 console.log(leaks());
 const head = ['Corpus', 'Words', 'Changed', `CPU ms for ${TURNS} turns, median`, '99th percentile'];
-console.log(table(head, rows).join('\n'));
+printTable(head, rows);
 if (flag === '--changes') console.log(seededRandom(1).sample(changes, 200).join('\n'));

@@ -2,8 +2,7 @@
 //   pnpm tsx scripts/bench-report.ts [DIALOGS] [WORKSPACE]
 // A workspace that you name is kept, and used as it is the next time.
 
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
@@ -15,6 +14,7 @@ import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { startServer } from '@dialometer/web/server/start-server';
 import { runCli } from '../test/support/cli.ts';
+import { scratchFolder } from './support/bench.ts';
 
 const [size = '100000', kept] = process.argv.slice(2);
 const RATED = 1000;
@@ -94,7 +94,7 @@ async function timeReport(directory: string): Promise<void> {
   );
 }
 
-const directory = kept ?? mkdtempSync(join(tmpdir(), 'dialometer-bench-'));
+const directory = kept ?? scratchFolder();
 const isFilled = existsSync(join(directory, 'report.html'));
 try {
   const workspace = await openWorkspace({ directory });

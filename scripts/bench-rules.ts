@@ -3,9 +3,9 @@
 // Usage: pnpm tsx scripts/bench-rules.ts [DATA_FOLDER] [--trials 1000]
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { percent } from '@dialometer/core/phrases';
 import { mean } from '@dialometer/stats/mean';
+import { printTable } from './support/bench.ts';
 import { loadCrowdSets } from './support/crowd-sets.ts';
 import { accuracyCost, addedSpammersCaught } from './support/rule-costs.ts';
 import type { CrowdOptions } from './support/simulated-ratings.ts';
@@ -46,7 +46,7 @@ const rows = Object.entries(crowds).map(([name, options]) => {
   const { caught, honestExcluded } = spamTrials(options, trials);
   return [name, caught === undefined ? '-' : percent(caught, 1), percent(honestExcluded, 1)];
 });
-console.log(table(['Crowd', 'Spammers caught', 'Honest ratings excluded'], rows).join('\n'));
+printTable(['Crowd', 'Spammers caught', 'Honest ratings excluded'], rows);
 
 if (positionals[0]) {
   const sets = loadCrowdSets(positionals[0]).map((set) => {
@@ -62,5 +62,5 @@ if (positionals[0]) {
     ...figures.map((figure) => figure.toFixed(4)),
   ]);
   const header = ['Set', 'Accuracy', 'After the rules', 'Cost', 'Added spammers caught'];
-  console.log(`\n${table(header, lines).join('\n')}`);
+  printTable(header, lines);
 }

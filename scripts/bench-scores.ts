@@ -6,15 +6,14 @@
 
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { groupBy, sumOf } from '@dialometer/core/collections';
-import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import { isGood } from '@dialometer/core/scale';
 import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
 import type { Figure, Score } from '@dialometer/pipeline/scores/system-scores';
 import { wilson } from '@dialometer/stats/estimates/intervals';
 import { mean } from '@dialometer/stats/mean';
+import { printTable, rateOf } from './support/bench.ts';
 import { realScenarios, type Source, simulatedScenarios } from './support/equal-systems.ts';
 import { type CorpusFolder, loadCorpora } from './support/rated-corpus.ts';
 import { predictorOf, scoreTrial, type TrialDialog } from './support/score-trials.ts';
@@ -33,13 +32,10 @@ if (!dataFolder) throw new Error('Give the data folder.');
 const seeds = Array.from({ length: Number(options.trials) }, (_, seed) => seed);
 const corpora = loadCorpora(dataFolder);
 const corpusNamed = (name: string) => corpora.find((corpus) => corpus.name === name)!;
-const rateOf = (events: readonly boolean[]) => percent(mean(events.map(Number)), 1);
 const widthOf = ({ low, high }: Figure) => high! - low!;
 /** A score without an interval counts as a miss. */
 const covers = ({ low, high }: Figure, truth: number) =>
   low !== null && low <= truth && truth <= high!;
-const show = (header: string[], rows: string[][]) =>
-  console.log(`${table(header, rows).join('\n')}\n`);
 
 function sourcesOf({ dialogs, scale }: CorpusFolder): Source[] {
   return dialogs.map(({ dialog: { user, meta, turns }, label: { answers = [] } }) => ({
@@ -69,7 +65,7 @@ function equalSystems(): void {
       `±${(50 * mean(gaps.map(widthOf))).toFixed(1)}`,
     ];
   });
-  show(['Two equal systems', 'Data', 'Winner named', 'Coverage', 'Gap'], rows);
+  printTable(['Two equal systems', 'Data', 'Winner named', 'Coverage', 'Gap'], rows);
 }
 
 /** Hides all but a simple random sample of labels. */
@@ -128,7 +124,10 @@ function modelGain(): void {
       ];
     });
   });
-  show([`${options.labels} labels`, 'Level', 'Coverage', 'Width / Wilson', 'Error ratio'], rows);
+  printTable(
+    [`${options.labels} labels`, 'Level', 'Coverage', 'Width / Wilson', 'Error ratio'],
+    rows,
+  );
 }
 
 /** Whole corpora, against statsmodels' cluster-robust intervals. */
@@ -162,7 +161,7 @@ function againstPeer(): void {
     const theirs = Number(execFileSync(python, ['scripts/peers/clustered.py'], { input }));
     return [name, what, ...[ours, theirs].map((width) => `±${(50 * width).toFixed(2)}`)];
   });
-  show(['Corpus', 'Interval', 'Ours', 'statsmodels'], rows);
+  printTable(['Corpus', 'Interval', 'Ours', 'statsmodels'], rows);
 }
 
 const parts = { equal: equalSystems, model: modelGain, peer: againstPeer };

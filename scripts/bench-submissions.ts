@@ -21,6 +21,7 @@ import PQueue from 'p-queue';
 import { directBatch, ratingCounts } from '../test/support/direct-batch.ts';
 import { filledForm, Rater } from '../test/support/rater.ts';
 import { type DatabaseKind, databaseKinds, testWorkspace } from '../test/support/workspace.ts';
+import { printTable } from './support/bench.ts';
 
 const CONCURRENCY = 16;
 const RATERS = 3;
@@ -136,6 +137,4 @@ agent.destroy();
 console.log(
   `A submission is one dialog's 5 answers, in HITs of ${DIALOGS_PER_HIT}. The median round:`,
 );
-console.log(
-  table(['Database', 'Submissions/s', 'Bare inserts/s', 'Ratio', 'Range'], rows).join('\n'),
-);
+printTable(['Database', 'Submissions/s', 'Bare inserts/s', 'Ratio', 'Range'], rows);
