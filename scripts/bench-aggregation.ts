@@ -5,7 +5,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { sumOf } from '@dialometer/core/collections';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';

@@ -10,7 +10,6 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { startServer } from '@dialometer/web/server/start-server';

@@ -1,5 +1,6 @@
 import { isScaled, type Question, type Questionnaire } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
+import { arrayOf } from './bulk.ts';
 import { type Database, withLock } from './database.ts';
 
 /** `rowId` is the key that ratings and labels refer to. */
@@ -128,4 +129,19 @@ async function findOrInsertQuestion(
     .insertInto('questions')
     .values({ questionnaireName, name: question.id, wording });
   return (same ?? (await insert.returning('id').executeTakeFirstOrThrow())).id;
+}
+
+/** Ratings of questions that an earlier version of the questionnaire worded differently. */
+export async function countSupersededRatings(
+  db: Database,
+  corpusId: number,
+  { id, questions }: StoredQuestionnaire,
+): Promise<number> {
+  const current = questions.map(({ rowId }) => rowId);
+  const { rows } = await sql<{ count: number }>`
+    select count(*)::integer from questions
+    join ratings on question_id = questions.id join dialogs on dialogs.id = dialog_id
+    where questionnaire_name = ${id} and questions.id <> all(${arrayOf('integer', current)})
+      and corpus_id = ${corpusId}`.execute(db);
+  return rows[0]?.count ?? 0;
 }

@@ -9,9 +9,9 @@ import {
   incompleteForm,
   readingSpeed,
   rejected,
+  repeat,
   workTime,
 } from './record-rules.ts';
-import { repeat } from './repeat.ts';
 import type { Objection, Rule, Work } from './rule.ts';
 
 /** The user's own decision about a response, which outranks every rule. */

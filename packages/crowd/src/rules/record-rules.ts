@@ -2,8 +2,10 @@
 
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import { counted, listed, percent } from '@dialometer/core/phrases';
+import { type Response, ratingCount } from '@dialometer/core/response';
 import type { RuleLimits } from '@dialometer/core/rule-settings';
 import { sum } from '@dialometer/stats/arithmetic';
+import { byRater } from './rater-rules.ts';
 import { type Rule, responseRule, type Work } from './rule.ts';
 
 const seconds = (value: number) => `${Math.floor(value * 10) / 10} s`;
@@ -121,3 +123,42 @@ export function rejected(): Rule {
       : undefined,
   );
 }
+
+/** A rater has one voice on an item: of the used responses, the first of the fullest. */
+export const repeat: Rule = {
+  name: 'repeat',
+  *check(work, isUsed) {
+    const { questions } = work.questionnaire;
+    const preferences = questions.filter(({ type }) => type === 'preference').map(({ id }) => id);
+    function overlap(a: Response, b: Response): boolean {
+      const isSamePair = a.otherDialog === b.otherDialog;
+      return (
+        [...a.answers.keys()].some(
+          (id) => b.answers.has(id) && (isSamePair || !preferences.includes(id)),
+        ) ||
+        [...(a.turnAnswers ?? [])].some(([id, turns]) =>
+          [...turns.keys()].some((turn) => b.turnAnswers?.get(id)?.has(turn)),
+        )
+      );
+    }
+
+    for (const responses of byRater(work).values()) {
+      const earlier = new Map<number, Response[]>();
+      for (const response of responses
+        .filter(isUsed)
+        .sort((a, b) => ratingCount(b) - ratingCount(a))) {
+        const voices = earlier.get(response.dialog) ?? [];
+        const first = voices.find((voice) => overlap(response, voice));
+        if (!first) earlier.set(response.dialog, [...voices, response]);
+        else {
+          const evidence = { usedAssignment: first.assignment.id };
+          yield {
+            responses: [response],
+            reason: 'rated this dialog in another assignment too',
+            evidence,
+          };
+        }
+      }
+    }
+  },
+};

@@ -7,6 +7,7 @@ import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, isBlank, isFields, plainName } from '../input/fields.ts';
 import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
+import { leavesOf } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { timeOf } from '../input/times.ts';
 import { idOf, isMissing, numberOf, textFrom } from '../input/values.ts';
@@ -101,10 +102,14 @@ function columnsUnder(prefix: 'input' | 'answer', record: Fields): [string, unkn
     .map(([name, cell]) => [name.slice(prefix.length + 1), cell]);
 }
 
-function numbered(field: string): { name: string; slot: string } | undefined {
-  const { before, rest, name, after } = NUMBERED.exec(field)?.groups ?? {};
-  const found = rest ?? name;
-  return found === undefined ? undefined : { name: found, slot: `${Number(before ?? after)}` };
+/** A field without a number, or whose whole name `isKnown`, has the number "". */
+function numbered(
+  field: string,
+  isKnown: (name: string) => unknown,
+): { name: string; slot: string } {
+  const { before, rest, name = rest, after } = NUMBERED.exec(field)?.groups ?? {};
+  if (name === undefined || isKnown(field)) return { name: field, slot: '' };
+  return { name, slot: `${Number(before ?? after)}` };
 }
 
 /** Whether a mapped column, with or without its prefix, is this field. */
@@ -123,10 +128,7 @@ function dialogsIn(record: Fields, context: ReadContext): Map<string, string> {
       column ? isColumn(column, name) : DIALOG_ID.has(plainName(name));
     const ids = new Map<string, string>();
     for (const [field, cell] of columnsUnder('input', record)) {
-      const { name, slot } = (isId(field) ? undefined : numbered(field)) ?? {
-        name: field,
-        slot: '',
-      };
+      const { name, slot } = numbered(field, isId);
       const id = isId(name) ? idOf(cell, `Input.${field}`) : undefined;
       if (id !== undefined && !ids.has(slot)) ids.set(slot, id);
     }
@@ -153,14 +155,8 @@ function answersIn(record: Fields): [string, unknown][] {
     const forms = [parseIfJson(cell)].flat();
     if (!forms.every(isFields))
       throw invalid(`Answer.taskAnswers ${quoted(cell)} is not JSON`, 'Download the file again.');
-    return forms.flatMap((form) => flattened(form, ''));
+    return forms.flatMap((form) => leavesOf(form));
   });
-}
-
-function flattened(form: Fields, prefix: string): [string, unknown][] {
-  return Object.entries(form).flatMap(([name, value]): [string, unknown][] =>
-    isFields(value) ? flattened(value, `${prefix}${name}.`) : [[prefix + name, value]],
-  );
 }
 
 /** Reads "overall" and "overall_2", then a classifier's "overall.label" and a radio button's "overall.4". */
@@ -175,10 +171,7 @@ function locate(
     questionnaire.questions.find(({ id }) => isColumn(mapping.get(id), name)) ??
     findQuestion(questionnaire, name);
   const placed = (whole: string, cell: unknown) => {
-    const { name, slot } = (questionFor(whole) ? undefined : numbered(whole)) ?? {
-      name: whole,
-      slot: '',
-    };
+    const { name, slot } = numbered(whole, questionFor);
     const question = questionFor(name);
     return question && { question, slot, cell };
   };

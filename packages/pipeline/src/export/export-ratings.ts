@@ -3,7 +3,7 @@ import { writeTable } from '@dialometer/formats/output/table-file';
 import { OUTGROWN } from '@dialometer/formats/ratings/rating-row';
 import { dialogRanges } from '@dialometer/store/export/dialog-ranges';
 import { type ExportedRating, ratingsIn } from '@dialometer/store/export/ratings';
-import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
+import { countSupersededRatings } from '@dialometer/store/questionnaires';
 import { DERIVED_KEY } from '../import/assignment-keys.ts';
 import { type PeriodOptions, resolvePeriod } from '../scope/period.ts';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';

@@ -1,7 +1,7 @@
 // Each rating gets the key of its assignment, so that work which arrives twice counts once.
 
 import { hash } from 'node:crypto';
-import { groupBy, sumOf } from '@dialometer/core/collections';
+import { groupBy, increment, sumOf } from '@dialometer/core/collections';
 import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
 import type { UnknownRating } from '@dialometer/store/import/staged-ratings';
 
@@ -9,7 +9,7 @@ import type { UnknownRating } from '@dialometer/store/import/staged-ratings';
 export const DERIVED_KEY = 'import:';
 
 /** So many equal ratings, and none that differs, are no chance agreement. */
-const TELLING_AGREEMENTS = 20;
+const AGREEMENTS_BEYOND_CHANCE = 20;
 /** A file that comes again under its own name may have had a few values corrected. */
 const SHARE_UNCORRECTED = 0.9;
 
@@ -107,14 +107,14 @@ function repeats(file: File, stored: File): boolean {
   const shared = inCommon(file.subjects, stored.subjects);
   const equal = inCommon(file.contents, stored.contents);
   if (file.name === stored.name) return equal >= SHARE_UNCORRECTED * shared;
-  return equal === shared && equal >= Math.min(TELLING_AGREEMENTS, stored.keys.length);
+  return equal === shared && equal >= Math.min(AGREEMENTS_BEYOND_CHANCE, stored.keys.length);
 }
 
 /** In one import, files about the very same dialogs are raters, and others may be overlapping exports. */
 function overlaps(file: File, other: File): boolean {
   const shared = inCommon(file.subjects, other.subjects);
   return (
-    shared >= TELLING_AGREEMENTS &&
+    shared >= AGREEMENTS_BEYOND_CHANCE &&
     shared < Math.max(file.keys.length, other.keys.length) &&
     inCommon(file.contents, other.contents) === shared
   );
@@ -126,9 +126,7 @@ function inCommon(a: Map<string, unknown[]>, b: Map<string, unknown[]>): number 
 }
 
 function nextKey(content: string, copies: Map<string, number>): string {
-  const copy = (copies.get(content) ?? 0) + 1;
-  copies.set(content, copy);
-  return `${content}:${copy}`;
+  return `${content}:${increment(copies, content)}`;
 }
 
 function contentOf(key: string): string {

@@ -3,7 +3,8 @@ import { DialometerError } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import type { Found, Reading } from '@dialometer/formats/input/read-files';
-import type { RatingRow } from '@dialometer/formats/ratings/rating-row';
+import { checkRating, type RatingRow } from '@dialometer/formats/ratings/rating-row';
+import { type RatingOptions, readRatings } from '@dialometer/formats/ratings/read-ratings';
 import { answerColumns } from '@dialometer/store/answer-columns';
 import { analyze, vacuum } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus } from '@dialometer/store/corpora';
@@ -26,11 +27,39 @@ import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { ScopeOptions } from '../scope/scope.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { AssignmentKeys } from './assignment-keys.ts';
-import { checkedRatings, type RatingInput } from './checked-ratings.ts';
-import { type InputReport, type Items, nothingFound, reportOn, startReading } from './input.ts';
+import {
+  type InputOptions,
+  type InputReport,
+  type Items,
+  nothingFound,
+  numbered,
+  reportOn,
+  startReading,
+} from './input.ts';
 import { withKnownItems } from './known-items.ts';
 import { PAGE_ROWS, pagesOf, writeOverlapped } from './pages.ts';
 import { type Staging, withStaging } from './staging.ts';
+
+export interface RatingInput extends InputOptions, RatingOptions {
+  /** In place of `files`. */
+  readonly ratings?: Items<RatingRow>;
+}
+
+/** The ratings of an import, as they would be stored. */
+export async function* checkedRatings(
+  questionnaire: Questionnaire,
+  reading: RatingInput & Reading,
+  isDialog?: (id: string) => Promise<boolean>,
+) {
+  const { files = [], ratings, log } = reading;
+  const rows = ratings
+    ? numbered('ratings', ratings)
+    : readRatings(files, questionnaire, reading, isDialog);
+  for await (const { item: row, place } of rows) {
+    const item = log.attempt(place, () => checkRating(row, questionnaire));
+    if (item) yield { item, place };
+  }
+}
 
 export interface ImportRatingsOptions extends RatingInput, ScopeOptions, Abortable {
   /** The rated dialogs are no random sample within each system, so their labels only train. */

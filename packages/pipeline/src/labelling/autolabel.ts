@@ -12,7 +12,7 @@ import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/question
 import { latestRun } from '@dialometer/store/runs';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
-import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
+import { resolveScope, type Scope, type ScopeOptions, targetKeyOf } from '../scope/scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
 import { validateIfStale } from '../validation/validate-labels.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
@@ -78,12 +78,10 @@ export async function autolabel(
       },
     );
   }
-  for (const [{ id, rowId }, error] of labelling.failures) {
+  for (const [question, error] of labelling.failures) {
+    const { id } = question;
     if (id === scope.questionnaire.target) throw error;
-    const { human } = await countLabels(workspace.db, {
-      corpusId: scope.corpus.id,
-      questionId: rowId,
-    });
+    const { human } = await countLabels(workspace.db, targetKeyOf(scope, question));
     if (human > 0) workspace.reporter.warn(`The question "${id}" gets no model. ${error.message}.`);
   }
   return summarise(workspace, scope);
@@ -158,10 +156,7 @@ async function summarise(workspace: Workspace, scope: Scope): Promise<AutolabelR
   const { method } = (await requireModel(workspace, scope)).labeller;
   const questions: QuestionLabels[] = [];
   for (const { question, runId: run, quality } of await modelsOf(workspace, scope)) {
-    const labels = await countLabels(workspace.db, {
-      corpusId: corpus.id,
-      questionId: question.rowId,
-    });
+    const labels = await countLabels(workspace.db, targetKeyOf(scope, question));
     questions.push({ question: question.id, run, labels, quality });
   }
   const target = questions.find(

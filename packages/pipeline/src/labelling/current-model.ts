@@ -3,7 +3,7 @@ import { DialometerError } from '@dialometer/core/error';
 import type { Learner } from '@dialometer/ssl/learner';
 import { currentModel } from '@dialometer/store/labelling/models';
 import { targetOf } from '@dialometer/store/questionnaires';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { featureKey } from './examples.ts';
 import type { Labeller } from './labeller.ts';
@@ -19,7 +19,7 @@ export async function findModel(
   scope: Scope,
   question = targetOf(scope.questionnaire),
 ): Promise<CurrentModel | undefined> {
-  const stored = await currentModel(db, { corpusId: scope.corpus.id, questionId: question.rowId });
+  const stored = await currentModel(db, targetKeyOf(scope, question));
   return (
     stored && {
       runId: stored.runId,

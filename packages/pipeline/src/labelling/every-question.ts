@@ -7,7 +7,7 @@ import { withLock } from '@dialometer/store/database';
 import { dropModels, finishModel, wantedModel } from '@dialometer/store/labelling/models';
 import { type StoredQuestion, targetOf } from '@dialometer/store/questionnaires';
 import { fingerprintOf, insertRun, latestRun } from '@dialometer/store/runs';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { learnableScale } from './human-labels.ts';
@@ -74,14 +74,14 @@ export async function recordLabelling(
   scope: Scope,
   { models, failures, fingerprint: inputs, training: settings, seed }: Labelling,
 ): Promise<boolean> {
-  const keyOf = ({ rowId }: StoredQuestion) => ({ corpusId: scope.corpus.id, questionId: rowId });
   const result = { runs: [...models.values()] };
   const isCurrent = await withLock(db, `labelling ${scope.corpus.id}`, async (db) => {
     const last = await latestRun(db, scope, 'training', 'labelling');
     if (isDeepStrictEqual([last?.inputs, last?.result], [inputs, result])) return true;
     for (const runId of models.values()) if (!(await wantedModel(db, runId))) return false;
-    for (const [question, runId] of models) await finishModel(db, keyOf(question), runId);
-    for (const question of failures.keys()) await dropModels(db, keyOf(question));
+    for (const [question, runId] of models)
+      await finishModel(db, targetKeyOf(scope, question), runId);
+    for (const question of failures.keys()) await dropModels(db, targetKeyOf(scope, question));
     await insertRun(db, scope, { kind: 'labelling', settings, seed, inputs, result });
     return true;
   });

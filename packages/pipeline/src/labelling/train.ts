@@ -9,7 +9,7 @@ import type { Database } from '@dialometer/store/database';
 import { insertModel, newestModel } from '@dialometer/store/labelling/models';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import type { Fingerprint } from '@dialometer/store/runs';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import { featureKey, loadExamples } from './examples.ts';
 import { builtInMethodOf, type Labeller, type MethodChoice, predictionRows } from './labeller.ts';
 import type { StoredTrainingSet } from './training-set.ts';
@@ -42,7 +42,7 @@ export async function train(
   { learner, training, fingerprint }: TrainingPlan,
   set: StoredTrainingSet,
 ): Promise<number> {
-  const target = { corpusId: scope.corpus.id, questionId: question.rowId };
+  const target = targetKeyOf(scope, question);
   const featureSet = featureKey(learner.features);
   const digest = hash('sha256', JSON.stringify([fingerprint, featureSet, training, set.seed]));
   const last = await newestModel(db, target);

@@ -52,8 +52,8 @@ export async function resolveScope(workspace: Workspace, options: ScopeOptions):
   return { corpus, questionnaire: await adoptQuestionnaire(workspace.db, corpus.id, definition) };
 }
 
-export function targetKeyOf({ corpus, questionnaire }: Scope): TargetKey {
-  return { corpusId: corpus.id, questionId: targetOf(questionnaire).rowId };
+export function targetKeyOf(scope: Scope, question = targetOf(scope.questionnaire)): TargetKey {
+  return { corpusId: scope.corpus.id, questionId: question.rowId };
 }
 
 /** The columns that tie a new draw to its scope. */

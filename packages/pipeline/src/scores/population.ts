@@ -1,4 +1,4 @@
-import { groupBy, sumOf } from '@dialometer/core/collections';
+import { groupBy, increment, sumOf } from '@dialometer/core/collections';
 import type { Observation, Rating } from '@dialometer/stats/estimates/observation';
 import type { DrawnDialog } from '@dialometer/store/draws/reach';
 import type { DialogColumns, PredictionColumns } from '@dialometer/store/scores/scoring-data';
@@ -52,7 +52,7 @@ export const LARGEST_CLUSTER = 1 / 3;
 /** Numbers the values that several dialogs share. */
 function clustersOf(values: readonly (string | null)[]): (number | undefined)[] {
   const counts = new Map<string | null, number>();
-  for (const value of values) if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
+  for (const value of values) if (value) increment(counts, value);
   const codes = new Map<string | null, number>();
   for (const [value, count] of counts) {
     if (count > 1 && count <= LARGEST_CLUSTER * values.length) codes.set(value, codes.size);

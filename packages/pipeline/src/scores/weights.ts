@@ -1,4 +1,5 @@
 import { advice, option } from '@dialometer/core/advice';
+import { increment } from '@dialometer/core/collections';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import type { Population } from './population.ts';
 
@@ -52,7 +53,7 @@ export function weightsOf(columns: Columns, options: WeightOptions): number[] | 
   const kinds = typical === true ? columns.turns.map(Math.clz32) : valuesOf(columns, typical);
   const keys = kinds.map((kind, index) => JSON.stringify([columns.systems[index], kind]));
   const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  for (const key of keys) increment(counts, key);
   return keys.map((key) => counts.get(key) as number);
 }
 

@@ -9,8 +9,7 @@ import {
   type KnownAnswer,
   storeKnownAnswers,
 } from '@dialometer/store/validation/known-answers';
-import type { RatingInput } from '../import/checked-ratings.ts';
-import { checkedRatings } from '../import/checked-ratings.ts';
+import { checkedRatings, type RatingInput } from '../import/import-ratings.ts';
 import { type InputReport, nothingFound, reportOn, startReading } from '../import/input.ts';
 import { withKnownDialogs } from '../import/known-dialogs.ts';
 import { PAGE_ROWS, pagesOf } from '../import/pages.ts';
@@ -18,8 +17,7 @@ import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { DecisionOptions } from './decisions.ts';
-import { decide } from './decisions.ts';
+import { type DecisionOptions, decide } from './decisions.ts';
 import type { Validation } from './validate-labels.ts';
 
 export interface ImportAnswersOptions extends DecisionOptions, RatingInput {

@@ -13,8 +13,8 @@ import {
 } from '@dialometer/crowd/rules/apply-rules';
 import type { Rule } from '@dialometer/crowd/rules/rule';
 import { withRollback } from '@dialometer/store/database';
+import { countSupersededRatings } from '@dialometer/store/questionnaires';
 import { fingerprintOf, latestRun } from '@dialometer/store/runs';
-import { countSupersededRatings } from '@dialometer/store/superseded-ratings';
 import { knownAnswers } from '@dialometer/store/validation/known-answers';
 import {
   replaceValidation,

@@ -1,3 +1,4 @@
+import { increment } from '@dialometer/core/collections';
 import { dot } from '@dialometer/stats/arithmetic';
 import type { Example } from '../learner.ts';
 import { addScaled } from '../numerics/linear-algebra.ts';
@@ -55,7 +56,7 @@ export function weightedSum(parts: readonly Weighted[]): LinearScorer {
   const keyed = <Key>(of: (scorer: LinearScorer) => Effects<Key>) => {
     const sums = new Map<Key, number>();
     for (const [weight, scorer] of parts) {
-      for (const [key, effect] of of(scorer)) sums.set(key, (sums.get(key) ?? 0) + weight * effect);
+      for (const [key, effect] of of(scorer)) increment(sums, key, weight * effect);
     }
     return Array.from(sums, ([key, sum]) => [key, rounded(sum)] as const);
   };

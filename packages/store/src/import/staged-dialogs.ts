@@ -1,7 +1,7 @@
-import type { Turn } from '@dialometer/core/dialog';
 import { sql } from 'kysely';
 import { arrayOf, unnested } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import type { DialogRow } from '../dialogs.ts';
 import type { Origin } from './imports.ts';
 
 /** `meta`, `turns` and `aliases` are JSON text. */
@@ -126,17 +126,9 @@ export async function returningDialogs(db: Database, { importId, corpusId }: Pub
   return rows.map(({ ids }) => ids);
 }
 
-export interface VersionRow extends Origin {
+export interface VersionRow extends Origin, DialogRow {
   readonly id: number;
-  readonly externalId: string;
-  readonly system: string;
-  readonly userId: string | null;
-  readonly startedAt: Date | null;
-  readonly task: string | null;
-  readonly meta: Record<string, unknown> | null;
-  readonly taskSuccess: boolean | null;
   readonly digest: Buffer;
-  readonly turns: Turn[];
   readonly otherUsers: string[];
   readonly isExcerpt: boolean;
   readonly fromFirstRelease: boolean;
