@@ -2,13 +2,18 @@
 // books: no second HIT or study, no double payment, no lost rating. It takes several minutes,
 // and is quicker on the server that TEST_DATABASE_URL names.
 //
-//   pnpm tsx scripts/check-crashes.ts [mturk|prolific] [part of a mishap's name]
+//   pnpm tsx scripts/check-crashes.ts [mturk|prolific] [part of a line's name, such as "in rounds"]
 
 import { once } from 'node:events';
 import type { Fault } from '@dialometer/sandbox/stand-in';
 import { campaignOn } from '../test/support/campaign.ts';
 import { startCli } from '../test/support/cli.ts';
-import { auditedLifeCycle, type Step } from '../test/support/life-cycle.ts';
+import {
+  auditedLifeCycle,
+  auditedRounds,
+  inTwoRounds,
+  type Step,
+} from '../test/support/life-cycle.ts';
 import { restorePoint } from '../test/support/restoring.ts';
 import { databaseKinds, testWorkspace } from '../test/support/workspace.ts';
 
@@ -38,21 +43,27 @@ const mishaps: Mishap[] = [
   },
 ];
 
+const kinds = [
+  { name: 'all at once', audited: auditedLifeCycle, options: () => ({}) },
+  { name: 'in rounds', audited: auditedRounds, options: inTwoRounds },
+];
+
+interface Trial {
+  platform: 'prolific' | 'mturk';
+  kind: (typeof kinds)[number];
+  mishap: Mishap;
+}
+
 const workspace = await testWorkspace(databaseKinds.at(-1));
 
 /** Strikes call number `target` of each step that is not `exhausted`, and audits the books. */
-async function strike(
-  platform: 'prolific' | 'mturk',
-  mishap: Mishap,
-  target: number,
-  exhausted: Set<string>,
-) {
-  const campaign = await campaignOn(workspace, platform);
+async function strike({ platform, kind, mishap }: Trial, target: number, exhausted: Set<number>) {
+  const campaign = await campaignOn(workspace, platform, kind.options(platform));
   const { standIn, corpus } = campaign;
-  let struck = 0;
+  let [step, struck] = [0, 0];
 
   async function disturb({ args, run }: Step) {
-    if (exhausted.has(args[0]!)) return;
+    if (exhausted.has(++step)) return;
     let goBack = mishap.backup === 'before the step' && (await restorePoint(workspace));
     const fatal = standIn.calls.length + target;
     const child =
@@ -67,7 +78,7 @@ async function strike(
       if (code !== 0 && signal === null) throw new Error(`${args[0]} failed by itself`);
     } else await run().catch(() => {});
     standIn.faults = () => undefined;
-    if (standIn.calls.length < fatal) exhausted.add(args[0]!);
+    if (standIn.calls.length < fatal) exhausted.add(step);
     else struck++;
     if (mishap.backup === 'at the kill') {
       goBack = await restorePoint(workspace);
@@ -77,18 +88,18 @@ async function strike(
   }
 
   try {
-    const { inDoubt } = await auditedLifeCycle(workspace, campaign, disturb);
+    const { inDoubt } = await kind.audited(workspace, campaign, disturb);
     return { struck, inDoubt };
   } finally {
     await standIn.close();
   }
 }
 
-async function strikeEveryCall(platform: 'prolific' | 'mturk', mishap: Mishap): Promise<string> {
-  const exhausted = new Set<string>();
+async function strikeEveryCall(trial: Trial): Promise<string> {
+  const exhausted = new Set<number>();
   let [calls, doubts] = [0, 0];
   for (let target = 1; ; target++) {
-    const { struck, inDoubt } = await strike(platform, mishap, target, exhausted);
+    const { struck, inDoubt } = await strike(trial, target, exhausted);
     if (struck === 0) return `books agree at ${calls} calls; bonuses left to the user: ${doubts}`;
     calls += struck;
     doubts += inDoubt;
@@ -98,8 +109,12 @@ async function strikeEveryCall(platform: 'prolific' | 'mturk', mishap: Mishap): 
 try {
   for (const platform of ['mturk', 'prolific'] as const) {
     if (platform !== (process.argv[2] ?? platform)) continue;
-    for (const mishap of mishaps.filter(({ name }) => name.includes(process.argv[3] ?? ''))) {
-      console.log(`${platform}, ${mishap.name}: ${await strikeEveryCall(platform, mishap)}`);
+    for (const kind of kinds) {
+      for (const mishap of mishaps) {
+        const name = `${platform}, ${kind.name}, ${mishap.name}`;
+        if (!name.includes(process.argv[3] ?? '')) continue;
+        console.log(`${name}: ${await strikeEveryCall({ platform, kind, mishap })}`);
+      }
     }
   }
 } finally {

@@ -7,13 +7,23 @@ import { payBonuses } from '@dialometer/pipeline/paying/bonus';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
-import { booksOf, type Campaign, PLACE_CENTS } from './campaign.ts';
+import { booksOf, type Campaign, type CampaignOptions, PLACE_CENTS } from './campaign.ts';
 import { ratingCounts } from './direct-batch.ts';
+import { pairedDialogs, ratingsAt, UNTIL_DECIDED } from './rounds.ts';
 
 export interface Step {
   /** The same step for the command line, without --corpus. */
   readonly args: string[];
   run(): Promise<unknown>;
+}
+
+type Disturb = (step: Step) => Promise<void>;
+
+function performer(disturb: Disturb) {
+  return async <Result>(line: string, run: () => Promise<Result>) => {
+    await disturb({ args: line.split(' '), run });
+    return run();
+  };
 }
 
 /**
@@ -24,14 +34,11 @@ export interface Step {
 export async function auditedLifeCycle(
   workspace: Workspace,
   campaign: Campaign<'prolific' | 'mturk'>,
-  disturb: (step: Step) => Promise<void>,
+  disturb: Disturb,
 ): Promise<{ inDoubt: number }> {
   const { corpus, standIn, step } = campaign;
   const { platform, endpoint } = standIn;
-  const perform = async <Result>(line: string, run: () => Promise<Result>) => {
-    await disturb({ args: line.split(' '), run });
-    return run();
-  };
+  const perform = performer(disturb);
 
   const terms = '--sample 4 --raters 2 --dialogs-per-hit 2 --reward 0.70 --budget 1000 --yes';
   await perform(
@@ -69,4 +76,47 @@ export async function auditedLifeCycle(
   const counts = await ratingCounts(workspace, corpus);
   assert.deepEqual(counts.map(({ ratings }) => ratings).sort(), [2, 2, 4, 4]);
   return { inDoubt: inDoubt.length };
+}
+
+/** Rounds of two HITs and of one, with the budget for just those. */
+export function inTwoRounds(platform: 'prolific' | 'mturk'): CampaignOptions {
+  const terms = { sample: 90, raters: 1, dialogsPerHit: 30, minutes: 5 };
+  const budgetCents = 3 * PLACE_CENTS[platform];
+  return { dialogs: pairedDialogs(60), publish: { ...UNTIL_DECIDED, ...terms, budgetCents } };
+}
+
+/** The same audit for a campaign `inTwoRounds`, which opens its second round and then closes itself. */
+export async function auditedRounds(
+  workspace: Workspace,
+  campaign: Campaign<'prolific' | 'mturk'>,
+  disturb: Disturb,
+): Promise<{ inDoubt: number }> {
+  const { corpus, standIn, step } = campaign;
+  const { platform, endpoint } = standIn;
+  const perform = performer(disturb);
+  const spentCents = 3 * PLACE_CENTS[platform];
+  const comparison = '--until-decided --candidate v2 --baseline v1 --sample 90';
+  const terms = `--raters 1 --dialogs-per-hit 30 --minutes 5 --reward 0.70 --budget ${spentCents / 100}`;
+  await perform(
+    `hits:publish --platform ${platform} --endpoint ${endpoint} ${comparison} ${terms} --yes`,
+    campaign.publish,
+  );
+  for (const places of [2, 1]) {
+    assert.equal(await campaign.work({ trueRating: ratingsAt({ v1: 0.5, v2: 0.5 }) }), places);
+    await perform('hits:collect', () => collectHits(workspace, step));
+  }
+  await reviewHits(workspace, step);
+
+  const { submissions: _, ...books } = booksOf(standIn);
+  const { batches } = await hitStatus(workspace, { corpus });
+  const { state, spending, rounds } = batches[0]!;
+  const listings = platform === 'mturk' ? 3 : 1;
+  assert.deepEqual(books, { listings, places: 3, open: false, spentCents });
+  assert.deepEqual(
+    [batches.length, state, rounds!.round, spending!.spentCents],
+    [1, 'closed', 2, spentCents],
+  );
+  const counts = (await ratingCounts(workspace, corpus)).map(({ ratings }) => ratings);
+  assert.deepEqual(counts.filter(Boolean), Array(90).fill(1));
+  return { inDoubt: 0 };
 }
