@@ -1,4 +1,4 @@
-// Runs the commands of docs/guide.md in order, as whole processes, and plays the people in between.
+// Runs the commands of the week in docs/guide.md in order, as whole processes, and plays the people in between.
 
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -55,7 +55,7 @@ test.each(databaseKinds)(
     onTestFinished(() => standIn.close().then(workspace.close));
     const { directory } = workspace;
     const read = (file: string) => readFileSync(join(directory, file), 'utf8');
-    const remaining = documentedCommands('docs/guide.md');
+    const remaining = documentedCommands('docs/guide.md', 'A week');
 
     /** The guide's next command, with its files in our folder and its address on loopback. */
     function next(name: string, more: string[]) {

@@ -4,9 +4,11 @@ import { createProgram } from '@dialometer/cli/program';
 import { packageRoot } from '@dialometer/core/installation';
 import type { CommanderError } from 'commander';
 
-/** The arguments of each `dialometer` command in the shell blocks of a page. */
-export function documentedCommands(page: string): string[][] {
-  const blocks = readFileSync(join(packageRoot, page), 'utf8').matchAll(/^```sh\n(.*?)^```/gms);
+/** The arguments of each `dialometer` command in a page's scripts, or in its part with this title. */
+export function documentedCommands(page: string, title?: string): string[][] {
+  const text = readFileSync(join(packageRoot, page), 'utf8');
+  const part = title ? text.split(/^# /m).find((part) => part.startsWith(title))! : text;
+  const blocks = part.matchAll(/^```(?:sh|crontab|yaml)\n(.*?)^```/gms);
   return [...blocks]
     .flatMap(([, block]) => block!.replaceAll('\\\n', ' ').split('\n'))
     .flatMap((line) => /(?:^|[|\s])dialometer (.*)/.exec(line)?.[1] ?? [])

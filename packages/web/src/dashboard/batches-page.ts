@@ -4,6 +4,7 @@ import { platformTitle } from '@dialometer/crowd/platforms/built-in';
 import { type BatchStatus, batchStatus } from '@dialometer/pipeline/batches/status';
 import type { Spending } from '@dialometer/pipeline/paying/spending';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
+import { stepForRounds } from '@dialometer/pipeline/rounds/status';
 import { html } from 'hono/html';
 import { batchTitle } from '../report/costs.ts';
 import { type Content, facts, footnote, missing, tag } from '../report/parts.ts';
@@ -30,6 +31,7 @@ function batchCard(visit: Visit, status: BatchStatus): Content {
   const { platform, state, dialogs, places, raters, ratersPerDialog, spending } = status;
   return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
 <p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
+${status.rounds && html`<p>${status.rounds.summary}</p>`}
 <div class="meters">${[
     meter(
       'Assignments handed in',
@@ -70,10 +72,12 @@ function payFacts({ committedCents, hourlyCents, unpaid, currency }: Spending) {
   ] as const;
 }
 
-function nextStep(visit: Visit, { batch, state, places, spending }: BatchStatus): Content {
+function nextStep(visit: Visit, { batch, state, places, spending, rounds }: BatchStatus): Content {
+  const moveOn = rounds && stepForRounds(batch, rounds);
   const advice = (why: string, name: StepName) =>
     footnote(html`${why} Run ${runnable(visit, step(name, { batch }))}`);
   return [
+    moveOn && footnote(html`To move it on, run ${runnable(visit, moveOn)}`),
     spending &&
       spending.unpaid.length > 0 &&
       advice('Some raters have finished and are not yet paid.', 'reviewHits'),
