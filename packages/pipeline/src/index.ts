@@ -106,12 +106,13 @@ export {
   type MaskingPreviewOptions,
   previewMasking,
 } from './rating/preview-masking.ts';
+export type { RoundsStatus } from './rounds/status.ts';
 export {
   planRatings,
   type RatingPlan,
   type RatingPlanOptions,
-  type SystemPlan,
 } from './scores/plan-ratings.ts';
+export type { SystemPlan } from './scores/rating-design.ts';
 export {
   type Condition,
   type Outcome,

@@ -105,7 +105,7 @@ const plan = command({
     ),
     ...compositionOptions.filter(({ long }) => long === '--system' || long === '--dialogs-per-hit'),
     ...periodOptions,
-    ...termsOptions('prolific'),
+    ...termsOptions('prolific', 'the cheapest'),
   ],
   async run({ workspace }, options: RatingPlanOptions & Flags) {
     const { planRatings } = await import('@dialometer/pipeline/scores/plan-ratings');

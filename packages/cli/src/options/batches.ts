@@ -62,14 +62,14 @@ export const compositionOptions = [
 ];
 
 /** Who does the HITs, and for what. */
-export const termsOptions = (platform: string) => [
+export const termsOptions = (platform: string, raters = `${DEFAULT_RATERS}`) => [
   option(
     '--platform <name>',
     'where raters come from: direct, prolific, mturk or an extension’s',
   ).default(platform),
   option(
     '--raters <k>',
-    `different raters for each dialog (default: ${DEFAULT_RATERS})`,
+    `different raters for each dialog (default: ${raters})`,
     integer(...ranges.raters),
   ),
   option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),

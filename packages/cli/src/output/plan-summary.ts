@@ -1,10 +1,11 @@
+import { step } from '@dialometer/core/advice';
 import { counted, money, percent } from '@dialometer/core/phrases';
-import type { RatingPlan } from '@dialometer/pipeline/scores/plan-ratings';
+import type { RatingPlan, RatingPlanOptions } from '@dialometer/pipeline/scores/plan-ratings';
 import type { Line } from './lines.ts';
 import { afterwards, next } from './lines.ts';
 import { table } from './table.ts';
 
-export function planSummary(plan: RatingPlan): Line[] {
+export function planSummary(plan: RatingPlan, { since, until, dialogsPerHit }: RatingPlanOptions): Line[] {
   const rows = plan.systems.map(({ system, dialogs, sampled, waiting, widthNow, sample }) => [
     system,
     dialogs,
@@ -13,7 +14,6 @@ export function planSummary(plan: RatingPlan): Line[] {
     widthNow === null ? '-' : percent(widthNow, 1),
     sample,
   ]);
-  const publish = ['hits:publish', '--platform', plan.platform, '--raters', `${plan.raters}`];
   const wanted = `intervals ${percent(plan.width, 1)} wide`;
   const suffices = plan.systems.every((system) => system.suffices);
   const waiting = plan.systems.some((system) => system.waiting > 0 && system.sample > 0);
@@ -24,25 +24,40 @@ export function planSummary(plan: RatingPlan): Line[] {
     plan.cost !== null && costOf(plan.cost),
     !suffices && `For ${wanted}, any waiting dialogs must be rated too, and it may take more logs.`,
     suffices && waiting && 'Any waiting dialogs that still get rated lower the need.',
-    ...plan.systems
-      .filter(({ sample }) => sample > 0)
-      .map(({ system, sample }, index) =>
-        (index === 0 ? next : afterwards)([
-          ...publish,
-          '--sample',
-          `${sample}`,
-          '--system',
-          system,
-        ]),
+    ...comparisonOf(plan),
+    ...plan.batches.map(({ systems, sample, raters }, index) =>
+      (index === 0 ? next : afterwards)(
+        step('publishHits', { platform: plan.platform, raters, sample, systems, since, until, dialogsPerHit }),
       ),
+    ),
     ...(plan.sample === 0 && suffices
       ? [`Every system already has ${wanted} or less.`, next('report')]
       : []),
   ];
 }
 
-function workOf({ sample, raters, ratings, hits, minutes }: RatingPlan): string {
-  const dialogs = `${counted(sample, 'more dialog')} with ${counted(raters, 'rater')} each`;
+const HELP = {
+  none: 'People alone',
+  model: 'With the model',
+  'model and judge': 'With model and judge',
+};
+
+function comparisonOf({ comparison, cost }: RatingPlan): Line[] {
+  if (comparison.length < 2 || comparison.every(({ sample }) => sample === 0)) return [];
+  const rows = comparison.map(({ help, sample, ratings, totalCents, suffices }) => [
+    `${HELP[help]}${suffices ? '' : ' (falls short)'}`,
+    sample,
+    ratings,
+    ...(cost ? [money(totalCents ?? 0, cost.currency)] : []),
+  ]);
+  return ['', ...table(['', 'To draw', 'Ratings', ...(cost ? ['Cost'] : [])], rows), ''];
+}
+
+function workOf({ sample, raters, overlap, ratings, hits, minutes }: RatingPlan): string {
+  const shared = overlap
+    ? `, and ${overlap.raters} for ${overlap.dialogs} of them to check the raters`
+    : '';
+  const dialogs = `${counted(sample, 'more dialog')} with ${counted(raters, 'rater')} each${shared}`;
   const length = counted(minutes ?? 0, 'minute');
   return `${dialogs}, which is ${counted(ratings, 'rating')} in ${counted(hits, 'HIT')} of ${length}`;
 }
