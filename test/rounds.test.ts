@@ -196,8 +196,8 @@ describe('a daily batch', () => {
       startedAt: new Date(Date.UTC(2026, 2, day, 12)).toISOString(),
     }));
 
-  async function standing() {
-    const publish = { daily: 10, sample: undefined, raters: undefined, dialogsPerHit: 10 };
+  async function standing(systems?: string[]) {
+    const publish = { daily: 10, systems, sample: undefined, raters: undefined, dialogsPerHit: 10 };
     const dialogs = [...dialogsOn(1), ...dialogsOn(2)];
     const campaign = await campaignOn(workspace, 'direct', { dialogs, publish });
     const { corpus } = campaign;
@@ -229,6 +229,13 @@ describe('a daily batch', () => {
     const { arrive } = await standing();
     expect((await arrive(dialogsOn(2, 5, 20))).dialogs.total).toBe(12);
     expect((await arrive(dialogsOn(2, 5, 30))).dialogs.total).toBe(12);
+  });
+
+  test('goes on where one of the named systems is idle for a day', async () => {
+    const { arrive } = await standing(['v1', 'v2']);
+    const dialogs = dialogsOn(3).filter(({ system }) => system === 'v2');
+    expect((await arrive(dialogs)).dialogs.total).toBe(20);
+    await expect(standing(['v1', 'v9'])).rejects.toThrow('no system "v9"');
   });
 
   test('lets days lapse that nobody rated, and keeps what was rated', async () => {

@@ -5,7 +5,10 @@ import type { Line } from './lines.ts';
 import { afterwards, next } from './lines.ts';
 import { table } from './table.ts';
 
-export function planSummary(plan: RatingPlan, { since, until, dialogsPerHit }: RatingPlanOptions): Line[] {
+export function planSummary(
+  plan: RatingPlan,
+  { since, until, dialogsPerHit }: RatingPlanOptions,
+): Line[] {
   const rows = plan.systems.map(({ system, dialogs, sampled, waiting, widthNow, sample }) => [
     system,
     dialogs,
@@ -27,7 +30,15 @@ export function planSummary(plan: RatingPlan, { since, until, dialogsPerHit }: R
     ...comparisonOf(plan),
     ...plan.batches.map(({ systems, sample, raters }, index) =>
       (index === 0 ? next : afterwards)(
-        step('publishHits', { platform: plan.platform, raters, sample, systems, since, until, dialogsPerHit }),
+        step('publishHits', {
+          platform: plan.platform,
+          raters,
+          sample,
+          systems,
+          since,
+          until,
+          dialogsPerHit,
+        }),
       ),
     ),
     ...(plan.sample === 0 && suffices

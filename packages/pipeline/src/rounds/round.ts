@@ -3,14 +3,16 @@
 import { allowTime, type Batch, isPaid, lockBatch } from '@dialometer/store/batches/batches';
 import { roundsOf } from '@dialometer/store/batches/rounds';
 import { atomically, type Database } from '@dialometer/store/database';
+import { systemNames } from '@dialometer/store/dialogs';
+import { drawableDialogs } from '@dialometer/store/draws/frame';
 import type { Period } from '@dialometer/store/period';
 import type { Schedule } from '@dialometer/store/tables/rounds';
-import { chooseRandomDraw, recordRandomDraw } from '../draws/random-draw.ts';
+import { chooseRandomDraw, onlySystems, recordRandomDraw } from '../draws/random-draw.ts';
 import { commitFunds } from '../paying/budget.ts';
 import { type HitsPlan, planHits } from '../publishing/plan.ts';
 import { storeHits } from '../publishing/store-batch.ts';
 import { timeHits } from '../publishing/timing.ts';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export type ScheduledBatch<Kind = Schedule> = Batch & { readonly schedule: Kind };
@@ -33,13 +35,24 @@ export async function planRound(
   round: NewRound,
 ): Promise<RoundPlan> {
   const seed = (schedule.seed + round.number - 1) % 2 ** 31;
-  const draw = await chooseRandomDraw(db, scope, { ...round, seed, systems: schedule.systems });
+  const systems =
+    schedule.systems && (await withDialogs(db, scope, schedule.systems, round.period));
+  const draw = await chooseRandomDraw(db, scope, { ...round, seed, systems });
   const selection = {
     ...draw,
     purpose: 'random' as const,
     record: (db: Database, to: Scope) => recordRandomDraw(db, to, draw, round.criticalValue),
   };
   return { ...(await planHits(db, scope, selection, { ...schedule, seed })), round };
+}
+
+/** A system can be idle for a day. Only a name that the corpus lacks is an error. */
+async function withDialogs(db: Database, scope: Scope, names: readonly string[], period: Period) {
+  const known = (await systemNames(db, scope.corpus.id)).map((system) => ({ system }));
+  onlySystems(known, names);
+  const active = await drawableDialogs(db, targetKeyOf(scope), period);
+  const left = names.filter((name) => active.some(({ system }) => system === name));
+  return left.length > 0 ? left : names;
 }
 
 /**
