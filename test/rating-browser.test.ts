@@ -21,6 +21,7 @@ import { campaignOn } from './support/campaign.ts';
 import { directBatch, numberedDialogs } from './support/direct-batch.ts';
 import { Rater } from './support/rater.ts';
 import { ENGINES, launch, SCREENS, Tab } from './support/rater-browsers.ts';
+import { everyItem, only, ratedItems, replayedTasks } from './support/replayed-tasks.ts';
 import { type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(1)> AT&T ]]> 😀';
@@ -163,6 +164,67 @@ describe.each(ENGINES)('in %s', (engine) => {
     return () => expect(errors.splice(0).filter((error) => !error.includes(NO_SCRIPT))).toEqual([]);
   });
   afterAll(() => browser?.close());
+
+  it('asks about each reply under it, and lets raters point at one, by keys alone', async () => {
+    const questionnaire = {
+      ...everyItem,
+      target: 'relevant',
+      questions: everyItem.questions.slice(1),
+    };
+    const { link } = await publish({ questionnaire }, replayedTasks(2, ['v1']));
+    await tab.start(link);
+    const rated = `v1-${/parcel (\d)/.exec(await tab.text())![1]}`;
+    expect(await tab.texts('.reply .prompt')).toHaveLength(2);
+    await tab.press('2', '1', 'Enter');
+    expect(await tab.texts('.fault')).toEqual(['Choose an answer.']);
+    await tab.press('2');
+    await look('turns');
+    await tab.navigating(() => tab.press('Enter'));
+    await tab.navigating(() => tab.page.click('.actions a'));
+    expect(await tab.page.$$eval(':checked', (all) => all.map(({ value }) => value))).toEqual([
+      '1',
+      '0',
+      '4',
+    ]);
+    await tab.next();
+    await tab.page.setViewport(SCREENS.phone);
+    for (const value of ['1', '2']) await tab.page.click(`.reply [value="${value}"]`);
+    await look('turns-phone');
+    await tab.page.click('.reply ~ .reply [value="1"]');
+    await tab.next();
+    const items = (await ratedItems(workspace, `corpus-${corpora}`)).filter(
+      ({ dialog }) => dialog === rated,
+    );
+    expect(items.map(({ turn, answer }) => [turn, answer])).toEqual([
+      [2, '1'],
+      [4, '0'],
+      [null, '4'],
+    ]);
+  });
+
+  it('shows two dialogs side by side, and stores the choice on the one that was chosen', async () => {
+    const dialogs = replayedTasks(1).map((dialog) => ({
+      ...dialog,
+      turns: [...dialog.turns, ...agentDialogs[0].turns],
+    }));
+    const { link } = await publish({ questionnaire: only('better') }, dialogs);
+    await tab.start(link);
+    const sides = await tab.texts('.sides > .card');
+    expect([await tab.sees('button'), await tab.sees('.options')]).toEqual([true, true]);
+    await look('pair');
+    await tab.page.setViewport(SCREENS.phone);
+    await look('pair-phone');
+    await tab.navigating(() => tab.press(sides[0].includes('on its way') ? '1' : '3', 'Enter'));
+    const [{ dialog, other, answer }] = await ratedItems(workspace, `corpus-${corpora}`);
+    expect(answer === 'a' ? dialog : other).toBe('v2-1');
+
+    await tab.page.setViewport(SCREENS.laptop);
+    await tab.start((await publish({ questionnaire: everyItem }, replayedTasks(1))).link);
+    await tab.press('2', '1', '0', '1', '1', '1');
+    await look('pair-with-turns');
+    await tab.navigating(() => tab.press('2', 'Enter'));
+    expect(await ratedItems(workspace, `corpus-${corpora}`)).toHaveLength(7);
+  });
 
   it('Back shows the dialog that was answered, and a correction is stored on it', async () => {
     const { link, stored } = await publish(

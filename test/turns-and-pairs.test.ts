@@ -1,7 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkQuestionnaire } from '@dialometer/core/check-questionnaire';
-import { packageRoot } from '@dialometer/core/installation';
 import { seededRandom } from '@dialometer/core/random';
 import { exportRatings } from '@dialometer/pipeline/export/export-ratings';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
@@ -14,11 +12,9 @@ import { validateLabels } from '@dialometer/pipeline/validation/validate-labels'
 import { run } from '@dialometer/web/report/write-report';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { pairTrial, turnTrial } from '../scripts/support/item-trials.ts';
-import { replayedTasks } from './support/replayed-tasks.ts';
+import { everyItem, replayedTasks } from './support/replayed-tasks.ts';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
-const page = readFileSync(join(packageRoot, 'docs/turns-and-pairs.md'), 'utf8');
-const documented = checkQuestionnaire(JSON.parse(/```json\n(.*?)```/s.exec(page)[1]));
 const TURNS = 'dialog_id,turn,rater_id,question,value';
 const PAIRS = 'dialog_a,dialog_b,rater_id,winner';
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
@@ -37,7 +33,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     systems = ['v1', 'v2'],
   ) {
     await importDialogs(workspace, { corpus, dialogs: replayedTasks(tasks, systems) });
-    const questionnaire = { ...documented, target };
+    const questionnaire = { ...everyItem, target };
     const load = (...lines: string[]) =>
       importRatings(workspace, {
         corpus,

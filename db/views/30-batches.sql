@@ -7,7 +7,6 @@ select c.name as corpus, q.name as questionnaire, b.id as batch, b.name, b.platf
 from batches b
 join corpora c on c.id = b.corpus_id
 join questionnaires q on q.id = b.questionnaire_id
-join questionnaire_questions target on target.questionnaire_id = q.id and target.is_target
 left join batch_costs costs on costs.batch_id = b.id,
 lateral (
   select count(*) as hits, sum(places) as places,
@@ -15,12 +14,9 @@ lateral (
   from hits where batch_id = b.id
 ) work,
 lateral (
-  select count(*) as dialogs, count(*) filter (where b.raters_per_dialog <= (
-    select count(*) from hit_assignments a join used_ratings r using (assignment_id)
-    where a.hit_id = d.hit_id and r.dialog_id = d.dialog_id and r.question_id = target.question_id
-  )) as complete_dialogs
-  from hits h join hit_dialogs d on d.hit_id = h.id
-  where h.batch_id = b.id and not d.gold
+  select count(*) as dialogs, count(*) filter (where used >= b.raters_per_dialog) as complete_dialogs
+  from hits h join hit_coverage on hit_id = h.id
+  where h.batch_id = b.id
 ) coverage,
 lateral (
   select percentile_disc(0.5) within group (order by s.seconds desc) as seconds
@@ -37,7 +33,7 @@ call pg_temp.describe('reports.batches',
   "state": "publishing, open or closed.",
   "published_at": "When it was published.",
   "raters_per_dialog": "How many used ratings each dialog is to get.",
-  "dialogs": "The number of its dialogs, without the gold ones.",
+  "dialogs": "The number of its dialogs, without the gold ones. A pair counts as one.",
   "complete_dialogs": "How many of them have all their used ratings.",
   "hits": "The number of its HITs.",
   "places": "The number of assignments on offer.",

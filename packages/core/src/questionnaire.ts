@@ -111,6 +111,11 @@ export function subjectOf(question: Question): Subject {
   return (isScaled(question) && question.about) || 'dialog';
 }
 
+/** Nothing but a comment is asked about a dialog on its own. */
+export function onlyCompares(questions: readonly Question[]): boolean {
+  return questions.every(({ type }) => type === 'preference' || type === 'text');
+}
+
 /** Only these have known answers and models. */
 export function ratesDialogs<Q extends Question>(question: Q): question is Q & ScaledQuestion {
   return isScaled(question) && subjectOf(question) === 'dialog';

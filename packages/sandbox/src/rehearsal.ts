@@ -20,6 +20,7 @@ import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { ANY_LANGUAGE } from '@dialometer/pipeline/publishing/recruitment';
 import { withSample } from '@dialometer/pipeline/publishing/selection';
 import type { TimingOptions } from '@dialometer/pipeline/publishing/timing';
+import { dialogIdsOf } from '@dialometer/pipeline/rating/items';
 import { resolveCorpus } from '@dialometer/pipeline/scope/choose';
 import { type Validation, validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { settingsFile } from '@dialometer/pipeline/workspace/layout';
@@ -87,10 +88,7 @@ async function copyDialogs(scratch: Workspace, options: RehearsalOptions) {
       withSample(options, DEFAULT_SAMPLE),
     );
     const rated = new Set(selection.dialogIds);
-    const shown = await dialogsByRowId(
-      source.db,
-      hits.flat().map(({ dialogId }) => dialogId),
-    );
+    const shown = await dialogsByRowId(source.db, [...new Set(hits.flat().flatMap(dialogIdsOf))]);
     const copies = shown.map(({ rowId: _, ...dialog }) => dialog);
     const { corpus } = await importDialogs(scratch, { corpus: randomUUID(), dialogs: copies });
     const idsOf = (isRated: boolean) =>

@@ -4,6 +4,7 @@ import { type Random, seededRandom } from '@dialometer/core/random';
 import { scaleOf } from '@dialometer/core/scale';
 import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import { type LinkVisit, start } from '@dialometer/pipeline/rating/entry';
+import { dialogIdsOf, dialogsOfItems, withReplies } from '@dialometer/pipeline/rating/items';
 import { newSecret } from '@dialometer/pipeline/rating/secrets';
 import { RatingService } from '@dialometer/pipeline/rating/service';
 import { submit } from '@dialometer/pipeline/rating/work';
@@ -11,7 +12,7 @@ import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { type Batch, batchById } from '@dialometer/store/batches/batches';
 import { itemsOfHit, progressOfHits } from '@dialometer/store/batches/hits';
 import { isCreated, listingsOf } from '@dialometer/store/batches/listings';
-import { dialogsByRowId, type StoredDialog } from '@dialometer/store/dialogs';
+import type { StoredDialog } from '@dialometer/store/dialogs';
 import { hasRatersOtherThan } from '@dialometer/store/progress';
 import { questionnaireByRowId, targetOf } from '@dialometer/store/questionnaires';
 import { addInvitations } from '@dialometer/store/rating/invitations';
@@ -85,14 +86,14 @@ export async function playRaters(workspace: Workspace, options: CrowdOptions): P
       return { number: number.join(''), rater };
     },
     async rate(rater, items) {
-      const dialogs = await dialogsByRowId(
-        db,
-        items.map(({ dialogId }) => dialogId),
-      );
-      return items.map((item) => {
-        const dialog = dialogs.find(({ rowId }) => rowId === item.dialogId) as StoredDialog;
-        const quality = (trueRating(dialog) - min) / (max - min);
-        return rater.rate(dialog.turns, fieldsOf(questionnaire.questions, item), quality);
+      const dialogs = await dialogsOfItems(db, items);
+      return (await withReplies(db, questionnaire, items)).map((item) => {
+        const shown = dialogIdsOf(item).map((id) => dialogs.get(id) as StoredDialog);
+        const [quality = 0, other] = shown.map(
+          (dialog) => (trueRating(dialog) - min) / (max - min),
+        );
+        const turns = shown.flatMap(({ turns }) => turns);
+        return rater.rate(turns, fieldsOf(questionnaire.questions, item), quality, other);
       });
     },
   };

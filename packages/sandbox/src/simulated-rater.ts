@@ -1,5 +1,5 @@
 import type { Turn } from '@dialometer/core/dialog';
-import type { Answer, Question } from '@dialometer/core/questionnaire';
+import { type Answer, NO_TURN, type Question } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
 import { postedAnswer } from '@dialometer/crowd/form/answers';
 import type { Field } from '@dialometer/crowd/form/fields';
@@ -27,14 +27,21 @@ export class SimulatedRater {
     this.#bias = BIAS * random.normal();
   }
 
-  /** `quality` runs from 0 to 1, and drives the answer to every question. */
-  rate(turns: readonly Turn[], fields: readonly Field[], quality: number): SimulatedAnswers {
+  /** `quality` runs from 0 to 1, and drives the answer to every question. `other` is side B's. */
+  rate(
+    turns: readonly Turn[],
+    fields: readonly Field[],
+    quality: number,
+    other = quality,
+  ): SimulatedAnswers {
     const random = this.#random;
     const posted = fields.map((field) => {
-      const { question, instructed } = field;
-      if (this.careless) return postedAnswer(field, answerAt(question, random.uniform()));
-      const impression = quality + this.#bias + NOISE * random.normal();
-      return postedAnswer(field, instructed ?? answerAt(question, impression));
+      const { question, instructed, side, replies } = field;
+      if (this.careless) return postedAnswer(field, answerAt(question, random.uniform(), replies));
+      const own = side === 'b' ? other : quality;
+      const truth = question.type === 'preference' ? 0.5 + quality - other : own;
+      const impression = truth + this.#bias + NOISE * random.normal();
+      return postedAnswer(field, instructed ?? answerAt(question, impression, replies));
     });
     const seconds = this.careless
       ? 2 + 5 * random.uniform()
@@ -44,7 +51,11 @@ export class SimulatedRater {
 }
 
 /** The answer that lies at this point of the question's scale, from 0 to 1. */
-export function answerAt(question: Question, position: number): Answer {
+export function answerAt(
+  question: Question,
+  position: number,
+  replies: readonly number[] = [],
+): Answer {
   const share = Math.min(1, Math.max(0, position));
   if (question.type === 'text') {
     if (!question.options) return 'A simulated comment.';
@@ -54,6 +65,8 @@ export function answerAt(question: Question, position: number): Answer {
   if (question.type === 'interval') {
     return Math.min(question.max, question.min + share * (question.max - question.min));
   }
-  if (!('options' in question)) return '';
+  if (question.type === 'preference') return share > 0.55 ? 'a' : share < 0.45 ? 'b' : 'tie';
+  if (question.type === 'pointer')
+    return replies[Math.floor(2 * share * replies.length)] ?? NO_TURN;
   return question.options[Math.round(share * (question.options.length - 1))]?.value ?? '';
 }

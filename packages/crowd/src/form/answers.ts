@@ -1,9 +1,11 @@
 import {
   type Answer,
   isValidAnswer,
+  NO_TURN,
   type Question,
   tickedAnswer,
   tickedOptions,
+  WINNERS,
 } from '@dialometer/core/questionnaire';
 import type { Field } from './fields.ts';
 
@@ -16,7 +18,7 @@ export const DECIMAL = /^[+-]?(\d+[.,]?|\d*[.,]\d+)$/;
 
 export interface FormAnswers<Asked extends Question = Question> {
   /** The valid answers to the questionnaire's own questions. */
-  readonly answers: { readonly question: Asked; readonly answer: Answer }[];
+  readonly answers: (Pick<Field, 'side' | 'turn'> & { question: Asked; answer: Answer })[];
   /** By field name. A text question may be left empty. */
   readonly problems: Map<string, 'missing' | 'invalid'>;
   readonly check: 'passed' | 'failed' | undefined;
@@ -33,11 +35,13 @@ export function readAnswers<Asked extends Question>(
   let checkAnswer: Answer | undefined;
   for (const field of fields) {
     const text = postedText(field, posted);
-    const answer = text === '' ? undefined : parseAnswer(field.question, text);
+    const answer = text === '' ? undefined : parseAnswer(field, text);
     if (field.instructed !== undefined) {
       check = answer === field.instructed ? 'passed' : 'failed';
       checkAnswer = answer;
-    } else if (answer !== undefined) answers.push({ question: field.question, answer });
+    } else if (answer !== undefined) {
+      answers.push({ question: field.question, side: field.side, turn: field.turn, answer });
+    }
 
     if (answer !== undefined) continue;
     if (text !== '') problems.set(field.name, 'invalid');
@@ -65,10 +69,11 @@ export function postedAnswer({ name, question }: Field, answer: Answer | undefin
   );
 }
 
-function parseAnswer(question: Question, text: string): Answer | undefined {
+function parseAnswer({ question, replies = [] }: Field, text: string): Answer | undefined {
   if (question.type === 'text') return text.length <= MAX_TEXT_LENGTH ? text : undefined;
   if (question.type === 'interval') return parseNumber(question, text.normalize('NFKC'));
-  if (!('options' in question)) return undefined;
+  if (question.type === 'preference') return WINNERS.find((winner) => winner === text);
+  if (question.type === 'pointer') return [NO_TURN, ...replies].find((turn) => `${turn}` === text);
   return question.options.find(({ value }) => normalised(`${value}`) === text)?.value;
 }
 

@@ -34,6 +34,8 @@ progress::-moz-progress-bar{border-radius:1rem;background:var(--accent)}
 @media (min-width:60rem){
 .step .questions{margin-top:.75rem}
 .keys .step .actions p{display:block}
+.step .pair .actions{padding-bottom:.9rem;border:0}
+.step .questions>.actions:nth-child(2){border:0}
 }
 @media not (min-width:60rem){
 html{scroll-padding:3.5rem 0 4.25rem}

@@ -1,6 +1,12 @@
 import type { Markup } from '@dialometer/core/html';
 import { type Localised, pageText } from '@dialometer/core/page-texts';
-import type { IntervalQuestion, Option, ScaledQuestion } from '@dialometer/core/questionnaire';
+import {
+  type IntervalQuestion,
+  isScaled,
+  NO_TURN,
+  type Option,
+  type Question,
+} from '@dialometer/core/questionnaire';
 import { html } from 'hono/html';
 import { boxName, type FormAnswers, MAX_TEXT_LENGTH, type Posted } from './answers.ts';
 import type { Field } from './fields.ts';
@@ -21,6 +27,7 @@ interface Control {
   wording(hint: string | undefined, fault: string): Markup;
 }
 
+const KEYS = [...'123456789X'];
 const MOST_BUTTONS = 11;
 /** Longer labels, or more of them, do not fit side by side. */
 const ROW = { options: 5, labelLength: 26, wordLength: 12 };
@@ -44,7 +51,8 @@ export function questions(
     if (question.type === 'text') {
       return question.options ? tickBoxes(question.options, posted, control) : textBox(control);
     }
-    if (question.type === 'pointer' || question.type === 'preference') return undefined;
+    if (question.type === 'pointer') return pointer(control);
+    if (question.type === 'preference') return buttons(question, sides(localised), control);
     if (question.type !== 'interval') return buttons(question, question.options, control);
     return fitsButtons(question)
       ? buttons(question, wholeNumbers(question), control)
@@ -86,21 +94,65 @@ function numberField(question: IntervalQuestion, control: Control): Markup {
 </div>`;
 }
 
-function buttons(question: ScaledQuestion, options: readonly Option[], control: Control): Markup {
+function sides(localised: Localised): Option[] {
+  return [
+    { value: 'a', label: pageText(localised, 'side', { side: 'A' }) },
+    { value: 'tie', label: pageText(localised, 'tie') },
+    { value: 'b', label: pageText(localised, 'side', { side: 'B' }) },
+  ];
+}
+
+/** Its other options stand under the replies. */
+function pointer({ name, value, localised, autofocus, wording }: Control): Markup {
+  const none = { value: NO_TURN, label: pageText(localised, 'pointNowhere') };
+  return html`<fieldset class="question" id="${name}">
+<legend class="prompt" dir="auto">${wording(pageText(localised, 'pointHint'), pageText(localised, 'chooseAnswer'))}</legend>
+<div class="options list">${radio(name, none, '0', value, autofocus)}</div>
+</fieldset>`;
+}
+
+/** The option of a pointer that names this turn, if it has one. Several are told apart by their prompts. */
+export function pointerOption(
+  { name, question, replies = [] }: Field,
+  turn: number,
+  label: string | undefined,
+  state: FormState | undefined,
+): Markup | undefined {
+  const at = replies.indexOf(turn);
+  if (at < 0) return undefined;
+  return radio(
+    name,
+    { value: turn, label: label ?? question.prompt },
+    KEYS[at],
+    state?.posted[name],
+  );
+}
+
+function radio(
+  name: string,
+  { value, label }: Option,
+  key?: string,
+  chosen?: string,
+  autofocus = '',
+): Markup {
+  return html`<label class="option${key === label && ' own'}" data-key="${key}"><input${autofocus} type="radio" name="${name}" value="${value}" required${chosen === `${value}` && ' checked'}><span dir="auto">${label}</span></label>`;
+}
+
+function buttons(question: Question, options: readonly Option[], control: Control): Markup {
   const { name, value: chosen, localised, autofocus, wording } = control;
   const areNumbers = options.every(({ label, value }) => label === `${value}`);
   const keys = keysOf(options);
   return html`<fieldset class="question" id="${name}">
 <legend class="prompt" dir="auto">${wording(areNumbers ? endsOf(question, localised) : undefined, pageText(localised, 'chooseAnswer'))}</legend>
-<div class="options ${layoutOf(options)}">${options.map(
-    ({ value, label }, at) =>
-      html`<label class="option${keys[at] === label && ' own'}" data-key="${keys[at]}"><input${at === 0 && autofocus} type="radio" name="${name}" value="${value}" required${chosen === `${value}` && ' checked'}><span dir="auto">${label}</span></label>`,
+<div class="options ${layoutOf(options)}">${options.map((option, at) =>
+    radio(name, option, keys[at], chosen, at === 0 ? autofocus : ''),
   )}</div>
 </fieldset>`;
 }
 
 /** What the ends of a scale of bare numbers mean, as far as the question says. */
-function endsOf(question: ScaledQuestion, localised: Localised): string | undefined {
+function endsOf(question: Question, localised: Localised): string | undefined {
+  if (!isScaled(question)) return undefined;
   if (question.type === 'interval' && (question.minLabel ?? question.maxLabel)) {
     const { min, max, minLabel, maxLabel } = question;
     const ends = [minLabel && `${min} = ${minLabel}`, maxLabel && `${max} = ${maxLabel}`];
@@ -116,7 +168,7 @@ function keysOf(options: readonly Option[]): (string | undefined)[] {
   if (shown.every(Boolean) && new Set(shown).size === shown.length) {
     return shown.map((number) => (number === '10' ? 'X' : number));
   }
-  return [...'123456789X'];
+  return KEYS;
 }
 
 function fitsButtons({ min, max }: IntervalQuestion): boolean {

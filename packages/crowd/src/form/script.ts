@@ -8,7 +8,9 @@ import { DECIMAL, MAX_TEXT_LENGTH } from './answers.ts';
  */
 export const formScript = `{
 const shown = () => [...document.querySelectorAll('.question')].filter((q) => q.offsetParent);
-const controlOf = (q) => q.querySelector(':checked') ?? q.querySelector('input,textarea');
+const questionOf = (part) => part.closest('.question') ?? document.getElementById(part.name);
+const controlsOf = (q) => [...new Set([...q.querySelectorAll('input,textarea'), ...document.getElementsByName(q.id)])];
+const controlOf = (q) => controlsOf(q).find((c) => c.checked) ?? controlsOf(q)[0];
 const buttonOf = (q) => q.closest('form').querySelector('button');
 const isFaulty = (q) => {
   const { type, value, checked, dataset } = controlOf(q);
@@ -39,7 +41,7 @@ for (const form of document.forms) form.noValidate = true;
 document.querySelectorAll('textarea').forEach(count);
 
 addEventListener('input', ({ target }) => {
-  const q = target.closest('.question');
+  const q = questionOf(target);
   if (target.type === 'textarea') count(target);
   if (target.type !== 'text' || !isFaulty(q)) mark(q);
 });
@@ -56,12 +58,12 @@ addEventListener('keydown', (event) => {
   const all = shown();
   if (!all.length || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (target.matches('textarea,audio')) return;
-  const focused = target.closest('.question');
+  const focused = questionOf(target);
   const isAdrift = target === document.body;
   const current = focused ?? all.find(isFaulty) ?? (isAdrift ? all[0] : undefined);
   const lines = { ArrowUp: -3, ArrowDown: 3, PageUp: -24, PageDown: 24 }[key];
   const digit = /^Digit/.test(code) ? code.at(-1) : key.toUpperCase();
-  const option = [...(current?.querySelectorAll('.option') ?? [])].find((o) => o.dataset.key === digit);
+  const option = current && controlsOf(current).map((c) => c.parentNode).find((o) => o.dataset.key === digit);
   if (event.repeat && (key === 'Enter' || option)) return event.preventDefault();
 
   if (lines && focused) scrollBy(0, (lines * innerHeight) / 30);

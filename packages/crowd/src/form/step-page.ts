@@ -24,7 +24,8 @@ interface StepLinks {
 export function stepPage(work: Step, { form, addressOf }: StepLinks): Page {
   const { questionnaire, step, steps, secondsLeft, state } = work;
   const text = (name: TextName, values = {}) => pageText(questionnaire, name, values);
-  const heading = text('step', { number: step + 1, count: steps });
+  const heading = text(work.sheet.other ? 'pairStep' : 'step', { number: step + 1, count: steps });
+  const onward = work.sheet.other ? 'nextPair' : 'next';
   const isSaved = state && !state.problems;
 
   const header = html`<div class="top"><h1>${heading}</h1>${secondsLeft > 0 && html`<p class="aside">${text('timeLeft', { time: duration(secondsLeft, questionnaire) })}</p>`}
@@ -35,7 +36,7 @@ ${state?.problems && html`<p class="notice" role="alert">${text('incomplete')}</
 <details class="fold"><summary><h2>${text('instructionsHeading')}</h2></summary>${instructions(questionnaire)}</details>
 ${reference(questionnaire, { open: false })}
 <h2 class="unseen">${text('transcriptHeading')}</h2>`;
-  const actions = html`<div class="actions"><button>${text(step + 1 < steps ? 'next' : 'finish')}</button>
+  const actions = html`<div class="actions"><button>${text(step + 1 < steps ? onward : 'finish')}</button>
 ${step > 0 && html`<a href="${addressOf(step - 1)}">${text('previous')}</a>`}<p class="aside">${text('keys')}</p></div>`;
 
   // The browser's own checks would speak its language, and may scroll a question's wording away.

@@ -70,6 +70,13 @@ a{color:var(--accent)}
 .sheet{display:grid;grid-template-columns:minmax(0,1fr);gap:1rem;align-items:start;margin-top:2rem}
 .questions{display:flex;flex-direction:column;padding:0}
 .fields{display:grid;gap:.85rem;padding:.9rem clamp(.6rem,2vw,1.1rem);container-type:inline-size}
+.reading .fields{width:100%;padding:1rem 0 0}
+.reply{display:grid;gap:.4rem;justify-items:start;max-width:33rem;margin:.5rem 0 .9rem;padding-inline-start:.7rem;border-inline-start:3px solid var(--line)}
+.reply .fields{padding:0}
+.reply>.option{min-height:2.25rem;font-size:.85rem}
+.sides{display:grid;grid-template-columns:minmax(0,1fr);gap:1rem}
+.sides h2{font-size:1rem}
+.questions:not(:has(.fields,.actions)){display:none}
 .question{min-width:0;margin:0;padding:0;border:0;scroll-margin:.75rem}
 .question :is(input,textarea){scroll-margin:7rem 0 1rem}
 .prompt{display:block;margin-bottom:.35rem;padding:0;font-size:.95rem;font-weight:600;line-height:1.3;overflow-wrap:anywhere}
@@ -104,7 +111,12 @@ button:disabled{opacity:.6;cursor:not-allowed}
 @media (min-width:60rem){
 .sheet{grid-template-columns:minmax(0,1fr) 33rem}
 .questions{position:sticky;top:.75rem;max-height:calc(100dvh - 1.5rem)}
-.fields{overflow-y:auto}
+.questions .fields{overflow-y:auto}
+.pair{grid-template-columns:minmax(0,1fr)}
+.sides{grid-template-columns:repeat(2,minmax(0,1fr))}
+.pair .questions{top:auto;bottom:.5rem;flex-direction:row;align-items:end;max-height:40dvh}
+.pair .questions .fields{flex:1;max-height:calc(40dvh - 2px);grid-template-columns:repeat(auto-fit,minmax(20rem,1fr))}
+html:has(.pair){scroll-padding:3.5rem 0 40dvh}
 .keys .option:not(.own)::before{content:attr(data-key) / "";font:600 .7rem/1.2 ui-monospace,monospace;opacity:.8}
 }
 ${transcriptStyles}`;

@@ -37,6 +37,13 @@ const REASONING = new RegExp(
   'gis',
 );
 
+/** The numbers, from 1, of the system's turns that leave something to rate. */
+export function repliesOf(turns: readonly Turn[]): number[] {
+  return turns.flatMap(({ speaker, text }, index) =>
+    speaker === 'system' && (text === '' || text.replace(REASONING, '') !== '') ? index + 1 : [],
+  );
+}
+
 /** A dialog as a rater, a judge or the reader of a report may see it. */
 export function shownDialog(
   dialog: MaskableDialog,

@@ -1,5 +1,6 @@
 import { DialometerError } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
+import { onlyCompares } from '@dialometer/core/questionnaire';
 import { seededRandom } from '@dialometer/core/random';
 import { coordinatedSample } from '@dialometer/stats/estimates/allocation';
 import type { Database } from '@dialometer/store/database';
@@ -15,6 +16,7 @@ import type { Period } from '@dialometer/store/period';
 import type { Scope } from '../scope/scope.ts';
 import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
 import { cohortsOf } from './cohorts.ts';
+import { matchedSample } from './pairs.ts';
 
 export interface RandomDrawOptions {
   readonly size: number;
@@ -47,16 +49,22 @@ export async function chooseRandomDraw(
   const frame = await currentFrame(db, scope.corpus.id, period);
   const target = targetKeyOf(scope);
   const draws = await randomDraws(db, target);
-  const pools = onlySystems(await drawableDialogs(db, target, period), systems).map(
-    ({ system, dialogs }) =>
-      cohortsOf(system, dialogs, draws).map((cohort) => {
-        const items = cohort.dialogs.filter(({ isDrawn }) => !isDrawn);
-        return { system, items, drawn: cohort.dialogs.length - items.length };
-      }),
+  const drawable = onlySystems(await drawableDialogs(db, target, period), systems);
+  const pools = drawable.map(({ system, dialogs }) =>
+    cohortsOf(system, dialogs, draws).map((cohort) => {
+      const items = cohort.dialogs.filter(({ isDrawn }) => !isDrawn);
+      return { system, items, drawn: cohort.dialogs.length - items.length };
+    }),
   );
-  const sets = coordinatedSample(pools, size, seededRandom(seed)).map((set) =>
-    set.map(({ id }) => id),
-  );
+  const random = seededRandom(seed);
+  // Scores of single dialogs need a sample of all tasks, whether or not the systems share them.
+  const sets = onlyCompares(scope.questionnaire.questions)
+    ? matchedSample(
+        drawable.flatMap(({ system, dialogs }) => dialogs.map((dialog) => ({ system, ...dialog }))),
+        size,
+        random,
+      )
+    : coordinatedSample(pools, size, random).map((set) => set.map(({ id }) => id));
   const taken = new Set(sets.flat());
   const strata = pools.flat().map(({ system, items }) => ({
     system,
@@ -73,12 +81,18 @@ export async function chooseRandomDraw(
 export async function recordRandomDraw(
   db: Database,
   scope: Scope,
-  { dialogIds, strata, seed, frame }: RandomDraw,
+  { strata, seed, frame }: RandomDraw,
   criticalValue?: number,
 ): Promise<number> {
   const target = targetKeyOf(scope);
   await lockDraws(db, scope.corpus.id);
-  if (await anyRandomlyDrawn(db, target, dialogIds)) {
+  if (
+    await anyRandomlyDrawn(
+      db,
+      target,
+      strata.flatMap(({ dialogIds }) => dialogIds),
+    )
+  ) {
     throw new DialometerError('conflict', 'Another command has just drawn some of these dialogs', {
       remedy: 'Nothing was published. Run the command again if you want a further batch.',
     });

@@ -36,6 +36,13 @@ export function composeHits(
   });
 }
 
+export function withPartners(
+  hit: readonly HitDialog[],
+  pairs: ReadonlyMap<number, number | undefined>,
+): HitDialog[] {
+  return hit.map((slot) => ({ ...slot, otherDialogId: pairs.get(slot.dialogId) }));
+}
+
 /** Into few HITs that are as even as the sets allow, since they all earn the same. */
 function dealt(sets: readonly (readonly number[])[], most: number): number[][] {
   const pieces = sets.flatMap((set) => [...chunks(set, most)]);

@@ -1,7 +1,7 @@
 import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
-import { counted } from '@dialometer/core/phrases';
-import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { counted, quoted } from '@dialometer/core/phrases';
+import { onlyCompares, type Questionnaire } from '@dialometer/core/questionnaire';
 import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
 import { requireTranslatedCheck } from '@dialometer/crowd/form/fields';
 import { goldDialogs } from '@dialometer/store/batches/candidates';
@@ -9,15 +9,17 @@ import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Corpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
 import { withRollback } from '@dialometer/store/database';
+import { dialogsByRowId } from '@dialometer/store/dialogs';
 import type { Period } from '@dialometer/store/period';
-import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
+import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
 import { checkRanges, DEFAULT_DIALOGS_PER_HIT, MOST_DIALOGS_IN_BATCH } from '../batches/limits.ts';
+import { lacksPartners, pairUp } from '../draws/pairs.ts';
 import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import { resolvePeriod } from '../scope/period.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { composeHits, type Mix } from './compose-hits.ts';
+import { composeHits, type Mix, withPartners } from './compose-hits.ts';
 import { type Selection, type SelectionOptions, selectDialogs } from './selection.ts';
 import { type DialogTimes, evenOut, timeDialogs } from './work-time.ts';
 
@@ -80,10 +82,35 @@ export async function planHits(
 ): Promise<HitsPlan> {
   const { dialogIds, sets = dialogIds.map((id) => [id]) } = selection;
   const goldIds = mix.gold > 0 ? await spareGold(db, scope, dialogIds, mix.gold) : [];
-  const hits = composeHits(sets, goldIds, mix, seededRandom(mix.seed));
-  const shown = new Set(hits.flat().map(({ dialogId }) => dialogId));
-  const times = await timeDialogs(db, [...shown], scope.questionnaire);
-  return { selection, hits: evenOut(hits, times, seededRandom(mix.seed)), times };
+  const pairs = await pairsAmong(db, scope, dialogIds, mix.seed);
+  const seconds = new Set(pairs.values());
+  const steps = sets.map((set) => set.filter((id) => pairs.has(id) || !seconds.has(id)));
+  const hits = composeHits(steps, goldIds, mix, seededRandom(mix.seed));
+  const shown = new Set([...hits.flat().map(({ dialogId }) => dialogId), ...seconds]);
+  const times = await timeDialogs(db, [...shown], scope.questionnaire, pairs);
+  const even = evenOut(hits, times, seededRandom(mix.seed));
+  return { selection, hits: even.map((hit) => withPartners(hit, pairs)), times };
+}
+
+/** Side B for each side A. None unless the questionnaire asks for a preference. */
+async function pairsAmong(
+  db: Database,
+  { questionnaire }: Scope,
+  ids: readonly number[],
+  seed: number,
+) {
+  const { questions } = questionnaire;
+  if (!questions.some(({ type }) => type === 'preference')) return new Map<number, number>();
+  const dialogs = await dialogsByRowId(db, ids);
+  const attempts = dialogs.map(({ rowId: id, system = '', task }) => ({ id, system, task }));
+  const pairs = pairUp(attempts, onlyCompares(questions), seededRandom(seed));
+  const paired = new Set([...pairs].flat());
+  const alone = dialogs.find(({ rowId }) => !paired.has(rowId));
+  const isUseless = pairs.size === 0 && targetOf(questionnaire).type === 'preference';
+  if (alone && (isUseless || onlyCompares(questions))) {
+    throw lacksPartners(`Dialog ${quoted(alone.id)} has no partner among those to be rated`);
+  }
+  return pairs;
 }
 
 function checkSize({ reporter }: Workspace, { purpose, dialogIds }: Selection, sample = 0) {

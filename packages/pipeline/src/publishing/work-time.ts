@@ -2,9 +2,10 @@
 
 import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
-import { invalid } from '@dialometer/core/error';
-import { type Questionnaire, ratesDialogs } from '@dialometer/core/questionnaire';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
+import { fieldsOf } from '@dialometer/crowd/form/fields';
+import { repliesOf } from '@dialometer/crowd/masking/shown-turns';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
@@ -55,30 +56,36 @@ export interface DialogTime {
 
 export type DialogTimes = ReadonlyMap<number, DialogTime>;
 
-/** By row id. The text is not masked first: that takes far longer, and hardly changes its length. */
+/** By row id, where side A has the time of its whole pair. The text is not masked first: that takes far longer, and hardly changes its length. */
 export async function timeDialogs(
   db: Database,
   rowIds: readonly number[],
   { questions, showInstructionTurns }: Questionnaire,
+  pairs: ReadonlyMap<number, number> = new Map(),
 ): Promise<DialogTimes> {
-  const unasked = questions.find((question) => question.type !== 'text' && !ratesDialogs(question));
-  if (unasked) {
-    throw invalid(
-      `The rating page cannot ask "${unasked.id}", which is about turns or pairs`,
-      'Import its ratings, and publish a questionnaire without it.',
-    );
-  }
   const times = new Map<number, DialogTime>();
   for (const page of chunks(rowIds, DIALOGS_PER_PAGE)) {
     for (const { rowId, id, task, turns } of await dialogsByRowId(db, page)) {
       const shown = turns.filter(
         ({ speaker }) => showInstructionTurns || speaker !== 'instruction',
       );
-      const seconds = secondsForSheet({ turns: shown, fields: questions });
+      const item = {
+        dialogId: rowId,
+        position: 0,
+        attentionCheck: false,
+        replies: repliesOf(turns),
+      };
+      const seconds = secondsForSheet({ turns: shown, fields: fieldsOf(questions, item) });
       times.set(rowId, { id, seconds, pinned: task !== undefined });
     }
   }
-  return times;
+  const toCompare =
+    SECONDS_PER_QUESTION * questions.filter(({ type }) => type === 'preference').length;
+  const ofPairs = Array.from(pairs, ([a, b]) => {
+    const [first, second] = [times.get(a), times.get(b)] as [DialogTime, DialogTime];
+    return [a, { ...first, seconds: first.seconds + second.seconds + toCompare }] as const;
+  });
+  return new Map([...times, ...ofPairs]);
 }
 
 /** What a rater reads once, before the first dialog. */

@@ -1,10 +1,10 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import { fieldsOf, type Item } from '@dialometer/crowd/form/fields';
+import type { Item } from '@dialometer/crowd/form/fields';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
 import { createMasker, type Masker } from '@dialometer/crowd/masking/masker';
-import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
-import { dialogsByRowId, systemNames } from '@dialometer/store/dialogs';
+import { systemNames } from '@dialometer/store/dialogs';
 import type { Workspace } from '../workspace/workspace.ts';
+import { dialogsOfItems, sheetOf, withReplies } from './items.ts';
 
 /** Every system's name is hidden in every dialog, so that the masking itself tells nothing. */
 export async function raterMasker({ db, settings }: Workspace, corpusId: number): Promise<Masker> {
@@ -21,17 +21,11 @@ export async function hitForms(
   questionnaire: Questionnaire,
 ): Promise<(dialogs: HitDialogs) => Promise<HitForm>> {
   const mask = await raterMasker(workspace, corpusId);
-  return async (items) => {
-    const rowIds = items.map(({ dialogId }) => dialogId);
-    const dialogs = await dialogsByRowId(workspace.db, rowIds);
-    const sheets = items.map((item, position) => {
-      const dialog = dialogs.find(({ rowId }) => rowId === item.dialogId) ?? { turns: [] };
-      return {
-        turns: shownDialog(dialog, mask, { instructions: questionnaire.showInstructionTurns })
-          .turns,
-        fields: fieldsOf(questionnaire.questions, { position, ...item }, questionnaire),
-      };
-    });
+  return async (hit) => {
+    const placed = hit.map((item, position) => ({ position, ...item }));
+    const items = await withReplies(workspace.db, questionnaire, placed);
+    const dialogs = await dialogsOfItems(workspace.db, items);
+    const sheets = items.map((item) => sheetOf(item, dialogs, questionnaire, mask));
     return { questionnaire, sheets };
   };
 }

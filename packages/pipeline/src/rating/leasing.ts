@@ -69,7 +69,10 @@ export async function offerFor(
   if (batch.state !== 'open' && !submissionId) return { kind: 'refused', problem: 'closed' };
 
   // Dialogs of a lease that lost its place were never rated, and may come up again.
-  const rated = history.flatMap(({ place, dialogIds }) => (place === null ? [] : dialogIds));
+  // So may those of another batch's pairs, as a baseline meets each new version.
+  const rated = history.flatMap(({ place, dialogIds, batchId, hasOnlyPairs }) =>
+    place === null || (hasOnlyPairs && batchId !== batch.id) ? [] : dialogIds,
+  );
   if (begun) return { kind: 'superseded', lease: begun, rated };
   const vacancy = await findVacancy(db, batch, rated, now);
   if (!vacancy) return { kind: 'refused', problem: 'full' };

@@ -5,7 +5,6 @@ import { counted } from '@dialometer/core/phrases';
 import { hitDocument } from '@dialometer/crowd/form/hit-form';
 import { previewDocument } from '@dialometer/crowd/form/preview';
 import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
-import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { DEFAULT_DIALOGS_PER_HIT } from '../batches/limits.ts';
 import { platformNamed } from '../batches/platform-of.ts';
 import { type PlanOptions, planBatch } from '../publishing/plan.ts';
@@ -13,6 +12,7 @@ import { withSample } from '../publishing/selection.ts';
 import { timeHits } from '../publishing/timing.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { hitForms } from './hit-forms.ts';
+import { dialogIdsOf, dialogsOfItems } from './items.ts';
 
 export interface HitPreviewOptions extends PlanOptions {
   readonly out: string;
@@ -54,13 +54,14 @@ export async function previewHit(
     : previewDocument(form, { ...timing, contact: workspace.settings.ratingPage?.contact });
   const file = resolve(out);
   await writeFileAtomically(file, document);
-  const stored = await dialogsByRowId(
-    workspace.db,
-    items.map(({ dialogId }) => dialogId),
+  const stored = await dialogsOfItems(workspace.db, items);
+  const dialogs = items.flatMap(({ gold, attentionCheck, ...item }) =>
+    dialogIdsOf(item).map((id) => ({
+      id: stored.get(id)?.id,
+      system: stored.get(id)?.system,
+      gold,
+      attentionCheck,
+    })),
   );
-  const dialogs = items.map(({ dialogId, gold, attentionCheck }) => {
-    const dialog = stored.find(({ rowId }) => rowId === dialogId);
-    return { id: dialog?.id, system: dialog?.system, gold, attentionCheck };
-  });
   return { file, hit, hits: hits.length, dialogs };
 }

@@ -11,6 +11,7 @@ import { questionnaireByRowId, type StoredQuestionnaire } from '@dialometer/stor
 import { leaseByToken } from '@dialometer/store/rating/leases';
 import { type PlatformOptions, receptionOf } from '../batches/platform-of.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { withReplies } from './items.ts';
 
 export interface RatingOptions extends PlatformOptions {
   /** The clock for deadlines and work times. */
@@ -84,11 +85,13 @@ export class RatingService {
 
     const inHit = await itemsOfHit(db, lease.hitId);
     const items = lease.dialogIds.map((dialogId, position) => ({
+      attentionCheck: false,
+      ...inHit.find((item) => item.dialogId === dialogId),
       dialogId,
       position,
-      attentionCheck: inHit.some((item) => item.dialogId === dialogId && item.attentionCheck),
     }));
-    const task = { ...(await this.setupOf(batch)), items };
+    const setup = await this.setupOf(batch);
+    const task = { ...setup, items: await withReplies(db, setup.questionnaire, items) };
     if (this.#tasks.size >= MOST_REMEMBERED) this.#tasks.clear();
     this.#tasks.set(token, task);
     return task;

@@ -1,11 +1,9 @@
-import { type Posted, postedAnswer, readAnswers } from '@dialometer/crowd/form/answers';
+import { type Posted, postedAnswer } from '@dialometer/crowd/form/answers';
 import { type Ending, MOST_COUNTED } from '@dialometer/crowd/form/card-pages';
 import { type Field, fieldsOf, type Item } from '@dialometer/crowd/form/fields';
 import type { FormState } from '@dialometer/crowd/form/questions';
 import type { Step } from '@dialometer/crowd/form/step-page';
-import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { type Batch, batchByToken } from '@dialometer/store/batches/batches';
-import { dialogsByRowId } from '@dialometer/store/dialogs';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import {
   type Lease,
@@ -16,8 +14,9 @@ import {
 import { countOpenDialogs } from '@dialometer/store/rating/places';
 import type { AnsweredDialog } from '@dialometer/store/tables/leases';
 import { cardContext, type Start, turnAway, UNKNOWN } from './entry.ts';
+import { dialogIdsOf, dialogsOfItems, sheetOf } from './items.ts';
 import { leaseWork, mayGetMore, offerFor } from './leasing.ts';
-import { answeredDialog } from './posted-work.ts';
+import { answeredDialog, ratingKeyOf } from './posted-work.ts';
 import type { RatingService, Task } from './service.ts';
 
 type Work = ({ readonly kind: 'step' } & Step) | ({ readonly kind: 'ending' } & Ending);
@@ -44,32 +43,35 @@ export async function workAt(
   const item = items[step];
   if (!item || lease.finished || lease.place === null) return endingOf(service, lease);
 
-  const dialog = await shownItem(service, task, item, (turn) => relay(step, turn));
-  if (!dialog) {
-    // The user has deleted the dialog since this work began.
-    const skipped = { dialogId: item.dialogId, ratings: [], invalid: 0 };
+  const { sheet, deleted } = await shownItem(service, task, item, (turn) => relay(step, turn));
+  if (deleted !== undefined || sheet.fields.length === 0) {
+    // The user has deleted a dialog since this work began, or it has no reply to ask about.
+    const skipped = { dialogId: deleted ?? item.dialogId, ratings: [], invalid: 0 };
     await saveAnswers(db, token, step, skipped, service.now());
     return workAt(service, token, step + 1, relay);
   }
-  const fields = fieldsOf(questionnaire.questions, item, questionnaire);
   const saved = step < lease.answered ? await savedAnswers(db, token, step) : undefined;
   return {
     kind: 'step',
     questionnaire,
     step,
     steps: items.length,
-    sheet: { turns: dialog.shown, fields },
+    sheet,
     secondsLeft: (lease.expiresAt.getTime() - service.now().getTime()) / 1000,
-    state: saved && { posted: asPosted(fields, saved) },
+    state: saved && { posted: asPosted(task, item, saved) },
   };
 }
 
-function asPosted(fields: readonly Field<StoredQuestion>[], saved: AnsweredDialog): Posted {
+function asPosted({ questionnaire }: Task, item: Item, saved: AnsweredDialog): Posted {
+  const fields = fieldsOf(questionnaire.questions, item);
   const answerTo = (field: Field<StoredQuestion>) => {
     if (field.instructed !== undefined) {
       return saved.check === 'passed' ? field.instructed : saved.checkAnswer;
     }
-    const rating = saved.ratings.find(({ questionId }) => questionId === field.question.rowId);
+    const { questionId, dialogId, turn } = ratingKeyOf(item, field);
+    const rating = saved.ratings.find(
+      (one) => one.questionId === questionId && one.dialogId === dialogId && one.turn === turn,
+    );
     return rating?.value ?? rating?.text;
   };
   return Object.assign(
@@ -95,11 +97,10 @@ export async function submit(
   const task = await service.taskOf(token);
   const item = task?.items[step];
   if (!task || !item) return { kind: 'unknown' };
-  const reading = readAnswers(fieldsOf(task.questionnaire.questions, item), posted);
-  const { problems } = reading;
+  const fields = fieldsOf(task.questionnaire.questions, item);
+  const { answered, problems } = answeredDialog(item, fields, posted);
   if (problems.size > 0) return { kind: 'incomplete', state: { posted, problems } };
-  const answers = answeredDialog(item.dialogId, reading);
-  if (!(await saveAnswers(service.workspace.db, token, step, answers, service.now()))) {
+  if (!(await saveAnswers(service.workspace.db, token, step, answered, service.now()))) {
     return { kind: 'unsaved' };
   }
   return { kind: 'saved', next: step + 1 < task.items.length ? step + 1 : undefined };
@@ -124,22 +125,24 @@ export async function relayedRecording(
 ): Promise<string | undefined> {
   const task = await service.taskOf(token);
   const item = task?.items[step];
-  const dialog = item && (await shownItem(service, task, item, String));
-  const isRelayed = dialog?.shown.some(({ audio }) => audio === `${turn}`);
-  return isRelayed ? dialog?.stored[turn]?.audio : undefined;
+  if (!item) return undefined;
+  const { sheet, stored } = await shownItem(service, task, item, String);
+  const shown = [...sheet.turns, ...(sheet.other?.turns ?? [])];
+  return shown.some(({ audio }) => audio === `${turn}`) ? stored[turn]?.audio : undefined;
 }
 
 async function shownItem(
   service: RatingService,
   task: Task,
-  { dialogId }: Item,
+  item: Item,
   relay: (turn: number) => string,
 ) {
-  const [dialog] = await dialogsByRowId(service.workspace.db, [dialogId]);
-  if (!dialog) return undefined;
-  const instructions = task.questionnaire.showInstructionTurns;
-  const { turns } = shownDialog(dialog, service.maskerOf(task), { instructions, relay });
-  return { stored: dialog.turns, shown: turns };
+  const dialogs = await dialogsOfItems(service.workspace.db, [item]);
+  return {
+    sheet: sheetOf(item, dialogs, task.questionnaire, service.maskerOf(task), relay),
+    stored: dialogIdsOf(item).flatMap((id) => dialogs.get(id)?.turns ?? []),
+    deleted: dialogIdsOf(item).find((id) => !dialogs.has(id)),
+  };
 }
 
 async function endingOf(service: RatingService, lease: Lease): Promise<Work> {

@@ -9,11 +9,12 @@ import { drawableDialogs } from '@dialometer/store/draws/frame';
 import type { Period } from '@dialometer/store/period';
 import type { Schedule } from '@dialometer/store/tables/rounds';
 import { DateTime } from 'luxon';
+import { lacksPartners } from '../draws/pairs.ts';
 import { onlySystems } from '../draws/random-draw.ts';
 import { type BatchPlan, mixOf, type PlanOptions, planOnTrial } from '../publishing/plan.ts';
 import { secondsForHit, secondsToBegin } from '../publishing/work-time.ts';
 import { timeZoneOf } from '../scope/period.ts';
-import { type Scope, targetKeyOf } from '../scope/scope.ts';
+import { type Scope, targetKeyOf, targetOf } from '../scope/scope.ts';
 import { currentScores } from '../scores/score-systems.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { newestDay, roundOfDay } from './daily.ts';
@@ -99,6 +100,9 @@ async function planDecision(trial: Workspace, scope: Scope, period: Period, opti
   const rounds: RoundPlan[] = [];
   for (let number = 1; number <= looks.length; number++) {
     const round = await planRound(trial.db, scope, terms, roundAt(terms, number));
+    if (round.hits.length === 0 && number === 1) {
+      throw lacksPartners('Every task that the two systems share has been drawn before');
+    }
     await round.selection.record(trial.db, scope);
     rounds.push(round);
   }
@@ -135,6 +139,12 @@ async function requireOpenQuestion(
 }
 
 async function planDaily(trial: Workspace, scope: Scope, perDay: number, options: Options) {
+  if (targetOf(scope.questionnaire).type === 'preference') {
+    throw invalid(
+      'A daily batch follows a trend, which a preference does not have',
+      advice`Give ${option('sample', 100)} or ${option('untilDecided')} in its place.`,
+    );
+  }
   const terms = { kind: 'daily' as const, ...mixOf(options), perDay, systems: options.systems };
   const source = { corpusId: scope.corpus.id, systems: options.systems };
   const today = DateTime.now().setZone(timeZoneOf(trial.settings)).startOf('day');

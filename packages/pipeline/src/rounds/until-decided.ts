@@ -17,7 +17,7 @@ import {
 import type { DecidingSchedule } from '@dialometer/store/tables/rounds';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { OverBudget } from '../paying/budget.ts';
-import { composeHits } from '../publishing/compose-hits.ts';
+import { composeHits, withPartners } from '../publishing/compose-hits.ts';
 import { secondsForHit } from '../publishing/work-time.ts';
 import type { Scope } from '../scope/scope.ts';
 import { type ReleaseCheck, releaseCheck } from '../scores/release-check.ts';
@@ -123,7 +123,10 @@ function withinPaidTime(plan: RoundPlan, schedule: DecidingSchedule): RoundPlan 
       return [hit];
     const mix = { ...schedule, dialogsPerHit: Math.ceil(own.length / 2) };
     const alone = own.map((id) => [id]);
-    return composeHits(alone, gold, mix, random).flatMap(fitted);
+    const pairs = new Map(hit.map((slot) => [slot.dialogId, slot.otherDialogId]));
+    return composeHits(alone, gold, mix, random).flatMap((half) =>
+      fitted(withPartners(half, pairs)),
+    );
   };
   return { ...plan, hits: plan.hits.flatMap(fitted) };
 }

@@ -31,8 +31,10 @@ export function scorePreferences(
   const { comparisons, firstSideWins, oneSided } = balanceSides(given);
   const model = bradleyTerry(comparisons);
   const groupOf = new Map(model.groups.flatMap((group) => group.map((system) => [system, group])));
-  const z = criticalValueFor(dialogs);
-  const systems = inOrder(bySystem(dialogs)).map(([system, own]) => ({
+  const groups = inOrder(bySystem(dialogs));
+  // A baseline's dialogs may be from an older draw, so the most cautious system decides.
+  const z = Math.max(criticalValue(), ...groups.map(([, own]) => criticalValueFor(own)));
+  const systems = groups.map(([system, own]) => ({
     system,
     score: scoreOf(own, groupOf.has(system) ? model.winRate(system, z) : undefined),
   }));

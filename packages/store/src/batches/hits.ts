@@ -4,6 +4,8 @@ import type { Database } from '../database.ts';
 
 export interface HitDialog {
   readonly dialogId: number;
+  /** It is shown beside the first, as side B. */
+  readonly otherDialogId?: number | undefined;
   readonly gold: boolean;
   readonly attentionCheck: boolean;
 }
@@ -28,6 +30,7 @@ export async function insertHits(
       hitId: 'integer',
       position: 'integer',
       dialogId: 'integer',
+      otherDialogId: 'integer',
       gold: 'boolean',
       attentionCheck: 'boolean',
     },
@@ -55,12 +58,7 @@ export async function progressOfHits(db: Database, batchId: number): Promise<Hit
   const { rows } = await sql<HitProgress>`
     select h.id, h.places, coalesce(rounds.lapsed, false) as lapsed,
       (select count(*) from hit_assignments where hit_id = h.id) as finished,
-      array(
-        select (
-          select count(*)::integer from hit_assignments a join used_ratings r using (assignment_id)
-          where a.hit_id = h.id and r.dialog_id = d.dialog_id and r.question_id = q.question_id)
-        from hit_dialogs d where d.hit_id = h.id and not d.gold order by d.position
-      ) as used,
+      array(select used from hit_coverage where hit_id = h.id order by position) as used,
       array(
         select (
           select rule from hit_assignments a join verdicts v using (assignment_id)
@@ -72,7 +70,6 @@ export async function progressOfHits(db: Database, batchId: number): Promise<Hit
       ) as blocked_by
     from hits h
     join batches b on b.id = h.batch_id
-    join questionnaire_questions q on q.questionnaire_id = b.questionnaire_id and q.is_target
     left join rounds on (rounds.batch_id, rounds.number) = (b.id, h.round)
     where h.batch_id = ${batchId}
     order by h.id`.execute(db);
@@ -82,8 +79,8 @@ export async function progressOfHits(db: Database, batchId: number): Promise<Hit
 /** The same for the same conversations in the same HITs, in whichever database they are. */
 export async function digestOfHits(db: Database, batchId: number): Promise<string> {
   const { rows } = await sql<{ digest: string }>`
-    select encode(sha256(string_agg(digest, '' order by hit_id, position)), 'hex') as digest
-    from hits h join hit_dialogs on hit_id = h.id join dialogs d on d.id = dialog_id
+    select encode(sha256(string_agg(digest, '' order by hit_id, position, d.id <> dialog_id)), 'hex') as digest
+    from hits h join hit_dialogs on hit_id = h.id join dialogs d on d.id in (dialog_id, other_dialog_id)
     where h.batch_id = ${batchId}`.execute(db);
   return `${rows[0]?.digest}`;
 }
@@ -116,7 +113,7 @@ export async function hasVisitors(db: Database, batchId: number): Promise<boolea
 export function itemsOfHit(db: Database, hitId: number) {
   return db
     .selectFrom('hitDialogs')
-    .select(['dialogId', 'position', 'attentionCheck'])
+    .select(['dialogId', 'otherDialogId', 'position', 'attentionCheck'])
     .where('hitId', '=', hitId)
     .orderBy('position')
     .execute();

@@ -107,7 +107,8 @@ export function lapseRound(db: Database, round: Round, now: Date): Promise<void>
           and not exists (select from hit_assignments where hit_id = h.id)
         returning id)
       delete from drawn_dialogs where draw_id = ${round.drawId} and dialog_id in (
-        select dialog_id from hit_dialogs join unrated on id = hit_id where not gold)`.execute(db);
+        select unnest(array[dialog_id, other_dialog_id])
+        from hit_dialogs join unrated on id = hit_id where not gold)`.execute(db);
     await sql`update leases set place = null where hit_id in (${hits}) and not finished`.execute(
       db,
     );

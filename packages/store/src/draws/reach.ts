@@ -68,8 +68,10 @@ export async function drawnDialogs(db: Database, target: TargetKey): Promise<Dra
       case when round_id is not null
         then json_build_object('drawId', round_id, 'criticalValue', critical_value) end as round
     from drawn left join (
-      select dialog_id, max(progress) as progress
-      from hit_dialogs join open_hits on id = hit_id where not gold group by dialog_id
+      select shown as dialog_id, max(progress) as progress
+      from hit_dialogs join open_hits on id = hit_id,
+        unnest(array[dialog_id, other_dialog_id]) as shown
+      where not gold group by shown
     ) waiting using (dialog_id)`.execute(db);
   return rows;
 }

@@ -97,7 +97,8 @@ export async function openBatchesShowing(db: Database, scope: RemovalScope): Pro
     where ${inCorpora(scope)} and state <> 'closed' and (
       ${!scope.dialogIds} or exists (
         select from hits h join hit_dialogs on hit_id = h.id
-        where h.batch_id = b.id and dialog_id in ${dialogIds(scope)}))
+        where h.batch_id = b.id
+          and (dialog_id in ${dialogIds(scope)} or other_dialog_id in ${dialogIds(scope)})))
     order by id`.execute(db);
   return rows.map(({ id }) => id);
 }
@@ -152,12 +153,15 @@ async function eraseCopies(db: Database, scope: RemovalScope): Promise<void> {
   // The rating page keeps a copy of each answer, and a comment may quote the dialog.
   await sql`
     update leases set answered = (
-      select jsonb_agg(
-        case when (entry ->> 'dialogId')::integer in ${dialogIds(scope)}
-          then entry || '{"ratings": []}' else entry end
-        order by position)
+      select jsonb_agg(entry || jsonb_build_object('ratings', (
+        select coalesce(jsonb_agg(rating), '[]') from jsonb_array_elements(entry -> 'ratings') rating
+        where coalesce(rating ->> 'dialogId', entry ->> 'dialogId')::integer not in ${dialogIds(scope)}
+      )) order by position)
       from jsonb_array_elements(answered) with ordinality as entries (entry, position))
-    where answered <> '[]' and dialog_ids && array${dialogIds(scope)}`.execute(db);
+    where answered <> '[]' and (dialog_ids && array${dialogIds(scope)}
+      or hit_id in (select hit_id from hit_dialogs where other_dialog_id in ${dialogIds(scope)}))`.execute(
+    db,
+  );
 }
 
 export function storedErasures(db: Database) {

@@ -192,7 +192,7 @@ export async function retireDialogs(
   const uses = ['ratings', 'staged_ratings', 'hit_dialogs', 'gold_answers', 'settled_answers'].map(
     (table) => sql`select dialog_id from ${sql.table(table)} where dialog_id = any(${ids})`,
   );
-  for (const table of ['ratings', 'staged_ratings']) {
+  for (const table of ['ratings', 'staged_ratings', 'hit_dialogs']) {
     uses.push(
       sql`select other_dialog_id from ${sql.table(table)} where other_dialog_id = any(${ids})`,
     );

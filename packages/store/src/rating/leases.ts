@@ -31,6 +31,11 @@ function leases(db: Database) {
     .select(['leases.id', 'leases.token', 'hitId', 'batchId', 'batches.token as batchToken'])
     .select(['raters.externalId as rater', 'holder', 'submissionId'])
     .select(['place', 'dialogIds', 'expiresAt', 'finished'])
+    .select(
+      sql<boolean>`(select bool_and(other_dialog_id is not null or gold) from hit_dialogs where hit_id = hits.id)`.as(
+        'hasOnlyPairs',
+      ),
+    )
     .select(sql<number>`jsonb_array_length(answered)`.as('answered'));
 }
 

@@ -100,6 +100,18 @@ export interface Bonuses {
   submissionId: string;
 }
 
+export interface CheckedScorings {
+  assumedRandom: boolean | null;
+  corpusId: number | null;
+  createdAt: Date | null;
+  id: number | null;
+  inputs: Json<unknown> | null;
+  questionId: number | null;
+  questionnaireId: number | null;
+  stale: boolean | null;
+  weighting: string | null;
+}
+
 export interface Corpora {
   createdAt: Generated<Date>;
   id: Generated<number>;
@@ -225,11 +237,19 @@ export interface HitAssignments {
   hitId: number;
 }
 
+export interface HitCoverage {
+  dialogId: number | null;
+  hitId: number | null;
+  position: number | null;
+  used: number | null;
+}
+
 export interface HitDialogs {
   attentionCheck: boolean;
   dialogId: number;
   gold: boolean;
   hitId: number;
+  otherDialogId: number | null;
   position: number;
 }
 
@@ -725,6 +745,7 @@ export interface DB {
   batchCosts: BatchCosts;
   batches: Batches;
   bonuses: Bonuses;
+  checkedScorings: CheckedScorings;
   corpora: Corpora;
   corpusQuestionnaires: CorpusQuestionnaires;
   currentLabels: CurrentLabels;
@@ -740,6 +761,7 @@ export interface DB {
   featureSets: FeatureSets;
   goldAnswers: GoldAnswers;
   hitAssignments: HitAssignments;
+  hitCoverage: HitCoverage;
   hitDialogs: HitDialogs;
   hits: Hits;
   humanLabels: HumanLabels;
