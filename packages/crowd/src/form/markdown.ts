@@ -11,7 +11,7 @@ const { escapeHtml } = parser.utils;
 rules.heading_open = (tokens, at) => `<h3 class="${tokens[at]?.tag}">`;
 rules.heading_close = () => '</h3>';
 
-// The address is shown as text, so that a rater can judge it and cannot follow it.
+// The address is shown as text, so that a rater can read it and cannot follow it.
 rules.link_open = () => '<span class="link">';
 rules.link_close = (tokens, at) => {
   let start = at;

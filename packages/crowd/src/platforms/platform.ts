@@ -68,7 +68,7 @@ export interface BatchEntry {
 
 /** How raters who work on our own page come in, and where they go afterwards. */
 export interface Reception {
-  /** Judges the query string of a visit to the batch's link. It may call the platform. */
+  /** Checks the query string of a visit to the batch's link. It may call the platform. */
   admit(query: URLSearchParams): Promise<Admission>;
   /** The submissions whose place the platform has taken back: their work is free again. */
   withdrawn(): Promise<string[]>;
