@@ -1,6 +1,5 @@
 import schema from '../../../schemas/questionnaire.schema.json' with { type: 'json' };
-import type { Place } from './error.ts';
-import { invalid } from './error.ts';
+import { invalid, type Place } from './error.ts';
 import { localisationProblems } from './page-texts.ts';
 import {
   isScaled,

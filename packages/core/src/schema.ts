@@ -1,6 +1,5 @@
 import { Ajv, type ErrorObject, type SchemaObject, type ValidateFunction } from 'ajv';
-import type { Place } from './error.ts';
-import { invalid } from './error.ts';
+import { invalid, type Place } from './error.ts';
 
 /**
  * Returns a function that passes a valid value through and otherwise names the field at fault.

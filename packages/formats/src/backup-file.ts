@@ -6,8 +6,7 @@ import { createInterface } from 'node:readline';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import type { Dump, TablePage } from '@dialometer/core/dump';
-import type { DialometerError } from '@dialometer/core/error';
-import { invalid } from '@dialometer/core/error';
+import { type DialometerError, invalid } from '@dialometer/core/error';
 import { writeFileAtomically } from './output/atomic-file.ts';
 
 export interface Backup extends Dump {

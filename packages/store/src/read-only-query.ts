@@ -1,5 +1,4 @@
-import type { DialometerError } from '@dialometer/core/error';
-import { invalid } from '@dialometer/core/error';
+import { type DialometerError, invalid } from '@dialometer/core/error';
 import pg from 'pg';
 import { type DatabaseLocation, poolFor } from './connect.ts';
 

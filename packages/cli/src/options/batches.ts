@@ -6,8 +6,7 @@ import {
 } from '@dialometer/pipeline/batches/limits';
 import { InvalidArgumentError } from 'commander';
 import type { Context } from '../command.ts';
-import type { Line } from '../output/lines.ts';
-import { textOfLines } from '../output/lines.ts';
+import { type Line, textOfLines } from '../output/lines.ts';
 import {
   commaSeparated,
   corpusOption,

@@ -3,8 +3,7 @@ import { counted, money } from '@dialometer/core/phrases';
 import type { BatchStatus } from '@dialometer/pipeline/batches/status';
 import type { Spending } from '@dialometer/pipeline/paying/spending';
 import { stepForRounds } from '@dialometer/pipeline/rounds/status';
-import type { Line } from './lines.ts';
-import { afterwards, FIRST_BATCH, next } from './lines.ts';
+import { afterwards, FIRST_BATCH, type Line, next, paragraphs } from './lines.ts';
 import { titledTable } from './table.ts';
 
 /** In an overview, a list ends after this many lines. */
@@ -12,7 +11,7 @@ const SHOWN = 10;
 
 export function showBatches(batches: readonly BatchStatus[], inFull: boolean): Line[] {
   if (batches.length === 0) return ['Nothing has been published yet.', next(FIRST_BATCH)];
-  return batches.flatMap((batch, index) => [index > 0 && '', ...showBatch(batch, inFull)]);
+  return paragraphs(batches.map((batch) => showBatch(batch, inFull)));
 }
 
 function showBatch(status: BatchStatus, inFull: boolean): Line[] {

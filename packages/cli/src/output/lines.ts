@@ -31,6 +31,11 @@ export function suggests(line: Line, command: string): boolean {
   return typeof line === 'object' && 'args' in line && line.args[0] === command;
 }
 
+/** With a blank line between those that are not empty. */
+export function paragraphs(all: readonly (readonly Line[])[]): Line[] {
+  return all.flatMap((lines) => (lines.length > 0 ? ['', ...lines] : [])).slice(1);
+}
+
 export function textOfLines(lines: readonly Line[], wording = terminalWording()): string {
   return lines
     .flatMap((line) => {

@@ -1,8 +1,7 @@
 import { step } from '@dialometer/core/advice';
 import { counted, money, percent } from '@dialometer/core/phrases';
 import type { RatingPlan, RatingPlanOptions } from '@dialometer/pipeline/scores/plan-ratings';
-import type { Line } from './lines.ts';
-import { afterwards, next } from './lines.ts';
+import { afterwards, type Line, next } from './lines.ts';
 import { table } from './table.ts';
 
 export function planSummary(

@@ -10,8 +10,7 @@ import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
 import { type Measure, meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
 import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
-import type { Line } from './lines.ts';
-import { next } from './lines.ts';
+import { type Line, next, paragraphs } from './lines.ts';
 import { type Cell, table } from './table.ts';
 
 const WEIGHTINGS = {
@@ -33,7 +32,7 @@ export function scoreSummary(scores: CheckedScores): Line[] {
     [slice.field, slice.value ?? '(none)', slice.system ?? '(all)'],
     slice,
   ]);
-  const sections: (readonly Line[])[] = [
+  return paragraphs([
     [`${WEIGHTINGS[weighting]} for "${question}", with ${percent(confidence)} intervals`],
     scores.preferences
       ? preferenceTable(scores)
@@ -50,10 +49,7 @@ export function scoreSummary(scores: CheckedScores): Line[] {
         ? next('hits:plan', 'to narrow the intervals')
         : next('report'),
     ],
-  ];
-  return sections
-    .filter(({ length }) => length > 0)
-    .flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+  ]);
 }
 
 function scoreTable(scores: SystemScores, titles: string[], rows: [Cell[], Score][]): string[] {

@@ -2,8 +2,7 @@ import { coefficient, counted, numeral, percent } from '@dialometer/core/phrases
 import type { Estimate, Statistic } from '@dialometer/core/statistic';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import type { Validation } from '@dialometer/pipeline/validation/validate-labels';
-import type { Line } from './lines.ts';
-import { FIRST_BATCH, next, orElse, suggest } from './lines.ts';
+import { FIRST_BATCH, type Line, next, orElse, paragraphs, suggest } from './lines.ts';
 import { table } from './table.ts';
 
 const DISPUTED_SHOWN = 3;
@@ -17,7 +16,7 @@ export function ratingCounts({ ratings }: ValidationSummary): string {
 export function validationSummary(validation: Validation, details: boolean): Line[] {
   const { rules, questions, mostAgreed, run } = validation;
   const target = questions.find(({ id }) => id === validation.target) as QuestionSummary;
-  const paragraphs: Line[][] = [
+  return paragraphs([
     [ratingCounts(validation)],
     rules.length > 0
       ? table(
@@ -35,11 +34,7 @@ export function validationSummary(validation: Validation, details: boolean): Lin
       ...aboutTarget(target),
     ],
     run === null ? dryRunEffect(validation) : nextSteps(validation, target),
-  ];
-  return paragraphs
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines) => ['', ...lines])
-    .slice(1);
+  ]);
 }
 
 function questionRow({ id, labels, agreement: { raw, alpha } }: QuestionSummary) {

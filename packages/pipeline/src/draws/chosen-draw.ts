@@ -1,8 +1,6 @@
 import type { Database } from '@dialometer/store/database';
 import { insertDraw } from '@dialometer/store/draws/draws';
-import type { Scope } from '../scope/scope.ts';
-
-import { scopeKeyOf } from '../scope/scope.ts';
+import { type Scope, scopeKeyOf } from '../scope/scope.ts';
 
 /** Records dialogs that were not taken at random: their labels only train. Returns the draw's id. */
 export function recordChosenDraw(

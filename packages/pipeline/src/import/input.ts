@@ -1,5 +1,4 @@
-import type { DialometerError } from '@dialometer/core/error';
-import { invalid } from '@dialometer/core/error';
+import { type DialometerError, invalid } from '@dialometer/core/error';
 import type { Reporter } from '@dialometer/core/reporter';
 import { ImportLog } from '@dialometer/formats/input/import-log';
 import type { FileOptions, Found, Reading } from '@dialometer/formats/input/read-files';

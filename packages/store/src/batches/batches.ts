@@ -1,6 +1,5 @@
 import { type Insertable, type Selectable, sql } from 'kysely';
-import type { Database, Tables } from '../database.ts';
-import { lock } from '../database.ts';
+import { type Database, lock, type Tables } from '../database.ts';
 
 export type Batch = Selectable<Tables['batches']>;
 type Pay = 'endpoint' | 'currency' | 'rewardCents' | 'placeCents' | 'budgetCents';
