@@ -43,12 +43,20 @@ const PLAIN_RATING = {
 } as const;
 const [PICK, DRAW] = [1, 2];
 
-/** Imported ratings are only assumed to be a random sample. */
 export function scoreTrial(
   dialogs: readonly TrialDialog[],
   isImported = true,
   question = QUESTION,
 ): QuestionScores {
+  return scoreQuestion(question, sampleOfTrial(dialogs, isImported, question));
+}
+
+/** Imported ratings are only assumed to be a random sample. */
+export function sampleOfTrial(
+  dialogs: readonly TrialDialog[],
+  isImported = true,
+  question = QUESTION,
+) {
   const ids = [...dialogs.keys()];
   const column = <Value>(of: (dialog: TrialDialog) => Value) => dialogs.map(of);
   const population = {
@@ -82,7 +90,7 @@ export function scoreTrial(
   ];
   const draws = [{ id: DRAW, systems, assumed: isImported, frame: [[0, ids.length] as const] }];
   stratify(scored, draws, population);
-  return scoreQuestion(question, scored);
+  return scored;
 }
 
 /** Trains on the dialogs at these places, without the corpus's own expert. Theirs are out of fold. */

@@ -1,5 +1,7 @@
+import { dirname } from 'node:path';
 import { advice, step } from '@dialometer/core/advice';
-import { counted } from '@dialometer/core/phrases';
+import { counted, percent, quoted } from '@dialometer/core/phrases';
+import { figureText } from '@dialometer/pipeline/report/score-text';
 import type {
   Report,
   ReportOptions,
@@ -22,17 +24,32 @@ import { EXIT_CODES, scoreCommands } from './scores.ts';
 
 const scoring = scoreCommands[0] as Required<Command<RunOptions, Report>>;
 
-const outOption = option('--out <file>', 'the HTML file to write').default('report.html');
+const outOption = option(
+  '--out <file>',
+  'the file to write: a page, tables as .csv, .md or .tex, or the main figure as .svg',
+).default('report.html');
 
-function closingLines({ out, checks }: Report): Line[] {
+const MOST_WEAK_SPOTS = 3;
+
+function closingLines({ out, checks, weakSpots, figures }: Report): Line[] {
   return [
+    ...weakSpots
+      .slice(0, MOST_WEAK_SPOTS)
+      .map(
+        ({ system, name, dialogs, goodShare }) =>
+          `Weak spot of ${quoted(system)}: ${name}, in ${counted(dialogs, 'dialog')}, of which ${figureText(goodShare, percent)} are good.`,
+      ),
     ...checks
       .filter(({ state }) => state !== 'sound')
       .map(
         ({ title, detail, next }) =>
           advice`${title}. ${detail}${next ? advice` Run ${next}.` : ''}`,
       ),
-    advice`Wrote ${out}. Open it in a browser, or run ${step('startServer')} for the dashboard.`,
+    figures.length > 0 &&
+      `Wrote ${counted(figures.length, 'figure')} to ${dirname(figures[0] as string)}.`,
+    /\.html?$/i.test(out)
+      ? advice`Wrote ${out}. Open it in a browser, or run ${step('startServer')} for the dashboard.`
+      : `Wrote ${out}.`,
   ];
 }
 
@@ -90,10 +107,16 @@ export const runCommand = command<RunOptions, RunResult>({
 
 const report = command({
   usage: 'report',
-  summary: 'Write an HTML report: which system is better, where, and how sure that is',
-  examples: ['report --out report.html', 'report --out report.html --by language,topic'],
+  summary: 'Write a report: which system is better, why it fails, and how sure that is',
+  examples: [
+    'report --out report.html',
+    'report --out report.html --by language,topic',
+    'report --out tables.tex --figures figures',
+  ],
   options: [
     outOption,
+    option('--table <name>', 'write only this table').choices(['ranking', 'agreement']),
+    option('--figures <folder>', 'also write each figure there, as an SVG file'),
     ...scopeOptions,
     questionOption,
     ...periodOptions,

@@ -47,7 +47,7 @@ export const transcriptStyles = `
 .prose .table .right{text-align:end}
 .prose .link{text-decoration:underline}
 .prose .image{padding:0 .4em;border:1px dashed;border-radius:.3em}
-@media (prefers-color-scheme:dark){.transcript{--bot:#272e3f;--user:#3f5ad9;--agent:#1d3d2f}}
+@media screen and (prefers-color-scheme:dark){.transcript{--bot:#272e3f;--user:#3f5ad9;--agent:#1d3d2f}}
 `;
 
 export const formStyles = `${themeStyles}

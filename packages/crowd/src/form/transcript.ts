@@ -13,12 +13,17 @@ interface Run {
   readonly turns: ShownTurn[];
 }
 
-/** A conversation as chat bubbles. It needs `transcriptStyles`. */
-export function transcript(turns: readonly ShownTurn[], localised: Localised = {}): Markup {
+/** A conversation as chat bubbles, with any `notes` under their turns. It needs `transcriptStyles`. */
+export function transcript(
+  turns: readonly ShownTurn[],
+  localised: Localised = {},
+  notes?: ReadonlyMap<ShownTurn, readonly string[]>,
+): Markup {
   if (turns.length === 0) return html`<p class="silent">${pageText(localised, 'noTurns')}</p>`;
-  return html`<ol class="transcript">${runsOf(turns).map(
-    (run) => html`<li class="${run.speaker}">${runMarkup(run, localised)}</li>`,
-  )}</ol>`;
+  return html`<ol class="transcript">${runsOf(turns).map((run) => {
+    const own = [...new Set(run.turns.flatMap((turn) => notes?.get(turn) ?? []))];
+    return html`<li class="${run.speaker}${own.length > 0 && ' noted'}">${runMarkup(run, localised)}${own.map((note) => html`<small>${note}</small>`)}</li>`;
+  })}</ol>`;
 }
 
 function runsOf(turns: readonly ShownTurn[]): Run[] {

@@ -130,7 +130,7 @@ export async function auditJudges(
 
 /** About the question of these scores. It has no judges where there is nothing to audit. */
 export async function auditOf(
-  { db }: Workspace,
+  workspace: Workspace,
   scope: Scope,
   scores: SystemScores,
   options: AuditOptions = {},
@@ -140,10 +140,38 @@ export async function auditOf(
     question: scores.question,
     dialogs: scores.overall.dialogs,
   };
+  const audits = await auditEach(workspace, scope, scores, options);
+  const [first, ...others] = audits as [Audited, ...Audited[]];
+  return {
+    ...about,
+    judges: audits.map(({ audit }) => audit),
+    comparisons: others.map((other) => compare(first, other)),
+  };
+}
+
+/** The row ids behind one cell of the first judge's `confusion`. */
+export async function dialogsInCell(
+  workspace: Workspace,
+  scope: Scope,
+  scores: SystemScores,
+  cell: Record<'isGood' | 'passes', boolean>,
+): Promise<number[]> {
+  const [first] = await auditEach(workspace, scope, scores, {});
+  const isInCell = ({ isGood, answer }: AuditedDialog, { reading }: JudgeAudit) =>
+    isGood === cell.isGood && passes(answer, reading) === cell.passes;
+  return first?.dialogs.filter((one) => isInCell(one, first.audit)).map(({ rowId }) => rowId) ?? [];
+}
+
+async function auditEach(
+  { db }: Workspace,
+  scope: Scope,
+  scores: SystemScores,
+  options: AuditOptions,
+): Promise<Audited[]> {
   const question = scope.questionnaire.questions.find(({ id }) => id === scores.question);
   const scale = question && learnableScale(question);
   const chosen = scale ? await chooseJudges(db, scope, question, options.judges) : [];
-  if (!scale || chosen.length === 0) return { ...about, judges: [], comparisons: [] };
+  if (!scale || chosen.length === 0) return [];
 
   const rated = await ratedDialogs(db, scope, question);
   const context = {
@@ -156,12 +184,7 @@ export async function auditOf(
   };
   const audits = [];
   for (const judge of chosen) audits.push(await auditOne(context, judge));
-  const [first, ...others] = audits as [Audited, ...Audited[]];
-  return {
-    ...about,
-    judges: audits.map(({ audit }) => audit),
-    comparisons: others.map((other) => compare(first, other)),
-  };
+  return audits;
 }
 
 /** For a report, in which ids are masked. */

@@ -1,12 +1,9 @@
 // For a server: results that keep themselves current.
 
-import { isDeepStrictEqual } from 'node:util';
 import { Advice, advice } from '@dialometer/core/advice';
-import { scoringInputs } from '@dialometer/store/scores/scorings';
-import { type Scope, targetKeyOf } from '../scope/scope.ts';
-import type { SystemScores } from '../scores/system-scores.ts';
+import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { inThread, jobs } from './jobs.ts';
+import { inThread } from './jobs.ts';
 import { type Staleness, stalenessOf } from './staleness.ts';
 
 export interface UpdateState extends Staleness {
@@ -57,27 +54,4 @@ async function updateInThread(workspace: Workspace, scope: Scope): Promise<Advic
     workspace.reporter.warn(cause);
     return advice`${cause}`;
   }
-}
-
-/** Fewer are scored before a thread has started. */
-const DIALOGS_WORTH_A_THREAD = 5000;
-
-/** Scoring reads the whole corpus, so this repeats it only when its inputs have changed. */
-export function liveScores(workspace: Workspace): (scope: Scope) => Promise<SystemScores> {
-  const known = new Map<string, { inputs: unknown; scores: Promise<SystemScores> }>();
-  return async (scope) => {
-    const key = `${scope.corpus.id} ${scope.questionnaire.rowId}`;
-    const stored = await scoringInputs(workspace.db, targetKeyOf(scope));
-    // The settings say how the slices' names are masked.
-    const inputs = [stored, workspace.settings];
-    const last = known.get(key);
-    if (last && isDeepStrictEqual(last.inputs, inputs)) return last.scores;
-    const scores =
-      stored.dialogs < DIALOGS_WORTH_A_THREAD
-        ? jobs.score(workspace, scope)
-        : inThread('score', workspace, scope);
-    known.set(key, { inputs, scores });
-    scores.catch(() => known.delete(key));
-    return scores;
-  };
 }

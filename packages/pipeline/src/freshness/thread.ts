@@ -7,8 +7,8 @@ import { loadExtensions } from '../workspace/extensions.ts';
 import { locationOf } from '../workspace/layout.ts';
 import { jobs, type ThreadJob } from './jobs.ts';
 
-const { job, scope, modules, ...rest } = workerData as ThreadJob;
+const { job, scope, input, modules, ...rest } = workerData as ThreadJob;
 const extensions = await loadExtensions(modules);
 const db = connect(locationOf(rest));
 const workspace = { ...rest, db, extensions, reporter: silentReporter, close: () => db.destroy() };
-parentPort?.postMessage(await jobs[job](workspace, scope).finally(workspace.close));
+parentPort?.postMessage(await jobs[job](workspace, scope, input as never).finally(workspace.close));

@@ -2,7 +2,11 @@
 
 import { DialometerError } from '@dialometer/core/error';
 import { rowIdOf } from '@dialometer/store/dialog-keys';
-import { type JudgedResponse, judgedResponses } from '@dialometer/store/report/judged-responses';
+import {
+  type JudgedResponse,
+  judgedResponses,
+  type ResponsesOf,
+} from '@dialometer/store/report/judged-responses';
 import { listRaterRecords, type RaterRecord } from '@dialometer/store/report/rater-records';
 import type { Scope } from '../scope/scope.ts';
 import { targetKeyOf } from '../scope/scope.ts';
@@ -11,7 +15,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { ShownDialog } from './shown-dialogs.ts';
 import { shownDialogs } from './shown-dialogs.ts';
 
-export type { DialogFilter, DialogKind } from '@dialometer/store/report/dialog-search';
+export type { DialogKind } from '@dialometer/store/report/dialog-search';
 export type { DialogLabel, LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
 export type { JudgedResponse, RaterRecord };
 
@@ -39,7 +43,7 @@ export async function dialogNamed(
 export function responsesOf(
   { db }: Workspace,
   { corpus, questionnaire }: Scope,
-  of: { readonly dialogId: number } | { readonly rater: string },
+  of: ResponsesOf,
   offset = 0,
 ): Promise<ResultPage<JudgedResponse>> {
   return pageFrom(offset, (range) => judgedResponses(db, corpus.id, questionnaire, of, range));

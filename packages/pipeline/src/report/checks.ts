@@ -1,6 +1,6 @@
 import { type NextStep, publishSample, step } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
-import { coefficient, counted, listed, numeral } from '@dialometer/core/phrases';
+import { coefficient, counted, listed, numeral, outOf } from '@dialometer/core/phrases';
 import type { ModelVerdict } from '@dialometer/ssl/evaluation/run-quality';
 import type { SystemScores } from '../scores/system-scores.ts';
 import { type Evidence, targetSummary } from './evidence.ts';
@@ -19,19 +19,26 @@ type Judgement = Omit<Check, 'topic'>;
 
 export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
   return [
-    { topic: 'sample', ...sample(scores) },
+    { topic: 'sample', ...sample(scores, evidence) },
     { topic: 'raters', ...raters(evidence) },
     { topic: 'model', ...model(scores, evidence) },
     { topic: 'freshness', ...freshness(evidence) },
   ];
 }
 
-function sample({ overall, systems, assumedRandom }: SystemScores): Judgement {
+function sample(
+  { overall, systems, assumedRandom }: SystemScores,
+  { isBeingRated }: Evidence,
+): Judgement {
   const { rated, sampled, dialogs, waiting } = overall;
   const next = waiting > 0 ? undefined : publishSample;
   const share = (count: number) => `${numeral(count)} of ${counted(dialogs, 'dialog')}`;
   if (sampled === 0 && waiting > 0) {
     const detail = `${share(waiting)} are drawn, and none is rated yet.`;
+    return { state: 'unknown', title: 'Ratings are awaited', detail };
+  }
+  if (waiting > 0 && isBeingRated) {
+    const detail = `${outOf(waiting, sampled + waiting)} drawn dialogs have none yet. The intervals will narrow as they come in.`;
     return { state: 'unknown', title: 'Ratings are awaited', detail };
   }
   if (rated === 0) {

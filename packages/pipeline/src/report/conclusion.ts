@@ -26,6 +26,7 @@ export function conclusionOf(scores: SystemScores): Conclusion {
   if (!leader) return withoutInterval(scores, measure);
 
   const later = sumOf(measured, ({ unreached }) => unreached);
+  const { waiting } = scores.overall;
   const unmeasured = scores.systems.length - measured.length;
   const { headline, detail } = second
     ? compared(scores, measured, measure)
@@ -36,6 +37,8 @@ export function conclusionOf(scores: SystemScores): Conclusion {
       .map((alert) => `Alert: ${alertText(alert, scores)}`),
     detail,
     weakSpot(scores, leader.system, measure),
+    waiting > 0 &&
+      `This is without ${counted(waiting, 'drawn dialog')} whose ratings are not in yet.`,
     later > 0 &&
       `This leaves out ${counted(later, 'dialog')} that no rated sample has reached yet.`,
     unmeasured > 0 && `${counted(unmeasured, 'other system')} cannot be compared yet.`,

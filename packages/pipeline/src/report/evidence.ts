@@ -1,7 +1,9 @@
 import type { RunQuality } from '@dialometer/ssl/evaluation/run-quality';
+import { listBatches } from '@dialometer/store/batches/batches';
+import { type DecisionCounts, decisionCounts } from '@dialometer/store/report/decision-counts';
 import { findModel } from '../labelling/current-model.ts';
 import { canLearnTarget } from '../labelling/human-labels.ts';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import { lastValidation } from '../validation/stored-validation.ts';
 import type { ValidationSummary } from '../validation/summary.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -12,6 +14,9 @@ export interface Evidence {
   readonly changes: readonly string[];
   /** There is no model, but one could be trained. */
   readonly awaitsModel: boolean;
+  /** Some batch of the corpus is open. */
+  readonly isBeingRated: boolean;
+  readonly decisions: DecisionCounts;
   /** Its pairs of raters hold their ids, which must stay out of a report. */
   readonly validation: ValidationSummary | undefined;
   readonly model: { readonly method: string; readonly quality: RunQuality } | undefined;
@@ -26,6 +31,10 @@ export async function evidenceFor(
   const model = await findModel(workspace, scope);
   return {
     changes,
+    isBeingRated: (await listBatches(workspace.db)).some(
+      ({ corpusId, state }) => corpusId === scope.corpus.id && state !== 'closed',
+    ),
+    decisions: await decisionCounts(workspace.db, targetKeyOf(scope)),
     awaitsModel: !model && (await canLearnTarget(workspace.db, scope)),
     validation: validation && { ...validation, target: scope.questionnaire.target },
     model: model && { method: model.labeller.method, quality: model.quality },

@@ -1,86 +1,99 @@
+import { scaleOf } from '@dialometer/core/scale';
 import { createMasker } from '@dialometer/crowd/masking/masker';
 import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { rowIdOf } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import {
   type DialogFilter,
-  endOfStretch,
-  matchingDialogs,
+  dialogsMentioning,
+  dialogsWorstFirst,
 } from '@dialometer/store/report/dialog-search';
 import { type LabelledDialog, labelledDialogs } from '@dialometer/store/report/labelled-dialogs';
-import type { Scope } from '../scope/scope.ts';
-import { targetKeyOf } from '../scope/scope.ts';
+import { externalIds } from '@dialometer/store/validation/names';
+import { type Scope, targetKeyOf, targetOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { PAGE_SIZE, type ResultPage } from './browse.ts';
 
-export interface FoundDialog extends LabelledDialog {
-  /** The first turn with the text that was searched for, or else the user's first. Masked. */
-  readonly sample: string;
+export function listDialogs({ db }: Workspace, scope: Scope, filter: DialogFilter) {
+  const { lowerIsBetter } = scaleOf(targetOf(scope.questionnaire)) ?? {};
+  return dialogsWorstFirst(db, targetKeyOf(scope), filter, lowerIsBetter);
 }
 
-/** In order of import. A dialog whose id is the text comes first. */
-export async function findDialogs(
-  workspace: Workspace,
-  scope: Scope,
-  filter: DialogFilter,
-  after = 0,
-): Promise<ResultPage<FoundDialog>> {
-  const { db } = workspace;
-  const { text, system, kind } = filter;
-  const named = text && !system && !kind ? await rowIdOf(db, scope.corpus.id, text) : undefined;
-  const { items, next } = await search(workspace, scope, filter, after);
-  const others = items.filter((rowId) => rowId !== named);
-  const rowIds = named && after === 0 ? [named, ...others] : others;
-  const masker = createMasker(workspace.settings.masking);
-  const samples = new Map(
-    (await dialogsByRowId(db, rowIds)).map((dialog) => [
-      dialog.rowId,
-      sampleOf(shownDialog(dialog, masker).turns, text),
-    ]),
-  );
-  const found = await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds);
-  return {
-    items: found.map((dialog) => ({ ...dialog, sample: samples.get(dialog.rowId) ?? '' })),
-    next,
-  };
+export async function dialogIdsOf({ db }: Workspace, rowIds: readonly number[]): Promise<string[]> {
+  const ids = await externalIds(db, 'dialogs', rowIds);
+  return rowIds.flatMap((rowId) => ids.get(rowId) ?? []);
 }
 
-function sampleOf(shown: readonly ShownTurn[], searched: string | undefined): string {
-  const match =
-    searched && shown.find(({ text }) => text.toLowerCase().includes(searched.toLowerCase()));
-  return (
-    (match || shown.find(({ speaker, text }) => speaker === 'user' && text.trim()))?.text ?? ''
-  );
+const MOST_PHRASES = 8;
+
+/** Each word, and each stretch in double quotes. */
+export function phrasesOf(text = ''): string[] {
+  const phrases = Array.from(text.matchAll(/"([^"]+)"|\S+/g), ([word, quoted]) => quoted ?? word);
+  return [...new Set(phrases)].slice(0, MOST_PHRASES);
 }
 
 /** Transcripts have no index, and raters wait while the embedded database reads them. */
-const TRANSCRIPTS_AT_ONCE = 2000;
-const SEARCH_MILLISECONDS = 120;
+const TRANSCRIPTS_AT_ONCE = 1000;
 
-/** A search for text stops when its time is up, so a page can be short and yet not the last. */
-async function search(
-  { db }: Workspace,
+/** A search for words in a list of dialogs, which goes on where it last stopped. */
+export class WordSearch {
+  /** Row ids, in the order of the list. A dialog whose id is the whole text comes first. */
+  readonly found: number[] = [];
+  read = 0;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly scope: Scope,
+    readonly list: readonly number[],
+    private readonly text: string,
+  ) {}
+
+  async goOn(milliseconds: number): Promise<void> {
+    const { db } = this.workspace;
+    const deadline = performance.now() + milliseconds;
+    const named = await rowIdOf(db, this.scope.corpus.id, this.text);
+    const first = named !== undefined && this.list.includes(named) ? [named] : [];
+    while (this.read < this.list.length) {
+      const start = this.read;
+      const stretch = this.list.slice(start, start + TRANSCRIPTS_AT_ONCE);
+      const matching = new Set(await dialogsMentioning(db, stretch, phrasesOf(this.text)));
+      // Another request may have read the same stretch meanwhile.
+      if (this.read === start) {
+        if (start === 0) this.found.push(...first);
+        this.found.push(...stretch.filter((rowId) => matching.has(rowId) && rowId !== named));
+        this.read += stretch.length;
+      }
+      if (performance.now() > deadline) return;
+    }
+  }
+}
+
+export interface ListedDialog extends LabelledDialog {
+  /** Masked: the first turn with each phrase that was searched for, or else the user's first. */
+  readonly samples: readonly string[];
+}
+
+/** In the order given. */
+export async function listedDialogs(
+  { db, settings }: Workspace,
   scope: Scope,
-  filter: DialogFilter,
-  start: number,
-): Promise<ResultPage<number>> {
-  const target = targetKeyOf(scope);
-  if (filter.text === undefined) {
-    const found = await matchingDialogs(db, target, filter, { after: start, count: PAGE_SIZE + 1 });
-    return {
-      items: found.slice(0, PAGE_SIZE),
-      next: found.length > PAGE_SIZE ? found[PAGE_SIZE - 1] : undefined,
-    };
-  }
-  const deadline = performance.now() + SEARCH_MILLISECONDS;
-  const items: number[] = [];
-  for (let after = start; ; ) {
-    const until = await endOfStretch(db, target.corpusId, after, TRANSCRIPTS_AT_ONCE);
-    if (until === undefined) return { items, next: undefined };
-    if (after > start && performance.now() > deadline) return { items, next: after };
-    const stretch = { after, until, count: PAGE_SIZE - items.length };
-    items.push(...(await matchingDialogs(db, target, filter, stretch)));
-    if (items.length === PAGE_SIZE) return { items, next: items.at(-1) };
-    after = until;
-  }
+  rowIds: readonly number[],
+  phrases: readonly string[] = [],
+): Promise<ListedDialog[]> {
+  const masker = createMasker(settings.masking);
+  const samples = new Map(
+    (await dialogsByRowId(db, rowIds)).map((dialog) => [
+      dialog.rowId,
+      samplesOf(shownDialog(dialog, masker).turns, phrases),
+    ]),
+  );
+  const found = await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds);
+  return found.map((dialog) => ({ ...dialog, samples: samples.get(dialog.rowId) ?? [] }));
+}
+
+function samplesOf(shown: readonly ShownTurn[], phrases: readonly string[]): string[] {
+  const matches = phrases.flatMap(
+    (phrase) => shown.find(({ text }) => text.toLowerCase().includes(phrase.toLowerCase())) ?? [],
+  );
+  const opening = shown.find(({ speaker, text }) => speaker === 'user' && text.trim()) ?? [];
+  return [...new Set(matches.length > 0 ? matches : [opening].flat())].map(({ text }) => text);
 }

@@ -1,7 +1,9 @@
 import { idMasker } from '@dialometer/crowd/masking/id-masker';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
 import { type Audit, auditOf, withDialogIds } from '../audit/audit-judges.ts';
+import { type Diagnosis, diagnose } from '../diagnosis/diagnose.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
+import { periodOf } from '../scope/period.ts';
 import { isAsked, reportScope } from '../scope/report-scopes.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import {
@@ -17,7 +19,7 @@ import { type Evidence, evidenceFor } from './evidence.ts';
 import { scoresForReport } from './report-scores.ts';
 import type { ShownDialog } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
-import { type Driver, driversOf, worstDialogs } from './weak-spots.ts';
+import { worstDialogs } from './worst-dialogs.ts';
 
 export type { BatchFigures };
 
@@ -32,7 +34,7 @@ export interface Findings {
   readonly scores: CheckedScores;
   readonly evidence: Evidence;
   readonly distributions: readonly AnswerDistribution[];
-  readonly drivers: readonly Driver[];
+  readonly diagnosis: Diagnosis;
   readonly worst: readonly ShownDialog[];
   readonly audit: Audit;
   readonly batches: readonly BatchFigures[];
@@ -52,21 +54,30 @@ export async function gatherFindings(
     isAsked(scope)
       ? scoreSystems(workspace, { every: 'auto', ...options, by })
       : currentScores(workspace, scope, { every: 'auto', ...options, by });
-  const sliced = () => slicedScores(workspace, scope, options.by, score);
-  const scores = await (isAsked(scope)
-    ? scoresForReport(workspace, asked, options, sliced)
-    : sliced());
+  async function analyse() {
+    const scores = await slicedScores(workspace, scope, options.by, score);
+    return { scores, diagnosis: await diagnose(workspace, scope, scores, options) };
+  }
+  const { scores, diagnosis } = await (isAsked(scope)
+    ? scoresForReport(workspace, asked, options, analyse)
+    : analyse());
+  const spots = diagnosis.spots.map((spot) => ({
+    ...spot,
+    examples: spot.examples.map((example) => ({ ...example, id: mask(example.id) })),
+  }));
   return {
     scope,
     scores,
     audit: withDialogIds(await auditOf(workspace, scope, scores), mask),
     evidence: await evidenceFor(workspace, scope, (await stalenessOf(workspace, scope)).changes),
     distributions: await distributionsOf(workspace, scope),
-    drivers: await driversOf(workspace, scope),
-    worst: (await worstDialogs(workspace, scope)).map((dialog) => ({
-      ...dialog,
-      id: mask(dialog.id),
-    })),
+    diagnosis: { ...diagnosis, spots },
+    worst: (await worstDialogs(workspace, scope, periodOf(workspace.settings, options))).map(
+      (dialog) => ({
+        ...dialog,
+        id: mask(dialog.id),
+      }),
+    ),
     batches: await batchesOf(workspace, scope),
   };
 }

@@ -32,10 +32,10 @@ export function writeSummary(
       score.dialogs,
     ]);
   const row = (cells: readonly unknown[]) =>
-    `| ${cells.map((cell) => asText(`${cell}`)).join(' | ')} |`;
+    `| ${cells.map((cell) => asMarkdownText(`${cell}`)).join(' | ')} |`;
   const blocks = [
-    [`### ${asText(title)}`],
-    findings.slice(0, MOST_ROWS).map((finding) => `- ${asText(finding)}`),
+    [`### ${asMarkdownText(title)}`],
+    findings.slice(0, MOST_ROWS).map((finding) => `- ${asMarkdownText(finding)}`),
     [
       row([
         'System',
@@ -47,14 +47,14 @@ export function writeSummary(
       '|---|---|---|--:|--:|',
       ...rows.map(row),
     ],
-    scores.notes.map(asText),
+    scores.notes.map(asMarkdownText),
   ];
   const text = blocks.filter(({ length }) => length > 0).map((lines) => lines.join('\n'));
   return writeFileAtomically(path, `${text.join('\n\n')}\n`);
 }
 
 /** A system's name must not become markup, a link or a mention. */
-function asText(text: string): string {
+export function asMarkdownText(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .replace(/[\\`*_[\]<>|~&!#$]/g, '\\$&')

@@ -51,7 +51,17 @@ function* validation(evidence: Evidence) {
   const summary = targetSummary(evidence);
   if (!evidence.validation || !summary) return;
   const { total, excluded } = evidence.validation.ratings;
-  yield `Quality checks excluded ${excluded === 0 ? 'none' : numeral(excluded)} of ${counted(total, 'rating')}.`;
+  const byOwner = evidence.validation.rules.find(({ rule }) => rule === 'override')?.ratings ?? 0;
+  const byRules = excluded - byOwner;
+  yield `Quality checks excluded ${byRules === 0 ? 'none' : numeral(byRules)} of ${counted(total, 'rating')}.`;
+  const { settled, gold, kept } = evidence.decisions;
+  const decisions = [
+    byOwner > 0 && `excluded ${counted(byOwner, 'rating')}`,
+    kept > 0 && `kept ${counted(kept, 'rating')} whatever the checks said`,
+    settled > 0 && `settled ${counted(settled, 'label')}`,
+    gold > 0 && `gave ${counted(gold, 'gold label')} to test raters on`,
+  ].filter((decision) => decision !== false);
+  if (decisions.length > 0) yield `By our own decision, we ${listed(decisions)}.`;
   const { alpha, ratingsPerDialog } = summary.agreement;
   if (!alpha.defined) {
     yield 'Agreement between raters could not be measured.';

@@ -1,4 +1,5 @@
 import { createMasker } from '@dialometer/crowd/masking/masker';
+import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
 import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import type { Reason } from '@dialometer/ssl/learner';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
@@ -35,4 +36,19 @@ export async function shownDialogs(
     turns: (turns.get(dialog.rowId) ?? []).map(({ audio: _, ...turn }) => turn),
     reasons: reasons.get(dialog.rowId) ?? [],
   }));
+}
+
+const MOST_FACTS = 40;
+
+/** A dialog's time, task and `meta`, with stand-ins for private values. */
+export async function factsAbout({ db, settings }: Workspace, rowId: number) {
+  const [dialog] = await dialogsByRowId(db, [rowId]);
+  const { startedAt, task, meta } = dialog ?? {};
+  const facts = Object.entries({ started: startedAt, task, ...meta });
+  return facts.slice(0, MOST_FACTS).flatMap(([name, value]) => {
+    if (value == null) return [];
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    const standIn = value !== startedAt && metaStandIns(name, [text], settings.masking).get(text);
+    return [[name, standIn || text] as const];
+  });
 }

@@ -14,6 +14,8 @@ const FEWEST_DIALOGS_PER_VALUE = 10;
 /** Fields whose values may well name people, who do not belong in a report unless asked for. */
 const PERSONAL = /(id|name|mail|phone|number|user|caller|customer|account|agent|rater|worker)s?$/i;
 
+export const isPersonalField = (name: string) => PERSONAL.test(name) || Boolean(kindOfKey(name));
+
 /**
  * Scores sliced by the given fields, with stand-ins for private values, or else by those fields
  * that look worth it and have none.
@@ -24,7 +26,9 @@ export async function slicedScores(
   by: readonly string[] | undefined,
   score: (by: readonly string[]) => Promise<SystemScores>,
 ): Promise<SystemScores> {
-  const scores = await score(by ?? (await likelyFields(workspace, scope))).catch((error) => {
+  const scores = await score(
+    by ?? (await sliceableFields(workspace, scope)).slice(0, MOST_FIELDS),
+  ).catch((error) => {
     // A field can have many rare values that the sample did not show.
     if (!by && error instanceof DialometerError && error.code === 'refused') return score([]);
     throw error;
@@ -41,12 +45,10 @@ export async function slicedScores(
   return { ...scores, slices };
 }
 
-async function likelyFields({ db }: Workspace, { corpus }: Scope): Promise<string[]> {
+/** The fields of `meta` with so few values that each has a fair number of dialogs. Commonest first. */
+export async function sliceableFields({ db }: Workspace, { corpus }: Scope, most = MOST_VALUES) {
   return (await metaFields(db, corpus.id, SAMPLE))
-    .filter(({ name, followsSystem }) => !followsSystem && !PERSONAL.test(name) && !kindOfKey(name))
-    .filter(
-      ({ values, dialogs }) => values <= Math.min(MOST_VALUES, dialogs / FEWEST_DIALOGS_PER_VALUE),
-    )
-    .slice(0, MOST_FIELDS)
+    .filter(({ name, followsSystem }) => !followsSystem && !isPersonalField(name))
+    .filter(({ values, dialogs }) => values <= Math.min(most, dialogs / FEWEST_DIALOGS_PER_VALUE))
     .map(({ name }) => name);
 }

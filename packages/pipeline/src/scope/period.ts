@@ -23,6 +23,16 @@ export function timeZoneOf({ timeZone = 'UTC' }: Settings): string {
   throw invalid(`There is no time zone ${quoted(timeZone)}`, remedy);
 }
 
+export function periodOf(settings: Settings, { since, until }: PeriodOptions): Period {
+  const zone = timeZoneOf(settings);
+  return { since: instantOf(since, zone, 0), until: instantOf(until, zone, 1) };
+}
+
+/** Of the day or the week that starts on this date. */
+export function lastDayOf(date: string, unit: CalendarUnit = 'day'): string {
+  return DateTime.fromISO(date, { zone: 'UTC' }).endOf(unit).toISODate() as string;
+}
+
 /** Refuses a period without dialogs, about which nothing could be said. */
 export async function resolvePeriod(
   { db, settings, reporter }: Pick<Workspace, 'settings' | 'reporter'> & { db: Database },
@@ -31,7 +41,7 @@ export async function resolvePeriod(
 ): Promise<Period> {
   if (since === undefined && until === undefined) return {};
   const zone = timeZoneOf(settings);
-  const period = { since: instantOf(since, zone, 0), until: instantOf(until, zone, 1) };
+  const period = periodOf(settings, { since, until });
   const { inside, untimed, last } = await countByPeriod(db, corpusId, period);
   if (!last) {
     throw new DialometerError('not-found', 'No dialog of this corpus says when it started', {

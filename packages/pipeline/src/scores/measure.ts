@@ -21,7 +21,7 @@ export interface Measure {
   readonly gapUnit: string;
 }
 
-const goodShareMeasure: Measure = {
+export const goodShareMeasure: Measure = {
   key: 'goodShare',
   name: 'Share of good dialogs',
   heading: 'Good',

@@ -54,7 +54,7 @@ export function scorerOf(
   };
 }
 
-export function bySystem(dialogs: readonly ScoredDialog[]): Map<string, ScoredDialog[]> {
+export function bySystem<Dialog extends ScoredDialog>(dialogs: readonly Dialog[]) {
   return groupBy(dialogs, ({ system }) => system);
 }
 

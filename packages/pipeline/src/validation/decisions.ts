@@ -52,6 +52,8 @@ export interface OverrideOptions extends DecisionOptions, ResponseFilter {
   /** `clear` hands the ratings back to the rules. */
   readonly decision: OverrideDecision | 'clear';
   readonly note?: string;
+  /** With a rater alone: earlier decisions on single ratings stay, and outrank this one. */
+  readonly keepSingle?: boolean;
 }
 
 /**
@@ -62,14 +64,14 @@ export async function overrideVerdicts(
   workspace: Workspace,
   options: OverrideOptions,
 ): Promise<{ responses: number; validation: Validation }> {
-  const { decision, note, rater, dialog, assignment, rule } = options;
+  const { decision, note, keepSingle, rater, dialog, assignment, rule } = options;
   if ([rater, dialog, assignment, rule].every((part) => part === undefined)) {
     throw invalid(
       'It is not said which ratings to override',
       advice`Add ${option('rater')}, ${option('dialog')}, ${option('assignment')} or ${option('rule')}.`,
     );
   }
-  const ruling = { decision: decision === 'clear' ? null : decision, note };
+  const ruling = { decision: decision === 'clear' ? null : decision, note, keepSingle };
   return decide(workspace, options, async (db, scope) => {
     const responses = await setOverrides(db, responseScope(scope), options, ruling);
     if (responses > 0) return { responses };

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
+import { arrayOf, idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
-
+import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
 
 const ratersDiffer = sql`(
@@ -21,56 +22,64 @@ const KINDS = {
 export type DialogKind = keyof typeof KINDS;
 
 export interface DialogFilter {
-  /** Part of the dialog's id or of a turn, in any letter case. */
-  readonly text?: string | undefined;
   readonly system?: string | undefined;
   readonly kind?: DialogKind | undefined;
+  /** A key of `meta` with its value, which is null for the dialogs that lack it. */
+  readonly slice?: { readonly field: string; readonly value: string | null } | undefined;
+  /** A dialog must lie in each of them. */
+  readonly periods?: readonly Period[];
+  /** The row id of a dialog with the same task. */
+  readonly taskOf?: number | undefined;
+  readonly rowIds?: readonly number[] | undefined;
 }
 
-/** The first `count` row ids that match, above `after` and up to `until`. */
-export async function matchingDialogs(
+/** The row ids of all that match. Those without a label come last. */
+export async function dialogsWorstFirst(
   db: Database,
   { corpusId, questionId }: TargetKey,
-  { text, system, kind }: DialogFilter,
-  { after, until, count }: { after: number; until?: number; count: number },
+  { system, kind, slice, periods = [], taskOf, rowIds }: DialogFilter,
+  lowerIsBetter = false,
 ): Promise<number[]> {
-  const within = (id: string) =>
-    until === undefined
-      ? sql`${sql.ref(id)} > ${after}`
-      : sql`${sql.ref(id)} between ${after + 1} and ${until}`;
+  const labels = (table: string, columns: RawBuilder<unknown>) =>
+    sql`select ${columns} from ${sql.table(table)} where question_id = ${questionId}`;
   const conditions = [
-    sql`corpus_id = ${corpusId} and ${within('id')}`,
+    sql`corpus_id = ${corpusId}`,
+    ...periods.map(inPeriod),
     system !== undefined && sql`system = ${system}`,
-    kind !== undefined &&
-      sql`id in (
-        select dialog_id from ${sql.table(KINDS[kind][0])}
-        where question_id = ${questionId} and ${within('dialog_id')} and ${KINDS[kind][1]})`,
-    text !== undefined && mentions(text),
-  ].filter((condition) => condition !== false);
-  const { rows } = await sql<{ id: number }>`
-    select id from dialogs where ${sql.join(conditions, sql` and `)}
-    order by id limit ${count}`.execute(db);
-  return rows.map(({ id }) => id);
+    kind && sql`id in (${labels(KINDS[kind][0], sql`dialog_id`)} and ${KINDS[kind][1]})`,
+    slice && sql`meta ->> ${slice.field}::text is not distinct from ${slice.value}`,
+    taskOf !== undefined && sql`task = (select task from dialogs where id = ${taskOf})`,
+    rowIds && sql`id = any(${arrayOf('integer', rowIds)})`,
+  ].flatMap((condition) => condition || []);
+  const { rows } = await sql<{ ids: number[] }>`
+    select coalesce(to_json(array_agg(id order by
+      p_good, coalesce(expected, value) * ${lowerIsBetter ? -1 : 1}, id)), '[]') as ids
+    from dialogs
+    left join (${labels('current_labels', sql`dialog_id, p_good, expected, value`)}) l on dialog_id = id
+    where ${sql.join(conditions, sql` and `)}`.execute(db);
+  return rows[0]?.ids ?? [];
 }
 
-/** Looking at the JSON as text first spares parsing nearly all transcripts. */
-function mentions(text: string): RawBuilder<unknown> {
+/** Those whose id or turns hold each of the phrases, in any letter case. */
+export function dialogsMentioning(
+  db: Database,
+  rowIds: readonly number[],
+  phrases: readonly string[],
+): Promise<number[]> {
   // Lowering only ASCII letters is four times as fast.
-  const collation = /\P{ASCII}/u.test(text) ? sql`"default"` : sql`"C"`;
+  const collation = /\P{ASCII}/u.test(phrases.join()) ? sql`"default"` : sql`"C"`;
   const lower = (whole: unknown) => sql`lower((${whole})::text collate ${collation})`;
   const holds = (whole: RawBuilder<unknown>, part: string) =>
     sql`strpos(${lower(whole)}, ${lower(part)}) > 0`;
-  return sql`(${holds(sql`external_id`, text)} or (
-    select ${holds(sql`turns`, JSON.stringify(text).slice(1, -1))} and exists (
-      select from json_array_elements(turns) turn where ${holds(sql`turn ->> 'text'`, text)})
+  // Looking at the JSON as text first spares parsing nearly all transcripts.
+  const mentions = (phrase: string) => sql`(${holds(sql`external_id`, phrase)} or (
+    select ${holds(sql`turns`, JSON.stringify(phrase).slice(1, -1))} and exists (
+      select from json_array_elements(turns) turn
+      where ${holds(sql`turn ->> 'text'`, phrase)} or ${holds(sql`turn #>> '{tool,name}'`, phrase)})
     from transcripts where transcripts.id = dialogs.id))`;
-}
-
-/** The row id of the last of the next `count` dialogs. Undefined at the end of the corpus. */
-export async function endOfStretch(db: Database, corpusId: number, after: number, count: number) {
-  const { rows } = await sql<{ id: number | null }>`
-    select max(id) as id from (
-      select id from dialogs where corpus_id = ${corpusId} and id > ${after} order by id limit ${count}
-    ) stretch`.execute(db);
-  return rows[0]?.id ?? undefined;
+  return idsFrom(
+    db,
+    sql`select id from dialogs
+      where id = any(${arrayOf('integer', rowIds)}) and ${sql.join(phrases.map(mentions), sql` and `)}`,
+  );
 }

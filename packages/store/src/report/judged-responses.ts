@@ -15,14 +15,19 @@ export interface JudgedResponse {
   /** Why they are excluded. Empty if they are used. */
   readonly reasons: readonly string[];
   readonly override: OverrideDecision | null;
+  /** The owner's decision on all of the rater's work, which one on this response outranks. */
+  readonly standing: OverrideDecision | null;
 }
 
-/** Of one dialog or of one rater, the excluded ones first. */
+export type ResponsesOf =
+  { readonly dialogId: number } | { readonly rater: string; readonly onlyExcluded?: boolean };
+
+/** In an order that no decision changes. */
 export async function judgedResponses(
   db: Database,
   corpusId: number,
-  { questions }: StoredQuestionnaire,
-  of: { readonly dialogId: number } | { readonly rater: string },
+  { id: name, questions }: StoredQuestionnaire,
+  of: ResponsesOf,
   { offset, count }: { offset: number; count: number },
 ): Promise<JudgedResponse[]> {
   const chosen =
@@ -46,12 +51,15 @@ export async function judgedResponses(
       where a.corpus_id = ${corpusId} and question_id = any(${asked}) and ${chosen}
       group by 1, 2, 3)
     select assignment_id as assignment, d.external_id as dialog, raters.external_id as rater,
-      work_seconds, answers, reasons, decision as override
+      work_seconds, answers, reasons, overrides.decision as override, standing.decision as standing
     from page
     join dialogs d on d.id = dialog_id
-    left join raters on raters.id = rater_id
+    left join raters on raters.id = page.rater_id
     left join overrides using (assignment_id, dialog_id)
-    order by cardinality(reasons) = 0, assignment_id, dialog_id
+    left join rater_overrides standing on standing.rater_id = page.rater_id
+      and (standing.corpus_id, questionnaire_name) = (${corpusId}, ${name})
+    where ${!('rater' in of && of.onlyExcluded)} or cardinality(reasons) > 0 or overrides.decision is not null
+    order by assignment_id, dialog_id
     offset ${offset} limit ${count}`.execute(db);
   return rows;
 }

@@ -2,6 +2,7 @@ import type { Answer } from '@dialometer/core/questionnaire';
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import { inPeriod, type Period } from '../period.ts';
 import type { LabelBasis } from '../tables/validation.ts';
 import type { TargetKey } from '../target-key.ts';
 
@@ -49,11 +50,12 @@ export async function worstLabelled(
   { corpusId, questionId }: TargetKey,
   source: 'human' | 'model',
   count: number,
+  period: Period,
 ): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
     select id from current_labels join dialogs on id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and source = ${source}
-      and good is not true and value is not null
+      and good is not true and value is not null and ${inPeriod(period)}
     order by p_good, expected, value, id limit ${count}`.execute(db);
   return rows.map(({ id }) => id);
 }

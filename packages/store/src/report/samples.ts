@@ -3,8 +3,6 @@
 import { sql } from 'kysely';
 import type { Database } from '../database.ts';
 
-import type { TargetKey } from '../target-key.ts';
-
 /** Unlike every nth id, this does not fall into step with systems that take turns. */
 const scattered = (column: string) => sql`hashint4(${sql.ref(column)})`;
 
@@ -28,19 +26,5 @@ export async function metaFields(db: Database, corpusId: number, size: number) {
       order by ${scattered('id')} limit ${size}
     ) and jsonb_typeof(value) in ('string', 'number', 'boolean')
     group by key order by 2 desc, 3, 1`.execute(db);
-  return rows;
-}
-
-/** Those of `size` dialogs that are labelled good or bad. */
-export async function labelledSample(
-  db: Database,
-  { corpusId, questionId }: TargetKey,
-  size: number,
-) {
-  const { rows } = await sql<{ rowId: number; good: boolean }>`
-    select dialog_id as row_id, good from current_labels
-    where question_id = ${questionId} and good is not null and dialog_id = any(array(
-      select id from dialogs where corpus_id = ${corpusId} order by ${scattered('id')} limit ${size}))
-    order by ${scattered('dialogId')}`.execute(db);
   return rows;
 }

@@ -7,6 +7,8 @@ export interface Ruling {
   /** Null hands the responses back to the rules. */
   readonly decision: OverrideDecision | null;
   readonly note?: string | undefined;
+  /** A ruling on a rater leaves those on single responses in place. */
+  readonly keepSingle?: boolean | undefined;
 }
 
 /** Returns how many responses it covers now. One that names only a rater covers later ones too. */
@@ -38,12 +40,13 @@ export function setOverrides(
   });
 }
 
-/** Takes the place of every earlier decision on the rater's work. */
+/** Takes the place of the earlier decisions on the rater's work. */
 async function overrideRater(db: Database, scope: ResponseScope, rater: string, ruling: Ruling) {
   const { corpusId, questionnaireName } = scope;
   const responses = matching(scope, { rater });
   await sql`
-    delete from response_overrides where (assignment_id, dialog_id) in (${responses})`.execute(db);
+    delete from response_overrides where (assignment_id, dialog_id) in (${responses})
+      and (decision is null or ${!ruling.keepSingle})`.execute(db);
   await sql`
     delete from rater_overrides using raters
     where (corpus_id, questionnaire_name) = (${corpusId}, ${questionnaireName})

@@ -9,22 +9,30 @@ import { html } from 'hono/html';
 import { batchTitle } from '../report/costs.ts';
 import { type Content, facts, footnote, missing, tag } from '../report/parts.ts';
 import { heading } from './frame.ts';
-import { runnable, type View, type Visit } from './visit.ts';
+import { address, runnable, type View, type Visit } from './visit.ts';
+
+const REFRESH_SECONDS = 20;
 
 export async function batchesPage(visit: Visit): Promise<View> {
   const { workspace, scope } = visit;
   const cards: Content[] = [];
-  for (const { batch } of (await batchesOf(workspace, scope)).reverse()) {
+  const batches = (await batchesOf(workspace, scope)).reverse();
+  const isRunning = batches.some(({ state }) => state !== 'closed');
+  for (const { batch } of batches) {
     cards.push(batchCard(visit, await batchStatus(workspace, batch)));
   }
   const body = [
     heading(
       'Batches',
-      'Progress and spending. What only a platform knows is as of the last collection.',
+      `Progress and spending${isRunning ? `, renewed every ${REFRESH_SECONDS} seconds` : ''}. What only a platform knows is as of the last collection.`,
     ),
-    cards.length > 0 ? cards : missing('Nothing has been published for this corpus.'),
+    cards.length > 0
+      ? cards
+      : missing(
+          'Nothing has been published for this corpus. Any list of dialogs can start a batch.',
+        ),
   ];
-  return { title: 'Batches', body };
+  return { title: 'Batches', body, refreshSeconds: isRunning ? REFRESH_SECONDS : undefined };
 }
 
 function batchCard(visit: Visit, status: BatchStatus): Content {
@@ -32,7 +40,7 @@ function batchCard(visit: Visit, status: BatchStatus): Content {
   return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
 <p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
 ${status.rounds && html`<p>${status.rounds.summary}</p>`}
-<div class="meters">${[
+${ratersLink(status)}<div class="meters">${[
     meter(
       'Assignments handed in',
       places.finished,
@@ -48,7 +56,20 @@ ${status.rounds && html`<p>${status.rounds.summary}</p>`}
     spending && budgetMeter(spending),
   ]}</div>
 ${facts([['Raters', numeral(raters.length)], ['Working now', numeral(places.working)], ...(spending ? payFacts(spending) : [])])}
-${nextStep(visit, status)}</section>`;
+${nextStep(visit, status)}${
+  places.finished > 0 &&
+  html`<p class="buttons"><a class="button" href="${address(visit, '')}">${places.finished < places.total ? 'See the answer so far' : 'See the answer'}</a></p>`
+}</section>`;
+}
+
+/** A platform that pays sends its raters there by itself. */
+function ratersLink({ state, link, spending }: BatchStatus): Content {
+  return (
+    state === 'open' &&
+    link &&
+    !spending &&
+    html`<p>Raters’ link: <code class="address">${link}</code></p>`
+  );
 }
 
 function meter(name: string, value: number, max: number, figure: string): Content {

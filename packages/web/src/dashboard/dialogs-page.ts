@@ -1,75 +1,98 @@
-import { counted, shortened } from '@dialometer/core/phrases';
+import { counted, numeral, outOf, shortened } from '@dialometer/core/phrases';
 import { answerText } from '@dialometer/pipeline/report/answer-text';
-import type { DialogFilter, DialogKind } from '@dialometer/pipeline/report/browse';
 import { PAGE_SIZE } from '@dialometer/pipeline/report/browse';
-import { type FoundDialog, findDialogs } from '@dialometer/pipeline/report/find-dialogs';
+import {
+  type ListedDialog,
+  listedDialogs,
+  phrasesOf,
+} from '@dialometer/pipeline/report/find-dialogs';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { labelOf } from '../report/dialog-label.ts';
-import { type Content, table } from '../report/parts.ts';
+import type { DialogQuery } from '../report/links.ts';
+import { type Content, footnote, missing, table } from '../report/parts.ts';
+import { actionButton, actionForm } from './actions.ts';
+import { conditionsOf, dialogQueryOf, KINDS, listFor, searchFor } from './dialog-list.ts';
+import { hiddenFields, selectField } from './fields.ts';
 import { heading, link, pager } from './frame.ts';
+import { LARGEST_BATCH } from './new-batch.ts';
+import { diagnosisOf, scoresOf } from './results.ts';
 import { address, scopeQuery, startOf, type View, type Visit } from './visit.ts';
 
-const KINDS: Record<DialogKind, string> = {
-  bad: 'Bad',
-  good: 'Good',
-  disputed: 'Disputed',
-  human: 'By people',
-  model: 'By the model',
-  settled: 'Settled by you',
-  gold: 'Gold',
-};
-
 const RATINGS_SHOWN = 5;
-const SAMPLE_LENGTH = 70;
+const SAMPLE = { length: 90, before: 30 };
+const USUAL_BATCH = 50;
+const SEARCH_MILLISECONDS = 100;
 
 export async function dialogsPage(visit: Visit): Promise<View> {
-  const { workspace, scope, query } = visit;
-  const filter = {
-    text: query.text?.trim() || undefined,
-    system: query.system,
-    kind: (Object.keys(KINDS) as DialogKind[]).find((kind) => kind === query.kind),
-  };
-  const { items, next } = await findDialogs(workspace, scope, filter, startOf(visit));
-  const searching = items.length === 0 && next !== undefined;
-  const nothing = searching
-    ? 'Nothing so far. Still searching…'
-    : `No ${startOf(visit) > 0 ? 'further ' : ''}dialog matches.`;
+  const { workspace, scope } = visit;
+  const query = dialogQueryOf(visit);
+  const search = query.text === undefined ? undefined : await searchFor(visit, query.text);
+  await search?.goOn(SEARCH_MILLISECONDS);
+  const all = search?.found ?? (await listFor(visit));
+  const unread = search && search.read < search.list.length ? search : undefined;
+  const lastPage = PAGE_SIZE * Math.max(0, Math.ceil(all.length / PAGE_SIZE) - 1);
+  const start = unread ? startOf(visit) : Math.min(startOf(visit), lastPage);
+  const next = all.length > start + PAGE_SIZE ? start + PAGE_SIZE : undefined;
+  const phrases = phrasesOf(query.text);
+  const dialogs = await listedDialogs(
+    workspace,
+    scope,
+    all.slice(start, start + PAGE_SIZE),
+    phrases,
+  );
+  const isSearching = unread && (next === undefined || visit.query.count !== undefined);
+
+  const here = { ...query, from: start > 0 ? `${start}` : undefined };
+  const count = unread
+    ? html`${counted(all.length, 'dialog')} so far, after reading ${outOf(unread.read, unread.list.length)}. ${
+        isSearching
+          ? 'Still searching…'
+          : html`<a href="${address(visit, 'dialogs', { ...here, count: 'all' })}">Count them all</a>`
+      }`
+    : `${counted(all.length, 'dialog')}, worst first.`;
+  const conditions = conditionsOf(query);
+  const isSample = query.spot !== undefined && (await diagnosisOf(visit, true)).isSample;
   const body = [
-    heading('Dialogs'),
-    await searchForm(visit, filter),
-    items.length > 0
-      ? html`<div class="card">${dialogTable(visit, items)}</div>`
-      : html`<p class="missing">${nothing}</p>`,
-    pager(visit, 'dialogs', filter, next, items.length < PAGE_SIZE ? 'Search further' : undefined),
+    heading(
+      'Dialogs',
+      conditions.length > 0 &&
+        html`<b dir="auto">${conditions.join(' · ')}</b> <a href="${address(visit, 'dialogs')}">Show all dialogs</a>`,
+    ),
+    await searchForm(visit, query),
+    all.length === 0 && !unread
+      ? missing('No dialog matches.')
+      : html`<p class="count">${count}${all.length > PAGE_SIZE && ` These are ${numeral(start + 1)} to ${numeral(start + dialogs.length)}.`}</p>`,
+    dialogs.length > 0 &&
+      html`<div class="card">${dialogTable(visit, dialogs, phrases, here)}${isSample && footnote('These are from the sample that was searched for weak spots.')}</div>`,
+    pager(visit, 'dialogs', query, next, start),
+    dialogs.length > 0 && batchForm(visit, query, all.length),
   ];
-  const onward = searching ? address(visit, 'dialogs', { ...filter, from: `${next}` }) : undefined;
-  return { title: 'Dialogs', body, onward };
+  return { title: 'Dialogs', body, refreshSeconds: isSearching ? 0 : undefined };
 }
 
-async function searchForm(visit: Visit, { text, system, kind }: DialogFilter): Promise<Content> {
-  const systems = (await visit.scores()).systems.map(({ system }) => [system, system] as const);
-  const choice = (
-    name: string,
-    title: string,
-    options: readonly (readonly [string, string])[],
-    chosen?: string,
-  ) =>
-    html`<label><span>${title}</span><select name="${name}"><option value="">All</option>${options.map(
-      ([value, label]) =>
-        html`<option value="${value}"${value === chosen && ' selected'}>${label}</option>`,
-    )}</select></label>`;
-  return html`<form class="search" role="search" action="./dialogs">
-${Object.entries(scopeQuery(visit.scope)).map(([name, value]) => html`<input type="hidden" name="${name}" value="${value}">`)}
+async function searchForm(visit: Visit, { text, system, kind, ...others }: DialogQuery) {
+  const systems = (await scoresOf(visit, true)).systems.map(
+    ({ system }) => [system, system] as const,
+  );
+  const all = ['', 'All'] as const;
+  return html`<form class="fields search" role="search" action="./dialogs">
+${hiddenFields({ ...scopeQuery(visit.scope), ...visit.choices, ...others })}
 <label><span>Id or words</span><input type="search" name="text" value="${text}" maxlength="200"></label>
-${choice('system', 'System', systems, system)}
-${choice('kind', 'Label', Object.entries(KINDS), kind)}
+${selectField('system', 'System', [all, ...systems], system)}
+${selectField('kind', 'Label', [all, ...Object.entries(KINDS)], kind)}
 <button class="primary">Search</button></form>`;
 }
 
-function dialogTable(visit: Visit, dialogs: readonly FoundDialog[]): Content {
+function dialogTable(
+  visit: Visit,
+  dialogs: readonly ListedDialog[],
+  phrases: readonly string[],
+  here: DialogQuery,
+): Content {
   const question = targetOf(visit.scope.questionnaire);
-  const ratingsOf = ({ ratings }: FoundDialog) =>
+  const list = address(visit, 'dialogs', here).split('?')[1];
+  const ratingsOf = ({ ratings }: ListedDialog) =>
     ratings.length > RATINGS_SHOWN
       ? counted(ratings.length, 'rating')
       : ratings.map((answer) => answerText(question, answer)).join(' · ');
@@ -77,10 +100,32 @@ function dialogTable(visit: Visit, dialogs: readonly FoundDialog[]): Content {
     {
       heading: 'Dialog',
       wide: true,
-      cell: ({ id, system, turnCount, sample }) =>
-        html`${link(visit, 'dialog', id)} <small><bdi>${system}</bdi> · ${counted(turnCount, 'turn')}</small><div class="sample" dir="auto">${shortened(sample, SAMPLE_LENGTH)}</div>`,
+      cell: ({ id, system, turnCount, samples }) =>
+        html`${link(visit, 'dialog', id, { list })} <small><bdi>${system}</bdi> · ${counted(turnCount, 'turn')}</small>${samples.map(
+          (sample) => html`<div class="sample" dir="auto">${highlighted(sample, phrases)}</div>`,
+        )}`,
     },
     { heading: 'Label', wide: true, cell: (dialog) => labelOf(dialog, question) },
-    { heading: 'Used ratings', wide: true, cell: ratingsOf },
+    { heading: 'Used ratings', cell: ratingsOf },
   ]);
+}
+
+/** The stretch of the text around the first of the phrases, with each of them marked. */
+function highlighted(text: string, phrases: readonly string[]): Content {
+  if (phrases.length === 0) return shortened(text, SAMPLE.length);
+  const escaped = phrases.map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const pattern = new RegExp(`(${escaped.join('|')})`, 'i');
+  const start = Math.max(0, text.search(pattern) - SAMPLE.before);
+  const stretch = `${start > 0 ? '…' : ''}${shortened(text.slice(start), SAMPLE.length)}`;
+  return stretch.split(pattern).map((part, at) => (at % 2 ? html`<mark>${part}</mark>` : part));
+}
+
+function batchForm(visit: Visit, query: DialogQuery, listed: number): Content {
+  const number = (name: string, title: string, value: number, most: number) =>
+    html`<label><span>${title}</span><input type="number" name="${name}" min="1" max="${most}" value="${value}" required></label>`;
+  const fields = html`<div class="fields">${number('dialogs', 'How many dialogs', Math.min(listed, USUAL_BATCH), LARGEST_BATCH)}${number('raters', 'Raters for each', 1, 10)}
+<label><span>Where raters reach this server</span><input type="url" name="url" value="${visit.serverUrl}" required></label></div>
+<div class="buttons">${actionButton('rateList', 'Rate the first of this list', true)}${actionButton('rateSample', query.system ? 'Rate a random sample of this system' : 'Rate a random sample')}</div>`;
+  return html`<section class="card new-batch"><h2>Have dialogs rated</h2>${actionForm(visit, 'dialogs', query, fields)}
+${footnote('Either gives you a link for your own raters, and costs nothing. Ratings of a list train the model. Only a random sample counts in the scores and can confirm a weak spot.')}</section>`;
 }

@@ -1,6 +1,7 @@
 import type { Markup } from '@dialometer/core/html';
 import { htmlPage } from '@dialometer/core/html';
 import { listed } from '@dialometer/core/phrases';
+import { PAGE_SIZE } from '@dialometer/pipeline/report/browse';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
 import { brand, type Content } from '../report/parts.ts';
@@ -26,13 +27,13 @@ const TABS = {
 
 export type Tab = keyof typeof TABS;
 
-export function framed(visit: Visit, tab: Tab, { title, body }: View): Markup {
+export function framed(visit: Visit, tab: Tab, { title, body }: View, choices?: Content): Markup {
   const tabs = Object.entries(TABS).map(
     ([page, name]) =>
       html`<a href="${address(visit, page)}"${page === tab && html` aria-current="page"`}>${name}</a>`,
   );
   const page = html`<header class="bar"><div class="masthead">${brand}${scopeMenu(visit, tab)}
-<nav aria-label="Dashboard">${tabs}</nav></div></header><main>${staleNotice(visit)}${body}</main>`;
+<nav aria-label="Dashboard">${tabs}</nav></div></header><main>${visit.notice && html`<p class="notice done" role="status">${visit.notice}</p>`}${staleNotice(visit)}${choices}${body}</main>`;
   return htmlPage(`${title} · ${visit.scope.corpus.name} · Dialometer`, page, dashboardStyles);
 }
 
@@ -69,8 +70,8 @@ export function heading(title: Content, about?: Content): Markup {
   return html`<h1 class="title">${title}</h1>${about && html`<p class="intro">${about}</p>`}`;
 }
 
-export function link(visit: Visit, page: 'dialog' | 'rater', id: string): Markup {
-  return html`<a class="name" href="${address(visit, page, { id })}"><bdi>${id}</bdi></a>`;
+export function link(visit: Visit, page: 'dialog' | 'rater', id: string, query?: Query): Markup {
+  return html`<a class="name" href="${address(visit, page, { id, ...query })}"><bdi>${id}</bdi></a>`;
 }
 
 export function pager(
@@ -78,13 +79,13 @@ export function pager(
   page: string,
   query: Query,
   next: number | undefined,
-  name = 'Next page',
+  start = startOf(visit),
 ): Content {
   const button = (text: string, from?: string) =>
     html`<a class="button" href="${address(visit, page, { ...query, from })}">${text}</a>`;
   const links = [
-    startOf(visit) > 0 && button('Back to the start'),
-    next !== undefined && button(name, `${next}`),
+    start > 0 && button('Previous page', start > PAGE_SIZE ? `${start - PAGE_SIZE}` : undefined),
+    next !== undefined && button('Next page', `${next}`),
   ];
   return links.some(Boolean) && html`<p class="buttons">${links}</p>`;
 }

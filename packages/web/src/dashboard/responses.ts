@@ -4,7 +4,7 @@ import { answerText } from '@dialometer/pipeline/report/answer-text';
 import type { JudgedResponse } from '@dialometer/pipeline/report/browse';
 import { html } from 'hono/html';
 import { type Content, tag } from '../report/parts.ts';
-import { actionButton, actionForm } from './actions.ts';
+import { actionButton, actionForm, responseAnchor } from './actions.ts';
 import { link } from './frame.ts';
 import type { Visit } from './visit.ts';
 
@@ -18,23 +18,30 @@ export function responseList(
     const { assignment, dialog, rater, workSeconds, reasons } = response;
     const who = rater === null ? 'Unknown rater' : link(visit, 'rater', rater);
     const other = page === 'rater' ? link(visit, 'dialog', dialog) : who;
-    return html`<li>
+    const subject = { dialog, assignment: `${assignment}` };
+    return html`<li id="${responseAnchor(subject)}">
 <p class="who">${other} ${status(response)} ${workSeconds !== null && html`<small>${Math.round(workSeconds)} s</small>`}</p>
 ${answers(visit, response)}
 ${reasons.map((reason) => html`<p class="reason">${reason}</p>`)}
-${actionForm(visit, page, { dialog, assignment: `${assignment}` }, button(response))}</li>`;
+${actionForm(visit, page, subject, button(response))}</li>`;
   });
   return html`<ul class="responses">${items}</ul>`;
 }
 
-function status({ reasons, override }: JudgedResponse): Markup {
-  const whose = override ? ' by you' : '';
-  return reasons.length > 0 ? tag(`excluded${whose}`, 'bad') : tag(`used${whose}`);
+/** The owner's decision holds at once, also for work that no validation has seen yet. */
+function isExcluded({ reasons, override }: JudgedResponse): boolean {
+  return override ? override === 'exclude' : reasons.length > 0;
 }
 
-function button({ reasons, override }: JudgedResponse): Markup {
-  if (override) return actionButton('clear', 'Undo');
-  return reasons.length > 0
+function status(response: JudgedResponse): Markup {
+  const whose = response.override ? ' by you' : '';
+  return isExcluded(response) ? tag(`excluded${whose}`, 'bad') : tag(`used${whose}`);
+}
+
+function button(response: JudgedResponse): Markup {
+  // Undoing one rating would seem to end a decision on the rater, which goes on for later work.
+  if (response.override && !response.standing) return actionButton('undo', 'Undo');
+  return isExcluded(response)
     ? actionButton('use', 'Use anyway')
     : actionButton('exclude', 'Exclude');
 }

@@ -30,9 +30,26 @@ button,.button{display:inline-flex;align-items:center;justify-content:center;bor
 button:hover,.button:hover{border-color:var(--accent)}
 .primary{border-color:transparent;background:var(--accent);color:var(--on-accent)}
 .buttons{display:flex;flex-wrap:wrap;gap:.5rem}
-.search{display:grid;grid-template-columns:minmax(0,3fr) minmax(0,1fr) minmax(0,1.3fr) auto;align-items:end;gap:.6rem;margin-bottom:1rem}
-.search span{display:block;margin-bottom:.15rem;color:var(--soft);font-size:.8rem}
-.search :is(input,select){width:100%;height:2.35rem}
+form+.footnote{max-width:50rem}
+.fields{display:flex;flex-wrap:wrap;align-items:end;gap:.6rem;margin-bottom:1rem}
+.fields label{flex:1 1 8.5rem;min-width:0}
+.fields label:has([type=search],[type=url]){flex:3 1 18rem}
+.fields span{display:block;margin-bottom:.15rem;color:var(--soft);font-size:.8rem}
+.fields :is(input,select){width:100%;height:2.35rem}
+.choices{margin:.8rem 0 -.6rem;font-size:.85rem}
+.choices summary{width:fit-content;padding:.2rem 0;color:var(--soft)}
+.choices form{margin-top:.4rem}
+.count{margin:0 0 .6rem;color:var(--soft);font-size:.875rem}
+.back{margin:1rem 0 -1rem;font-size:.875rem}
+.new-batch{margin-top:2rem}
+.address{user-select:all;overflow-wrap:anywhere}
+.notice.done{position:sticky;top:.5rem;z-index:2;margin-top:.8rem;box-shadow:var(--shadow)}
+:target{scroll-margin-top:30vh}
+#gap{scroll-margin-top:0}
+mark{padding:0 .1em;border-radius:.2em;background:var(--doubt-tint);color:var(--ink);font-weight:620}
+.transcript>li.noted{padding:.4rem;border-radius:.7rem;box-shadow:inset 0 0 0 2px var(--bad)}
+.transcript>li>small{padding:0 .3rem;color:var(--bad-ink);font-weight:550}
+.metadata{overflow-wrap:anywhere}
 .split{display:grid;grid-template-columns:minmax(0,1fr) minmax(0,1fr);align-items:start;gap:0 1rem;font-size:.9rem}
 .split .transcript{gap:.4rem}
 .decide{padding-top:1rem;border-top:1px solid var(--line)}
@@ -50,11 +67,6 @@ button:hover,.button:hover{border-color:var(--accent)}
 .responses .reason{margin-top:.3rem;color:var(--bad-ink);font-size:.82rem}
 .responses .reason::first-letter{text-transform:uppercase}
 .answers{display:flex;flex-wrap:wrap;gap:.2rem 1.4rem;margin:.35rem 0 0;font-size:.875rem}
-dt{color:var(--soft);font-size:.75rem}
-dd{margin:0}
-.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(8rem,1fr));gap:.8rem 1rem;margin:0 0 1.2rem}
-.facts:last-child{margin-bottom:0}
-.facts dd{font-size:1.3rem;font-weight:620;line-height:1.3;letter-spacing:-.02em}
 .meters{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,17rem),1fr));gap:1rem 2rem;margin-bottom:1.4rem}
 .meters label{display:flex;flex-wrap:wrap;justify-content:space-between;gap:.35rem .5rem;font-size:.85rem}
 .meters span{color:var(--soft)}
@@ -64,8 +76,6 @@ progress::-webkit-progress-value{background:var(--accent)}
 progress::-moz-progress-bar{background:var(--accent)}
 @media (max-width:46rem){
 .split{grid-template-columns:minmax(0,1fr)}
-.search{grid-template-columns:minmax(0,1fr) minmax(0,1fr)}
-.search label:first-of-type,.search button{grid-column:1/-1}
 }
-@media print{nav,form,.buttons{display:none}}
+@media print{nav,form,.buttons,.choices,.new-batch{display:none}}
 `;

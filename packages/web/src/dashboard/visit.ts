@@ -8,35 +8,44 @@ import {
 } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { UpdateState } from '@dialometer/pipeline/freshness/background';
+import type { LiveResults } from '@dialometer/pipeline/freshness/live-results';
 import type { Scope } from '@dialometer/pipeline/scope/scope';
-import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
+import type { Choices } from './choices.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;
 
 /** One request by the owner, about one corpus and questionnaire. */
 export interface Visit {
   readonly workspace: Workspace;
+  /** Its target is the chosen question. */
   readonly scope: Scope;
+  readonly choices: Choices;
   readonly scopes: readonly Scope[];
   readonly query: Query;
   readonly formToken: string;
   readonly update: UpdateState;
-  scores(): Promise<SystemScores>;
+  readonly live: LiveResults;
+  /** As the owner's browser reaches it. */
+  readonly serverUrl: string;
+  /** What the last action did. It is said once. */
+  readonly notice: string | undefined;
 }
 
 export interface View {
   readonly title: string;
   readonly body: Content;
-  /** An address to go on to at once. */
-  readonly onward?: string | undefined;
+  /** The browser loads the page again after so long. */
+  readonly refreshSeconds?: number | undefined;
 }
 
 /** A form sends fields that were left empty. PostgreSQL takes no NUL, and stores none to match. */
-export function cleanQuery(query: Record<string, string>): Query {
-  const given = Object.entries(query).filter(([, value]) => value !== '');
+export function cleanQuery(query: Record<string, unknown>): Query {
+  const given = Object.entries(query).filter(
+    (entry): entry is [string, string] => typeof entry[1] === 'string' && entry[1] !== '',
+  );
   return Object.fromEntries(given.map(([name, value]) => [name, value.replaceAll('\0', '\uFFFD')]));
 }
 
@@ -68,8 +77,12 @@ export function advised({ parts }: Advice, wording = libraryWording): Content {
 }
 
 /** All pages share one folder, so a relative address holds under any prefix. */
-export function address({ scope }: Pick<Visit, 'scope'>, page: string, query: Query = {}): string {
-  const entries = Object.entries({ ...scopeQuery(scope), ...query });
+export function address(
+  { scope, choices }: { scope: Scope; choices?: Choices },
+  page: string,
+  query: Query = {},
+): string {
+  const entries = Object.entries({ ...scopeQuery(scope), ...choices, ...query });
   const given = entries.filter((entry): entry is [string, string] => entry[1] !== undefined);
   return `./${page}?${new URLSearchParams(given)}`;
 }
@@ -87,7 +100,11 @@ export function chosenScope(scopes: readonly Scope[], { corpus, questionnaire }:
       });
 }
 
+export function numberIn(text: string | undefined): number | undefined {
+  return /^\d{1,9}$/.test(text ?? '') ? Number(text) : undefined;
+}
+
 /** Where a page of a list starts. */
 export function startOf({ query }: Visit): number {
-  return /^\d{1,9}$/.test(query.from ?? '') ? Number(query.from) : 0;
+  return numberIn(query.from) ?? 0;
 }

@@ -26,10 +26,15 @@ export type FigureOptions = Omit<Plot.PlotOptions, 'title' | 'subtitle' | 'capti
 export function figureSvg({ title, description }: Caption, options: FigureOptions): string {
   const { document } = parseHTML('<!doctype html><html><body></body></html>');
   const svg = Plot.plot({ style: { fontSize: '12px' }, ...options, document });
+  const links = Array.from(svg.querySelectorAll('a'), (link) => ({
+    link,
+    label: link.querySelector('[aria-label]')?.getAttribute('aria-label') ?? '',
+  }));
   // Plot labels each group of marks, which is not allowed on elements without a role.
   for (const group of svg.querySelectorAll('[aria-label]')) group.removeAttribute('aria-label');
   svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
-  svg.setAttribute('role', 'img');
+  for (const { link, label } of links) link.setAttribute('aria-label', label);
+  svg.setAttribute('role', links.length > 0 ? 'group' : 'img');
   // As elements and not as attributes, which linkedom escapes for HTML but not for XML.
   const texts = Object.entries({ title, desc: description }).map(([name, text]) => {
     const element = document.createElementNS('http://www.w3.org/2000/svg', name);

@@ -3,6 +3,7 @@ import { percent } from '@dialometer/core/phrases';
 import * as Plot from '@observablehq/plot';
 import { html, raw } from 'hono/html';
 import { type Caption, type FigureOptions, figureSvg } from '../figures/svg.ts';
+import { linked } from './links.ts';
 
 /** A colour of the stylesheet. Colour never stands alone: every mark is also named in text. */
 export type Tone = 'accent' | 'second' | 'third' | 'muted' | 'bad';
@@ -38,11 +39,12 @@ export function shareAxis(shares: readonly number[]): Axis {
 
 export interface ChartRow {
   readonly label: string;
+  readonly href?: string | undefined;
   readonly note?: string | false;
   readonly marks: readonly Plot.Markish[];
   readonly figure: string;
   readonly range?: string | undefined;
-  /** Further cells, which a phone leaves out. */
+  /** Further cells, which a phone puts in a line below. */
   readonly more?: readonly string[];
 }
 
@@ -50,7 +52,12 @@ export interface ChartTable {
   /** Of the labels, the figures and any further cells. */
   readonly headings: readonly [string, string, ...string[]];
   readonly axis: Axis;
-  readonly groups: readonly { readonly title?: string; readonly rows: readonly ChartRow[] }[];
+  readonly groups: readonly {
+    readonly title?: string;
+    readonly href?: string | undefined;
+    readonly note?: string;
+    readonly rows: readonly ChartRow[];
+  }[];
 }
 
 /**
@@ -65,11 +72,11 @@ export function chartTable({ headings, axis, groups }: ChartTable): Markup {
 <th scope="col" class="figure">${figures}</th>
 ${more.map((heading) => html`<th scope="col" class="more">${heading}</th>`)}
 </tr></thead>${groups.map(
-    ({ title, rows }) =>
+    ({ title, href, note, rows }) =>
       html`<tbody>${
         title !== undefined &&
-        html`<tr class="group"><th scope="rowgroup" colspan="${headings.length + 1}"><bdi>${title}</bdi></th></tr>`
-      }${rows.map((row) => chartRow(row, axis))}</tbody>`,
+        html`<tr class="group"><th scope="rowgroup" colspan="${headings.length + 1}">${linked(title, href)}${note && html` <small>${note}</small>`}</th></tr>`
+      }${rows.map((row) => chartRow(row, axis, more))}</tbody>`,
   )}</table>`;
 }
 
@@ -86,13 +93,13 @@ function tickLabels({ ticks, write }: Axis): Markup {
   return html`<span class="ticks" aria-hidden="true">${ticks.map((tick) => html`<span>${write(tick)}</span>`)}</span>`;
 }
 
-function chartRow(row: ChartRow, axis: Axis): Markup {
-  const { label, note, figure, range, more = [] } = row;
+function chartRow(row: ChartRow, axis: Axis, headings: readonly string[]): Markup {
+  const { label, href, note, figure, range, more = [] } = row;
   return html`<tr>
-<th scope="row"><bdi>${label}</bdi>${note && html` <small>${note}</small>`}</th>
+<th scope="row">${linked(label, href)}${note && html` <small>${note}</small>`}</th>
 <td class="strip">${strip(row, axis)}</td>
 <td class="figure"><b>${figure}</b>${range && html` <small>${range}</small>`}</td>
-${more.map((cell) => html`<td class="more">${cell}</td>`)}
+${more.map((cell, at) => html`<td class="more" data-heading="${headings[at]}">${cell}</td>`)}
 </tr>`;
 }
 
@@ -127,7 +134,6 @@ export function intervalMarks(
   ];
 }
 
-/** `level` moves it up or down, from -1 to 1, to make room for another. */
-export function barMark(value: number, tone: Tone, thickness = 12, level = 0): Plot.Markish {
-  return Plot.ruleY([level], { x1: 0, x2: value, stroke: colour(tone), strokeWidth: thickness });
+export function barMark(value: number, tone: Tone): Plot.Markish {
+  return Plot.ruleY([0], { x1: 0, x2: value, stroke: colour(tone), strokeWidth: 12 });
 }

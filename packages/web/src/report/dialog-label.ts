@@ -8,7 +8,7 @@ import type { Content } from './parts.ts';
 import { tag } from './parts.ts';
 
 /** Learners name a feature as in "user says no: more than usual". */
-export function described(feature: string) {
+function described(feature: string) {
   const [name = '', ...rest] = feature.split(': ');
   return { label: name.charAt(0).toUpperCase() + name.slice(1), note: rest.join(': ') };
 }

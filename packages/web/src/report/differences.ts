@@ -1,18 +1,20 @@
-import { counted, percent, withMinus } from '@dialometer/core/phrases';
+import { counted, withMinus } from '@dialometer/core/phrases';
 import { leadsOf, type SystemLead } from '@dialometer/pipeline/report/ranking';
 import { type Measure, measureOf } from '@dialometer/pipeline/scores/measure';
-import type { SystemScores } from '@dialometer/pipeline/scores/system-scores';
+import type { SystemScore, SystemScores } from '@dialometer/pipeline/scores/system-scores';
+import { clamp } from '@dialometer/stats/arithmetic';
 import { html } from 'hono/html';
 import { type Axis, axisOver, type ChartRow, chartTable, intervalMarks } from './charts.ts';
+import type { Links } from './links.ts';
 import { type Content, card, missing, section, table } from './parts.ts';
 import { areFew, leftOut, MOST_ROWS } from './score-rows.ts';
 
 const TITLE = 'Is the difference real?';
 const MOST_LISTED = 500;
 
-export function differences(scores: SystemScores): Content {
+export function differences(scores: SystemScores, links?: Links): Content {
   if (scores.systems.length < 2 || !scores.scale) return undefined;
-  const all = leadsOf(scores);
+  const all = leadsOf(scores).map((lead) => asShown(lead, scores));
   if (all.length === 0) {
     const need =
       scores.differences.length > 0
@@ -26,10 +28,13 @@ export function differences(scores: SystemScores): Content {
     .slice(0, MOST_ROWS);
   const about = `A lead is clear when its whole band lies to the right of zero.${
     all.length > 1
-      ? ` The bands of all ${all.length} pairs hold together at ${percent(scores.confidence)}.`
+      ? ` With ${all.length} pairs to compare, luck gets ${all.length} tries at making one look different. These bands are widened for that, so two systems can be “not clear” here even where their own bands above do not touch.`
       : ''
   }`;
-  const rows = charted.map((comparison) => leadRow(comparison, measure));
+  const rows = charted.map((comparison) => ({
+    ...leadRow(comparison, measure),
+    href: links?.gap(comparison.ahead, comparison.behind),
+  }));
   return section(
     TITLE,
     card(`Lead, in ${measure.gapUnit}`, about, [
@@ -41,6 +46,18 @@ export function differences(scores: SystemScores): Content {
       all.length > charted.length && allPairs(all, measure),
     ]),
   );
+}
+
+/** The lead between the scores as they are written, so that 80% against 57% is 23 and never 22. */
+function asShown(comparison: SystemLead, scores: SystemScores): SystemLead {
+  const { of, write, isShare } = measureOf(scores);
+  const written = (name: string) => {
+    const score = scores.systems.find(({ system }) => system === name) as SystemScore;
+    return Number.parseFloat(write(Number(of(score).estimate))) / (isShare ? 100 : 1);
+  };
+  const { ahead, behind, lead } = comparison;
+  const estimate = clamp(written(ahead) - written(behind), lead.low, lead.high);
+  return { ...comparison, lead: { ...lead, estimate } };
 }
 
 function leadRow(comparison: SystemLead, { writeGap }: Measure): ChartRow {

@@ -4,12 +4,16 @@ import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
 import { measureOf } from '@dialometer/pipeline/scores/measure';
 import { notesOnPreferences } from '@dialometer/pipeline/scores/preferences';
 import { chartTable } from './charts.ts';
+import type { Links } from './links.ts';
 import { type Content, card, footnote, section } from './parts.ts';
 import { preferenceRecords } from './preferences.ts';
 import { axisOf, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 /** Each system's score on the questions besides the main one. */
-export function otherQuestions({ scope, scores }: Pick<Findings, 'scope' | 'scores'>): Content {
+export function otherQuestions(
+  { scope, scores }: Pick<Findings, 'scope' | 'scores'>,
+  links?: Links,
+): Content {
   const toneOf = tonesOf(scores);
   const cards = scope.questionnaire.questions.flatMap((question) => {
     const own = scores.questions.find(({ id }) => id === question.id);
@@ -21,6 +25,7 @@ export function otherQuestions({ scope, scores }: Pick<Findings, 'scope' | 'scor
       .slice(0, MOST_ROWS)
       .map((score) => ({
         ...scoreRow(score.system, score, measure, toneOf(score.system)),
+        href: links?.dialogs({ system: score.system, question: own.id }),
         more: isRanked ? [rankText(score)] : [],
       }));
     return card(question.prompt, `${measure.name}.${good ? ` Good means ${good}.` : ''}`, [

@@ -5,13 +5,14 @@ import { measureOf } from '@dialometer/pipeline/scores/measure';
 import type { SliceScore, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
+import { type Links, linked } from './links.ts';
 import { type Content, card, missing, section, table } from './parts.ts';
-import { areFew, axisOf, leftOut, scoreRow, tonesOf } from './score-rows.ts';
+import { areFew, axisOf, estimateText, leftOut, scoreRow, tonesOf } from './score-rows.ts';
 
 const MOST_VALUES = 20;
 const MOST_LISTED = 300;
 
-export function slices(scores: SystemScores): Content {
+export function slices(scores: SystemScores, links?: Links): Content {
   const fields = [...groupBy(scores.slices, ({ field }) => field)];
   return section(
     'Where is it worse?',
@@ -19,13 +20,23 @@ export function slices(scores: SystemScores): Content {
       ? missing(
           'Slices need a field in the dialogs’ meta with a few values, such as a language or a topic.',
         )
-      : fields.map(([field, own]) => fieldCard(scores, field, own)),
+      : fields.map(([field, own]) => fieldCard(scores, field, own, links)),
   );
 }
 
 const nameOf = ({ value }: SliceScore) => (value === null ? '(not given)' : value || '(empty)');
 
-function fieldCard(scores: SystemScores, field: string, slices: readonly SliceScore[]): Content {
+function addressOf({ field, value, system }: SliceScore, links?: Links) {
+  const slice = value === null ? { field, lacks: 'yes' } : { field, value };
+  return links?.dialogs({ ...slice, system: system ?? undefined });
+}
+
+function fieldCard(
+  scores: SystemScores,
+  field: string,
+  slices: readonly SliceScore[],
+  links?: Links,
+): Content {
   const measure = measureOf(scores);
   const toneOf = tonesOf(scores);
   const together = slices.filter(({ system }) => system === null);
@@ -34,12 +45,15 @@ function fieldCard(scores: SystemScores, field: string, slices: readonly SliceSc
   const shown = together.toSorted((a, b) => estimate(a) - estimate(b)).slice(0, MOST_VALUES);
   const row = (slice: SliceScore) => ({
     ...scoreRow(slice.system ?? nameOf(slice), slice, measure, toneOf(slice.system)),
+    href: addressOf(slice, links),
     more: [numeral(slice.rated), numeral(slice.dialogs)],
   });
   const bySystem = apart.length > 0 && areFew(scores);
   const groups = bySystem
     ? shown.map((slice) => ({
         title: nameOf(slice),
+        href: addressOf(slice, links),
+        note: `${estimateText(slice, measure)} for all systems together`,
         rows: partsOf(slice, slices, scores).map(row),
       }))
     : [{ rows: shown.map(row) }];
@@ -51,7 +65,7 @@ function fieldCard(scores: SystemScores, field: string, slices: readonly SliceSc
       groups,
     }),
     leftOut(together.length, 'value', 'reports.scores', MOST_VALUES),
-    apart.length > 0 && !bySystem && eachSystem(scores, apart),
+    apart.length > 0 && !bySystem && eachSystem(scores, apart, links),
   ]);
 }
 
@@ -64,12 +78,12 @@ function partsOf(whole: SliceScore, slices: readonly SliceScore[], scores: Syste
   });
 }
 
-function eachSystem(scores: SystemScores, slices: readonly SliceScore[]): Content {
+function eachSystem(scores: SystemScores, slices: readonly SliceScore[], links?: Links): Content {
   const rows = slices
     .slice(0, MOST_LISTED)
     .map((slice) => ({ ...slice, ...scoreRow(nameOf(slice), slice, measureOf(scores), 'accent') }));
   return html`<details><summary>Each system in each slice</summary>${table(rows, [
-    { heading: 'Value', cell: ({ label }) => label },
+    { heading: 'Value', cell: (row) => linked(row.label, addressOf(row, links)) },
     { heading: 'System', cell: ({ system }) => system },
     { heading: 'Score', cell: ({ figure }) => figure, numeric: true },
     { heading: 'Interval', cell: ({ range }) => range, numeric: true },

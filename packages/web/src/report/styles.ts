@@ -3,7 +3,7 @@ import { transcriptStyles } from '@dialometer/crowd/form/styles';
 
 const page = `
 :root{--second:#c77700;--third:#00876c;--muted:#8790a5;--bad:#c8481a;--good-ink:#0a6b4a;--good-tint:#e0f4ea;--bad-ink:#a1330d;--bad-tint:#fdebe3;--doubt-ink:#845200;--doubt-tint:#fdf3d8}
-@media (prefers-color-scheme:dark){:root{--second:#f0b04a;--third:#4fd1ae;--muted:#7d879e;--bad:#ff9468;--good-ink:#7fe0b8;--good-tint:#15352a;--bad-ink:#ffb193;--bad-tint:#43231a;--doubt-ink:#f3cd7a;--doubt-tint:#382d14}}
+@media screen and (prefers-color-scheme:dark){:root{--second:#f0b04a;--third:#4fd1ae;--muted:#7d879e;--bad:#ff9468;--good-ink:#7fe0b8;--good-tint:#15352a;--bad-ink:#ffb193;--bad-tint:#43231a;--doubt-ink:#f3cd7a;--doubt-tint:#382d14}}
 *{box-sizing:border-box}
 body{margin:0;background:var(--page);color:var(--ink);font:.9375rem/1.55 Inter,system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;overflow-wrap:break-word;-webkit-text-size-adjust:100%}
 .masthead,main,footer{max-width:68rem;margin:auto;padding:0 clamp(.9rem,3vw,2rem)}
@@ -15,6 +15,12 @@ footer{padding-bottom:2.5rem;color:var(--soft);font-size:.8rem}
 h1{margin:clamp(1.4rem,4vw,2.4rem) 0 .7rem;font-size:clamp(1.7rem,4.4vw,2.55rem);font-weight:680;line-height:1.12;letter-spacing:-.03em;overflow-wrap:anywhere;text-wrap:balance}
 h2{margin:3rem 0 .9rem;font-size:1.3rem;font-weight:650;line-height:1.25;letter-spacing:-.02em}
 h3,.lead h2{margin:0;font-size:1rem;font-weight:620;line-height:1.35;letter-spacing:-.005em}
+h4{margin:1rem 0 .2rem;font-size:.9rem;font-weight:620}
+h4+.about{margin-bottom:.2rem}
+.examples{margin:0;padding:0;list-style:none;font-size:.875rem;overflow-wrap:anywhere}
+.examples li{padding:.2rem 0}
+.examples span{margin-left:.3rem;color:var(--soft)}
+.chart a:not(:hover){color:inherit;text-decoration-color:var(--muted)}
 a{color:var(--accent);text-underline-offset:.15em}
 b{font-weight:620}
 small{color:var(--soft);font-size:.8rem;font-weight:400}
@@ -34,6 +40,11 @@ h3+.missing{margin-top:.8rem}
 .columns>:first-child:nth-last-child(odd){grid-column:1/-1}
 .card>details:not(.dialog){margin-top:1rem}
 .card>details:not(.dialog)>summary{width:fit-content;padding:.2rem 0;color:var(--accent);font-size:.875rem}
+dt{color:var(--soft);font-size:.75rem}
+dd{margin:0}
+.facts{display:grid;grid-template-columns:repeat(auto-fill,minmax(8rem,1fr));gap:.8rem 1rem;margin:0 0 1.2rem}
+.facts:last-child{margin-bottom:0}
+.facts dd{font-size:1.3rem;font-weight:620;line-height:1.3;letter-spacing:-.02em}
 .methods{max-width:50rem;margin:0;font:1.02rem/1.65 Charter,Georgia,"Liberation Serif",serif;user-select:all}
 .tag{display:inline-block;max-width:100%;margin:.1rem 0;padding:.08rem .55rem;border-radius:.7rem;background:var(--page);box-shadow:inset 0 0 0 1px var(--line);font-size:.8rem;font-weight:550}
 .tag.good,.tag.bad{box-shadow:none}
@@ -68,7 +79,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .medium thead th:first-child{width:27%}
 .wordy{--row:2.6rem}
 .wordy thead th:first-child{width:40%}
-.chart tbody th{padding-left:0;line-height:1.25;overflow-wrap:anywhere}
+.chart tbody th{padding:.25rem 0;line-height:1.25;overflow-wrap:anywhere}
 .chart th small{display:inline-block}
 .chart th bdi{margin-right:.15rem}
 .chart .strip{padding-right:2.8rem;padding-left:1rem}
@@ -86,8 +97,8 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .lead .chart tbody:not(:has(tr:nth-child(5))){--row:3rem;font-size:1.1rem}
 .lead .chart tbody:not(:has(tr:nth-child(5))) [stroke-opacity]{stroke-width:calc(var(--row) / 2.6)}
 .lead .chart tbody th{font-weight:600}
-.lead :is(.medium,.wordy) thead th:first-child{width:12rem}
-@media screen and (max-width:60rem){.lead .more~.more{display:none}}
+.lead :is(.medium,.wordy) thead th:first-child{width:min(12rem,20vw)}
+@media screen and (min-width:46.01rem) and (max-width:60rem){.chart .more{width:3.9rem}.chart .strip{padding-right:1.2rem}}
 .compact .chart{--row:1.9rem;font-size:.875rem}
 .compact .chart thead th:first-child{width:9.5rem}
 .compact .chart .strip{padding-right:1.4rem}
@@ -100,10 +111,13 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .plain .numeric{text-align:right;white-space:nowrap}
 @media screen and (max-width:46rem){
 .chart,.chart thead,.chart tbody,.plain,.plain tbody{display:block}
-.chart tr{display:grid;grid-template-columns:minmax(0,1fr) auto;align-items:baseline;gap:0 .6rem}
+.chart tr{display:flex;flex-wrap:wrap;align-items:baseline;gap:0 .8rem}
 .chart tbody tr{--row:1.6rem;padding-top:.45rem}
-.chart thead th:first-child,.chart thead .figure,.chart .more,.plain thead{display:none}
-.chart .strip{grid-area:2/1/3/3;padding-right:.9rem;padding-left:.5rem}
+.chart tr>th:first-child{flex:1 1 0;min-width:0}
+.plain thead,.chart thead .more,.chart td.more:empty{display:none}
+.chart .strip{order:1;flex-basis:100%;padding-right:.9rem;padding-left:.5rem}
+.chart td.more{order:2;width:auto;padding:0;color:var(--ink);font-size:.75rem}
+.chart td.more::before{content:attr(data-heading) " ";color:var(--soft)}
 .chart thead .strip{padding-bottom:0}
 .chart .figure,.compact .chart .figure{width:auto;padding-right:0}
 .figure b{min-width:0}
@@ -140,17 +154,17 @@ const dialogs = `
 const print = `
 @page{margin:14mm}
 @media print{
-html{font-size:11.5px;print-color-adjust:exact;-webkit-print-color-adjust:exact}
+html{color-scheme:light;font-size:11.5px;print-color-adjust:exact;-webkit-print-color-adjust:exact}
 body{background:none}
 .masthead,main,footer{max-width:none;padding:0}
 h1{font-size:2.3rem}
 h2{margin-top:2rem}
 h2,h3,.about,.dialog>summary{break-after:avoid}
-.card:not(.list),.checks,tr,.transcript>li{break-inside:avoid}
+.card:not(.list,:has(details)),.checks,tr,.transcript>li{break-inside:avoid}
 .lead{box-shadow:none}
 .checks{grid-template-columns:repeat(4,1fr)}
-.card>details:not(.dialog,[open]),.dialog>summary::before{display:none}
-.dialog::details-content{content-visibility:visible}
+.dialog>summary::before{display:none}
+:is(.card>details,.dialog)::details-content{content-visibility:visible}
 .dialog>summary{padding-left:1.25rem}
 .opened{grid-template-columns:1fr 3fr;padding-left:1.25rem}
 .opened .transcript{gap:.1rem}

@@ -13,26 +13,37 @@ import { meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measur
 import type { Ranked, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
+import type { Links } from './links.ts';
 import { type Content, footnote } from './parts.ts';
 import { preferenceRecords } from './preferences.ts';
 import { axisOf, estimateText, leftOut, MOST_ROWS, scoreRow, tonesOf } from './score-rows.ts';
 
 type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
 
-/** The first screen: the answer, each system's score, and whether to believe it. A report has no `runnable`. */
-export function summary(standing: Standing, runnable?: (next: NextStep) => Content): Markup {
+/** What only the dashboard has. */
+interface Live extends Links {
+  runnable(next: NextStep): Content;
+  /** The address of the weak spots. */
+  readonly why: string;
+}
+
+/** The first screen: the answer, each system's score, and whether to believe it. */
+export function summary(standing: Standing, live?: Live): Markup {
   const { scores, evidence } = standing;
   const { headline, detail } = conclusionOf(scores);
   return html`<div class="summary">
 <h1>${headline}</h1>
-<p class="lede">${detail}</p>
-${systemScores(standing)}
+<p class="lede">${detail}${live && scores.overall.rated > 0 && html` <a href="${live.why}">See why it fails</a>`}</p>
+${systemScores(standing, live)}
 <h2 class="unseen">Can you believe it?</h2>
-<ul class="checks">${checksOf(scores, evidence).map((each) => check(each, each.next && runnable?.(each.next)))}</ul>
+<ul class="checks">${checksOf(scores, evidence).map((each) => check(each, each.next && live?.runnable(each.next)))}</ul>
 </div>`;
 }
 
-function systemScores({ scope, scores }: Standing): Markup {
+const MANY_SYSTEMS =
+  'Do not pick a winner by whether two bands overlap. Among many systems, some pair will look far apart by luck alone, so a lead has to be larger before it is called clear. “Rank” shows the places that each system could have.';
+
+function systemScores({ scope, scores }: Standing, links?: Links): Markup {
   const measure = measureOf(scores);
   const question = targetOf(scope.questionnaire);
   const good = goodMeans(question);
@@ -42,6 +53,7 @@ function systemScores({ scope, scores }: Standing): Markup {
     .slice(0, MOST_ROWS)
     .map((score) => ({
       ...scoreRow(score.system, score, measure, toneOf(score.system)),
+      href: links?.dialogs({ system: score.system }),
       more: further.map(({ cell }) => cell(score)),
     }));
   const hasBands = scores.systems.some((score) => hasInterval(measure.of(score)));
@@ -60,6 +72,7 @@ ${chartTable({
   axis: axisOf(measure),
   groups: [{ rows }],
 })}
+${scores.differences.length > 1 && footnote(MANY_SYSTEMS)}
 ${leftOut(scores.systems.length, 'system', 'reports.system_scores')}${preferenceRecords(scores)}
 ${isAsked(scope) && scores.notes.length > 0 && footnote(scores.notes.join(' '))}</div>`;
 }

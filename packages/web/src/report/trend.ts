@@ -33,6 +33,7 @@ export function trend(scores: SystemScores, linkTo?: (point: TrendPoint) => stri
       measure,
       domain,
       toneOf(system),
+      linkTo,
     );
     return card(system, about, [
       drops.map((alert) => html`<p>${tag('Alert', 'bad')} ${alertText(alert, scores)}</p>`),
@@ -55,15 +56,22 @@ function trendChart(
   measure: Measure,
   domain: readonly number[],
   tone: Tone,
+  linkTo?: (point: TrendPoint) => string,
 ) {
   const { ticks, write } = axisOf(measure);
-  const marks = points.map((point) => ({ time: timeOf(point), ...measure.of(point) }));
+  const marks = points.map((point) => ({ point, time: timeOf(point), ...measure.of(point) }));
   const shown = marks.filter(({ estimate }) => estimate !== null);
   const [measured, guessed] = [true, false].map((has) =>
     shown.filter(({ low }) => (low !== null) === has),
   );
   const width = Math.max(1.5, Math.min(8, 240 / points.length));
-  const dots = { x: 'time', y: 'estimate', r: Math.max(1.5, width / 2) };
+  const dots = {
+    x: 'time',
+    y: 'estimate',
+    r: Math.max(1.5, width / 2),
+    ariaLabel: ({ point }: { point: TrendPoint }) => point.from,
+    href: linkTo && (({ point }: { point: TrendPoint }) => linkTo(point)),
+  };
   const last = points.at(-1) as TrendPoint;
   const description = `From ${points[0]?.from} to ${last.from}, when it was ${figureText(measure.of(last), measure.write)}.`;
   return chart(
