@@ -158,6 +158,7 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
         'scores',
         'system_differences',
         'system_scores',
+        'trend',
       ].map((view) => `reports.${view}`),
     );
     await autolabel(workspace);

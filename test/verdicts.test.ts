@@ -181,6 +181,13 @@ describe.each(databaseKinds)('verdicts on the %s database', (kind) => {
     },
   );
 
+  test('a small sample of one small kind of dialog gives no interval', async () => {
+    const make = (n) => ({ good: n % 2 === 0, meta: { line: n % 7 < 2 ? 'a' : 'b' } });
+    const { dialogs, rate, score } = await corpusOf('one line', ['a'], 56, make);
+    await rate(dialogs.filter(({ n, meta }) => n > 0 && meta.line === 'a'));
+    expect((await score()).overall).toMatchObject({ basis: 'partial', unreached: 40 });
+  });
+
   test('ratings of mostly bad dialogs give no interval, once a model can tell', async () => {
     const { dialogs, rate, score } = await corpusOf('mostly bad', ['a'], 600, (n) => ({
       good: n % 5 < 4,

@@ -36,6 +36,7 @@ export async function reportedCorpus(workspace: Workspace, corpus: string) {
   const dialogs = calls.map(({ dialog }, index) => ({
     ...dialog,
     id: index === 1 ? `call ${MARKUP}` : dialog.id,
+    startedAt: `2026-03-0${1 + (index % 3)}T12:00:00Z`,
     user: `end-user-${index % 50}`,
     meta: { [`line ${MARKUP}`]: index % 3 ? 'north' : MARKUP, caller_id: `end-user-${index % 5}` },
     turns: [

@@ -44,7 +44,7 @@ export class SimulatedRater {
       return postedAnswer(field, instructed ?? answerAt(question, impression, replies));
     });
     const seconds = this.careless
-      ? 2 + 5 * random.uniform()
+      ? 0.5 + 1.5 * random.uniform()
       : 10 + secondsForSheet({ turns, fields }) * (0.6 + 0.5 * random.uniform());
     return { posted: Object.assign({}, ...posted), seconds };
   }

@@ -36,8 +36,12 @@ export function scorerOf(
   return (dialogs) => {
     const counts = countsOf(dialogs);
     const criticalValue = criticalValueFor(dialogs);
-    const goodShare = goodShareOf?.(dialogs, criticalValue) ?? NOTHING;
-    const meanRating = meanRatingOf?.(dialogs, criticalValue) ?? NOTHING;
+    const reached =
+      counts.unreached > 0 ? dialogs.filter(({ reach }) => reach === 'sampled') : dialogs;
+    const unreached =
+      counts.unreached > 0 ? dialogs.filter(({ reach }) => reach !== 'sampled') : [];
+    const goodShare = goodShareOf?.(reached, unreached, criticalValue) ?? NOTHING;
+    const meanRating = meanRatingOf?.(reached, unreached, criticalValue) ?? NOTHING;
     const score = {
       ...counts,
       basis: meanRating.basis,
@@ -137,15 +141,17 @@ function figureOf(
   key: keyof Figures,
   scale: Scale,
   groups: Groups,
-): (dialogs: readonly ScoredDialog[], criticalValue: number) => Found {
+): (
+  reached: readonly ScoredDialog[],
+  unreached: readonly ScoredDialog[],
+  criticalValue: number,
+) => Found {
   const range = rangeOf(key, scale);
   const estimate = meanEstimator(groups, outcomeOf(key, scale, groups));
-  return (dialogs, z) => {
-    const reached = dialogs.filter(({ reach }) => reach === 'sampled');
-    const unreached = dialogs.filter(({ reach }) => reach !== 'sampled');
+  return (reached, unreached, z) => {
     const means = reached.some(isRatedSample) ? estimate(reached) : undefined;
     if (!means) {
-      const figure = { ...NO_FIGURE, estimate: guessFor(key, scale, [dialogs]) };
+      const figure = { ...NO_FIGURE, estimate: guessFor(key, scale, [reached, unreached]) };
       return { ...NOTHING, basis: figure.estimate === null ? 'none' : 'model', figure };
     }
     const figure = stretched(intervalOf(means.mean, z), range);
@@ -160,7 +166,8 @@ function figureOf(
       basis: 'partial',
       figure: {
         ...NO_FIGURE,
-        estimate: figure.estimate + (gap * weightOf(unreached)) / weightOf(dialogs),
+        estimate:
+          figure.estimate + (gap * weightOf(unreached)) / (weightOf(reached) + weightOf(unreached)),
       },
       humanOnly: { ...NO_FIGURE, estimate: humanOnly.estimate },
       guess,

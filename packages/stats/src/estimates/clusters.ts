@@ -37,16 +37,24 @@ export function clusteredVariance(
   dialogs: readonly Member[],
   contributions: readonly Contribution[],
 ): ClusteredVariance {
-  const by = (keyOf: (dialog: Member) => number | undefined) =>
-    clustering(dialogs, contributions, keyOf);
-  const users = by(({ user }) => user);
-  const tasks = by(({ task }) => task);
-  const both = by(({ user, task }) =>
-    user === undefined || task === undefined ? undefined : user * MOST_CODES + task,
-  );
+  const sums = { independent: 0, squares: 0, dialogs: dialogs.length };
+  const ways = [newWay(), newWay(), newWay()] as const;
+  for (let index = 0; index < dialogs.length; index++) {
+    const [{ user, task }, own] = [dialogs[index]!, contributions[index]!];
+    sums.independent += own.error ** 2;
+    sums.squares += own.share ** 2;
+    if (user !== undefined) add(ways[0], user, own);
+    if (task !== undefined) add(ways[1], task, own);
+    if (user !== undefined && task !== undefined) add(ways[2], user * MOST_CODES + task, own);
+  }
+  const [users, tasks, both] = [
+    summed(ways[0], sums),
+    summed(ways[1], sums),
+    summed(ways[2], sums),
+  ];
   return {
     clusters: [users.clusters, tasks.clusters, both.clusters],
-    independent: users.independent,
+    independent: sums.independent,
     excess: twoWay(users.excess, tasks.excess, both.excess),
     pairShare: users.pairShare + tasks.pairShare - both.pairShare,
     degreesOfFreedom: Math.min(users.degreesOfFreedom, tasks.degreesOfFreedom),
@@ -76,45 +84,48 @@ function leveraged({ error, share }: Contribution): number {
   return error / Math.sqrt(Math.max(1 - share, LEAST_REST));
 }
 
-function clustering(
-  dialogs: readonly Member[],
-  contributions: readonly Contribution[],
-  keyOf: (dialog: Member) => number | undefined,
-) {
-  const clusters = new Map<number, Contribution & { squares: number }>();
-  let [independent, squares, excess, members] = [0, 0, 0, 0];
-  for (const [index, dialog] of dialogs.entries()) {
-    const [key, own] = [keyOf(dialog), contributions[index]!];
-    independent += own.error ** 2;
-    squares += own.share ** 2;
-    if (key === undefined) continue;
-    const cluster = clusters.get(key) ?? { error: 0, share: 0, squares: 0 };
-    clusters.set(key, cluster);
+interface Cluster extends Contribution {
+  squares: number;
+}
+
+/** One way of clustering, with the variance that its members would have on their own. */
+type Way = ReturnType<typeof newWay>;
+
+function newWay() {
+  return { clusters: new Map<number, Cluster>(), apart: 0, members: 0 };
+}
+
+function add(way: Way, key: number, own: Contribution): void {
+  const cluster = way.clusters.get(key);
+  if (cluster) {
     cluster.error += own.error;
     cluster.share += own.share;
     cluster.squares += own.share ** 2;
-    excess -= leveraged(own) ** 2;
-    members++;
-  }
-  // A score for one user or one task is about that one, and not about others like it.
-  if (clusters.size === 1 && members === dialogs.length) {
-    clusters.clear();
-    excess = 0;
-  }
-  excess += sumOf(clusters.values(), (cluster) => leveraged(cluster) ** 2);
+  } else way.clusters.set(key, { error: own.error, share: own.share, squares: own.share ** 2 });
+  way.apart += leveraged(own) ** 2;
+  way.members++;
+}
 
-  const pairsIn = (cluster: Contribution & { squares: number }) =>
-    cluster.share ** 2 - cluster.squares;
-  const pairShare = sumOf(clusters.values(), pairsIn);
+function summed(
+  { clusters, apart, members }: Way,
+  { independent, squares, dialogs }: Record<'independent' | 'squares' | 'dialogs', number>,
+) {
+  // A score for one user or one task is about that one, and not about others like it.
+  if (clusters.size === 1 && members === dialogs) {
+    return { clusters: new Map(), excess: 0, pairShare: 0, degreesOfFreedom: Infinity };
+  }
+  const all = [...clusters.values()];
+  const excess = sumOf(all, (cluster) => leveraged(cluster) ** 2) - apart;
+  const pairsIn = (cluster: Cluster) => cluster.share ** 2 - cluster.squares;
+  const paired = all.filter((cluster) => pairsIn(cluster) > 0);
+  const pairShare = sumOf(paired, pairsIn);
   const correlation = clamp((excess / independent / pairShare) * squares || 0, 0, 1);
   // Satterthwaite's: the more of the variance a few clusters hold, the less sure is its estimate.
   const freedomAt = (alike: number) =>
     (squares + alike * pairShare) ** 2 /
-    sumOf(clusters.values(), (cluster) =>
-      pairsIn(cluster) > 0 ? (cluster.squares + alike * pairsIn(cluster)) ** 2 : 0,
-    );
+    sumOf(paired, (cluster) => (cluster.squares + alike * pairsIn(cluster)) ** 2);
   // With clusters of very unequal size, intervals cover too seldom if this assumes independence, and
   // far too often if it takes the estimated correlation (Imbens and Kolesár 2016).
   const degreesOfFreedom = Math.max(1, Math.sqrt(freedomAt(0) * freedomAt(correlation)) - 1);
-  return { clusters, independent, excess, pairShare, degreesOfFreedom };
+  return { clusters, excess, pairShare, degreesOfFreedom };
 }

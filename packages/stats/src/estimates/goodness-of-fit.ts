@@ -2,6 +2,7 @@
 
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
+import { clamp } from '../arithmetic.ts';
 import type { Observation } from './observation.ts';
 
 export interface ChiSquared {
@@ -12,7 +13,9 @@ export interface ChiSquared {
 type Member = Pick<Observation, 'user' | 'task'>;
 
 const MOST_BINS = 10;
-const FEWEST_EXPECTED = 5;
+const FEWEST_EXPECTED = 3;
+/** Even the smallest sample has two bins, since many such samples together can show much. */
+const LARGEST_LEAST_BIN = 0.4;
 /** So many dialogs show where the bins' edges lie. */
 const EDGE_SAMPLE = 2000;
 
@@ -26,7 +29,7 @@ export function binnedBy<Dialog>(
   const values = Float64Array.from({ length: Math.min(dialogs.length, EDGE_SAMPLE) }, (_, index) =>
     traitOf(dialogs[Math.floor(index * step)]!),
   ).sort();
-  const least = values.length * Math.max(1 / MOST_BINS, FEWEST_EXPECTED / sampled);
+  const least = values.length * clamp(FEWEST_EXPECTED / sampled, 1 / MOST_BINS, LARGEST_LEAST_BIN);
   const edges: number[] = [];
   for (let [start, at] = [0, 1]; at <= values.length - least; at++) {
     if (at - start < least || values[at] === values[at - 1]) continue;

@@ -51,16 +51,17 @@ export function meanEstimator<Dialog extends Observation>(
   { ofRating, predictionOf }: Outcome<Dialog>,
 ): (dialogs: readonly Dialog[]) => Record<'mean' | 'humanOnly', SampleMean> | undefined {
   const outcomeOf = meanOfRatings(ofRating);
-  const correctionFor = raterCorrector(groups, ofRating);
-  const { slope } = pooled(groups, { ofRating, predictionOf });
+  const rated = groups.map((group) => group.filter(({ ratings }) => ratings.length > 0));
+  const correctionFor = raterCorrector(rated, ofRating);
+  const { slope } = pooled(rated, { ofRating, predictionOf });
   return (dialogs) => {
     const drawn = dialogs.filter(({ expansion }) => expansion > 0);
     if (!drawn.some(isSampled)) return undefined;
     const raters = correctionFor(drawn.filter(isSampled));
-    const humanOnly = { ...regressionMean(drawn, outcomeOf, noPrediction, 0), raters };
+    const humanOnly = { ...regressionMean(drawn, drawn, outcomeOf, noPrediction, 0), raters };
     if (!predictionOf) return { mean: humanOnly, humanOnly };
     return {
-      mean: { ...regressionMean(dialogs, outcomeOf, predictionOf, slope), raters },
+      mean: { ...regressionMean(dialogs, drawn, outcomeOf, predictionOf, slope), raters },
       humanOnly,
     };
   };
@@ -84,7 +85,7 @@ export function seriesOf<Dialog extends Observation>(
   const { evidence } = VARIANCE_PRIOR;
   const dispersion = Math.min(1, (left + evidence) / (plain + evidence));
   return samples.map(({ value, prediction, size }, at) => ({
-    mean: value + slope * (meanPrediction(groups[at]!, predictionOf) - prediction),
+    mean: value + slope * (predictedOver(groups[at]!, predictionOf).predicted - prediction),
     size: size / dispersion,
   }));
 }
@@ -97,12 +98,17 @@ function meanOfRatings(ofRating: (rating: number) => number) {
     sumOf(ratings, ratingWeight);
 }
 
-function meanPrediction<Dialog extends Observation>(
+/** The weight of all the dialogs, and their mean prediction. */
+function predictedOver<Dialog extends Observation>(
   dialogs: readonly Dialog[],
   predictionOf: (dialog: Dialog) => number,
-): number {
-  const total = sumOf(dialogs, ({ weight }) => weight);
-  return sumOf(dialogs, (dialog) => dialog.weight * predictionOf(dialog)) / total;
+) {
+  let [total, sum] = [0, 0];
+  for (const dialog of dialogs) {
+    total += dialog.weight;
+    sum += dialog.weight * predictionOf(dialog);
+  }
+  return { total, predicted: sum / total };
 }
 
 /** The groups that have a sample, and the slope within them. */
@@ -119,15 +125,15 @@ function pooled<Dialog extends Observation>(
 
 function regressionMean<Dialog extends Observation>(
   dialogs: readonly Dialog[],
+  drawn: readonly Dialog[],
   outcomeOf: (dialog: Dialog) => number,
   predictionOf: (dialog: Dialog) => number,
   pooledSlope: number,
 ): Omit<SampleMean, 'raters'> {
-  const moments = momentsOf(dialogs.filter(isSampled), outcomeOf, predictionOf);
+  const moments = momentsOf(drawn.filter(isSampled), outcomeOf, predictionOf);
   const { size, value, prediction } = moments;
   const slope = slopeOf([moments], { slope: pooledSlope, evidence: POOLED_SLOPE_EVIDENCE });
-  const total = sumOf(dialogs, ({ weight }) => weight);
-  const predicted = meanPrediction(dialogs, predictionOf);
+  const { total, predicted } = predictedOver(dialogs, predictionOf);
   const residualOf = (dialog: Dialog) =>
     outcomeOf(dialog) - value - slope * (predictionOf(dialog) - prediction);
   const contributions = dialogs.map((dialog) => {
@@ -148,7 +154,7 @@ function regressionMean<Dialog extends Observation>(
   const own = Math.min(independent * (1 + ESTIMATION_COST / size), plain);
   const dispersion = multipleOf(own, 1);
   const designEffect = multipleOf(own + excess, 1 + VARIANCE_PRIOR.correlation * pairShare * size);
-  const lost = dialogs.filter(({ isLost, expansion }) => isLost && expansion > 0);
+  const lost = drawn.filter(({ isLost }) => isLost);
   return {
     ...clustered,
     mean: clamp(value + slope * (predicted - prediction), 0, 1),
