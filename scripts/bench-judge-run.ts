@@ -1,7 +1,7 @@
 // The rate and CPU time of judge:run against a stand-in that answers in 200 ms, beside inspect-ai's.
 // Ours is the whole command with its embedded database. inspect-ai gets the prompts ready-made, and
 // its start-up is left out.
-// Usage: pnpm build && pnpm tsx scripts/bench-judge-run.ts [--dialogs 2000] [--concurrency 16]
+// Usage: pnpm build && pnpm tsx scripts/bench-judge-run.ts [--dialogs 1000] [--concurrency 8] [--alone]
 
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -19,8 +19,9 @@ import { installPeers, peerCommand } from './support/peers.ts';
 
 const { values: flags } = parseArgs({
   options: {
-    dialogs: { type: 'string', default: '2000' },
-    concurrency: { type: 'string', default: '16' },
+    dialogs: { type: 'string', default: '1000' },
+    concurrency: { type: 'string', default: '8' },
+    alone: { type: 'boolean' },
   },
 });
 const [count, concurrency] = [Number(flags.dialogs), Number(flags.concurrency)];
@@ -55,6 +56,16 @@ async function dialometer(...args: string[]) {
   }
 }
 
+async function inspect(requests: readonly object[]): ReturnType<typeof dialometer> {
+  const file = join(folder, 'requests.json');
+  writeFileSync(file, JSON.stringify(requests));
+  installPeers(['inspect-ai', 'openai']);
+  const [key = ''] = Object.values(standIn.environment);
+  const args = [file, standIn.endpoint, key, `${concurrency}`];
+  const { stdout } = await run(...peerCommand('inspect_judge.py', args));
+  return JSON.parse(stdout.trim().split('\n').at(-1)!);
+}
+
 try {
   const lines = Array.from(simulatedDialogs({ count, seed: 1 }), ({ dialog }) =>
     JSON.stringify(dialog),
@@ -66,18 +77,10 @@ try {
     ...['--sample', `${count}`, '--concurrency', `${concurrency}`],
   );
   const requests = standIn.billed.map(({ request }) => request);
-  const file = join(folder, 'requests.json');
-  writeFileSync(file, JSON.stringify(requests));
-
-  installPeers(['inspect-ai', 'openai']);
-  const [key = ''] = Object.values(standIn.environment);
-  const { stdout } = await run(
-    ...peerCommand('inspect_judge.py', [file, standIn.endpoint, key, `${concurrency}`]),
-  );
-  const peer: typeof ours = JSON.parse(stdout.trim().split('\n').at(-1)!);
+  const peer = flags.alone ? {} : { 'inspect-ai': await inspect(requests) };
 
   const fewestSeconds = (requests.length / concurrency) * (LATENCY_MS / 1000);
-  const rows = Object.entries({ 'judge:run': ours, 'inspect-ai': peer }).map(([name, one]) => [
+  const rows = Object.entries({ 'judge:run': ours, ...peer }).map(([name, one]) => [
     name,
     one.seconds.toFixed(1),
     percent(fewestSeconds / one.seconds),
