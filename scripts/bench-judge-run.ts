@@ -72,10 +72,13 @@ try {
   );
   writeFileSync(join(folder, 'dialogs.jsonl'), lines.join('\n'));
   await dialometer('corpus:import', 'dialogs.jsonl');
+  const calledAt: number[] = [];
+  standIn.faults = () => void calledAt.push(performance.now());
   const ours = await dialometer(
     ...['judge:run', '--endpoint', standIn.endpoint, '--model', 'm', '--yes'],
     ...['--sample', `${count}`, '--concurrency', `${concurrency}`],
   );
+  const callingSeconds = (calledAt.at(-1)! - calledAt[0]! + LATENCY_MS) / 1000;
   const requests = standIn.billed.map(({ request }) => request);
   const peer = flags.alone ? {} : { 'inspect-ai': await inspect(requests) };
 
@@ -87,6 +90,9 @@ try {
     ((1000 * one.cpuSeconds) / requests.length).toFixed(1),
   ]);
   console.log(table(['', 'Seconds', 'Of the possible rate', 'CPU ms a dialog'], rows).join('\n'));
+  console.log(
+    `From its first call on, judge:run has ${percent(fewestSeconds / callingSeconds)} of that rate.`,
+  );
 } finally {
   await standIn.close();
   rmSync(folder, { recursive: true, force: true });

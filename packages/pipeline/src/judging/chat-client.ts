@@ -1,5 +1,8 @@
 // One POST to an OpenAI-compatible endpoint, with what it takes to get through to many of them.
 
+import http, { type IncomingHttpHeaders } from 'node:http';
+import https from 'node:https';
+import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DialometerError } from '@dialometer/core/error';
 import type { Outcome } from '@dialometer/core/judgement';
@@ -68,7 +71,7 @@ const LONGEST_WAIT_MS = { own: 30_000, asked: 600_000 };
 const OVERLONG =
   /context.?(length|size|window)|too long|too many tokens|maximum number of tokens|token count.*exceeds/i;
 const FILTERED = /content.?(filter|policy|management)|moderation|flagged|invalid_prompt/i;
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT|SSL|TLS/;
+const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|EPROTO|CERT|SIGNATURE|SSL|TLS/;
 
 /** Returns a function that asks about one transcript. It throws what no later call could escape. */
 export function chatClient(options: ChatOptions): (transcript: string) => Promise<ChatResult> {
@@ -106,29 +109,19 @@ export function chatClient(options: ChatOptions): (transcript: string) => Promis
     ];
     const body = Object.assign({ model, messages }, ...parameters.map((name) => fields[name]));
     let response: Response;
-    let text: string;
     try {
-      response = await fetch(`${endpoint.url}/chat/completions`, {
-        method: 'POST',
-        headers: {
-          'content-type': 'application/json',
-          ...(key && { authorization: `Bearer ${key}` }),
-        },
-        body: JSON.stringify(body),
-        redirect: 'manual',
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      text = await response.text();
+      response = await postJson(`${endpoint.url}/chat/completions`, body, key);
     } catch (error) {
-      const { code = '', message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+      const { code = '', message } = error as NodeJS.ErrnoException;
       const described = redacted(message || code);
       return NEVER_SENT.test(code)
         ? { kind: 'busy', message: described, waitMs: 0 }
         : { kind: 'lost', message: described };
     }
+    const { status, text } = response;
     // Gemini wraps an error in an array, and OpenRouter can send one with the status 200.
     const [reply] = [parsed(text)].flat();
-    if (!response.ok || reply?.error) {
+    if (status >= 300 || reply?.error) {
       return failureOf(response, reply?.error, redacted(text));
     }
     if (!reply?.choices?.[0] || reply.choices[0].error) {
@@ -176,6 +169,33 @@ export function chatClient(options: ChatOptions): (transcript: string) => Promis
   return (transcript) => queue.add(() => persist(transcript));
 }
 
+interface Response {
+  readonly status: number;
+  readonly headers: IncomingHttpHeaders;
+  readonly text: string;
+}
+
+/** Unlike fetch, this never follows a redirect, and it takes a fraction of the CPU time. */
+function postJson(url: string, body: object, key: string | undefined): Promise<Response> {
+  const client = url.startsWith('https:') ? https : http;
+  const headers = {
+    'content-type': 'application/json',
+    ...(key && { authorization: `Bearer ${key}` }),
+  };
+  return new Promise((resolve, reject) => {
+    const request = client.request(
+      url,
+      { method: 'POST', headers, timeout: TIMEOUT_MS },
+      (reply) => {
+        const { statusCode: status = 0, headers } = reply;
+        textOf(reply).then((text) => resolve({ status, headers, text }), reject);
+      },
+    );
+    request.on('timeout', () => request.destroy(new Error('no reply in time')));
+    request.on('error', reject).end(JSON.stringify(body));
+  });
+}
+
 export function endpointError(cause: string): DialometerError {
   return new DialometerError('platform', `The judge's endpoint failed: ${cause}`, {
     remedy: 'Put that right, then run it again. What has been judged is kept.',
@@ -199,7 +219,7 @@ function failureOf(
   error: { code?: unknown } | undefined,
   text: string,
 ): Attempt {
-  const status = response.ok ? Number(error?.code) || 500 : response.status;
+  const status = response.status < 300 ? Number(error?.code) || 500 : response.status;
   const message = `HTTP ${status} ${shortened(text.trim(), 400)}`;
   if (status < 400) throw endpointError('it redirects, and the key is sent to no other address');
   if (status === 401) throw endpointError(`it does not take the key in ${KEY_VARIABLE}`);
@@ -217,10 +237,10 @@ function failureOf(
 }
 
 /** `retry-after` is in seconds, or a date. */
-function askedWait(headers: Headers): number {
-  const after = headers.get('retry-after') ?? '0';
+function askedWait(headers: IncomingHttpHeaders): number {
+  const after = headers['retry-after'] ?? '0';
   const waitMs = Number(after) * 1000 || Date.parse(after) - Date.now();
-  return Math.max(0, Number(headers.get('retry-after-ms')) || waitMs || 0);
+  return Math.max(0, Number(headers['retry-after-ms']) || waitMs || 0);
 }
 
 interface CompletionReply {

@@ -1,6 +1,7 @@
 // What a judge is sent about each dialog, and what that can cost.
 
 import { createHash } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
@@ -57,12 +58,14 @@ export async function requestsTo(
   async function transcripts(dialogIds: readonly number[]) {
     const dialogs = await dialogsByRowId(workspace.db, dialogIds);
     const byId = new Map(dialogs.map((dialog) => [dialog.rowId, dialog]));
-    return dialogIds.flatMap((dialogId) => {
-      const dialog = byId.get(dialogId);
-      if (!dialog) return [];
+    const shown = [];
+    for (const dialog of dialogIds.flatMap((id) => byId.get(id) ?? [])) {
       const { turns } = shownDialog(dialog, masker, { instructions: true });
-      return { dialogId, transcript: transcriptOf(turns) };
-    });
+      shown.push({ dialogId: dialog.rowId, transcript: transcriptOf(turns) });
+      // Masking takes a while, and a reply that waits for it holds up the next call.
+      await nextTurn();
+    }
+    return shown;
   }
 
   const answersOf = new Map(examples.map(({ dialogId, answers }) => [dialogId, answers]));

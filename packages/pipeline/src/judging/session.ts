@@ -2,7 +2,7 @@
 // judge without paying twice or passing its budget.
 
 import { setMaxListeners } from 'node:events';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { advice, option } from '@dialometer/core/advice';
 import { chunks } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
@@ -39,6 +39,7 @@ export interface Session {
 }
 
 const DIALOGS_AT_ONCE = 16;
+const BATCH_WAIT_MS = 10;
 const CLAIM_POLL_MS = 100;
 const MOST_LOST_REPLIES = 3;
 const MOST_FAILURES_IN_A_ROW = 3;
@@ -204,7 +205,7 @@ export async function withSession(
   return { reachedBudget: signal.aborted };
 }
 
-/** Items that come while the database is busy go to it together, in its next round trip. */
+/** Items that come at about the same time go to the database in one round trip. */
 function batched<Item, Result>(
   run: (items: Item[]) => Promise<Result[]>,
 ): (item: Item) => Promise<Result> {
@@ -214,7 +215,7 @@ function batched<Item, Result>(
     if (!next) {
       const items: Item[] = [];
       const results = idle
-        .then(() => nextTurn())
+        .then(() => sleep(BATCH_WAIT_MS))
         .then(() => {
           next = undefined;
           return run(items);
