@@ -80,6 +80,12 @@ describe('built-in masking', () => {
     ['it is wJalrXUtnFEMI7K7MDeNGbPx4fiCY9z3Qw', 'it is [secret 1]'],
     ['my password is hunter2, so try hunter2', 'my password is [secret 1], so try [secret 1]'],
     ['the password for my router is swordfish.', 'the password for my router is [secret 1].'],
+    ['export OPENAI_API_KEY=abcDEF1234567890abc now', 'export OPENAI_API_KEY=[secret 1] now'],
+    ["Hi it's Priya Raman, about my order", "Hi it's [name 1] [name 2], about my order"],
+    [
+      'On my booking, use one certificate for Aarav and another for Evelyn',
+      'On my booking, use one certificate for [name 1] and another for [name 2]',
+    ],
     ['DB_PASSWORD=s3cret!x', 'DB_PASSWORD=[secret 1]'],
     ['see postgres://app:pw@db.internal:5432/shop.', 'see [secret 1].'],
     [
@@ -155,6 +161,7 @@ describe('built-in masking', () => {
     '3.14159265',
     '(1859 - 140) * 2',
     'On my booking, passenger DF89BM wants Azure AD',
+    'On my booking, a ticket for Paris, a seat for Friday and one for Economy',
     'client_secret = "YOUR_CLIENT_SECRET"',
     'commit 3f2a1234567bc and 550e8400-e29b-41d4-a716-446655440000',
     '1234 * 5678 = 7006652',

@@ -134,7 +134,7 @@ const CUES: readonly Cue[] = [
   { lead: lead(`(?<=^|(?:${GREETING})[,.!]? )this is `), certainty: 'possible' },
   {
     lead: lead(
-      `this is |^it['’]s (?=[^ ]+ [^ ]+,)|(?:passenger|patient|customer|guest|holder|recipient|travell?er|attn|your (?:${RELATIVE}))(?: is|,)? |on behalf of |(?:booked|booking|reservation|table|is|it['’]s) under |(?:spoke|speaking|talked|chatting) (?:to|with) `,
+      `this is |(?<=^|(?:${GREETING})[,.!]? )it['’]s (?=[^ ]+ [^ ]+,)|(?:passenger|patient|customer|guest|holder|recipient|travell?er|attn|your (?:${RELATIVE}))(?: is|,)? |on behalf of |(?:booked|booking|reservation|table|is|it['’]s) under |(?:spoke|speaking|talked|chatting) (?:to|with) `,
     ),
     certainty: 'likely',
     onlyInService: true,
@@ -146,6 +146,11 @@ const CUES: readonly Cue[] = [
     certainty: 'likely',
     onlyInService: true,
     onlyFull: true,
+  },
+  {
+    lead: lead('(?:ticket|seat|certificate|voucher|booking|reservation|appointment|one|another)s? for '),
+    certainty: 'possible',
+    onlyInService: true,
   },
 ];
 

@@ -25,9 +25,9 @@ function isRandom(word: string): boolean {
   return /\d/.test(word) && /[a-z]/.test(word) && /[A-Z]/.test(word) && runs > word.length / 3;
 }
 
-const NOUN = `(?:pass(?:word|wd|phrase|code|wort)|pwd?|contraseña|mot de passe|senha|(?:api|secret|access|licen[cs]e) ?key|token|secret)`;
+const NOUN = `(?:pass(?:word|wd|phrase|code|wort)|pwd?|contraseña|mot de passe|senha|(?:api|secret|access|licen[cs]e)[ _-]?key|token|secret)`;
 const ANNOUNCED = new RegExp(
-  String.raw`\b(?<noun>${NOUN})(?<link>(?:(?: (?:for|on|of)(?: \S{1,30}){1,3}?)? (?:is(?: now)?|was|to|ist|es|est)\b|['’]s| -)?)[:= ]{1,3}\**(?=(?<quote>["'\x60“]?)(?<word>(?<=["“])[^\n"”\\]{3,80}(?=["”])|[^\s"'\x60”\\]{3,200}))`,
+  String.raw`(?<![a-z\d])(?<noun>${NOUN})(?<link>(?:(?: (?:for|on|of)(?: \S{1,30}){1,3}?)? (?:is(?: now)?|was|to|ist|es|est)\b|['’]s| -)?)[:= ]{1,3}\**(?=(?<quote>["'\x60“]?)(?<word>(?<=["“])[^\n"”\\]{3,80}(?=["”])|[^\s"'\x60”\\]{3,200}))`,
   'giu',
 );
 const WORD = /[^\s"'`]{4,200}/g;
@@ -78,5 +78,5 @@ function isUnknownWord(word: string): boolean {
 
 /** `password = os.environ["PW"]` says where a secret is, and not what. */
 export function isCode(value: string): boolean {
-  return /^(?:\$[{A-Z]|[<{[]|(?:process|os|self|this|req|config|env)\.|[\w.]+[([])/.test(value);
+  return /^(?:YOUR_|your_|\$[{A-Z]|[<{[]|(?:process|os|self|this|req|config|env)\.|[\w.]+[([])/.test(value);
 }
