@@ -81,6 +81,28 @@ describe('logs without ids', () => {
     expect(await load('at-once', all)).toMatchObject({ added: 300 });
   });
 
+  test('keep the failures of an outage, and of the days after it', async () => {
+    const outage = times(30, () => chat('agent!', 'Sorry?'));
+    const logs = { monday: day('monday'), outage, wednesday: day('wednesday') };
+    for (const [name, log] of Object.entries(logs)) {
+      const { added } = await load('outage', { [`${name}.jsonl`]: log });
+      expect(added, name).toBe(log.length);
+    }
+    const again = { 'outage.jsonl': outage, 'week.jsonl': Object.values(logs).flat() };
+    expect(await load('outage', again)).toMatchObject({ added: 0 });
+  });
+
+  test('tell another day of a phone menu from a log that is written on', async () => {
+    const calls = (...keys: string[]) => keys.map((key) => chat(key, 'Putting you through.'));
+    const monday = calls(...'1121311232');
+    await load('menu', { 'mon.jsonl': monday });
+    const longer = [...monday, ...calls(...'3211')];
+    expect(await load('menu', { 'mon.jsonl': longer })).toMatchObject({ added: 4 });
+    expect(await load('menu', { 'tue.jsonl': calls(...'22221113332') })).toMatchObject({
+      added: 11,
+    });
+  });
+
   test("do not take yesterday's short chat for the start of today's", async () => {
     await load('short', { 'mon.jsonl': [chat('hi', 'Hello.'), chat('a', 'b')] });
     const tuesday = [chat('hi', 'Hello.', 'more', 'Done.'), chat('c', 'd')];

@@ -41,6 +41,7 @@ interface Match {
 }
 
 const PAGE_DIALOGS = 1000;
+const UNKNOWN_SOURCE = '';
 
 export class UnnamedDialogs {
   readonly #dialogs: Unnamed[] = [];
@@ -114,7 +115,7 @@ async function rememberOlderDialogs(db: Database, corpusId: number): Promise<voi
   for (const rowIds of chunks(await unrememberedDialogs(db, corpusId), PAGE_DIALOGS)) {
     const contents = (await dialogsByRowId(db, rowIds)).map((dialog) => {
       const words = loosePrefixHashesOf(dialog).at(-1) ?? 0;
-      return { externalId: dialog.id, content: words, words, source: '' };
+      return { externalId: dialog.id, content: words, words, source: UNKNOWN_SOURCE };
     });
     await rememberContents(db, corpusId, contents);
   }
@@ -124,7 +125,9 @@ class KnownDialogs {
   readonly #byContent = new Map<number, KnownContent[]>();
   readonly #byWords = new Map<number, KnownContent[]>();
   readonly #latest = new Map<string, KnownContent>();
-  readonly #contentsOfSource = new Map<string, Set<number>>();
+  /** In the order of the file. */
+  readonly #contentsOfSource = new Map<string, number[]>();
+  readonly #differentInSource = new Map<string, Set<number>>();
   readonly #copies = new Map<string, number>();
 
   constructor(stored: readonly KnownContent[]) {
@@ -135,8 +138,9 @@ class KnownDialogs {
     append(this.#byContent, known.content, known);
     append(this.#byWords, known.words, known);
     this.#latest.set(known.externalId, known);
-    const contents = this.#contentsOfSource.get(known.source) ?? new Set();
-    this.#contentsOfSource.set(known.source, contents.add(known.content));
+    append(this.#contentsOfSource, known.source, known.content);
+    const different = this.#differentInSource.get(known.source) ?? new Set();
+    this.#differentInSource.set(known.source, different.add(known.content));
   }
 
   freeId(wanted: string): string {
@@ -189,17 +193,38 @@ class KnownDialogs {
     return undefined;
   }
 
-  /** A log repeats an earlier one if either holds most of the other's different dialogs. */
+  /**
+   * A log repeats an earlier one if either holds most of the other's different dialogs. Any day has
+   * the same few failures, so it must also have them equally often or start alike, or else hold
+   * another log that does.
+   */
   #repeatedSources(groups: readonly Group[], log: readonly Unnamed[]): Set<string> {
     const shared = groups
       .filter((group) => !group[0].continues || group.length + group[0].candidates.length === 2)
-      .flatMap(([{ candidates }]) => [...new Set(candidates.map(({ source }) => source))]);
+      .flatMap((group) =>
+        Array.from(
+          groupBy(group[0].candidates, ({ source }) => source),
+          ([source, { length }]) => ({ source, isEquallyOften: length === group.length }),
+        ),
+      );
     const own = new Set(log.map(({ content }) => content)).size;
-    const repeated = [...groupBy(shared, (source) => source)].filter(
-      ([source, { length }]) =>
-        length > Math.min(own, this.#contentsOfSource.get(source)?.size ?? 0) / 2,
+    const isMost = (source: string, { length }: readonly unknown[]) =>
+      length > Math.min(own, this.#differentInSource.get(source)?.size ?? 0) / 2;
+    const overlapping = [...groupBy(shared, ({ source }) => source)].filter(([source, dialogs]) =>
+      isMost(source, dialogs),
     );
-    return new Set(repeated.map(([source]) => source));
+    const isRepeat = overlapping.some(
+      ([source, dialogs]) =>
+        source === UNKNOWN_SOURCE ||
+        isMost(source, dialogs.filter(({ isEquallyOften }) => isEquallyOften)) ||
+        this.#startsLike(source, log),
+    );
+    return new Set(isRepeat ? overlapping.map(([source]) => source) : []);
+  }
+
+  #startsLike(source: string, log: readonly Unnamed[]): boolean {
+    const contents = this.#contentsOfSource.get(source) ?? [];
+    return log.slice(0, contents.length).every(({ content }, at) => content === contents[at]);
   }
 }
 
