@@ -58,8 +58,9 @@ const corpusImport = command({
       : [
           ...showDialogCounts(result),
           ...showInputReport(result),
-          next(FIRST_BATCH),
-          orElse('ratings:import FILE', 'for ratings that you have'),
+          ...(result.ratings > 0
+            ? [next('run')]
+            : [next(FIRST_BATCH), orElse('ratings:import FILE', 'for ratings that you have')]),
         ],
 });
 const ratingsImport = command({
@@ -88,7 +89,7 @@ const ratingsImport = command({
     result.newlyRated > 0 &&
       (handPicked
         ? `Recorded ${counted(result.newlyRated, 'dialog')} as hand-picked: such labels train the model, and scores do not rest on them.`
-        : `Recorded ${counted(result.newlyRated, 'dialog')} as a random sample within each system. Ratings of dialogs that someone chose need --hand-picked.`),
+        : `Recorded ${counted(result.newlyRated, 'newly rated dialog')} as a random sample within each system. Ratings of dialogs that someone chose need --hand-picked.`),
     result.added > 0 &&
       result.markedHandPicked > 0 &&
       `The file marks ${counted(result.markedHandPicked, 'dialog')} as hand-picked, and scores do not rest on those.`,

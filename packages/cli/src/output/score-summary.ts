@@ -104,9 +104,11 @@ function differenceTable({ differences }: SystemScores, measure: Measure): strin
   return table(['System', 'Against', `Difference in ${measure.gapUnit}`, 'Verdict'], rows);
 }
 
-/** Systems by questions. */
+/** Systems by the questions that have been rated. */
 function questionTable(scores: SystemScores): string[] {
-  const { questions } = scores;
+  const questions = scores.questions.filter(
+    ({ overall }) => overall.basis !== 'none' || overall.rated > 0,
+  );
   if (questions.length < 2) return [];
   const columns = questions.map((own) => {
     const { of, write } = measureOf(own);

@@ -216,7 +216,10 @@ class KnownDialogs {
     const isRepeat = overlapping.some(
       ([source, dialogs]) =>
         source === UNKNOWN_SOURCE ||
-        isMost(source, dialogs.filter(({ isEquallyOften }) => isEquallyOften)) ||
+        isMost(
+          source,
+          dialogs.filter(({ isEquallyOften }) => isEquallyOften),
+        ) ||
         this.#startsLike(source, log),
     );
     return new Set(isRepeat ? overlapping.map(([source]) => source) : []);

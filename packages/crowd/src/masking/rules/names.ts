@@ -148,7 +148,9 @@ const CUES: readonly Cue[] = [
     onlyFull: true,
   },
   {
-    lead: lead('(?:ticket|seat|certificate|voucher|booking|reservation|appointment|one|another)s? for '),
+    lead: lead(
+      '(?:ticket|seat|certificate|voucher|booking|reservation|appointment|one|another)s? for ',
+    ),
     certainty: 'possible',
     onlyInService: true,
   },

@@ -78,5 +78,7 @@ function isUnknownWord(word: string): boolean {
 
 /** `password = os.environ["PW"]` says where a secret is, and not what. */
 export function isCode(value: string): boolean {
-  return /^(?:YOUR_|your_|\$[{A-Z]|[<{[]|(?:process|os|self|this|req|config|env)\.|[\w.]+[([])/.test(value);
+  return /^(?:YOUR_|your_|\$[{A-Z]|[<{[]|(?:process|os|self|this|req|config|env)\.|[\w.]+[([])/.test(
+    value,
+  );
 }
