@@ -46,7 +46,7 @@ export function* notesOn(
   }
   for (const [basis, reason] of Object.entries(REASONS)) {
     const lacking = systems.filter((score) => score.basis === basis);
-    if (lacking.length > 0) yield `${reason} ${some(lacking)}. ${remedyFor(lacking)}`;
+    if (lacking.length > 0) yield `${reason} ${namesOf(lacking)}. ${remedyFor(lacking)}`;
   }
   yield* onComparisons(scores);
   yield* onLeftOut(scores, sample, dayOf);
@@ -109,7 +109,7 @@ function remedyFor(systems: readonly SystemScore[]): string {
     : 'A random batch gives a score with an interval.';
 }
 
-function some(systems: readonly SystemScore[]): string {
+function namesOf(systems: readonly SystemScore[]): string {
   const shown = systems.slice(0, MOST_NAMES).map(({ system }) => quoted(system));
   const rest = systems.length - shown.length;
   return listed(rest > 0 ? [...shown, counted(rest, 'other system')] : shown);

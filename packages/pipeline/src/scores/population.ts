@@ -71,7 +71,7 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
     for (const [at, id] of predictions.ids.entries()) predictionAt.set(id, at);
     const dialogs = ids.map((id, index): ScoredDialog => {
       const [own, draw, at] = [ratingsOf.get(id), drawOf.get(id), predictionAt.get(id)];
-      const answered = own ? sortedOut(own, users[index] !== undefined) : UNRATED;
+      const answered = own ? countedRatings(own, users[index] !== undefined) : UNRATED;
       return {
         id,
         index,
@@ -100,7 +100,7 @@ const UNRATED = { ratings: [], otherRatings: [], isLost: false, isPicked: false,
 /** A dialog's value comes from the first of these kinds that it has. */
 const PRECEDENCE = ['vouched', 'used', 'picked', 'excluded'] as const;
 
-function sortedOut(ratings: readonly DialogRating[], hasUser: boolean) {
+function countedRatings(ratings: readonly DialogRating[], hasUser: boolean) {
   const first = PRECEDENCE.find((kind) => ratings.some((rating) => rating.kind === kind));
   const asRating = ({ rater, isUser, value, weight, otherDialogId }: DialogRating): OwnRating => ({
     // How harsh users are on their own dialogs is part of how users differ.

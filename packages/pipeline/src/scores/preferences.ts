@@ -45,7 +45,7 @@ export function scorePreferences(
       ([a, b]) => groupOf.get(a.system) === groupOf.get(b.system),
     );
     return pairs.map(([{ system }, { system: baseline }]) => {
-      // A release is judged on the pairs of those two alone, since preferences can go in a circle.
+      // A release check counts the pairs of those two alone, since preferences can go in a circle.
       const met =
         options.baseline === undefined ? [] : comparisons.filter(isBetween(system, baseline));
       const source = met.length > 0 ? bradleyTerry(met) : model;
@@ -140,7 +140,7 @@ function comparisonsOf(dialogs: readonly ScoredDialog[]): Comparison[] {
         outcome: value,
         weight: (first.weight + second.weight) / 2 / own.length,
         task: isTask ? index : parts.size + Math.min(first.id, second.id),
-        // Users who judge their own dialogs come without a rater.
+        // Users who rate their own dialogs come without a rater.
         rater: rater ?? (first.user === undefined ? undefined : -1 - first.user),
       })),
     );
