@@ -3,6 +3,7 @@ import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
 import { topUpHits } from '@dialometer/pipeline/batches/top-up';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { removeDialogs } from '@dialometer/pipeline/import/remove-dialogs';
 import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { resolveScope, targetOf } from '@dialometer/pipeline/scope/scope';
 import { criticalValueFor } from '@dialometer/pipeline/scores/looks';
@@ -11,7 +12,7 @@ import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { workspaceStatus } from '@dialometer/pipeline/status/status';
 import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import { plannedLooks } from '@dialometer/stats/estimates/sequential';
-import { run } from '@dialometer/web/report/write-report';
+import { run, writeReport } from '@dialometer/web/report/write-report';
 import { startServer } from '@dialometer/web/server/start-server';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -193,6 +194,7 @@ describe('a daily batch', () => {
   const dialogsOn = (day: number, count = 20, from = 0) =>
     pairedDialogs(count, 100 * day + from).map((dialog) => ({
       ...dialog,
+      user: `user ${day}`,
       startedAt: new Date(Date.UTC(2026, 2, day, 12)).toISOString(),
     }));
 
@@ -243,7 +245,8 @@ describe('a daily batch', () => {
     await arrive(dialogsOn(3));
     await work({ assignments: 1 });
     const widthOf = async () => {
-      const [{ goodShare, waiting }] = (await scoreSystems(workspace, { corpus })).systems;
+      const out = workspace.write('report.html', '');
+      const [{ goodShare, waiting }] = (await writeReport(workspace, { corpus, out })).systems;
       return { waiting, width: goodShare.high - goodShare.low };
     };
     const before = await widthOf();
@@ -253,6 +256,15 @@ describe('a daily batch', () => {
     expect([before.waiting, after.waiting]).toEqual([5, 0]);
     expect(after.width).toBeLessThan(before.width);
     expect((await arrive(dialogsOn(4))).places).toMatchObject({ total: 2, finished: 1 });
+  });
+
+  test('need not be closed to erase a user whose dialogs it no longer shows', async () => {
+    const { corpus, arrive, work } = await standing();
+    const erase = () => removeDialogs(workspace, { corpus, user: 'user 2', confirm: () => true });
+    await expect(erase()).rejects.toThrow('shows these dialogs to raters');
+    await work();
+    expect((await erase()).removed).toBe(true);
+    expect(await arrive(dialogsOn(3))).toMatchObject({ state: 'open', dialogs: { total: 10 } });
   });
 
   test('needs times, and a platform that pays nobody', async () => {

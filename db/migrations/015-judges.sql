@@ -166,6 +166,8 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
   'predictions', (
     select count(*) from current_predictions where corpus_id = corpus and question_id = question),
   'openBatches', (select sum(id) from batches where corpus_id = corpus and state <> 'closed'),
+  -- Open places widen the intervals, until they are filled or lapse.
+  'places', (select sum(places) from hits join batches b on b.id = batch_id where corpus_id = corpus),
   'draws', (select sum(hash_record_extended(draws, 0))::text from draws where corpus_id = corpus),
   'examples', (
     select sum(distinct dialog_id) from judge_examples join judged_questions using (judge_id)

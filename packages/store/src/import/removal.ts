@@ -98,7 +98,10 @@ export async function openBatchesShowing(db: Database, scope: RemovalScope): Pro
       ${!scope.dialogIds} or exists (
         select from hits h join hit_dialogs on hit_id = h.id
         where h.batch_id = b.id
-          and (dialog_id in ${dialogIds(scope)} or other_dialog_id in ${dialogIds(scope)})))
+          and (dialog_id in ${dialogIds(scope)} or other_dialog_id in ${dialogIds(scope)})
+          -- A daily batch never ends, so there only the HITs count that are still on offer.
+          and (schedule ->> 'kind' is distinct from 'daily'
+            or places > (select count(*) from hit_assignments where hit_id = h.id))))
     order by id`.execute(db);
   return rows.map(({ id }) => id);
 }
