@@ -166,6 +166,34 @@ describe('a dialog that grew', () => {
     expect(await rowCounts(workspace)).toMatchObject({ outgrown_dialogs: 0, outside_scores: 0 });
   });
 
+  test('leaves no interval where it is the failures that go on, until they are sampled', async () => {
+    const corpus = 'came-back';
+    const first = times(120, (index) => ({ id: `d${index}`, ...chat(`hi ${index}`, 'Hello.') }));
+    const grownWhere = (grows: (index: number) => boolean) =>
+      first.map((dialog, index) =>
+        grows(index) ? { ...dialog, ...chat(`hi ${index}`, 'Hello.', 'still broken') } : dialog,
+      );
+    const sample = (rater: string, from: number) => ({
+      [`${rater}.csv`]: [
+        'dialog_id,rater_id,overall',
+        ...times(40, (at) => `d${3 * at + from},${rater},${(3 * at + from) % 2 ? 5 : 1}`),
+      ].join('\n'),
+    });
+    const score = async () => (await scoreSystems(workspace, { corpus })).systems[0];
+    await load(corpus, { 'mon.jsonl': first });
+    await rate(corpus, sample('ann', 0));
+
+    await load(corpus, { 'tue.jsonl': grownWhere((index) => index === 0) });
+    expect(await score()).toMatchObject({ basis: 'sample', unreached: 1 });
+    await load(corpus, { 'wed.jsonl': grownWhere((index) => index % 2 === 0) });
+    expect(await score()).toMatchObject({ basis: 'partial', goodShare: { low: null } });
+    await rate(corpus, sample('bob', 1));
+    expect(await score()).toMatchObject({
+      basis: 'sample',
+      goodShare: { estimate: expect.closeTo(0.5, 1) },
+    });
+  });
+
   test('while a batch shows it still earns its raters their pay', async ({ onTestFinished }) => {
     const dialogs = numberedDialogs(4);
     const { corpus, step, standIn, publish, work } = await campaignOn(workspace, 'prolific', {

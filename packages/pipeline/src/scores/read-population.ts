@@ -1,6 +1,6 @@
 import type { Question } from '@dialometer/core/questionnaire';
 import type { Database } from '@dialometer/store/database';
-import { drawnDialogs, randomDraws } from '@dialometer/store/draws/reach';
+import { drawnDialogs, grownSinceDrawn, randomDraws } from '@dialometer/store/draws/reach';
 import type { Period } from '@dialometer/store/period';
 import { metaFields } from '@dialometer/store/report/samples';
 import {
@@ -57,7 +57,8 @@ export async function readPopulation(
       predictions: await predictionColumns(db, target),
     });
     const assumedRandom = draws.some(({ assumed }) => assumed);
-    return { dialogs, assumedRandom, ...stratify(dialogs, draws, known) };
+    const grown = new Set(await grownSinceDrawn(db, target));
+    return { dialogs, assumedRandom, ...stratify(dialogs, draws, known, grown) };
   }
   return { population, sampleFor };
 }

@@ -16,6 +16,7 @@ export function stratify(
   dialogs: readonly ScoredDialog[],
   draws: readonly RandomDrawSummary[],
   population: Population,
+  grownSinceDrawn: ReadonlySet<number> = new Set(),
 ): Stratified {
   const systems = [...groupBy(dialogs, ({ system }) => system).values()];
   const byDraw = systems.flatMap((own) => strataByDraw(own, draws));
@@ -32,7 +33,18 @@ export function stratify(
       if (dialog.reach === 'missed' && sampled.has(dialog.system)) dialog.reach = 'later';
     }
   }
+  if (grownSinceDrawn.size > 0) for (const own of systems) allowForGrowth(own, grownSinceDrawn);
   return { strata: final, unevenIn };
+}
+
+/** Losing this share of a sample moves its score by as much at most. */
+const MOST_OUTGROWN = 0.05;
+
+/** Unhappy users come back, so the dialogs that did not grow are no fair picture of their system. */
+function allowForGrowth(own: readonly ScoredDialog[], grownSinceDrawn: ReadonlySet<number>): void {
+  const lost = own.filter(({ id, reach }) => reach === 'later' && grownSinceDrawn.has(id));
+  if (lost.length <= MOST_OUTGROWN * (lost.length + own.filter(isDrawn).length)) return;
+  for (const dialog of lost) dialog.reach = 'missed';
 }
 
 export function isRatedSample(dialog: ScoredDialog): boolean {

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import type { TargetKey } from '../target-key.ts';
 
@@ -74,4 +75,18 @@ export async function drawnDialogs(db: Database, target: TargetKey): Promise<Dra
       where not gold group by shown
     ) waiting using (dialog_id)`.execute(db);
   return rows;
+}
+
+/** The dialogs that grew after a random draw had taken their shorter text. */
+export function grownSinceDrawn(db: Database, target: TargetKey): Promise<number[]> {
+  return idsFrom(
+    db,
+    sql`
+      select distinct d.id from outgrown_dialogs o
+      join dialogs d using (corpus_id, external_id)
+      join drawn_dialogs on drawn_dialogs.dialog_id = o.dialog_id
+      join question_draws q on q.id = draw_id
+      where o.corpus_id = ${target.corpusId} and question_id = ${target.questionId}
+        and purpose = 'random'`,
+  );
 }
