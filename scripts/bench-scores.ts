@@ -2,7 +2,8 @@
 //
 //   pnpm tsx scripts/bench-scores.ts DATA_FOLDER [--trials 1000] [--only equal,model,peer] [--labels 150]
 //
-// `peer` needs PEER_PYTHON, with statsmodels.
+// With `--trials-per-model 50`, a model serves so many samples, as if it were older than their labels.
+// That is far quicker than training for each. `peer` needs PEER_PYTHON, with statsmodels.
 
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
@@ -22,6 +23,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     trials: { type: 'string', default: '1000' },
+    'trials-per-model': { type: 'string', default: '1' },
     labels: { type: 'string', default: '150' },
     only: { type: 'string', default: 'equal,model' },
   },
@@ -72,9 +74,10 @@ function equalSystems(): void {
 function modelTrials(corpus: CorpusFolder, labels: number) {
   const [predict, sources] = [predictorOf(corpus), sourcesOf(corpus)];
   const systems = corpus.dialogs.map(({ dialog }) => dialog.system as string);
+  let pGood: Float64Array;
   return seeds.map((seed) => {
     const drawn = new Set(seededRandom(seed).sample([...sources.keys()], labels));
-    const pGood = predict([...drawn]);
+    if (seed % Number(options['trials-per-model']) === 0) pGood = predict([...drawn]);
     // Users and tasks are withheld, as the truth is this corpus and the draw is of single dialogs.
     const scores = scoreTrial(
       sources.map(({ answers, turns }, at) => ({
