@@ -61,11 +61,13 @@ export function verdictOn(judge: JudgeFigures) {
     return `${write(size)} ${unit} (${write(Math.min(...ends))} to ${write(Math.max(...ends))})`;
   };
   const side = ({ estimate }: Estimate) => (estimate > 0 ? 'in favour of' : 'against');
+  const favoured = favours.map((one) => `${side(one)} ${quoted(one.system)} by ${sizeOf(one)}`);
   const biases = [
-    ...favours.map(
-      (favour) =>
-        `It is biased ${side(favour)} ${quoted(favour.system)} by ${sizeOf(favour)}, compared with the other systems. Do not rank systems by its own figures.`,
-    ),
+    ...(favoured.length > 0
+      ? [
+          `It is biased ${listed(favoured)}, compared with the other systems. Do not rank systems by its own figures.`,
+        ]
+      : []),
     ...(lengthBias?.isClear
       ? [
           `It is biased ${side(lengthBias)} long replies, by ${sizeOf(lengthBias)} for twice the length.`,
