@@ -36,6 +36,8 @@ create table judge_examples (
 
 create table judgements (
   dialog_id integer not null references dialogs on delete cascade,
+  -- For a preference, side B. Each order of a pair is a judgement of its own.
+  other_dialog_id integer references dialogs on delete cascade,
   judge_id integer not null references judges on delete cascade,
   -- A hash of the judge's digest and the text that it saw. Only its first judgement has a cost.
   request text collate "C" not null,
@@ -45,10 +47,11 @@ create table judgements (
   input_tokens integer not null default 0,
   output_tokens integer not null default 0,
   cost double precision not null default 0,
-  judged_at timestamptz not null default now(),
-  primary key (dialog_id, judge_id)
+  judged_at timestamptz not null default now()
 );
 
+create unique index on judgements (dialog_id, judge_id, coalesce(other_dialog_id, 0));
+create index on judgements (other_dialog_id) where other_dialog_id is not null;
 create index on judgements (request);
 
 -- A process that is judging. It keeps moving the end on, so a killed one soon loses its claims.
@@ -63,16 +66,18 @@ create table judging_claims (
 );
 
 -- Reserves a call's highest cost, unless its answer is known, on its way or beyond the budget.
-create function claim_judgement(session integer, judge integer, dialog integer, asked text, reserve float8)
+create function claim_judgement(session integer, judge integer, dialog integer, other integer, asked text, reserve float8)
 returns text language plpgsql as $$
 begin
   perform pg_advisory_xact_lock(hashtext('judging'));
-  insert into judgements (dialog_id, judge_id, request, outcome, answers)
-  select d.id, judge, request, outcome, answers from judgements, dialogs d
-  where request = asked and d.id = dialog limit 1
+  if (select count(*) from dialogs where id in (dialog, other)) < num_nonnulls(dialog, other)
+  then return 'done'; end if;
+  insert into judgements (dialog_id, other_dialog_id, judge_id, request, outcome, answers)
+  select dialog, other, judge, request, outcome, answers from judgements where request = asked limit 1
   on conflict do nothing;
-  if not exists (select from dialogs where id = dialog)
-    or exists (select from judgements where dialog_id = dialog and judge_id = judge)
+  if exists (
+    select from judgements
+    where dialog_id = dialog and judge_id = judge and other_dialog_id is not distinct from other)
   then return 'done'; end if;
 
   if exists (
@@ -94,15 +99,16 @@ begin
 end $$;
 
 -- Ends a claim, with or without a judgement, and puts its cost in place of its reserve.
-create function settle_judgement(session integer, judge integer, dialog integer, asked text, reserve float8, result jsonb)
+create function settle_judgement(session integer, judge integer, dialog integer, other integer, asked text, reserve float8, result jsonb)
 returns void language plpgsql as $$
 begin
   perform pg_advisory_xact_lock(hashtext('judging'));
-  insert into judgements (dialog_id, judge_id, request, outcome, answers, input_tokens, output_tokens, cost)
-  select d.id, judge, asked, outcome, answers, "inputTokens", "outputTokens", cost
+  insert into judgements (dialog_id, other_dialog_id, judge_id, request, outcome, answers, input_tokens, output_tokens, cost)
+  select d.id, other, judge, asked, outcome, answers, "inputTokens", "outputTokens", cost
   from dialogs d, jsonb_to_record(result) as given (
     outcome text, answers jsonb, "inputTokens" integer, "outputTokens" integer, cost float8)
   where d.id = dialog and outcome is not null
+    and (other is null or exists (select from dialogs where id = other))
   on conflict do nothing;
   update judges set spent = greatest(0, spent - reserve + (result ->> 'cost')::float8) where id = judge;
   delete from judging_claims where request = asked and session_id = session;
@@ -110,7 +116,7 @@ end $$;
 
 -- `expected` weighs the options by their probabilities, where the endpoint gave them.
 create view judge_answers as
-select judge_id, dialog_id, key as question, number as value,
+select judge_id, dialog_id, other_dialog_id, key as question, number as value,
   case when number is null then value ->> 'answer' end as text,
   coalesce((value ->> 'expected')::float8, number) as expected, value ->> 'reason' as reason
 from judgements, jsonb_each(answers), lateral (

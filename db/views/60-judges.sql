@@ -28,17 +28,20 @@ call pg_temp.describe('reports.judges', 'Each version of an LLM judge that was r
 
 create or replace view reports.judgements as
 select c.name as corpus, q.name as questionnaire, j.version, model, is_current as current,
-  d.external_id as dialog_id, system, asked.question, outcome, a.value, a.text, a.expected, reason,
-  h.expected as human_rating, cost, judged_at
+  d.external_id as dialog_id, d.system, asked.question, outcome, a.value, a.text, a.expected, reason,
+  h.expected as human_rating, cost, judged_at, other.external_id as other_dialog_id
 from judgements g
 join judges j on j.id = g.judge_id
 join dialogs d on d.id = g.dialog_id
+left join dialogs other on other.id = g.other_dialog_id
 join corpora c on c.id = d.corpus_id
 join questionnaires q on q.id = j.questionnaire_id
 join judged_questions asked on asked.judge_id = j.id
-join questions on questions.id = asked.question_id and wording ->> 'type' <> 'text'
+join questions on questions.id = asked.question_id and wording ->> 'type' not in ('text', 'pointer')
+  and wording ->> 'about' is null and (wording ->> 'type' = 'preference') = (other.id is not null)
 left join judge_answers a
   on (a.judge_id, a.dialog_id, a.question) = (j.id, d.id, asked.question)
+  and a.other_dialog_id is not distinct from other.id
 left join human_labels h on (h.dialog_id, h.question_id) = (d.id, asked.question_id);
 
 call pg_temp.describe('reports.judgements',
@@ -51,5 +54,6 @@ call pg_temp.describe('reports.judgements',
   "reason": "The judge's own, which it wrote about the masked text.",
   "human_rating": "People's expected rating, as of the last validation.",
   "cost": "In dollars, of the one call for all of the dialog's questions.",
-  "judged_at": "When the answer came."
+  "judged_at": "When the answer came.",
+  "other_dialog_id": "For a preference, dialog B. Each order of a pair has its row."
 }$$);

@@ -1,5 +1,8 @@
 import type { Answer } from './questionnaire.ts';
 
+/** The row id of a dialog, or those of a pair's sides A and B. */
+export type JudgedItem = number | readonly [number, number];
+
 /** Why a dialog that the judge was asked about lacks an answer. */
 export const MISSING_OUTCOMES = ['refused', 'overlong', 'invalid'] as const;
 

@@ -1,13 +1,17 @@
 import { advice, option } from '@dialometer/core/advice';
 import { MISSING_OUTCOMES } from '@dialometer/core/judgement';
-import { counted, money, numeral } from '@dialometer/core/phrases';
+import { counted, money, numeral, outOf, percent } from '@dialometer/core/phrases';
 import type { JudgePlan } from '@dialometer/pipeline/judging/plan';
+import type { JudgePreferences } from '@dialometer/pipeline/judging/preferences';
 import type { JudgeRun } from '@dialometer/pipeline/judging/run-judge';
+import { figureText } from '@dialometer/pipeline/report/score-text';
 import { type Line, next } from './lines.ts';
 import { titledTable } from './table.ts';
 
 const dollars = (amount: number) =>
   amount > 0 && amount < 0.005 ? 'under $0.01' : money(100 * amount, 'USD');
+
+const NOUNS = { dialog: 'dialog', pair: 'comparison' };
 
 const tokens = ({ input, output }: JudgePlan['estimatedTokens']) =>
   `${numeral(input)} tokens in and ${numeral(output)} out`;
@@ -15,7 +19,7 @@ const tokens = ({ input, output }: JudgePlan['estimatedTokens']) =>
 export function describeJudgePlan(plan: JudgePlan): Line[] {
   const { model, endpoint, version, estimatedCost, spentBefore, budget } = plan;
   return [
-    `${model} at ${endpoint} (${version === null ? 'a new judge' : `version ${version}`}) will get the masked text of ${counted(plan.dialogs, 'dialog')}.`,
+    `${model} at ${endpoint} (${version === null ? 'a new judge' : `version ${version}`}) will get the masked text of ${counted(plan.dialogs, NOUNS[plan.about])}.`,
     `That is about ${tokens(plan.estimatedTokens)}, without any reasoning.`,
     estimatedCost !== null &&
       `Expected cost: ${dollars(estimatedCost)}. It stops at ${dollars(budget ?? 0)} in all, of which ${dollars(spentBefore ?? 0)} is spent.`,
@@ -26,9 +30,10 @@ export function describeJudgePlan(plan: JudgePlan): Line[] {
 export function describeJudgeRun(run: JudgeRun): Line[] {
   if (run.dryRun) return [...describeJudgePlan(run), 'A dry run: nothing was sent.'];
   const { systems, budget, left, cost } = run;
+  const noun = NOUNS[run.about];
   const hasGaps = systems.some((system) => MISSING_OUTCOMES.some((outcome) => system[outcome] > 0));
   return [
-    `${run.model} (version ${run.version}) judged ${counted(run.judged, 'new dialog')}, with ${tokens(run.tokens)}.`,
+    `${run.model} (version ${run.version}) judged ${counted(run.judged, `new ${noun}`)}, with ${tokens(run.tokens)}.`,
     budget !== null &&
       `Cost: ${dollars(cost)}. In all, ${dollars(cost + (run.spentBefore ?? 0))} of its budget of ${dollars(budget)} is spent.`,
     ...titledTable(
@@ -41,9 +46,24 @@ export function describeJudgeRun(run: JudgeRun): Line[] {
     ),
     left > 0 &&
       (run.reachedBudget
-        ? advice`The budget is reached, with ${counted(left, 'dialog')} left. To go on, raise ${option('budgetCents')}.`
-        : `The endpoint failed on ${counted(left, 'dialog')}. The same command asks again.`),
+        ? advice`The budget is reached, with ${counted(left, noun)} left. To go on, raise ${option('budgetCents')}.`
+        : `The endpoint failed on ${counted(left, noun)}. The same command asks again.`),
+    ...(run.preferences ?? []).flatMap(describePreferences),
     '',
-    next('judge:audit'),
+    next(run.preferences ? 'systems:score' : 'judge:audit'),
+  ];
+}
+
+function describePreferences(own: JudgePreferences): Line[] {
+  const { question, pairs, systems, consistent, firstSideWins, agreement } = own;
+  return [
+    ...titledTable(
+      `Its view of "${question}", from ${counted(pairs, 'pair')} in both orders. Scores rest on people alone.`,
+      ['System', 'Win rate'],
+      systems.map(({ system, winRate }) => [system, figureText(winRate, percent)]),
+    ),
+    `The order changed nothing in ${percent(consistent)} of the pairs, and side A won ${percent(firstSideWins)}.`,
+    agreement.pairs > 0 &&
+      `Where it and people both name a winner, it is the same in ${outOf(agreement.same, agreement.pairs)}.`,
   ];
 }

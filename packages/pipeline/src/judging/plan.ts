@@ -3,16 +3,26 @@
 import { advice, option } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError, invalid } from '@dialometer/core/error';
+import type { JudgedItem } from '@dialometer/core/judgement';
 import { listed, quoted } from '@dialometer/core/phrases';
-import { type Questionnaire, ratesDialogs } from '@dialometer/core/questionnaire';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { boundedSample, DEFAULT_SEED } from '@dialometer/core/random';
 import type { Corpus } from '@dialometer/store/corpora';
-import { dialogsToJudge, judgesOf, ratedExamples } from '@dialometer/store/judging/judges';
+import type { Database } from '@dialometer/store/database';
+import {
+  dialogsToJudge,
+  judgesOf,
+  ratedExamples,
+  type Selection,
+} from '@dialometer/store/judging/judges';
+import { pairsToJudge } from '@dialometer/store/judging/pairs';
+import { lacksPartners } from '../draws/pairs.ts';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { resolveScope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Endpoint } from './endpoint.ts';
 import { DEFAULT_CONCURRENCY, DEFAULT_JUDGE_SAMPLE } from './limits.ts';
+import { comparesPairs, questionsForJudge } from './prompt.ts';
 import { costOf, digestOf, requestsTo, type Tokens } from './requests.ts';
 
 export interface JudgeSettings extends ScopeOptions {
@@ -39,6 +49,8 @@ export interface JudgePlan {
   readonly model: string;
   /** Null for a judge that has not been run. */
   readonly version: number | null;
+  /** `pair` where it compares: every count is then of calls, two for each pair. */
+  readonly about: 'dialog' | 'pair';
   /** How many it has yet to be asked about. */
   readonly dialogs: number;
   readonly estimatedTokens: Tokens;
@@ -60,7 +72,7 @@ export async function planJudging(
   const { db } = workspace;
   const { price, budgetCents, sample = DEFAULT_JUDGE_SAMPLE } = settings;
   checkTerms(endpoint, settings);
-  checkQuestions(workspace, questionnaire);
+  checkQuestions(workspace, questionnaire, settings);
   const definition = {
     provider: endpoint.provider,
     model: settings.model.trim(),
@@ -79,13 +91,16 @@ export async function planJudging(
   };
   const versions = await judgesOf(db, corpus.id, questionnaire.id);
   const known = versions.find(({ digest }) => digest === judge.digest);
-  const { ids } = await dialogsToJudge(db, {
+  const { ids } = await itemsToJudge(db, questionnaire, {
     corpusId: corpus.id,
-    questionnaire: questionnaire.id,
     sample,
     judgeId: known?.id,
     examples: examples.map(({ dialogId }) => dialogId),
   });
+
+  if (comparesPairs(questionnaire) && !known && ids.length === 0) {
+    throw lacksPartners('There is no pair of dialogs to judge');
+  }
 
   const requests = await requestsTo(workspace, judge, questionnaire, examples);
   const measured = await requests.about(boundedSample(ids, MEASURED_DIALOGS, DEFAULT_SEED));
@@ -104,6 +119,7 @@ export async function planJudging(
     endpoint: endpoint.url,
     model: judge.model,
     version: known?.version ?? null,
+    about: comparesPairs(questionnaire) ? 'pair' : 'dialog',
     dialogs: ids.length,
     estimatedTokens,
     estimatedCost: price ? estimatedCost : null,
@@ -113,16 +129,39 @@ export async function planJudging(
   return { plan, judge: { ...judge, budget }, examples };
 }
 
-function checkQuestions({ reporter }: Workspace, { questions }: Questionnaire): void {
-  const skipped = questions.filter(
-    (question) => question.type !== 'text' && !ratesDialogs(question),
+export function itemsToJudge(
+  db: Database,
+  questionnaire: Questionnaire,
+  selection: Omit<Selection, 'questionnaire'>,
+): Promise<{ ids: JudgedItem[]; lastId: number }> {
+  const select = comparesPairs(questionnaire) ? pairsToJudge : dialogsToJudge;
+  return select(db, { ...selection, questionnaire: questionnaire.id });
+}
+
+function checkQuestions(
+  { reporter }: Workspace,
+  questionnaire: Questionnaire,
+  settings: JudgeSettings,
+) {
+  const compares = comparesPairs(questionnaire);
+  if (compares && settings.examples?.length) {
+    throw invalid(
+      'A judge of pairs takes no examples',
+      advice`Give ${option('guidance')} in their place.`,
+    );
+  }
+  const asked = questionsForJudge(questionnaire).map(({ id }) => id);
+  const skipped = questionnaire.questions.filter(
+    ({ id, type }) => type !== 'text' && !asked.includes(id),
   );
   if (skipped.length === 0) return;
-  const cause = `The judge rates whole dialogs, so it does not answer ${listed(
+  const names = listed(
     skipped.map(({ id }) => quoted(id)),
     'or',
-  )}`;
-  if (!questions.some(ratesDialogs)) throw invalid(cause, 'Add a question about whole dialogs.');
+  );
+  const cause = `With this target, the judge ${compares ? 'compares pairs' : 'rates whole dialogs'}, so it does not answer ${names}`;
+  if (asked.length === 0)
+    throw invalid(cause, 'Add a question about whole dialogs, or make a preference the target.');
   reporter.warn(`${cause}.`);
 }
 

@@ -2,6 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { JudgedItem } from '@dialometer/core/judgement';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
@@ -34,6 +35,7 @@ export function costOf(judge: Pick<Judge, 'inputPrice' | 'outputPrice'>, tokens:
 
 export interface JudgeRequest {
   readonly dialogId: number;
+  readonly otherDialogId: number | undefined;
   readonly transcript: string;
   /** The same for the same text and judge. */
   readonly hash: string;
@@ -55,17 +57,22 @@ export async function requestsTo(
   examples: readonly JudgeExample[],
 ) {
   const masker = await raterMasker(workspace, judge.corpusId);
-  async function transcripts(dialogIds: readonly number[]) {
-    const dialogs = await dialogsByRowId(workspace.db, dialogIds);
-    const byId = new Map(dialogs.map((dialog) => [dialog.rowId, dialog]));
-    const shown = [];
-    for (const dialog of dialogIds.flatMap((id) => byId.get(id) ?? [])) {
+  async function transcripts(items: readonly JudgedItem[]) {
+    const dialogs = await dialogsByRowId(workspace.db, [...new Set(items.flat())]);
+    const shown = new Map<number, string>();
+    for (const dialog of dialogs) {
       const { turns } = shownDialog(dialog, masker, { instructions: true });
-      shown.push({ dialogId: dialog.rowId, transcript: transcriptOf(turns) });
+      shown.set(dialog.rowId, transcriptOf(turns));
       // Masking takes a while, and a reply that waits for it holds up the next call.
       await nextTurn();
     }
-    return shown;
+    return items.flatMap((item) => {
+      const ids = [item].flat();
+      if (!ids.every((id) => shown.has(id))) return [];
+      const [dialogId, otherDialogId] = ids as [number, number?];
+      const [a = '', b] = ids.map((id) => shown.get(id));
+      return { dialogId, otherDialogId, transcript: b ? `{"a": ${a},\n"b": ${b}}` : a };
+    });
   }
 
   const answersOf = new Map(examples.map(({ dialogId, answers }) => [dialogId, answers]));
@@ -79,11 +86,11 @@ export async function requestsTo(
   const maxTokens = judge.maxTokens ?? DEFAULT_LIMIT.thinking + DEFAULT_LIMIT.perAnswer * answers;
 
   /** In the order of the ids, less any that has been removed. */
-  async function about(dialogIds: readonly number[]): Promise<JudgeRequest[]> {
-    return (await transcripts(dialogIds)).map(({ dialogId, transcript }) => {
+  async function about(items: readonly JudgedItem[]): Promise<JudgeRequest[]> {
+    return (await transcripts(items)).map(({ transcript, ...ids }) => {
       const bytes = promptBytes + Buffer.byteLength(transcript);
       return {
-        dialogId,
+        ...ids,
         transcript,
         hash: hashOf([judge.digest, transcript]),
         likely: { input: bytes / BYTES_PER_TOKEN, output: TOKENS_PER_ANSWER * answers },

@@ -2,12 +2,12 @@ import { advice, option } from '@dialometer/core/advice';
 import { sumOf } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
+import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { warn } from '@dialometer/core/reporter';
 import type { Environment } from '@dialometer/crowd/platforms/secret';
 import { analyze } from '@dialometer/store/bulk';
 import {
   chooseJudge,
-  dialogsToJudge,
   examplesOf,
   type Judge,
   judgeById,
@@ -16,6 +16,7 @@ import {
   tokensOf,
   updateJudge,
 } from '@dialometer/store/judging/judges';
+import { judgedPairs } from '@dialometer/store/judging/pairs';
 import { adoptQuestionnaire, questionnaireByRowId } from '@dialometer/store/questionnaires';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
 import { resolveCorpus } from '../scope/choose.ts';
@@ -24,7 +25,8 @@ import type { Scope } from '../scope/scope.ts';
 import type { Abortable, Workspace } from '../workspace/workspace.ts';
 import { endpointError } from './chat-client.ts';
 import { endpointAt, keyFor, rememberEndpoint, rememberedEndpoint } from './endpoint.ts';
-import { type JudgePlan, type JudgeSettings, planJudging } from './plan.ts';
+import { itemsToJudge, type JudgePlan, type JudgeSettings, planJudging } from './plan.ts';
+import { type JudgePreferences, judgePreferences } from './preferences.ts';
 import { promptOf } from './prompt.ts';
 import type { Tokens } from './requests.ts';
 import { type Access, withSession } from './session.ts';
@@ -53,6 +55,8 @@ interface Progress {
 
 export interface JudgeRun extends JudgePlan, Progress {
   readonly dryRun: boolean;
+  /** Where it compares pairs: over all runs of this version. */
+  readonly preferences?: readonly JudgePreferences[];
 }
 
 /** Asks an LLM the questionnaire's questions about the rated dialogs and a random sample. */
@@ -88,12 +92,14 @@ export async function runJudge(workspace: Workspace, options: JudgeOptions): Pro
     planned.examples,
   );
   await rememberEndpoint(directory, judge, endpoint);
-  const progress = await judgePending(workspace, judge, questionnaire.id, {
+  const progress = await judgePending(workspace, judge, questionnaire, {
     endpoint,
     key,
     signal,
   });
-  return { ...plan, version: judge.version, ...progress, dryRun };
+  const preferences =
+    plan.about === 'pair' ? judgePreferences(await judgedPairs(db, judge.id)) : undefined;
+  return { ...plan, version: judge.version, ...progress, preferences, dryRun };
 }
 
 /**
@@ -117,7 +123,7 @@ export async function judgeNewDialogs(
       return 0;
     }
     const access = { endpoint, key: keyFor(endpoint, environment), signal };
-    const done = await judgePending(workspace, judge, questionnaire.id, access, judge.lastDialogId);
+    const done = await judgePending(workspace, judge, questionnaire, access, judge.lastDialogId);
     if (done.reachedBudget) {
       const left = counted(done.left, 'dialog');
       reporter.warn(`${name} has reached its budget, with ${left} left. Run it with a higher one.`);
@@ -133,18 +139,18 @@ export async function judgeNewDialogs(
 async function judgePending(
   workspace: Workspace,
   judge: Judge,
-  questionnaire: string,
+  questionnaire: Questionnaire,
   access: Access,
   after?: number,
 ): Promise<Progress> {
   const { db, reporter } = workspace;
   const examples = (await examplesOf(db, judge.id)).map(({ dialogId }) => dialogId);
-  const selection = { ...judge, judgeId: judge.id, questionnaire, examples, after };
-  const { ids, lastId } = await dialogsToJudge(db, selection);
+  const selection = { ...judge, judgeId: judge.id, examples, after };
+  const { ids, lastId } = await itemsToJudge(db, questionnaire, selection);
   // Dialogs that are imported meanwhile were not in the plan.
-  const planned = new Set(ids);
+  const planned = new Set(ids.map(String));
   const pending = async () =>
-    (await dialogsToJudge(db, selection)).ids.filter((id) => planned.has(id));
+    (await itemsToJudge(db, questionnaire, selection)).ids.filter((id) => planned.has(String(id)));
 
   const before = await totalsOf(workspace, judge);
   let done = 0;

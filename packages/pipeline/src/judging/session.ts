@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { advice, option } from '@dialometer/core/advice';
 import { chunks } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import type { Judgement } from '@dialometer/core/judgement';
+import type { JudgedItem, Judgement } from '@dialometer/core/judgement';
 import { warn } from '@dialometer/core/reporter';
 import {
   type Claim,
@@ -35,7 +35,7 @@ export interface Access extends Abortable {
 export interface Session {
   readonly id: number;
   /** Judges those of the dialogs that still need it, unless the session has stopped. */
-  judge(dialogIds: readonly number[]): Promise<void>;
+  judge(items: readonly JudgedItem[]): Promise<void>;
 }
 
 const DIALOGS_AT_ONCE = 16;
@@ -82,10 +82,10 @@ export async function withSession(
   const sessionId = await openSession(db);
 
   async function judgeOne(request: JudgeRequest): Promise<void> {
-    const { dialogId, hash, most, transcript } = request;
+    const { dialogId, otherDialogId, hash, most, transcript } = request;
     const isTooLong = most.input > MOST_BYTES;
     const reserve = isTooLong ? 0 : costOf(judge, most);
-    const own = { sessionId, judgeId: judge.id, dialogId, request: hash, reserve };
+    const own = { sessionId, judgeId: judge.id, dialogId, otherDialogId, request: hash, reserve };
     for (let lost = 0; !signal.aborted; ) {
       const state = await claimOne(own);
       if (state === 'done') return onJudged();
@@ -170,10 +170,10 @@ export async function withSession(
     else reporter.warn(`A dialog is left for the next run: ${message}`);
   }
 
-  async function judgeAll(dialogIds: readonly number[]): Promise<void> {
+  async function judgeAll(items: readonly JudgedItem[]): Promise<void> {
     const underWay = new Set<Promise<unknown>>();
     try {
-      for (const page of chunks(dialogIds, DIALOGS_AT_ONCE)) {
+      for (const page of chunks(items, DIALOGS_AT_ONCE)) {
         await queue.onSizeLessThan(queue.concurrency);
         if (signal.aborted) break;
         for (const request of await requests.about(page)) {

@@ -1,6 +1,7 @@
 // Judging as jobs on a PostgreSQL server. A job names no endpoint: each machine calls its own.
 
 import { chunks } from '@dialometer/core/collections';
+import type { JudgedItem } from '@dialometer/core/judgement';
 import type { Environment } from '@dialometer/crowd/platforms/secret';
 import { isSessionOpen } from '@dialometer/store/judging/claims';
 import { type Judge, judgeById } from '@dialometer/store/judging/judges';
@@ -14,7 +15,7 @@ interface JudgingShard {
   readonly judgeId: number;
   /** Of the run that queued it. Once that has ended or been killed, nobody spends on its behalf. */
   readonly sessionId: number;
-  readonly dialogIds: readonly number[];
+  readonly items: readonly JudgedItem[];
 }
 
 const ROUNDS_PER_SHARD = 10;
@@ -24,18 +25,18 @@ export async function judgeShared(
   { databaseUrl, reporter }: Workspace,
   judge: Judge,
   session: Session,
-  dialogIds: readonly number[],
-  pending: () => Promise<readonly number[]>,
+  items: readonly JudgedItem[],
+  pending: () => Promise<readonly JudgedItem[]>,
 ): Promise<void> {
   const shards = Array.from(
-    chunks(dialogIds, ROUNDS_PER_SHARD * judge.concurrency),
-    (dialogIds): JudgingShard => ({ judgeId: judge.id, sessionId: session.id, dialogIds }),
+    chunks(items, ROUNDS_PER_SHARD * judge.concurrency),
+    (items): JudgingShard => ({ judgeId: judge.id, sessionId: session.id, items }),
   );
-  if (!databaseUrl || shards.length <= 2) return session.judge(dialogIds);
+  if (!databaseUrl || shards.length <= 2) return session.judge(items);
 
   const { runnerOptions, shareShards } = await import('../shards/jobs.ts');
   async function run(shard: JudgingShard) {
-    if (shard.sessionId === session.id) await session.judge(shard.dialogIds);
+    if (shard.sessionId === session.id) await session.judge(shard.items);
   }
   // With two in hand, the next shard's calls start while the last ones of this are under way.
   const options = await runnerOptions(databaseUrl, { capacity: 2, run }, reporter, JUDGING_TASK);
@@ -53,10 +54,10 @@ export async function startJudging(
   const { db, reporter } = workspace;
   const endpoint = endpointAt(address);
   const access = { endpoint, key: keyFor(endpoint, environment) };
-  async function run({ judgeId, sessionId, dialogIds }: JudgingShard) {
+  async function run({ judgeId, sessionId, items }: JudgingShard) {
     const judge = await judgeById(db, judgeId);
     if (judge?.provider !== endpoint.provider || !(await isSessionOpen(db, sessionId))) return;
-    await withSession(workspace, judge, access, (session) => session.judge(dialogIds));
+    await withSession(workspace, judge, access, (session) => session.judge(items));
   }
   const { runnerOptions } = await import('../shards/jobs.ts');
   const { run: runJobs } = await import('graphile-worker');

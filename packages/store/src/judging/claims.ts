@@ -31,6 +31,7 @@ export interface Claim {
   readonly sessionId: number;
   readonly judgeId: number;
   readonly dialogId: number;
+  readonly otherDialogId?: number | undefined;
   readonly request: string;
   /** The most that the call can cost, in dollars. */
   readonly reserve: number;
@@ -40,6 +41,7 @@ const CLAIM_COLUMNS = {
   sessionId: 'integer',
   judgeId: 'integer',
   dialogId: 'integer',
+  otherDialogId: 'integer',
   request: 'text',
   reserve: 'float8',
 } as const;
@@ -49,7 +51,7 @@ export type ClaimState = 'claimed' | 'done' | 'wait' | 'over-budget';
 /** In the order of the claims. */
 export async function claim(db: Database, claims: readonly Claim[]): Promise<ClaimState[]> {
   const { rows } = await sql<{ state: ClaimState }>`
-    select claim_judgement(session_id, judge_id, dialog_id, request, reserve) as state
+    select claim_judgement(session_id, judge_id, dialog_id, other_dialog_id, request, reserve) as state
     from ${unnested(claims, CLAIM_COLUMNS)}`.execute(db);
   return rows.map(({ state }) => state);
 }
@@ -64,6 +66,6 @@ export interface Settlement extends Claim {
 export async function settle(db: Database, settlements: readonly Settlement[]): Promise<void> {
   const rows = settlements.map((one) => ({ ...one, result: JSON.stringify(one.result) }));
   await sql`
-    select settle_judgement(session_id, judge_id, dialog_id, request, reserve, result)
+    select settle_judgement(session_id, judge_id, dialog_id, other_dialog_id, request, reserve, result)
     from ${unnested(rows, { ...CLAIM_COLUMNS, result: 'jsonb' })}`.execute(db);
 }

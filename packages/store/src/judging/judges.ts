@@ -89,7 +89,7 @@ export async function ratedExamples(db: Database, scope: RunScope, ids: readonly
   return rows;
 }
 
-interface Selection {
+export interface Selection {
   readonly corpusId: number;
   readonly questionnaire: string;
   readonly sample: number;

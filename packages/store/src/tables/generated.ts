@@ -295,6 +295,7 @@ export interface JudgeAnswers {
   dialogId: number | null;
   expected: number | null;
   judgeId: number | null;
+  otherDialogId: number | null;
   question: string | null;
   reason: string | null;
   text: string | null;
@@ -322,6 +323,7 @@ export interface Judgements {
   inputTokens: Generated<number>;
   judgedAt: Generated<Date>;
   judgeId: number;
+  otherDialogId: number | null;
   outcome: "answered" | "refused" | "overlong" | "invalid";
   outputTokens: Generated<number>;
   request: string;
