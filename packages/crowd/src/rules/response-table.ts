@@ -35,7 +35,7 @@ export function responseTable(question: Question, responses: readonly Response[]
   for (const response of responses) {
     const {
       dialog,
-      otherDialog = dialog,
+      otherDialog,
       assignment: { rater },
     } = response;
     for (const [turn, value] of response.turnAnswers?.get(question.id) ?? []) {
@@ -44,14 +44,17 @@ export function responseTable(question: Question, responses: readonly Response[]
     const value = response.answers.get(question.id);
     if (value === undefined) continue;
     if (subject === 'pair') {
-      // Both orders of a pair are one item, which starts with the dialog that was imported first.
+      // Both orders of a pair are one item, in the order that came first. Sorted by system, the
+      // pairs would all look alike, and a rater who always picks A would not stand out.
+      const reversed = numbers.get(`${otherDialog} ${dialog}`);
       const level = (WINNERS as readonly Answer[]).indexOf(value);
-      const pair = {
-        dialog: Math.min(dialog, otherDialog),
-        otherDialog: Math.max(dialog, otherDialog),
-      };
-      const turned = pair.dialog === dialog ? level : WINNERS.length - 1 - level;
-      rows.push({ dialog: numberOf(pair), rater, value: turned, response });
+      const turned = reversed === undefined ? level : WINNERS.length - 1 - level;
+      rows.push({
+        dialog: reversed ?? numberOf({ dialog, otherDialog }),
+        rater,
+        value: turned,
+        response,
+      });
     } else rows.push({ dialog, rater, value, response });
   }
 

@@ -112,7 +112,10 @@ export async function currentScores(
     slices,
     questions,
     ...trend,
-    notes: [...notesOn(main, { ...first, ...trend }, sample, dayOf)],
+    notes: [
+      ...notesOn(main, { ...first, ...trend }, sample, dayOf),
+      ...(isPreference && by.length > 0 ? ['Preferences are not sliced by metadata.'] : []),
+    ],
   } as const;
   return { ...scores, release: releaseCheck(scores, options) };
 }

@@ -14,6 +14,9 @@ export function preferenceRecords({ preferences }: Pick<QuestionScores, 'prefere
     cell: (row: PreferredSystem) => numeral(row[key]),
   });
   return [
+    footnote(
+      `From ${counted(preferences.comparisons, 'comparison')}, with a tie as half a win. Strengths are Bradley-Terry’s: a lead of 1 wins 73% of comparisons.`,
+    ),
     table(preferences.systems.slice(0, MOST_ROWS), [
       { heading: 'System', wide: true, cell: ({ system }) => html`<bdi>${system}</bdi>` },
       count('Won', 'wins'),
@@ -25,8 +28,5 @@ export function preferenceRecords({ preferences }: Pick<QuestionScores, 'prefere
         cell: ({ strength }) => figureText(strength, coefficient),
       },
     ]),
-    footnote(
-      `From ${counted(preferences.comparisons, 'comparison')}, with a tie as half a win. Strengths are Bradley-Terry’s: a lead of 1 wins 73% of comparisons.`,
-    ),
   ];
 }
