@@ -7,8 +7,7 @@ import { requireTranslatedCheck } from '@dialometer/crowd/form/fields';
 import { goldDialogs } from '@dialometer/store/batches/candidates';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Corpus } from '@dialometer/store/corpora';
-import type { Database } from '@dialometer/store/database';
-import { withRollback } from '@dialometer/store/database';
+import { type Database, withRollback } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import type { Period } from '@dialometer/store/period';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
@@ -41,7 +40,7 @@ export interface BatchPlan extends HitsPlan {
 /** The HITs that publishing would make. Nothing is written. */
 export function planBatch(workspace: Workspace, options: PlanOptions): Promise<BatchPlan> {
   const mix = mixOf(options);
-  return planOnTrial(workspace, options, async ({ db }, scope, period) => {
+  return planWithRollback(workspace, options, async ({ db }, scope, period) => {
     const selection = await selectDialogs(db, scope, options, mix.seed, period);
     checkSize(workspace, selection, options.sample);
     return planHits(db, scope, selection, mix);
@@ -58,10 +57,10 @@ export function mixOf({
 }
 
 /** Draws and gold answers hang on stored questions, so `plan` runs where all writes are undone. */
-export async function planOnTrial<Plan>(
+export async function planWithRollback<Plan>(
   workspace: Workspace,
   options: PlanOptions,
-  plan: (trial: Workspace, scope: Scope, period: Period) => Promise<Plan>,
+  plan: (workspace: Workspace, scope: Scope, period: Period) => Promise<Plan>,
 ) {
   checkRanges(options);
   const corpus = await resolveCorpus(workspace, options.corpus);
@@ -135,4 +134,12 @@ async function spareGold(db: Database, scope: Scope, taken: readonly number[], n
   throw new DialometerError('not-ready', message, {
     remedy: advice`Add gold answers as docs/validation.md describes, or lower ${option('gold')}.`,
   });
+}
+
+export interface NewRound {
+  readonly number: number;
+  readonly size: number;
+  readonly period: Period;
+  readonly criticalValue?: number | undefined;
+  readonly day?: string;
 }

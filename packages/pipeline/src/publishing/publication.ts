@@ -6,9 +6,8 @@ import type { Database } from '@dialometer/store/database';
 import { linkIfServed } from '../batches/link.ts';
 import { hourlyCents } from '../paying/pricing.ts';
 import type { HiddenCounts } from '../rating/preview-masking.ts';
-import type { NewRound } from '../rounds/round.ts';
 import { type RoundsStatus, roundsStatus, standingOf } from '../rounds/status.ts';
-import type { BatchPlan } from './plan.ts';
+import type { BatchPlan, NewRound } from './plan.ts';
 
 export interface Publication {
   /** Only `published` makes a batch. */

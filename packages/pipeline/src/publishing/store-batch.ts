@@ -17,9 +17,8 @@ import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import { surplusRecruits } from '../batches/places.ts';
 import { recordChosenDraw } from '../draws/chosen-draw.ts';
 import { digestOf, newSecret } from '../rating/secrets.ts';
-import type { NewRound } from '../rounds/round.ts';
 import type { Scope } from '../scope/scope.ts';
-import type { BatchPlan, HitsPlan } from './plan.ts';
+import type { BatchPlan, HitsPlan, NewRound } from './plan.ts';
 
 type Terms = Omit<
   NewBatch,

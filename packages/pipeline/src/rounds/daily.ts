@@ -9,10 +9,11 @@ import {
 } from '@dialometer/store/batches/rounds';
 import type { DailySchedule } from '@dialometer/store/tables/rounds';
 import { DateTime } from 'luxon';
+import type { NewRound } from '../publishing/plan.ts';
 import { timeZoneOf } from '../scope/period.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type NewRound, openRound, planRound, type ScheduledBatch } from './round.ts';
+import { openRound, planRound, type ScheduledBatch } from './round.ts';
 
 /** Long enough for Friday's round to be rated on Monday. */
 const DAYS_ON_OFFER = 4;

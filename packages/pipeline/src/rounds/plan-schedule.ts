@@ -11,7 +11,7 @@ import type { Schedule } from '@dialometer/store/tables/rounds';
 import { DateTime } from 'luxon';
 import { lacksPartners } from '../draws/pairs.ts';
 import { onlySystems } from '../draws/random-draw.ts';
-import { type BatchPlan, mixOf, type PlanOptions, planOnTrial } from '../publishing/plan.ts';
+import { type BatchPlan, mixOf, type PlanOptions, planWithRollback } from '../publishing/plan.ts';
 import { secondsForHit, secondsToBegin } from '../publishing/work-time.ts';
 import { timeZoneOf } from '../scope/period.ts';
 import { type Scope, targetKeyOf, targetOf } from '../scope/scope.ts';
@@ -51,7 +51,7 @@ export function planSchedule(
   const { daily, untilDecided, unsure, abstained, dialogs } = options;
   if (daily === undefined) {
     refuseWith('untilDecided', { unsure, abstained, dialogs, systems: options.systems });
-    return planOnTrial(workspace, options, (...trial) => planDecision(...trial, options));
+    return planWithRollback(workspace, options, (...args) => planDecision(...args, options));
   }
   const { sample, since, until, candidate, baseline, margin } = options;
   refuseWith('daily', { untilDecided, candidate, baseline, margin });
@@ -62,7 +62,9 @@ export function planSchedule(
       advice`Leave out ${option('platform')}, and give its link to your own raters.`,
     );
   }
-  return planOnTrial(workspace, options, (trial, scope) => planDaily(trial, scope, daily, options));
+  return planWithRollback(workspace, options, (inside, scope) =>
+    planDaily(inside, scope, daily, options),
+  );
 }
 
 function refuseWith(name: string, others: Record<string, unknown>): void {
@@ -71,7 +73,7 @@ function refuseWith(name: string, others: Record<string, unknown>): void {
     throw invalid(advice`${option(given)} does not go with ${option(name)}`, 'Leave one out.');
 }
 
-async function planDecision(trial: Workspace, scope: Scope, period: Period, options: Options) {
+async function planDecision(workspace: Workspace, scope: Scope, period: Period, options: Options) {
   const { untilDecided, candidate, baseline, margin = 0, sample = 0 } = options;
   if (!untilDecided || candidate === undefined || baseline === undefined || sample < 2) {
     throw invalid(
@@ -81,10 +83,13 @@ async function planDecision(trial: Workspace, scope: Scope, period: Period, opti
   }
   const [since, until] = [period.since?.toISOString(), period.until?.toISOString()];
   const check = { candidate, baseline, margin, since, until };
-  await requireOpenQuestion(trial, scope, check);
+  await requireOpenQuestion(workspace, scope, check);
 
   const systems = [candidate, baseline];
-  const pools = onlySystems(await drawableDialogs(trial.db, targetKeyOf(scope), period), systems);
+  const pools = onlySystems(
+    await drawableDialogs(workspace.db, targetKeyOf(scope), period),
+    systems,
+  );
   const undrawn = sumOf(pools, ({ dialogs }) => sumOf(dialogs, ({ isDrawn }) => Number(!isDrawn)));
   if (undrawn === 0) {
     throw new DialometerError('not-ready', 'Every dialog of the two has been drawn before', {
@@ -99,11 +104,11 @@ async function planDecision(trial: Workspace, scope: Scope, period: Period, opti
   // Unless the corpus changes, these are the very rounds that will open, so their price is exact.
   const rounds: RoundPlan[] = [];
   for (let number = 1; number <= looks.length; number++) {
-    const round = await planRound(trial.db, scope, terms, roundAt(terms, number));
+    const round = await planRound(workspace.db, scope, terms, roundAt(terms, number));
     if (round.hits.length === 0 && number === 1) {
       throw lacksPartners('Every task that the two systems share has been drawn before');
     }
-    await round.selection.record(trial.db, scope);
+    await round.selection.record(workspace.db, scope);
     rounds.push(round);
   }
   const lengths = rounds.flatMap(({ hits, times }) => hits.map((hit) => secondsForHit(hit, times)));
@@ -115,18 +120,20 @@ async function planDecision(trial: Workspace, scope: Scope, period: Period, opti
     hitSeconds: 60 * Math.ceil((opening + Math.max(...lengths)) / 60) - opening,
   };
   if (most.dialogs < sample - 1) {
-    trial.reporter.warn(`There is only room to draw ${counted(most.dialogs, 'dialog')} in all.`);
+    workspace.reporter.warn(
+      `There is only room to draw ${counted(most.dialogs, 'dialog')} in all.`,
+    );
   }
   return { ...(rounds[0] as RoundPlan), schedule: { ...terms, most }, later: rounds.slice(1) };
 }
 
 /** Refuses a check that could never be made, and warns of one that needs no more ratings. */
 async function requireOpenQuestion(
-  trial: Workspace,
+  workspace: Workspace,
   scope: Scope,
   check: Record<'candidate' | 'baseline', string> & { margin: number },
 ): Promise<void> {
-  const { scale, question, release } = await currentScores(trial, scope, check);
+  const { scale, question, release } = await currentScores(workspace, scope, check);
   if (!scale) {
     throw invalid(
       `Question "${question}" has no scores`,
@@ -135,10 +142,10 @@ async function requireOpenQuestion(
   }
   const verdict = verdictOf(release);
   if (verdict !== 'undecided')
-    trial.reporter.warn(`By the ratings so far, ${describeVerdict(verdict, check)}.`);
+    workspace.reporter.warn(`By the ratings so far, ${describeVerdict(verdict, check)}.`);
 }
 
-async function planDaily(trial: Workspace, scope: Scope, perDay: number, options: Options) {
+async function planDaily(workspace: Workspace, scope: Scope, perDay: number, options: Options) {
   if (targetOf(scope.questionnaire).type === 'preference') {
     throw invalid(
       'A daily batch follows a trend, which a preference does not have',
@@ -147,14 +154,14 @@ async function planDaily(trial: Workspace, scope: Scope, perDay: number, options
   }
   const terms = { kind: 'daily' as const, ...mixOf(options), perDay, systems: options.systems };
   const source = { corpusId: scope.corpus.id, systems: options.systems };
-  const today = DateTime.now().setZone(timeZoneOf(trial.settings)).startOf('day');
-  const day = (await newestDay(trial, source)) ?? today;
-  if (!(await lastStartBefore(trial.db, source, today.plus({ days: 1 }).toJSDate()))) {
-    onlySystems(await drawableDialogs(trial.db, targetKeyOf(scope)), options.systems);
+  const today = DateTime.now().setZone(timeZoneOf(workspace.settings)).startOf('day');
+  const day = (await newestDay(workspace, source)) ?? today;
+  if (!(await lastStartBefore(workspace.db, source, today.plus({ days: 1 }).toJSDate()))) {
+    onlySystems(await drawableDialogs(workspace.db, targetKeyOf(scope)), options.systems);
     throw new DialometerError('not-ready', 'No dialog has a start time up to today', {
       remedy: 'Import the logs again with their times.',
     });
   }
-  const first = await planRound(trial.db, scope, terms, roundOfDay(day, 1, perDay));
+  const first = await planRound(workspace.db, scope, terms, roundOfDay(day, 1, perDay));
   return { ...first, schedule: { ...terms, firstDay: `${first.round.day}` }, later: [] };
 }

@@ -9,21 +9,13 @@ import type { Period } from '@dialometer/store/period';
 import type { Schedule } from '@dialometer/store/tables/rounds';
 import { chooseRandomDraw, onlySystems, recordRandomDraw } from '../draws/random-draw.ts';
 import { commitFunds } from '../paying/budget.ts';
-import { type HitsPlan, planHits } from '../publishing/plan.ts';
+import { type HitsPlan, type NewRound, planHits } from '../publishing/plan.ts';
 import { storeHits } from '../publishing/store-batch.ts';
 import { timeHits } from '../publishing/timing.ts';
 import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export type ScheduledBatch<Kind = Schedule> = Batch & { readonly schedule: Kind };
-
-export interface NewRound {
-  readonly number: number;
-  readonly size: number;
-  readonly period: Period;
-  readonly criticalValue?: number | undefined;
-  readonly day?: string;
-}
 
 export type RoundPlan = HitsPlan & { readonly round: NewRound };
 

@@ -18,19 +18,14 @@ import type { DecidingSchedule } from '@dialometer/store/tables/rounds';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { OverBudget } from '../paying/budget.ts';
 import { composeHits, withPartners } from '../publishing/compose-hits.ts';
+import type { NewRound } from '../publishing/plan.ts';
 import { secondsForHit } from '../publishing/work-time.ts';
 import type { Scope } from '../scope/scope.ts';
 import { type ReleaseCheck, releaseCheck } from '../scores/release-check.ts';
 import { currentScores } from '../scores/score-systems.ts';
 import type { ShardOptions } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import {
-  type NewRound,
-  openRound,
-  planRound,
-  type RoundPlan,
-  type ScheduledBatch,
-} from './round.ts';
+import { openRound, planRound, type RoundPlan, type ScheduledBatch } from './round.ts';
 
 type DecidingBatch = ScheduledBatch<DecidingSchedule>;
 
