@@ -78,10 +78,10 @@ export async function auditedLifeCycle(
   return { inDoubt: inDoubt.length };
 }
 
-/** Rounds of two HITs and of one, with the budget for just those. */
+/** Rounds of six HITs and of two, with the budget for just those. */
 export function inTwoRounds(platform: 'prolific' | 'mturk'): CampaignOptions {
-  const terms = { sample: 90, raters: 1, dialogsPerHit: 30, minutes: 5 };
-  const budgetCents = 3 * PLACE_CENTS[platform];
+  const terms = { sample: 76, raters: 1, dialogsPerHit: 10, minutes: 5 };
+  const budgetCents = 8 * PLACE_CENTS[platform];
   return { dialogs: pairedDialogs(60), publish: { ...UNTIL_DECIDED, ...terms, budgetCents } };
 }
 
@@ -94,14 +94,14 @@ export async function auditedRounds(
   const { corpus, standIn, step } = campaign;
   const { platform, endpoint } = standIn;
   const perform = performer(disturb);
-  const spentCents = 3 * PLACE_CENTS[platform];
-  const comparison = '--until-decided --candidate v2 --baseline v1 --sample 90';
-  const terms = `--raters 1 --dialogs-per-hit 30 --minutes 5 --reward 0.70 --budget ${spentCents / 100}`;
+  const spentCents = 8 * PLACE_CENTS[platform];
+  const comparison = '--until-decided --candidate v2 --baseline v1 --sample 76';
+  const terms = `--raters 1 --dialogs-per-hit 10 --minutes 5 --reward 0.70 --budget ${spentCents / 100}`;
   await perform(
     `hits:publish --platform ${platform} --endpoint ${endpoint} ${comparison} ${terms} --yes`,
     campaign.publish,
   );
-  for (const places of [2, 1]) {
+  for (const places of [6, 2]) {
     assert.equal(await campaign.work({ trueRating: ratingsAt({ v1: 0.5, v2: 0.5 }) }), places);
     await perform('hits:collect', () => collectHits(workspace, step));
   }
@@ -110,13 +110,13 @@ export async function auditedRounds(
   const { submissions: _, ...books } = booksOf(standIn);
   const { batches } = await hitStatus(workspace, { corpus });
   const { state, spending, rounds } = batches[0]!;
-  const listings = platform === 'mturk' ? 3 : 1;
-  assert.deepEqual(books, { listings, places: 3, open: false, spentCents });
+  const listings = platform === 'mturk' ? 8 : 1;
+  assert.deepEqual(books, { listings, places: 8, open: false, spentCents });
   assert.deepEqual(
     [batches.length, state, rounds!.round, spending!.spentCents],
     [1, 'closed', 2, spentCents],
   );
   const counts = (await ratingCounts(workspace, corpus)).map(({ ratings }) => ratings);
-  assert.deepEqual(counts.filter(Boolean), Array(90).fill(1));
+  assert.deepEqual(counts.filter(Boolean), Array(76).fill(1));
   return { inDoubt: 0 };
 }
