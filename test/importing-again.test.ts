@@ -394,3 +394,41 @@ test("a log's own ratings and scores are stored with it, once", async () => {
   await expect(importDialogs(workspace, bad)).rejects.toThrow('off the scale');
   expect(await rowCounts(workspace)).toEqual(before);
 });
+
+describe('a log with a field that holds its rating', () => {
+  const solved = times(12, (index) => ({
+    id: `d${index}`,
+    texts: [`order ${index}`, 'Done.'],
+    stars: 5,
+  }));
+  const failed = times(8, (index) => ({ id: `f${index}`, texts: ['hi', 'Error.'], stars: 1 }));
+  const read = (corpus: string, hasIds: boolean, map?: Record<string, string>) => {
+    const records = [...solved, ...failed].map(({ id, texts: [asked, replied], stars }) => ({
+      id: hasIds ? id : undefined,
+      messages: [
+        { role: 'user', content: asked },
+        { role: 'assistant', content: replied },
+      ],
+      stars,
+    }));
+    const files = [workspace.write('stars.jsonl', jsonLines(...records))];
+    return importDialogs(workspace, { corpus, files, map, questionnaire: survey });
+  };
+  const map = { 'rating.overall': 'stars' };
+
+  test('keeps identical failures apart, and adds nothing without the mapping', async () => {
+    expect(await read('mapped', false, map)).toMatchObject({ added: 20, ratings: 20 });
+    expect(await read('mapped', false)).toMatchObject({ added: 0 });
+    expect(await read('mapped', false, map)).toMatchObject({ added: 0, ratings: 0 });
+  });
+
+  test.each([true, false])(
+    'gives the stored dialogs their ratings later (ids: %s)',
+    async (hasIds) => {
+      const corpus = `mapped-later-${hasIds}`;
+      expect(await read(corpus, hasIds)).toMatchObject({ added: 20, ratings: 0 });
+      expect(await read(corpus, hasIds, map)).toMatchObject({ added: 0, ratings: 20 });
+      expect(await read(corpus, hasIds, map)).toMatchObject({ added: 0, ratings: 0 });
+    },
+  );
+});

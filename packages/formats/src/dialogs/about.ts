@@ -114,7 +114,9 @@ function fillMapped(draft: Draft, record: Fields, { columns, note }: ReadContext
     }
   }
   const paths = feedback.map(([, path]) => path);
-  if (draft.meta) draft.meta = mergedMeta(without(draft.meta, paths));
+  if (!draft.meta) return;
+  if (paths.length > 0) draft.unmappedMeta = draft.meta;
+  draft.meta = mergedMeta(without(draft.meta, paths));
 }
 
 /** What logs call the id of the end user, without letter case and punctuation. */

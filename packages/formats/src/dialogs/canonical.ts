@@ -24,6 +24,8 @@ export interface CanonicalDialog {
   readonly meta: string | undefined;
   /** Of everything but the id, the start and the task. */
   readonly digest: Buffer;
+  /** What it is where the same log is read without mapping its ratings and scores. */
+  readonly unmappedDigest?: Buffer;
   /** The log gives it no id, and the one that it has is from its digest. */
   readonly isUnnamed: boolean;
   readonly isExcerpt: boolean;
@@ -47,6 +49,7 @@ const DIALOG_FIELDS = new Set([
   'ratings',
   'scores',
   'isExcerpt',
+  'unmappedMeta',
 ]);
 const TURN_FIELDS: readonly (keyof Turn)[] = [
   'speaker',
@@ -89,15 +92,21 @@ export function canonicalDialog(
     turns: Array.isArray(draft.turns) ? canonicalTurns(draft.turns, note) : draft.turns,
   });
   const turns = storableJson(dialog.turns);
-  const meta = dialog.meta && storableJson(withSortedKeys(dialog.meta));
-  const about = JSON.stringify([dialog.system, dialog.user, dialog.taskSuccess, meta]);
-  const digest = hash('sha256', about + turns, 'buffer');
+  const [meta, unmappedMeta] = [dialog.meta, draft.unmappedMeta].map(
+    (fields) => fields && storableJson(withSortedKeys(fields)),
+  );
+  const digestWith = (meta: string | undefined) => {
+    const about = JSON.stringify([dialog.system, dialog.user, dialog.taskSuccess, meta]);
+    return hash('sha256', about + turns, 'buffer');
+  };
+  const digest = digestWith(meta);
   dialog.id = id ?? digest.toString('hex', 0, 8);
   return {
     dialog: dialog as CanonicalDialog['dialog'],
     turns,
     meta,
     digest,
+    unmappedDigest: unmappedMeta && unmappedMeta !== meta ? digestWith(unmappedMeta) : undefined,
     isUnnamed: id === undefined,
     isExcerpt: draft.isExcerpt === true,
     aliases: listIn(draft, 'aliases', note).flatMap((alias) => idOf(alias, 'an alias') ?? []),
@@ -105,6 +114,14 @@ export function canonicalDialog(
     ratings: listIn(draft, 'ratings', note, 'question') as CanonicalDialog['ratings'],
     scores: listIn(draft, 'scores', note, 'name') as CanonicalDialog['scores'],
   };
+}
+
+/** Whether it is the stored dialog, which may have come without the mapping. */
+export function hasDigest(
+  { digest, unmappedDigest }: Pick<CanonicalDialog, 'digest' | 'unmappedDigest'>,
+  stored: Buffer,
+): boolean {
+  return stored.equals(digest) || (unmappedDigest?.equals(stored) ?? false);
 }
 
 /** A file in our own format may use these names for something else. */

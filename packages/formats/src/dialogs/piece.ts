@@ -12,6 +12,8 @@ export interface Draft extends Omit<Dialog, 'id'> {
   /** It is from an event log, whose next export may hold only its later turns. */
   isExcerpt?: true;
   /** What fields of the log say of it, as the log spells it. */
+  /** With the fields that a mapping made ratings or scores of. */
+  unmappedMeta?: Dialog['meta'];
   ratings?: { question: string; value: unknown; raterId?: string }[];
   scores?: { name: string; value: unknown }[];
 }

@@ -10,16 +10,18 @@ import type { Draft } from './piece.ts';
 /** Where ratings are mapped, joins the records of one dialog. People rated these, so they are few. */
 export class RatedRows {
   readonly #isRated: boolean;
-  readonly #rows = new Map<string, { first: Found<Draft>; metas: Draft['meta'][] }>();
+  readonly #namesRaters: boolean;
+  readonly #rows = new Map<string, [Found<Draft>, ...Found<Draft>[]]>();
   #previous: Draft | undefined;
 
   constructor(mapping: Mapping = {}) {
     this.#isRated = Object.keys(mapping).some((role) => role.startsWith('rating.'));
+    this.#namesRaters = 'rater_id' in mapping;
   }
 
   /** Whether the dialog has to wait for its other records. */
   holds(found: Found<Draft>, note: ReadContext['note']): boolean {
-    const { id, system, user, turns, meta, ratings = [] } = found.item;
+    const { id, system, user, turns } = found.item;
     if (!this.#isRated) {
       if (id === undefined && this.#previous && hasEqualTurns(this.#previous, found.item)) {
         const map = option('map', { 'rating.QUESTION': 'FIELD' });
@@ -32,16 +34,25 @@ export class RatedRows {
     }
     const key = hash('sha1', JSON.stringify([id, system, user, turns]));
     const rows = this.#rows.get(key);
-    if (rows) {
-      rows.first.item.ratings = [...(rows.first.item.ratings ?? []), ...ratings];
-      rows.metas.push(meta);
-    } else this.#rows.set(key, { first: found, metas: [meta] });
+    if (rows) rows.push(found);
+    else this.#rows.set(key, [found]);
     return true;
   }
 
+  /** In a log without ids where most dialogs come once, those that come often are common failures. */
   *dialogs(): Generator<Found<Draft>> {
-    for (const { first, metas } of this.#rows.values())
-      yield { ...first, item: { ...first.item, meta: joinedMeta(metas) } };
+    const groups = [...this.#rows.values()];
+    const isByRater =
+      this.#namesRaters || groups.filter(({ length }) => length > 1).length >= groups.length / 2;
+    for (const rows of groups) {
+      const [first] = rows;
+      if (first.item.id === undefined && !isByRater) yield* rows;
+      else {
+        const ratings = rows.flatMap(({ item }) => item.ratings ?? []);
+        const meta = joinedMeta(rows.map(({ item }) => item.meta));
+        yield { ...first, item: { ...first.item, ratings, meta } };
+      }
+    }
   }
 }
 

@@ -1,7 +1,11 @@
 import { advice, option } from '@dialometer/core/advice';
 import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
-import { type CanonicalDialog, canonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import {
+  type CanonicalDialog,
+  canonicalDialog,
+  hasDigest,
+} from '@dialometer/formats/dialogs/canonical';
 import type { Draft } from '@dialometer/formats/dialogs/piece';
 import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
 import type { Found, Reading } from '@dialometer/formats/input/read-files';
@@ -166,10 +170,12 @@ export async function storeDialogs(
 async function withoutUnchanged(db: Database, corpus: Corpus, page: Found<CanonicalDialog>[]) {
   const ids = page.flatMap(({ item }) => (item.isUnnamed ? [] : item.dialog.id));
   const stored = await findDialogKeys(db, corpus.id, ids);
-  return page.filter(({ item: { dialog, digest, aliases, otherUsers } }) => {
+  return page.filter(({ item }) => {
+    const { dialog, aliases, otherUsers } = item;
     const known = stored.get(dialog.id);
     return (
-      !known?.digest.equals(digest) ||
+      !known ||
+      !hasDigest(item, known.digest) ||
       (dialog.startedAt && dialog.startedAt !== known.startedAt?.toISOString()) ||
       (dialog.task && !known.hasTask) ||
       (known.fromFirstRelease && aliases.length + otherUsers.length > 0)

@@ -2,7 +2,7 @@
 
 import { chunks, increment } from '@dialometer/core/collections';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
+import { type CanonicalDialog, hasDigest } from '@dialometer/formats/dialogs/canonical';
 import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found, Reading } from '@dialometer/formats/input/read-files';
 import { answerTo, questionNamed } from '@dialometer/formats/ratings/answers';
@@ -25,14 +25,20 @@ export interface LoggedOptions {
   readonly handPicked?: boolean;
 }
 
-type Logged = Found<Pick<CanonicalDialog, 'digest' | 'ratings' | 'scores'> & { id: string }>;
+type Logged = Found<
+  Pick<CanonicalDialog, 'digest' | 'unmappedDigest' | 'ratings' | 'scores'> & { id: string }
+>;
 
 export class LoggedValues {
   readonly #logged: Logged[] = [];
 
-  add({ item: { dialog, digest, ratings, scores }, place }: Found<CanonicalDialog>): void {
+  add({ item, place }: Found<CanonicalDialog>): void {
+    const { dialog, digest, unmappedDigest, ratings, scores } = item;
     if (ratings.length + scores.length > 0)
-      this.#logged.push({ item: { id: dialog.id, digest, ratings, scores }, place });
+      this.#logged.push({
+        item: { id: dialog.id, digest, unmappedDigest, ratings, scores },
+        place,
+      });
   }
 
   get hasRatings(): boolean {
@@ -62,7 +68,7 @@ export class LoggedValues {
       const stored = await findDialogKeys(db, corpus.id, ids);
       for (const { item, place } of page) {
         const known = stored.get(lastingId(item.id));
-        if (known && (known.fromFirstRelease || known.digest.equals(item.digest)))
+        if (known && (known.fromFirstRelease || hasDigest(item, known.digest)))
           current.push({ item: { ...item, id: known.externalId }, place });
         else log.note('Ratings and scores of another version of a dialog were left out');
       }

@@ -24,6 +24,8 @@ interface Unnamed {
   readonly id: string;
   readonly file: string;
   readonly content: number;
+  /** The same, where the log is read without mapping its ratings and scores. */
+  readonly unmappedContent: number | undefined;
   /** A hash of its first turn, of its first two, and so on. */
   readonly prefixHashes: readonly number[];
   /** The same as far as release 0.1.0 read it alike. */
@@ -58,15 +60,21 @@ export class UnnamedDialogs {
   }
 
   /** Returns an id that stands until `identify` has seen the whole import. */
-  add({ item: { dialog, digest }, place: { file } }: Found<CanonicalDialog>): string {
+  add({
+    item: { dialog, digest, unmappedDigest },
+    place: { file },
+  }: Found<CanonicalDialog>): string {
     const { system, user, startedAt, task, turns } = dialog;
     const id = numberedId(dialog.id, this.#copies);
     const texts = turnTexts(turns);
     const asked = texts.flatMap((text, index) => (text.startsWith('user:') ? index : []));
+    const contentOf = (digest: Buffer) =>
+      numberFrom(JSON.stringify([digest.toString('base64'), startedAt, task]));
     this.#dialogs.push({
       id,
       file,
-      content: numberFrom(JSON.stringify([digest.toString('base64'), startedAt, task])),
+      content: contentOf(digest),
+      unmappedContent: unmappedDigest && contentOf(unmappedDigest),
       prefixHashes: prefixHashesOf(JSON.stringify([system, user, startedAt, task]), texts),
       loosePrefixHashes: this.#readLoosely ? loosePrefixHashesOf(dialog) : [],
       firstDistinctive: (user ?? startedAt) ? 0 : (asked[1] ?? Infinity),
@@ -87,21 +95,24 @@ export class UnnamedDialogs {
     for (const [index, log] of logsOf(this.#dialogs).entries()) {
       const found = known.recognise(log);
       for (const dialog of log) {
-        const { id: oldId, content, prefixHashes } = dialog;
+        const { id: oldId, content, unmappedContent, prefixHashes } = dialog;
         const externalId = found.get(dialog)?.externalId ?? known.freeId(oldId);
-        const isCopy = found.get(dialog)?.content === content;
+        const isCopy = [content, unmappedContent].includes(found.get(dialog)?.content ?? -1);
         ids.set(oldId, externalId);
         if (isCopy || externalId !== oldId)
           changes.push({ oldId, newId: isCopy ? null : externalId });
         if (isCopy) continue;
-        const entry = {
-          externalId,
-          content,
-          words: prefixHashes.at(-1) ?? 0,
-          source: `${importId}.${index}`,
-        };
-        known.add(entry);
-        learnt.push(entry);
+        const source = `${importId}.${index}`;
+        const entries = [{ externalId, content, words: prefixHashes.at(-1) ?? 0, source }];
+        if (unmappedContent !== undefined)
+          entries.unshift({
+            externalId,
+            content: unmappedContent,
+            words: 0,
+            source: `${source} unmapped`,
+          });
+        for (const entry of entries) known.add(entry);
+        learnt.push(...entries);
       }
     }
     await renameStagedDialogs(db, publishing, changes);
@@ -180,9 +191,11 @@ class KnownDialogs {
   }
 
   #match(dialog: Unnamed): Match | undefined {
-    const { content, prefixHashes, loosePrefixHashes, firstDistinctive } = dialog;
+    const { content, unmappedContent, prefixHashes, loosePrefixHashes, firstDistinctive } = dialog;
     const equal =
-      this.#byContent.get(content) ?? this.#byContent.get(loosePrefixHashes.at(-1) ?? -1);
+      this.#byContent.get(content) ??
+      this.#byContent.get(unmappedContent ?? -1) ??
+      this.#byContent.get(loosePrefixHashes.at(-1) ?? -1);
     if (equal) return { dialog, candidates: equal, continues: false, isDistinctive: true };
     for (const hashes of [prefixHashes, loosePrefixHashes]) {
       const last = hashes.slice(0, -1).findLastIndex((words) => this.#byWords.has(words));
