@@ -10,8 +10,10 @@ import { workspaceStatus } from '@dialometer/pipeline/status/status';
 import { settleLabel } from '@dialometer/pipeline/validation/decisions';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { run } from '@dialometer/web/report/write-report';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { startServer } from '@dialometer/web/server/start-server';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { pairTrial, turnTrial } from '../scripts/support/item-trials.ts';
+import { Rater } from './support/rater.ts';
 import { everyItem, replayedTasks } from './support/replayed-tasks.ts';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
@@ -176,6 +178,18 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     );
     const [{ alpha, agreement }] = (await validateLabels(workspace, { corpus })).questions;
     expect([alpha, agreement.pairableDialogs]).toEqual([1, 2]);
+  });
+
+  it('shows each rated turn and the other dialog on the dashboard', async () => {
+    const { corpus, load } = await corpusOf('shown', 1);
+    await load(TURNS, 'v1-1,2,ann,relevant,0', 'v1-1,4,ann,relevant,1');
+    await load(PAIRS, 'v1-1,v2-1,ann,b');
+    const server = await startServer(workspace, { port: 0 });
+    onTestFinished(() => server.close());
+    const owner = new Rater();
+    await owner.open(server.dashboard);
+    const { html } = await owner.open(`${server.url}/dashboard/dialog?corpus=${corpus}&id=v1-1`);
+    expect(html.replace(/<[^>]+>/g, '')).toMatch(/turn 2No.*turn 4Yes.*lost to v2-1/s);
   });
 
   it('keeps a preference whose second dialog grows, and erases it with that dialog', async () => {

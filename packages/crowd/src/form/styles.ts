@@ -112,9 +112,10 @@ button:disabled{opacity:.6;cursor:not-allowed}
 .sheet{grid-template-columns:minmax(0,1fr) 33rem}
 .questions{position:sticky;top:.75rem;max-height:calc(100dvh - 1.5rem)}
 .questions .fields{overflow-y:auto}
+.keys .reply .fields~.option::before{display:none}
 .pair{grid-template-columns:minmax(0,1fr)}
 .sides{grid-template-columns:repeat(2,minmax(0,1fr))}
-.pair .questions{top:auto;bottom:.5rem;flex-direction:row;align-items:end;max-height:40dvh}
+.pair .questions{top:auto;bottom:0;flex-direction:row;align-items:end;max-height:40dvh}
 .pair .questions .fields{flex:1;max-height:calc(40dvh - 2px);grid-template-columns:repeat(auto-fit,minmax(20rem,1fr))}
 html:has(.pair){scroll-padding:3.5rem 0 40dvh}
 .keys .option:not(.own)::before{content:attr(data-key) / "";font:600 .7rem/1.2 ui-monospace,monospace;opacity:.8}

@@ -11,7 +11,13 @@ export interface JudgedResponse {
   readonly dialog: string;
   readonly rater: string | null;
   readonly workSeconds: number | null;
-  readonly answers: readonly { readonly questionId: number; readonly answer: Answer }[];
+  readonly answers: readonly {
+    readonly questionId: number;
+    /** 0 for the dialog as a whole. */
+    readonly turn: number;
+    readonly otherDialog: string | null;
+    readonly answer: Answer;
+  }[];
   /** Why they are excluded. Empty if they are used. */
   readonly reasons: readonly string[];
   readonly override: OverrideDecision | null;
@@ -42,7 +48,8 @@ export async function judgedResponses(
     with page as (
       select assignment_id, dialog_id, a.rater_id, max(r.work_seconds) as work_seconds,
         json_agg(json_build_object(
-          'questionId', question_id, 'answer', coalesce(to_json(value), to_json(text)))) as answers,
+          'questionId', question_id, 'turn', turn, 'answer', coalesce(to_json(value), to_json(text)),
+          'otherDialog', (select external_id from dialogs where id = other_dialog_id)) order by turn) as answers,
         array(
           select reason from verdicts v
           where (v.assignment_id, v.dialog_id) = (r.assignment_id, r.dialog_id) order by rule

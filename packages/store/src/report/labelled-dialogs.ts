@@ -36,7 +36,8 @@ export async function labelledDialogs(db: Database, questionId: number, rowIds: 
       where question_id = ${questionId} and dialog_id = any(${ids}))
     select id as row_id, external_id as id, system, turn_count, label, (
       select coalesce(json_agg(coalesce(to_json(value), to_json(text)) order by value, text), '[]')
-      from used_ratings r where r.dialog_id = id and question_id = ${questionId}) as ratings
+      from used_ratings r
+      where r.dialog_id = id and question_id = ${questionId} and other_dialog_id is null) as ratings
     from unnest(${ids}) with ordinality as wanted (id, position)
     join dialogs using (id)
     left join labels on dialog_id = id

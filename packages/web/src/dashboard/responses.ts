@@ -1,5 +1,5 @@
 import type { Markup } from '@dialometer/core/html';
-
+import type { Answer } from '@dialometer/core/questionnaire';
 import { answerText } from '@dialometer/pipeline/report/answer-text';
 import type { JudgedResponse } from '@dialometer/pipeline/report/browse';
 import { html } from 'hono/html';
@@ -46,12 +46,20 @@ function button(response: JudgedResponse): Markup {
     : actionButton('exclude', 'Exclude');
 }
 
-function answers({ scope }: Visit, response: JudgedResponse): Content {
-  const given = scope.questionnaire.questions.flatMap((question) => {
-    const found = response.answers.find(({ questionId }) => questionId === question.rowId);
-    return found
-      ? html`<div><dt title="${question.prompt}">${question.id}</dt><dd dir="auto">${answerText(question, found.answer)}</dd></div>`
-      : [];
-  });
+/** What a preference says of dialog A, whose response it is part of. */
+const OUTCOMES: Record<Answer, string> = { a: 'won against', tie: 'tied with', b: 'lost to' };
+
+function answers(visit: Visit, response: JudgedResponse): Content {
+  const given = visit.scope.questionnaire.questions.flatMap((question) =>
+    response.answers
+      .filter(({ questionId }) => questionId === question.rowId)
+      .map(({ turn, otherDialog, answer }) => {
+        const said =
+          otherDialog === null
+            ? answerText(question, answer)
+            : html`${OUTCOMES[answer]} ${link(visit, 'dialog', otherDialog)}`;
+        return html`<div><dt title="${question.prompt}">${question.id}${turn > 0 && `, turn ${turn}`}</dt><dd dir="auto">${said}</dd></div>`;
+      }),
+  );
   return html`<dl class="answers">${given}</dl>`;
 }
