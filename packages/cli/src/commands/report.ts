@@ -31,14 +31,18 @@ const outOption = option(
 
 const MOST_WEAK_SPOTS = 3;
 
-function closingLines({ out, checks, weakSpots, figures }: Report): Line[] {
+function weakSpotLines({ weakSpots, worthRating }: Report): Line[] {
+  return [...weakSpots, ...worthRating].slice(0, MOST_WEAK_SPOTS).map((spot, at) => {
+    const { system, name, dialogs, goodShare } = spot;
+    const status = at < weakSpots.length ? 'Weak spot' : 'Unconfirmed weak spot';
+    return `${status} of ${quoted(system)}: ${name}. Of ${counted(dialogs, 'dialog')}, ${figureText(goodShare, percent)} are good.`;
+  });
+}
+
+function closingLines(report: Report): Line[] {
+  const { out, checks, figures } = report;
   return [
-    ...weakSpots
-      .slice(0, MOST_WEAK_SPOTS)
-      .map(
-        ({ system, name, dialogs, goodShare }) =>
-          `Weak spot of ${quoted(system)}: ${name}, in ${counted(dialogs, 'dialog')}, of which ${figureText(goodShare, percent)} are good.`,
-      ),
+    ...weakSpotLines(report),
     ...checks
       .filter(({ state }) => state !== 'sound')
       .map(
@@ -85,7 +89,8 @@ export const runCommand = command<RunOptions, RunResult>({
   },
   json: reportJson,
   show: (report, options) => [
-    `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
+    report.imported.dialogs + report.imported.ratings > 0 &&
+      `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
     report.judged > 0 && `The judge answered on ${counted(report.judged, 'new dialog')}.`,
     '',
     // The report has the slices that nobody asked for, and is already written.

@@ -14,12 +14,13 @@ export class TraitNamer {
 
   constructor(private readonly masker: Masker) {}
 
-  /** The turn that shows the trait, or else the user's first. */
+  /** The turn that shows the trait, or what the user said before a reply, or else at first. */
   excerptOf(trait: Trait, dialog: Dialog): string {
     const { turns, traits } = this.#mask(dialog);
-    const shown = turns[traits.findLast((own) => keyOf(own) === keyOf(trait))?.turn ?? -1];
-    const isTelling = shown && trait.kind !== 'tool' && trait.kind !== 'reply';
-    return quote((isTelling ? shown : turns.find(({ speaker }) => speaker === 'user'))?.text ?? '');
+    const at = traits.findLast((own) => keyOf(own) === keyOf(trait))?.turn ?? -1;
+    const isUsers = ({ speaker }: ShownTurn) => speaker === 'user';
+    const shown = trait.kind === 'reply' ? turns.slice(0, at + 1).findLast(isUsers) : turns[at];
+    return quote(((trait.kind !== 'tool' && shown) || turns.find(isUsers))?.text ?? '');
   }
 
   /**

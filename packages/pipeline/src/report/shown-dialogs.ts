@@ -2,6 +2,7 @@ import { createMasker } from '@dialometer/crowd/masking/masker';
 import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
 import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import type { Reason } from '@dialometer/ssl/learner';
+import { WORDING } from '@dialometer/ssl/prior-informed/reasons';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import type { LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
 import { labelledDialogs } from '@dialometer/store/report/labelled-dialogs';
@@ -34,7 +35,8 @@ export async function shownDialogs(
   return (await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds)).map((dialog) => ({
     ...dialog,
     turns: (turns.get(dialog.rowId) ?? []).map(({ audio: _, ...turn }) => turn),
-    reasons: reasons.get(dialog.rowId) ?? [],
+    // The wording as a whole tops every list, and names nothing.
+    reasons: (reasons.get(dialog.rowId) ?? []).filter(({ feature }) => feature !== WORDING),
   }));
 }
 

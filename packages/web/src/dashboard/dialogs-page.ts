@@ -106,7 +106,7 @@ function dialogTable(
         )}`,
     },
     { heading: 'Label', wide: true, cell: (dialog) => labelOf(dialog, question) },
-    { heading: 'Used ratings', cell: ratingsOf },
+    { heading: 'Used ratings', wide: true, cell: ratingsOf },
   ]);
 }
 

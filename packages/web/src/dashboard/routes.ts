@@ -59,8 +59,8 @@ const FOREIGN_FORM = messagePage(
   'The form did not come from this dashboard, or is out of date. Go back and reload the page.',
 );
 
-export function dashboardLink(serverUrl: string, secret: string): string {
-  return `${serverUrl}/dashboard/?key=${encodeURIComponent(secret)}`;
+export function dashboardLink(serverUrl: string, secret: string, page = ''): string {
+  return `${serverUrl}/dashboard/${page}?key=${encodeURIComponent(secret)}`;
 }
 
 export function dashboardRoutes(workspace: Workspace, secret: string): Hono<Env> {

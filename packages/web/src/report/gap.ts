@@ -31,9 +31,9 @@ function byWeakSpot({ ahead, behind, lead, parts }: Gap, links?: Links): Content
   ];
   return card(
     'By weak spot',
-    `How the gap of about ${writeGap(lead)} ${gapUnit} divides. A weak spot adds to it by being commoner, or by going worse. The parts are estimates, and have no intervals.`,
+    `How the gap divides, in ${gapUnit}. A weak spot adds to it by being commoner, or by going worse. The parts are estimates, and have no intervals.`,
     table(rows, [
-      { heading: 'Dialogs in which', wide: true, cell: ({ name }) => name },
+      { heading: 'What they share', wide: true, cell: ({ name }) => name },
       { heading: ahead, numeric: true, cell: ({ sides }) => sides[0] },
       { heading: behind, numeric: true, cell: ({ sides }) => sides[1] },
       {

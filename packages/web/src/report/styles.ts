@@ -29,6 +29,7 @@ summary{cursor:pointer}
 :focus-visible{outline:3px solid var(--accent);outline-offset:2px}
 .unseen{position:absolute;width:1px;height:1px;margin:0;overflow:hidden;clip-path:inset(50%)}
 .lede{max-width:50rem;margin:0 0 1.6rem;color:var(--soft);font-size:clamp(1rem,2.2vw,1.15rem);line-height:1.5;text-wrap:pretty}
+.lede a{white-space:nowrap}
 .card{min-width:0;margin-bottom:1rem;padding:clamp(1rem,3vw,1.5rem);border:1px solid var(--line);border-radius:.9rem;background:var(--card)}
 .lead{box-shadow:var(--shadow)}
 .about{margin:.15rem 0 1rem;color:var(--soft);font-size:.875rem}
@@ -79,6 +80,7 @@ thead th{padding-bottom:.35rem;color:var(--soft);font-size:.75rem;vertical-align
 .medium thead th:first-child{width:27%}
 .wordy{--row:2.6rem}
 .wordy thead th:first-child{width:40%}
+.wordy:has(.more~.more~.more) thead th:first-child{width:28%}
 .chart tbody th{padding:.25rem 0;line-height:1.25;overflow-wrap:anywhere}
 .chart th small{display:inline-block}
 .chart th bdi{margin-right:.15rem}

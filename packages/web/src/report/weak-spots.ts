@@ -53,7 +53,7 @@ function spotCard(title: string, about: string, spots: readonly FoundWeakSpot[],
   );
   return card(title, about, [
     chartTable({
-      headings: ['Dialogs in which', 'Good', 'Good elsewhere', 'Dialogs', 'Extra bad dialogs'],
+      headings: ['What they share', 'Good', 'Good elsewhere', 'Dialogs', 'Extra bad dialogs'],
       axis: SHARES,
       groups,
     }),

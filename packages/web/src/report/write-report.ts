@@ -107,7 +107,7 @@ function formatOf({ out, table }: ReportOptions) {
   return ending === '.svg' ? ending : '.html';
 }
 
-/** Without row ids, and without the traits, which are not masked. */
+/** Without the lists of row ids, and without the traits, which are not masked. */
 function withoutInternals({ spots, gap, allSucceed, judgeReasons }: Diagnosis) {
   const spotsWhere = (confirmed: boolean) =>
     spots.flatMap(({ isConfirmed, trait, rowIds, ...spot }) =>

@@ -58,8 +58,10 @@ export async function startServer(
 
   const bound = (server.address() as AddressInfo).port;
   const url = `http://${isIPv6(host) ? `[${host}]` : host}:${bound}${pathPrefix}`;
-  // The first overview scores the whole corpus, so it is made here, where no reader waits for it.
-  await app.request(dashboardLink(`http://localhost${pathPrefix}`, secret));
+  // These pages first read the whole corpus, so they are made here, where no reader waits for them.
+  for (const page of ['', 'weak-spots', 'dialogs']) {
+    await app.request(dashboardLink(`http://localhost${pathPrefix}`, secret, page));
+  }
   const stopWatching = watchRounds(workspace);
   return {
     url,
