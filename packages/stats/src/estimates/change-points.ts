@@ -16,7 +16,7 @@ const DROPS = [0.5, 1, 2];
 /** A drop is looked for among so many of the last rated days. */
 const WINDOW = 42;
 /** Found by simulation: a steady series passes it in under 5% of runs of 90 days. */
-export const THRESHOLD = 800;
+export const THRESHOLD = 650;
 
 /**
  * The first day of each drop, as if the series had been checked after every day, and taken up anew
