@@ -7,6 +7,7 @@ import { auc } from '@dialometer/ssl/evaluation/metrics';
 import { aucInterval } from '@dialometer/ssl/evaluation/run-quality';
 import { mean, standardDeviation } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
+import type { Figure } from '../scores/system-scores.ts';
 import {
   centredWithin,
   type Favour,
@@ -150,4 +151,51 @@ function explainedShare(
 function standardised(values: readonly number[]): number[] {
   const [centre, spread] = [mean(values), standardDeviation(values)];
   return values.map((value) => (value - centre) / spread || 0);
+}
+
+export interface SystemAudit {
+  readonly system: string;
+  readonly judged: number;
+  /** Asked, but with no answer. */
+  readonly missing: Record<'refused' | 'overlong' | 'invalid', number>;
+  /** By the judge alone. */
+  readonly passRate: Estimate | null;
+  /** The system's share of good dialogs, as in its score. */
+  readonly corrected: Figure;
+  /** Above zero where the judge is kinder than people. */
+  readonly bias: Estimate | null;
+}
+
+export interface Disagreement {
+  readonly dialog: string;
+  readonly system: string;
+  readonly judge: number;
+  readonly people: readonly number[];
+  readonly reason: string | null;
+}
+
+export interface JudgeFigures extends Measures {
+  readonly name: string;
+  /** Null for an imported score. */
+  readonly version: number | null;
+  readonly reading: Reading;
+  /** The dialogs that it answered on, and those of them that it is set against people on. */
+  readonly judged: number;
+  readonly audited: number;
+  /** False also where hand-picked dialogs had to make up the number. */
+  readonly isRandomSample: boolean;
+  /** How many more ratings people alone would need, to be as precise as they are with it. */
+  readonly ratingsSaved: number;
+  readonly systems: readonly SystemAudit[];
+  /** The widest first. */
+  readonly disagreements: readonly Disagreement[];
+}
+
+/** On the dialogs that both answered on. */
+export interface JudgeComparison {
+  readonly judge: string;
+  readonly other: string;
+  readonly dialogs: number;
+  /** `judge` less `other`. */
+  readonly aucDifference: Estimate | null;
 }

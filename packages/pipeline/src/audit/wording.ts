@@ -11,8 +11,7 @@ import {
 } from '@dialometer/core/phrases';
 import type { Estimate } from '@dialometer/core/statistic';
 import type { Figure } from '../scores/system-scores.ts';
-import type { JudgeComparison, JudgeFigures, SystemAudit } from './audit-judges.ts';
-import type { Measures } from './measure.ts';
+import type { JudgeComparison, JudgeFigures, Measures, SystemAudit } from './measure.ts';
 
 export const VERDICT_TITLES = {
   'too-few-ratings': 'Too few ratings to tell',

@@ -15,7 +15,7 @@ export interface Check {
   readonly next?: NextStep | undefined;
 }
 
-type Judgement = Omit<Check, 'topic'>;
+type Outcome = Omit<Check, 'topic'>;
 
 export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
   return [
@@ -29,7 +29,7 @@ export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
 function sample(
   { overall, systems, assumedRandom }: SystemScores,
   { isBeingRated }: Evidence,
-): Judgement {
+): Outcome {
   const { rated, sampled, dialogs, waiting } = overall;
   const next = waiting > 0 ? undefined : publishSample;
   const share = (count: number) => `${numeral(count)} of ${counted(dialogs, 'dialog')}`;
@@ -103,7 +103,7 @@ const AGREEMENT = {
   unknown: { state: 'unknown', title: 'Agreement is unknown' },
 } as const;
 
-function raters(evidence: Evidence): Judgement {
+function raters(evidence: Evidence): Outcome {
   const summary = targetSummary(evidence);
   if (!summary) {
     return {
@@ -131,7 +131,7 @@ const MODEL_TITLES: Record<ModelVerdict, string> = {
   'too-few-labels': 'Too few labels to test the model',
 };
 
-function model({ overall, about }: SystemScores, { model, awaitsModel }: Evidence): Judgement {
+function model({ overall, about }: SystemScores, { model, awaitsModel }: Evidence): Outcome {
   if (!model) {
     return about || overall.rated === overall.dialogs
       ? { state: 'sound', title: 'No model is needed', detail: 'Every label comes from people.' }
@@ -152,7 +152,7 @@ function model({ overall, about }: SystemScores, { model, awaitsModel }: Evidenc
   return { state: verdict === 'too-few-labels' ? 'unknown' : 'doubtful', title, detail };
 }
 
-function freshness({ validation, changes }: Evidence): Judgement {
+function freshness({ validation, changes }: Evidence): Outcome {
   if (changes.length > 0) {
     const detail = `Changes to ${listed(changes)} are not in these figures yet.`;
     return { state: 'doubtful', title: 'Out of date', detail };

@@ -98,7 +98,7 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
 const UNRATED = { ratings: [], otherRatings: [], isLost: false, isPicked: false, turns: 1 };
 
 /** A dialog's value comes from the first of these kinds that it has. */
-const PRECEDENCE = ['vouched', 'used', 'picked', 'excluded'] as const;
+const PRECEDENCE = ['known', 'used', 'picked', 'excluded'] as const;
 
 function countedRatings(ratings: readonly DialogRating[], hasUser: boolean) {
   const first = PRECEDENCE.find((kind) => ratings.some((rating) => rating.kind === kind));
@@ -117,6 +117,6 @@ function countedRatings(ratings: readonly DialogRating[], hasUser: boolean) {
     turns: sumOf(counted, ({ weight = 0 }) => weight) || 1,
     otherRatings: others.map(asRating),
     isLost: first === 'excluded',
-    isPicked: first === 'picked' || (first === 'vouched' && others.length === 0),
+    isPicked: first === 'picked' || (first === 'known' && others.length === 0),
   };
 }

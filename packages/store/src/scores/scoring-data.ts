@@ -71,8 +71,8 @@ export interface ScoredRating {
   readonly isUser: boolean;
   /** 0 where answers are not numbers. */
   readonly value: number;
-  /** `vouched` is a gold or settled answer, and `picked` a rating that was asked for by choice. */
-  readonly kind: 'vouched' | 'used' | 'picked' | 'excluded';
+  /** `known` is a gold or settled answer, and `picked` a rating that was asked for by choice. */
+  readonly kind: 'known' | 'used' | 'picked' | 'excluded';
 }
 
 /** These exclude a rater's work whatever dialogs it is on, so that losing it biases nothing. */
@@ -118,7 +118,7 @@ export async function scoredRatings(db: Database, target: TargetKey): Promise<Sc
     left join excluded using (assignment_id, dialog_id)
     where d.corpus_id = ${corpusId} and question_id = ${questionId} and is_for_rater is not true
     union all
-    select dialog_id, 0, null, null, null, false, coalesce(value, 0), 'vouched'
+    select dialog_id, 0, null, null, null, false, coalesce(value, 0), 'known'
     from human_labels join dialogs on id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and basis <> 'ratings'
       and dialog_id not in (${judgeExamples(target)})

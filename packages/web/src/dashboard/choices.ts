@@ -7,10 +7,7 @@ import type { ScoreOptions } from '@dialometer/pipeline/scores/score-systems';
 import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
 import { hiddenFields, selectField } from './fields.ts';
-import { type Query, scopeQuery, type Visit } from './visit.ts';
-
-/** They go with every link. */
-export type Choices = Record<'question' | 'since' | 'until' | 'by', string | undefined>;
+import { type Choices, type Query, scopeQuery, type Visit } from './visit.ts';
 
 export const dateIn = (text: string | undefined) =>
   /^\d{4}-\d\d-\d\d$/.test(text ?? '') ? text : undefined;

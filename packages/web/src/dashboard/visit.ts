@@ -13,7 +13,6 @@ import type { Scope } from '@dialometer/pipeline/scope/scope';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { html } from 'hono/html';
 import type { Content } from '../report/parts.ts';
-import type { Choices } from './choices.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;
 
@@ -108,3 +107,6 @@ export function numberIn(text: string | undefined): number | undefined {
 export function startOf({ query }: Visit): number {
   return numberIn(query.from) ?? 0;
 }
+
+/** They go with every link. */
+export type Choices = Record<'question' | 'since' | 'until' | 'by', string | undefined>;

@@ -1,12 +1,11 @@
 import type { Markup } from '@dialometer/core/html';
 import { coefficient, counted, numeral, outOf, percent } from '@dialometer/core/phrases';
+import type { Audit, JudgeAudit } from '@dialometer/pipeline/audit/audit-judges';
 import type {
-  Audit,
   Disagreement,
-  JudgeAudit,
   SystemAudit,
-} from '@dialometer/pipeline/audit/audit-judges';
-import type { VerdictAgreement } from '@dialometer/pipeline/audit/measure';
+  VerdictAgreement,
+} from '@dialometer/pipeline/audit/measure';
 import {
   describeBasis,
   describeComparison,
