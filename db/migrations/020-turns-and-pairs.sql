@@ -41,10 +41,13 @@ select d.hit_id, d.position, d.dialog_id, (
   where a.hit_id = d.hit_id
     and not exists (
       select from verdicts v where v.assignment_id = a.assignment_id and v.dialog_id = d.dialog_id)
-    and exists (
-      select from used_ratings r where r.assignment_id = a.assignment_id
-        and ((r.dialog_id, r.question_id) = (d.dialog_id, q.id)
-          or q.wording ->> 'type' = 'preference' or q.wording ->> 'about' = 'turn'))
+    -- In one subquery with an "or", each dialog would scan all ratings.
+    and case when q.wording ->> 'type' = 'preference' or q.wording ->> 'about' = 'turn'
+      then exists (select from used_ratings r where r.assignment_id = a.assignment_id)
+      else exists (
+        select from ratings r
+        where (r.assignment_id, r.dialog_id, r.question_id) = (a.assignment_id, d.dialog_id, q.id))
+      end
 ) as used
 from hit_dialogs d
 join hits h on h.id = d.hit_id

@@ -1,6 +1,7 @@
 // For a server: results that keep themselves current.
 
 import { Advice, advice } from '@dialometer/core/advice';
+import { untilNextWrite } from '@dialometer/store/until-next-write';
 import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { inThread } from './jobs.ts';
@@ -19,6 +20,7 @@ export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promi
   // Each settles when its update has ended, or is not worth waiting for.
   const running = new Map<string, Promise<void>>();
   const last = new Map<string, { obstacle: Advice | undefined; wasSlow: boolean }>();
+  const unchanged = untilNextWrite<Staleness>(workspace.db);
 
   function start(key: string, scope: Scope) {
     const startedAt = performance.now();
@@ -36,7 +38,8 @@ export function backgroundUpdates(workspace: Workspace): (scope: Scope) => Promi
   }
 
   return async (scope) => {
-    const before = await stalenessOf(workspace, scope);
+    const inputs = JSON.stringify([scope.corpus.id, scope.questionnaire.rowId, workspace.settings]);
+    const before = await unchanged(inputs, () => stalenessOf(workspace, scope));
     if (before.changes.length === 0) return before;
     const key = `${scope.corpus.id} ${scope.questionnaire.id}`;
     await (running.get(key) ?? start(key, scope));

@@ -1,7 +1,8 @@
 // For a server: results that read the whole corpus, kept until their inputs change.
 
 import { isDeepStrictEqual } from 'node:util';
-import { scoringInputs } from '@dialometer/store/scores/scorings';
+import { type ScoringInputs, scoringInputs } from '@dialometer/store/scores/scorings';
+import { untilNextWrite } from '@dialometer/store/until-next-write';
 import type { Diagnosis } from '../diagnosis/diagnose.ts';
 import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { ScoreOptions } from '../scores/score-systems.ts';
@@ -23,10 +24,13 @@ const MOST_KEPT = 64;
 /** Call the function once for each request. */
 export function liveResults(workspace: Workspace): (scope: Scope) => LiveResults {
   const known = new Map<string, { inputs: unknown; result: Promise<unknown> }>();
+  const unchanged = untilNextWrite<ScoringInputs>(workspace.db);
 
   return (scope) => {
-    let stored: ReturnType<typeof scoringInputs> | undefined;
-    const fingerprint = () => (stored ??= scoringInputs(workspace.db, targetKeyOf(scope)));
+    const target = targetKeyOf(scope);
+    let stored: Promise<ScoringInputs> | undefined;
+    const fingerprint = () =>
+      (stored ??= unchanged(JSON.stringify(target), () => scoringInputs(workspace.db, target)));
     const isLarge = async () => (await fingerprint()).dialogs >= DIALOGS_WORTH_A_THREAD;
 
     async function kept<Result>(what: unknown, make: () => Promise<Result>, orEarlier = false) {
