@@ -162,9 +162,6 @@ importers:
       '@dialometer/core':
         specifier: workspace:*
         version: link:../core
-      '@dialometer/crowd':
-        specifier: workspace:*
-        version: link:../crowd
       '@dialometer/formats':
         specifier: workspace:*
         version: link:../formats
@@ -233,15 +230,9 @@ importers:
       '@dialometer/crowd':
         specifier: workspace:*
         version: link:../crowd
-      '@dialometer/formats':
-        specifier: workspace:*
-        version: link:../formats
       '@dialometer/pipeline':
         specifier: workspace:*
         version: link:../pipeline
-      '@dialometer/ssl':
-        specifier: workspace:*
-        version: link:../ssl
       '@dialometer/stats':
         specifier: workspace:*
         version: link:../stats

@@ -1,4 +1,5 @@
 import type { Questionnaire } from '@dialometer/core/questionnaire';
+import { seededRandom } from '@dialometer/core/random';
 import { recordChosenDraw } from '@dialometer/pipeline/draws/chosen-draw';
 import { chooseRandomDraw, recordRandomDraw } from '@dialometer/pipeline/draws/random-draw';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
@@ -21,6 +22,7 @@ import { databaseKinds, type TestWorkspace, testWorkspace } from './support/work
 const NO_FIGURE = { estimate: null, low: null, high: null };
 const closeTo = (figure: Figure) =>
   Object.fromEntries(Object.entries(figure).map(([end, value]) => [end, expect.closeTo(value, 6)]));
+const spread = (ids: number[], size: number) => seededRandom(1).sample(ids, size);
 const widthOf = ({ low, high }: Figure) => high! - low!;
 
 function expectToCover({ low, high }: Figure, truth: number) {
@@ -147,7 +149,7 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     const { v1, v2, score } = await twoSystems('imported');
     const scope = { corpus: 'imported', questionnaire: fivePoints };
     const ratingsOf = (ids: number[]) =>
-      ids.slice(0, 10).map((id) => ({ dialogId: `d${id}`, question: 'quality', value: 5 }));
+      spread(ids, 10).map((id) => ({ dialogId: `d${id}`, question: 'quality', value: 5 }));
     await importRatings(workspace, { ...scope, ratings: ratingsOf(v2), handPicked: true });
     await importRatings(workspace, { ...scope, ratings: [...ratingsOf(v1), ...ratingsOf(v2)] });
     expect(await score()).toMatchObject({
@@ -164,7 +166,7 @@ describe.each(databaseKinds)('scores on the %s database', (kind) => {
     const { add, v1, v2, score } = await twoSystems('missed');
     await add('v3', 30, 0.5);
     const scope = { corpus: 'missed', questionnaire: fivePoints };
-    const rated = [...v1.slice(0, 8), ...v2.slice(0, 4)];
+    const rated = [...spread(v1, 8), ...spread(v2, 4)];
     const ratings = rated.map((id) => ({ dialogId: `d${id}`, question: 'quality', value: 5 }));
     await importRatings(workspace, { ...scope, ratings });
     const { systems, overall, notes } = await score();

@@ -22,7 +22,11 @@ export function conditionText(condition: Condition, scores: SystemScores): strin
     baseline === null
       ? [`"${system}"`, write]
       : [`"${system}" minus "${baseline}", in ${gapUnit},`, writeGap];
-  const found = low === null ? 'has no interval' : `is ${figureText(condition, show)}`;
+  const isOutgrown = own.systems.some(
+    (score) => score.unreached > 0 && [system, baseline].includes(score.system),
+  );
+  const whatever = isOutgrown ? ', whatever the unsampled dialogs are like' : '';
+  const found = low === null ? 'has no interval' : `is ${figureText(condition, show)}${whatever}`;
   return `${OUTCOMES[outcome]}${on}: ${subject} must be at least ${show(limit)}, and ${found}.`;
 }
 

@@ -95,7 +95,7 @@ function* onLeftOut(scores: QuestionScores, { dialogs }: QuestionSample, dayOf: 
   }
   const lost = dialogs.filter(({ isLost, expansion }) => isLost && expansion > 0).length;
   if (lost > 0) {
-    yield `Rules excluded every rating of ${counted(lost, 'drawn dialog')}, counting any that a judge had as an example. The intervals allow for those ratings being right, and the estimates take the less favourable view.`;
+    yield `Every rating of ${counted(lost, 'drawn dialog')} is excluded. The intervals allow for those ratings being right, and the estimates take the less favourable view.`;
   }
   if (overall.rated > overall.sampled) {
     yield `No random draw took ${counted(overall.rated - overall.sampled, 'rated dialog')}. Such labels train the model, and stand for no other dialog.`;
