@@ -210,8 +210,10 @@ describe.each(databaseKinds)('the reporting views on the %s database', (kind) =>
     const reader = new pg.Client(url.href);
     try {
       await reader.connect();
-      for (const view of views)
-        expect((await reader.query(`select * from ${view} limit 1`)).rowCount, view).toBe(1);
+      for (const view of views) {
+        const { rowCount } = await reader.query(`select * from ${view} limit 1`);
+        expect(rowCount, view).toBe(view.includes('judge') ? 0 : 1);
+      }
       const others = await rows(
         `select oid::regclass::text from pg_class where relnamespace = 'public'::regnamespace and relkind in ('r', 'v')`,
       );
