@@ -1,4 +1,4 @@
-// Runs, and the fingerprints that tell when they are stale. 012-fingerprints.sql defines these.
+// Runs, and the fingerprints that tell when they are stale. 015-fingerprints.sql defines these.
 
 import { sql } from 'kysely';
 import type { Database } from './database.ts';

@@ -3,10 +3,10 @@
 import { DialometerError } from '@dialometer/core/error';
 import { rowIdOf } from '@dialometer/store/dialog-keys';
 import {
-  type JudgedResponse,
-  judgedResponses,
+  type CheckedResponse,
+  checkedResponses,
   type ResponsesOf,
-} from '@dialometer/store/report/judged-responses';
+} from '@dialometer/store/report/checked-responses';
 import { listRaterRecords, type RaterRecord } from '@dialometer/store/report/rater-records';
 import type { Scope } from '../scope/scope.ts';
 import { targetKeyOf } from '../scope/scope.ts';
@@ -17,7 +17,7 @@ import { shownDialogs } from './shown-dialogs.ts';
 
 export type { DialogKind } from '@dialometer/store/report/dialog-search';
 export type { DialogLabel, LabelledDialog } from '@dialometer/store/report/labelled-dialogs';
-export type { JudgedResponse, RaterRecord };
+export type { CheckedResponse, RaterRecord };
 
 export const PAGE_SIZE = 50;
 
@@ -45,8 +45,8 @@ export function responsesOf(
   { corpus, questionnaire }: Scope,
   of: ResponsesOf,
   offset = 0,
-): Promise<ResultPage<JudgedResponse>> {
-  return pageFrom(offset, (range) => judgedResponses(db, corpus.id, questionnaire, of, range));
+): Promise<ResultPage<CheckedResponse>> {
+  return pageFrom(offset, (range) => checkedResponses(db, corpus.id, questionnaire, of, range));
 }
 
 export function raterRecords(

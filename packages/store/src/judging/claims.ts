@@ -1,4 +1,4 @@
-// A call to a judge is claimed before it is made and settled after. 015-judges.sql has the rules.
+// A call to a judge is claimed before it is made and settled after. 014-judges.sql has the rules.
 
 import type { Judgement } from '@dialometer/core/judgement';
 import { sql } from 'kysely';

@@ -1,7 +1,7 @@
 import type { Markup } from '@dialometer/core/html';
 import type { Answer } from '@dialometer/core/questionnaire';
 import { answerText } from '@dialometer/pipeline/report/answer-text';
-import type { JudgedResponse } from '@dialometer/pipeline/report/browse';
+import type { CheckedResponse } from '@dialometer/pipeline/report/browse';
 import { html } from 'hono/html';
 import { type Content, tag } from '../report/parts.ts';
 import { actionButton, actionForm, responseAnchor } from './actions.ts';
@@ -12,7 +12,7 @@ import type { Visit } from './visit.ts';
 export function responseList(
   visit: Visit,
   page: 'dialog' | 'rater',
-  responses: readonly JudgedResponse[],
+  responses: readonly CheckedResponse[],
 ): Markup {
   const items = responses.map((response) => {
     const { assignment, dialog, rater, workSeconds, reasons } = response;
@@ -29,16 +29,16 @@ ${actionForm(visit, page, subject, button(response))}</li>`;
 }
 
 /** The owner's decision holds at once, also for work that no validation has seen yet. */
-function isExcluded({ reasons, override }: JudgedResponse): boolean {
+function isExcluded({ reasons, override }: CheckedResponse): boolean {
   return override ? override === 'exclude' : reasons.length > 0;
 }
 
-function status(response: JudgedResponse): Markup {
+function status(response: CheckedResponse): Markup {
   const whose = response.override ? ' by you' : '';
   return isExcluded(response) ? tag(`excluded${whose}`, 'bad') : tag(`used${whose}`);
 }
 
-function button(response: JudgedResponse): Markup {
+function button(response: CheckedResponse): Markup {
   // Undoing one rating would seem to end a decision on the rater, which goes on for later work.
   if (response.override && !response.standing) return actionButton('undo', 'Undo');
   return isExcluded(response)
@@ -49,7 +49,7 @@ function button(response: JudgedResponse): Markup {
 /** What a preference says of dialog A, whose response it is part of. */
 const OUTCOMES: Record<Answer, string> = { a: 'won against', tie: 'tied with', b: 'lost to' };
 
-function answers(visit: Visit, response: JudgedResponse): Content {
+function answers(visit: Visit, response: CheckedResponse): Content {
   const given = visit.scope.questionnaire.questions.flatMap((question) =>
     response.answers
       .filter(({ questionId }) => questionId === question.rowId)

@@ -66,7 +66,7 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
       and questionnaire_name = (select name from questionnaires where id = questionnaire)),
   'outsideScores', (
     select sum(hash_record_extended(s, 0))::text
-    from outside_scores s join dialogs on id = dialog_id where corpus_id = corpus),
+    from dialog_scores s join dialogs on id = dialog_id where corpus_id = corpus),
   -- A run leaves this out if its method does not learn from other corpora.
   'otherCorpora', (select sum(id) from runs where kind = 'validation' and corpus_id <> corpus)
 );
@@ -84,7 +84,12 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
   'predictions', (
     select count(*) from current_predictions where corpus_id = corpus and question_id = question),
   'openBatches', (select sum(id) from batches where corpus_id = corpus and state <> 'closed'),
-  'draws', (select sum(hash_record_extended(draws, 0))::text from draws where corpus_id = corpus)
+  -- Open places widen the intervals, until they are filled or lapse.
+  'places', (select sum(places) from hits join batches b on b.id = batch_id where corpus_id = corpus),
+  'draws', (select sum(hash_record_extended(draws, 0))::text from draws where corpus_id = corpus),
+  'examples', (
+    select sum(distinct dialog_id) from judge_examples join judged_questions using (judge_id)
+    where corpus_id = corpus and question_id = scoring_inputs.question)
 );
 
 -- The keys of a run's fingerprint that now have another value, or all if it was never finished.

@@ -6,7 +6,7 @@ import type { StoredQuestionnaire } from '../questionnaires.ts';
 import type { OverrideDecision } from '../tables/validation.ts';
 
 /** One rater's answers about one dialog, and what became of them. */
-export interface JudgedResponse {
+export interface CheckedResponse {
   readonly assignment: number;
   readonly dialog: string;
   readonly rater: string | null;
@@ -29,13 +29,13 @@ export type ResponsesOf =
   { readonly dialogId: number } | { readonly rater: string; readonly onlyExcluded?: boolean };
 
 /** In an order that no decision changes. */
-export async function judgedResponses(
+export async function checkedResponses(
   db: Database,
   corpusId: number,
   { id: name, questions }: StoredQuestionnaire,
   of: ResponsesOf,
   { offset, count }: { offset: number; count: number },
-): Promise<JudgedResponse[]> {
+): Promise<CheckedResponse[]> {
   const chosen =
     'rater' in of
       ? sql`a.rater_id in (select id from raters where external_id = ${of.rater})`
@@ -44,7 +44,7 @@ export async function judgedResponses(
     'integer',
     questions.map(({ rowId }) => rowId),
   );
-  const { rows } = await sql<JudgedResponse>`
+  const { rows } = await sql<CheckedResponse>`
     with page as (
       select assignment_id, dialog_id, a.rater_id, max(r.work_seconds) as work_seconds,
         json_agg(json_build_object(
