@@ -33,7 +33,8 @@ function writeFiles(folder: string) {
     writeFileSync(join(folder, name), lines.join('\n'));
   const dialogs = calls.map(({ dialog }, index) => ({ ...dialog, user: `u${index % 200}` }));
   const linesOf = (chosen) => chosen.map((dialog) => JSON.stringify(dialog));
-  write('dialogs.jsonl', linesOf(dialogs));
+  // Shuffled, so that the rated ones are a random sample of the log.
+  write('dialogs.jsonl', linesOf(seededRandom(2).shuffle(dialogs)));
   for (const version of ['v1', 'v2']) {
     write(`${version}.jsonl`, linesOf(dialogs.filter(({ system }) => system === version)));
   }
