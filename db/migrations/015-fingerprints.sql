@@ -71,9 +71,9 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
   'otherCorpora', (select sum(id) from runs where kind = 'validation' and corpus_id <> corpus)
 );
 
-create function scoring_inputs(corpus integer, question integer) returns jsonb
+create function question_inputs(corpus integer, question integer) returns jsonb
 language sql stable
-return dialogs_fingerprint(corpus) || jsonb_build_object(
+return jsonb_build_object(
   'ratings', (
     select count(*) from ratings join dialogs on id = dialog_id
     where corpus_id = corpus and question_id = question),
@@ -89,8 +89,12 @@ return dialogs_fingerprint(corpus) || jsonb_build_object(
   'draws', (select sum(hash_record_extended(draws, 0))::text from draws where corpus_id = corpus),
   'examples', (
     select sum(distinct dialog_id) from judge_examples join judged_questions using (judge_id)
-    where corpus_id = corpus and question_id = scoring_inputs.question)
+    where corpus_id = corpus and question_id = question_inputs.question)
 );
+
+create function scoring_inputs(corpus integer, question integer) returns jsonb
+language sql stable
+return dialogs_fingerprint(corpus) || question_inputs(corpus, question);
 
 -- The keys of a run's fingerprint that now have another value, or all if it was never finished.
 create function changed_inputs(stored jsonb, current jsonb) returns text[]

@@ -13,7 +13,7 @@ import { resolvePeriod } from '../scope/period.ts';
 import { type Scope, targetKeyOf, targetOf } from '../scope/scope.ts';
 import type { ScoredDialog } from '../scores/population.ts';
 import { readPopulation } from '../scores/read-population.ts';
-import type { ScoreOptions } from '../scores/score-systems.ts';
+import type { ScoreOptions, Scoring } from '../scores/score-systems.ts';
 import { bySystem, inOrder } from '../scores/scorer.ts';
 import { isRatedSample } from '../scores/strata.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
@@ -69,20 +69,20 @@ const MOST_TASKS = 20;
 const LONGEST_TASK = 120;
 const MOST_REASONS = 3000;
 
-/** `scores` are those of the same scope and options. */
+/** `scores` are those of the same scope and options. Without `read`, it reads their dialogs again. */
 export async function diagnose(
   workspace: Workspace,
   scope: Scope,
   scores: SystemScores,
   options: ScoreOptions = {},
+  read?: Omit<Scoring, 'scores'>,
 ): Promise<Diagnosis> {
-  const { db, settings } = workspace;
+  const { settings } = workspace;
   const question = targetOf(scope.questionnaire);
   if (!ratesDialogs(question) || scores.scale?.threshold === undefined) return NOT_SEARCHED;
   const scale = scores.scale as GoodScale;
-  const period = await resolvePeriod(workspace, scope.corpus.id, options);
-  const { population, sampleFor } = await readPopulation(db, scope, { period });
-  const { dialogs } = await sampleFor(question.rowId);
+  const { population, sample } = read ?? (await readSample(workspace, scope, options));
+  const { dialogs } = sample;
   const reasons = await reasonsOfJudge(workspace, scope, dialogs, scale);
   if (scores.overall.rated === 0 && !scores.usesModel) {
     return { ...NOT_SEARCHED, judgeReasons: reasons };
@@ -130,6 +130,12 @@ export async function diagnose(
     }),
     judgeReasons: reasons,
   };
+}
+
+async function readSample(workspace: Workspace, scope: Scope, options: ScoreOptions) {
+  const period = await resolvePeriod(workspace, scope.corpus.id, options);
+  const { population, sampleFor } = await readPopulation(workspace.db, scope, { period });
+  return { population, sample: await sampleFor(targetOf(scope.questionnaire).rowId) };
 }
 
 /** The two systems that the options name, or else the best two. */

@@ -8,9 +8,10 @@ import { isAsked, reportScope } from '../scope/report-scopes.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import {
   type CheckedScores,
-  currentScores,
+  currentScoring,
   type ScoreOptions,
-  scoreSystems,
+  type Scoring,
+  storedScoring,
 } from '../scores/score-systems.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { AnswerDistribution } from './distributions.ts';
@@ -50,13 +51,16 @@ export async function gatherFindings(
   const { question: target = asked.questionnaire.target } = options;
   const scope = { ...asked, questionnaire: { ...asked.questionnaire, target } };
   const mask = idMasker(workspace.settings.masking);
-  const score = (by: readonly string[]) =>
-    isAsked(scope)
-      ? scoreSystems(workspace, { every: 'auto', ...options, by })
-      : currentScores(workspace, scope, { every: 'auto', ...options, by });
   async function analyse() {
-    const scores = await slicedScores(workspace, scope, options.by, score);
-    return { scores, diagnosis: await diagnose(workspace, scope, scores, options) };
+    let scoring: Scoring | undefined;
+    const scores = await slicedScores(workspace, scope, options.by, async (by) => {
+      const score = isAsked(scope) ? storedScoring : currentScoring;
+      scoring = await score(workspace, asked, { every: 'auto', ...options, by });
+      return scoring.scores;
+    });
+    // Weak spots count each dialog once, so a holistic score's dialogs will not do.
+    const read = scores.weighting === 'equal' ? scoring : undefined;
+    return { scores, diagnosis: await diagnose(workspace, scope, scores, options, read) };
   }
   const { scores, diagnosis } = await (isAsked(scope)
     ? scoresForReport(workspace, asked, options, analyse)

@@ -3,7 +3,7 @@ import { DialometerError, invalid } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
 import { CONFIDENCE } from '@dialometer/stats/estimates/intervals';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
-import { type ScoringInputs, scoringInputs } from '@dialometer/store/scores/scorings';
+import { scoringInputsOfEach } from '@dialometer/store/scores/scorings';
 import { onlySystems } from '../draws/random-draw.ts';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { writeSummary } from '../report/markdown-summary.ts';
@@ -11,8 +11,8 @@ import { calendarOf, type PeriodOptions, resolvePeriod, timeZoneOf } from '../sc
 import { resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { notesOn } from './notes.ts';
-import type { ScoredDialog } from './population.ts';
-import { readPopulation } from './read-population.ts';
+import type { Population, ScoredDialog } from './population.ts';
+import { type QuestionSample, readPopulation } from './read-population.ts';
 import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
 import { scoredScale, scoreQuestion, slicesOf } from './score-question.ts';
 import { storeScores } from './stored-scores.ts';
@@ -36,23 +36,19 @@ export interface CheckedScores extends SystemScores {
   readonly release?: ReleaseCheck;
 }
 
+/** Scores, with the dialogs and the main question's sample that they were computed from. */
+export interface Scoring {
+  readonly scores: CheckedScores;
+  readonly population: Population;
+  readonly sample: QuestionSample;
+}
+
 /** Scores each system on each question, from up-to-date labels, and stores the scores for SQL. */
 export async function scoreSystems(
   workspace: Workspace,
   options: ScopeOptions & ScoreOptions = {},
 ): Promise<CheckedScores> {
-  const scope = await resolveScope(workspace, options);
-  await bringUpToDate(workspace, scope);
-  // Read first, so that whatever arrives meanwhile makes the stored scores stale.
-  const inputs = new Map<StoredQuestion, ScoringInputs>();
-  for (const question of questionsToScore(scope, options)) {
-    const key = { corpusId: scope.corpus.id, questionId: question.rowId };
-    inputs.set(question, await scoringInputs(workspace.db, key));
-  }
-  const scores = await currentScores(workspace, scope, options);
-  await storeScores(workspace.db, scope, inputs, scores);
-  if (options.summary !== undefined) await writeSummary(options.summary, scores);
-  return scores;
+  return (await storedScoring(workspace, await resolveScope(workspace, options), options)).scores;
 }
 
 /** The scores as they stand. Nothing is written. */
@@ -61,6 +57,29 @@ export async function currentScores(
   scope: Scope,
   options: ScoreOptions = {},
 ): Promise<CheckedScores> {
+  return (await currentScoring(workspace, scope, options)).scores;
+}
+
+export async function storedScoring(
+  workspace: Workspace,
+  scope: Scope,
+  options: ScoreOptions,
+): Promise<Scoring> {
+  await bringUpToDate(workspace, scope);
+  // Read first, so that whatever arrives meanwhile makes the stored scores stale.
+  const questions = questionsToScore(scope, options);
+  const inputs = await scoringInputsOfEach(workspace.db, scope.corpus.id, questions);
+  const scoring = await currentScoring(workspace, scope, options);
+  await storeScores(workspace.db, scope, inputs, scoring.scores);
+  if (options.summary !== undefined) await writeSummary(options.summary, scoring.scores);
+  return scoring;
+}
+
+export async function currentScoring(
+  workspace: Workspace,
+  scope: Scope,
+  options: ScoreOptions,
+): Promise<Scoring> {
   const { by = [], baseline, candidate, every } = options;
   const period = await resolvePeriod(workspace, scope.corpus.id, options);
   const timeZone = timeZoneOf(workspace.settings);
@@ -117,7 +136,7 @@ export async function currentScores(
       ...(isPreference && by.length > 0 ? ['Preferences are not sliced by metadata.'] : []),
     ],
   } as const;
-  return { ...scores, release: releaseCheck(scores, options) };
+  return { scores: { ...scores, release: releaseCheck(scores, options) }, population, sample };
 }
 
 /** The main one first, whatever its kind, and then the others whose answers have an order. */

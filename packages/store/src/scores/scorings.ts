@@ -23,6 +23,22 @@ export async function scoringInputs(db: Database, target: TargetKey): Promise<Sc
   return inputs;
 }
 
+/** The same for several questions, with one pass over the dialogs. */
+export async function scoringInputsOfEach<Question extends { readonly rowId: number }>(
+  db: Database,
+  corpusId: number,
+  questions: readonly Question[],
+): Promise<Map<Question, ScoringInputs>> {
+  const ids = arrayOf(
+    'integer',
+    questions.map(({ rowId }) => rowId),
+  );
+  const { rows } = await sql<{ inputs: ScoringInputs }>`
+    select (select dialogs_fingerprint(${corpusId})) || question_inputs(${corpusId}, id) as inputs
+    from unnest(${ids}) with ordinality as asked (id, place) order by place`.execute(db);
+  return new Map(rows.map(({ inputs }, at) => [questions[at] as Question, inputs]));
+}
+
 export interface NewScoring {
   readonly scoring: Insertable<Tables['scorings']>;
   readonly scores: readonly StoredScore[];
