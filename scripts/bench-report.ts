@@ -101,6 +101,8 @@ try {
   try {
     if (!isFilled) await fill(workspace, Number(size));
     await timeDashboard(workspace);
+    // The report is timed on labels that are up to date, but has to score.
+    await autolabel(workspace);
   } finally {
     await workspace.close();
   }

@@ -8,7 +8,9 @@ import { batchStatus } from '../batches/status.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
 import { canLearnTarget } from '../labelling/human-labels.ts';
 import type { Scope } from '../scope/scope.ts';
-import { currentScores } from '../scores/score-systems.ts';
+import { readPopulation } from '../scores/read-population.ts';
+import { scoredScale } from '../scores/score-question.ts';
+import { bySystem, countsOf, inOrder } from '../scores/scorer.ts';
 import { lastValidation } from '../validation/stored-validation.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { nextStep, type Recommendation, type Standing } from './next-step.ts';
@@ -61,14 +63,20 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
   const { db } = workspace;
   const { corpus, questionnaire } = scope;
   const { id, version, target } = questionnaire;
-  const questionId = targetOf(questionnaire).rowId;
+  const question = targetOf(questionnaire);
+  const questionId = question.rowId;
   const { validationStale, modelStale } = await stalenessOf(workspace, scope);
   const validation = await lastValidation(workspace, scope);
-  const scores = await currentScores(workspace, scope);
+  const { sampleFor } = await readPopulation(db, scope, {});
+  const counts = inOrder(bySystem((await sampleFor(questionId)).dialogs)).map(([system, own]) => ({
+    system,
+    ...countsOf(own),
+  }));
   // A preference gives its dialogs no label.
-  const systems = scores.preferences
-    ? scores.systems.map(({ system, dialogs, rated }) => ({ system, dialogs, rated }))
-    : await progressBySystem(db, corpus.id, questionId);
+  const systems =
+    question.type === 'preference'
+      ? counts.map(({ system, dialogs, rated }) => ({ system, dialogs, rated }))
+      : await progressBySystem(db, corpus.id, questionId);
   const dialogs = sumOf(systems, ({ dialogs }) => dialogs);
   const model = await progressOfModel(db, corpus.id, questionId);
   return {
@@ -87,10 +95,8 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
         }
       : null,
     learnable: await canLearnTarget(db, scope),
-    undersampled: scores.systems
-      .filter(
-        ({ meanRating, unreached }) => scores.scale && (unreached > 0 || meanRating.low === null),
-      )
+    undersampled: counts
+      .filter(({ unreached }) => unreached > 0 && scoredScale(question))
       .map(({ system }) => system),
   };
 }

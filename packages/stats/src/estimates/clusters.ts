@@ -40,7 +40,8 @@ export function clusteredVariance(
   const sums = { independent: 0, squares: 0, dialogs: dialogs.length };
   const ways = [newWay(), newWay(), newWay()] as const;
   for (let index = 0; index < dialogs.length; index++) {
-    const [{ user, task }, own] = [dialogs[index]!, contributions[index]!];
+    const { user, task } = dialogs[index]!;
+    const own = contributions[index]!;
     sums.independent += own.error ** 2;
     sums.squares += own.share ** 2;
     if (user !== undefined) add(ways[0], user, own);
