@@ -49,6 +49,8 @@ export interface Demo {
 }
 
 const CALLS = 4000;
+/** The calls are spread over it, so that the report has a trend. */
+const WEEK = { start: Date.UTC(2026, 2, 2), length: 7 * 86_400_000 };
 const SAMPLE = 200;
 const JUDGED = 400;
 /** The simulated judge is this much too kind to the older version, in points of the scale. */
@@ -67,7 +69,10 @@ export async function runDemo({
     const calls = [...simulatedDialogs({ count: CALLS, seed })];
     await importDialogs(workspace, {
       corpus: 'simulated-calls',
-      dialogs: calls.map(({ dialog }) => dialog),
+      dialogs: calls.map(({ dialog }, index) => ({
+        ...dialog,
+        startedAt: new Date(WEEK.start + (WEEK.length * index) / CALLS).toISOString(),
+      })),
     });
     const { publication, validation } = await rateSample(workspace, calls, seed);
     await judgeSample(workspace, calls, seed);
