@@ -75,7 +75,8 @@ function declareTypes(): void {
     const packages = relative(dirname(file), join(TYPES, 'packages'));
     const declarations = readFileSync(file, 'utf8')
       .replace(/(['"])@dialometer\/(\w+)\/([\w/-]+)\1/g, `'${packages}/$2/src/$3.js'`)
-      .replace(/(['"])(\.[\w./-]+)\.ts\1/g, "'$2.js'");
+      .replace(/(['"])(\.[\w./-]+)\.ts\1/g, "'$2.js'")
+      .replace(/(\.\.\/)+schemas\//g, `${relative(dirname(file), 'schemas')}/`);
     writeFileSync(file, declarations);
   }
 }
