@@ -4,6 +4,7 @@ import { commandGroups } from '@dialometer/cli/program';
 import { checkQuestionnaire } from '@dialometer/core/check-questionnaire';
 import { packageRoot } from '@dialometer/core/installation';
 import { expect, test } from 'vitest';
+import { COMMAND_REFERENCE_FILE, commandReference } from '../scripts/support/command-reference.ts';
 import { complaintAbout, shellWords } from './support/documented-commands.ts';
 
 const read = (file: string) => readFileSync(join(packageRoot, file), 'utf8');
@@ -17,14 +18,20 @@ test('the command line complains of an option that it does not have', () => {
 });
 
 test.each(commands.map((command) => [nameOf(command), command]))(
-  '%s has an example, a pnpm script and a place in the docs',
+  '%s has an example and a pnpm script',
   (name, { examples }) => {
     expect(examples.length).toBeGreaterThan(0);
     expect(examples.map(shellWords).flatMap(complaintAbout)).toEqual([]);
     expect(JSON.parse(read('package.json')).scripts[name]).toBe(`node scripts/run.js ${name}`);
-    expect(pages.map(read).join('\n')).toContain(name);
   },
 );
+
+test('the command reference is what the definitions give', () => {
+  expect(
+    readFileSync(COMMAND_REFERENCE_FILE, 'utf8'),
+    'Run pnpm tsx scripts/generate-commands.ts',
+  ).toBe(commandReference());
+});
 
 test.each(pages)('every link in %s leads somewhere', (page) => {
   const anchorsOf = (file: string) =>

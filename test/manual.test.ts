@@ -81,7 +81,7 @@ const AFTER_PAID_WORK = 'docs/paying.md';
 const ASKING = ['hits:publish', 'hits:topup', 'hits:review', 'hits:bonus', 'judge:run'];
 
 const pages = ['README.md', ...readdirSync(join(packageRoot, 'docs')).map((name) => `docs/${name}`)]
-  .filter((page) => page.endsWith('.md') && page !== 'docs/guide.md')
+  .filter((page) => page.endsWith('.md') && !['docs/guide.md', 'docs/commands.md'].includes(page))
   .filter((page) => page !== ON_A_SERVER || databaseKinds.includes('server'))
   .filter((page) => documentedCommands(page).length > 0);
 

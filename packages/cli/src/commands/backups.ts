@@ -8,7 +8,12 @@ const backupCommand = command({
   usage: 'db:backup',
   summary: 'Write the whole workspace to one file',
   examples: ['db:backup', 'db:backup --out friday.jsonl.gz'],
-  options: [option('--out <file>', "default: a dated file in the workspace's backups folder")],
+  options: [
+    option(
+      '--out <file>',
+      "the file to write (default: a dated one in the workspace's backups folder)",
+    ),
+  ],
   async run(context, options: { out?: string }) {
     const { backUp } = await import('@dialometer/pipeline/workspace/back-up');
     return backUp(await context.workspace(), options);

@@ -41,7 +41,7 @@ const runJudgeCommand = command({
       '--endpoint <url>',
       'an OpenAI-compatible API; its key is in DIALOMETER_JUDGE_API_KEY',
     ).makeOptionMandatory(),
-    option('--model <name>', 'as the endpoint knows it').makeOptionMandatory(),
+    option('--model <name>', 'the model’s name at that endpoint').makeOptionMandatory(),
     option(
       '--sample <n>',
       `dialogs to draw at random, beside the rated ones (default: ${DEFAULT_JUDGE_SAMPLE})`,
@@ -56,7 +56,11 @@ const runJudgeCommand = command({
       `calls under way at once (default: ${DEFAULT_CONCURRENCY})`,
       integer(1, 1000),
     ),
-    option('--max-tokens <n>', 'the longest reply, with any reasoning', integer(1)),
+    option(
+      '--max-tokens <n>',
+      'the longest reply, with any reasoning (default: follows the number of questions)',
+      integer(1),
+    ),
     option('--dry-run', 'show the tokens and the cost, and send nothing'),
     yesOption,
     ...scopeOptions,

@@ -73,8 +73,12 @@ export const bonusCommand = command({
   ],
   options: [
     ...batchOptions,
-    option('--amount <amount>', 'for each rater', cents).makeOptionMandatory(),
-    option('--reason <text>', 'what it is for').makeOptionMandatory(),
+    option(
+      '--amount <amount>',
+      'the bonus for each rater, such as 0.50',
+      cents,
+    ).makeOptionMandatory(),
+    option('--reason <text>', 'what the bonus is for').makeOptionMandatory(),
     listOption('--rater <ids>', 'who gets it (default: everyone whose work is approved)'),
     option('--resend', 'send those of unknown outcome again, having seen that they are unpaid'),
     ...spendingOptions,

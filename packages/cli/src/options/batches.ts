@@ -2,6 +2,7 @@ import {
   DEFAULT_DIALOGS_PER_HIT,
   DEFAULT_RATERS,
   MOST_CENTS,
+  MOST_DIALOGS_IN_BATCH,
   ranges,
 } from '@dialometer/pipeline/batches/limits';
 import { InvalidArgumentError } from 'commander';
@@ -38,7 +39,7 @@ export const compositionOptions = [
   ...scopeOptions,
   option(
     '--sample <n>',
-    'draw this many dialogs at random, equally from each system',
+    `draw this many dialogs at random, equally from each system (at most ${MOST_DIALOGS_IN_BATCH})`,
     integer(...ranges.sample),
   ),
   listOption('--system <names>', 'draw from these systems only'),
@@ -49,7 +50,7 @@ export const compositionOptions = [
   seedOption,
   option(
     '--dialogs-per-hit <n>',
-    `at most this many in a HIT (default: ${DEFAULT_DIALOGS_PER_HIT})`,
+    `the most dialogs in one HIT, up to ${ranges.dialogsPerHit[1]} (default: ${DEFAULT_DIALOGS_PER_HIT})`,
     integer(...ranges.dialogsPerHit),
   ),
   option('--gold <n>', 'add this many gold dialogs to each HIT', integer(...ranges.gold)),
@@ -68,7 +69,7 @@ export const termsOptions = (platform: string, raters = `${DEFAULT_RATERS}`) => 
   ).default(platform),
   option(
     '--raters <k>',
-    `different raters for each dialog (default: ${raters})`,
+    `different raters for each dialog, up to ${ranges.raters[1]} (default: ${raters})`,
     integer(...ranges.raters),
   ),
   option('--reward <amount>', 'the pay for one HIT (default: $12 or £9 an hour)', cents),
@@ -77,8 +78,15 @@ export const termsOptions = (platform: string, raters = `${DEFAULT_RATERS}`) => 
     'how long the longest HIT takes (default: estimated)',
     integer(...ranges.minutes),
   ),
-  option('--time-limit <minutes>', 'how long a rater may hold a HIT', integer(...ranges.timeLimit)),
-  option('--currency <code>', 'of the account, for a dry run (default: USD)'),
+  option(
+    '--time-limit <minutes>',
+    'how long a rater may hold a HIT (default: 30, or four times the longest HIT)',
+    integer(...ranges.timeLimit),
+  ),
+  option(
+    '--currency <code>',
+    'the account’s currency, for a dry run or where the platform does not show it (default: USD)',
+  ),
 ];
 
 export const batchOptions = [
@@ -88,7 +96,7 @@ export const batchOptions = [
 
 const budgetOption = option(
   '--budget <amount>',
-  'the most that the whole batch may cost, with fees, top-ups and bonuses',
+  'the most that the whole batch may cost, with fees, top-ups and bonuses (default: its stored budget, or the cost that you confirm)',
   cents,
 );
 

@@ -36,7 +36,11 @@ const questionnaireOption = option(
 
 export const scopeOptions = [corpusOption, questionnaireOption];
 
-export const seedOption = option('--seed <n>', 'the same seed gives the same result', integer(0));
+export const seedOption = option(
+  '--seed <n>',
+  'the same seed gives the same result (default: 1)',
+  integer(0),
+);
 
 export const yesOption = option('--yes', 'do not ask for confirmation');
 
