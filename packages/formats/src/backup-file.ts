@@ -2,11 +2,11 @@
 // has the layout, which every later release must go on reading.
 
 import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip, createGzip } from 'node:zlib';
 import type { Dump, TablePage } from '@dialometer/core/dump';
 import { type DialometerError, invalid } from '@dialometer/core/error';
+import { linesOf } from './input/lines.ts';
 import { writeFileAtomically } from './output/atomic-file.ts';
 
 export interface Backup extends Dump {
@@ -58,9 +58,9 @@ export async function readBackup(file: string): Promise<Backup> {
 }
 
 async function* recordsOf(file: string): AsyncGenerator<object, void> {
-  const input = pipeline(createReadStream(file), createGunzip(), () => {});
+  const input = pipeline(createReadStream(file), createGunzip(), () => {}).setEncoding('utf8');
   try {
-    for await (const line of createInterface({ input })) yield JSON.parse(line);
+    for await (const { text } of linesOf(input)) yield JSON.parse(text);
   } catch (error) {
     const { message, syscall } = error as NodeJS.ErrnoException;
     throw syscall ? error : damaged(file, message);

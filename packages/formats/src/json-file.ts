@@ -3,7 +3,8 @@ import { text as joined } from 'node:stream/consumers';
 import { invalid } from '@dialometer/core/error';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { refuseDeepNesting } from './input/json-values.ts';
-import { countOf, textOf } from './input/text.ts';
+import { countOf } from './input/lines.ts';
+import { textOf } from './input/text.ts';
 
 /** Reads a small file that people edit by hand, so comments and trailing commas are allowed. */
 export async function readJsonFile(file: string): Promise<unknown> {

@@ -6,9 +6,9 @@ import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
 import { refuseLongRecord } from '../input/limits.ts';
+import { limitedLinesOf } from '../input/lines.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import type { InputRecord } from '../input/records.ts';
-import { linesOf } from '../input/text.ts';
 import { dateOf, readingsOfTime, secondsBetween, timeOf } from '../input/times.ts';
 import { idOf, textFrom } from '../input/values.ts';
 import { mergedMeta, metaOf } from './meta.ts';
@@ -170,7 +170,7 @@ export function transcriptRecords(
       yield { fields: { id, transcript }, place: { file, line: dialog.line } };
       dialog = { id: '', transcript: '', turns: 0, line };
     }
-    for await (const { text: content, line } of linesOf(file, text)) {
+    for await (const { text: content, line } of limitedLinesOf(file, text)) {
       const [heading, isTurn] = [HEADING.exec(content)?.[1], Boolean(turnOn(content, speakers))];
       const startsDialog = isTurn || HEADER_FIELD.test(content);
       if (RULE.test(content) || (rule && !content.trim())) {

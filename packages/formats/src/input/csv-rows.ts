@@ -1,7 +1,7 @@
 import { invalid } from '@dialometer/core/error';
 import Papa from 'papaparse';
 import { refuseLongRecord } from './limits.ts';
-import { countOf } from './text.ts';
+import { countOf } from './lines.ts';
 
 export interface Row {
   readonly cells: readonly string[];

@@ -4,7 +4,7 @@ import { DialometerError, invalid, type Place } from '@dialometer/core/error';
 import { isInteger, parse } from 'lossless-json';
 import { type Fields, isFields } from './fields.ts';
 import { LIMITS, refuseLongRecord } from './limits.ts';
-import { countOf, linesOf, type Passage } from './text.ts';
+import { countOf, limitedLinesOf, type Passage } from './lines.ts';
 
 /** CloudWatch puts the time before each line that it exports. */
 const LOG_TIME = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?=\{)/;
@@ -21,7 +21,7 @@ export function looksLikeJson(head: string): boolean {
 export async function* jsonPassages(file: string, head: string, text: AsyncIterable<string>) {
   if (spansLines(head)) yield* scanValues(file, text);
   else {
-    for await (const { text: line, line: number } of linesOf(file, text)) {
+    for await (const { text: line, line: number } of limitedLinesOf(file, text)) {
       if (/\S/.test(line)) yield { text: line.replace(LOG_TIME, ''), line: number };
     }
   }

@@ -2,7 +2,6 @@ import { advice, option, type Text } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import iconv from 'iconv-lite';
 import { chardet } from 'jschardet';
-import { refuseLongRecord } from './limits.ts';
 
 interface TextOptions {
   /** Recognised if left out. */
@@ -51,31 +50,4 @@ function decoderFor(file: string, head: Buffer, { encoding: named, note }: TextO
       throw invalid('the file does not keep to one encoding', REMEDY, { file });
     }
   };
-}
-
-export function countOf(character: string, text: string): number {
-  let count = 0;
-  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
-  return count;
-}
-
-/** A piece of a file's text, and the line that it starts on. */
-export interface Passage {
-  readonly text: string;
-  readonly line: number;
-}
-
-export async function* linesOf(file: string, text: AsyncIterable<string>): AsyncGenerator<Passage> {
-  let line = 1;
-  let unfinished = '';
-  for await (const block of text) {
-    const [first = '', ...others] = block.split('\n');
-    unfinished += first;
-    refuseLongRecord(unfinished.length, { file, line }, 'Put each dialog on a line of its own.');
-    for (const next of others) {
-      yield { text: unfinished, line: line++ };
-      unfinished = next;
-    }
-  }
-  if (unfinished) yield { text: unfinished, line };
 }
