@@ -1,6 +1,7 @@
+import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { csvLine } from '@dialometer/formats/output/csv';
 import { describe, expect, test } from 'vitest';
-import { readRatingFiles } from './support/log-files.ts';
+import { jsonLines, readRatingFiles } from './support/log-files.ts';
 
 describe('tables of ratings', () => {
   const expected = [
@@ -26,6 +27,24 @@ describe('tables of ratings', () => {
       remedy: expect.stringContaining('format: "raters"'),
     });
     expect((await readRatingFiles(files, { format: 'raters' })).brief).toEqual(expected);
+  });
+
+  test("takes a list of ticked boxes as one rater's answer, and a list of lists as several", async () => {
+    const agent = builtInQuestionnaire('agent')!;
+    const { id } = agent.questions.at(-1)!;
+    const rows = jsonLines(
+      { dialog_id: 'd1', rater_id: 'ann', [id]: ['loop', 'false'] },
+      { dialog_id: 'd2', rater_id: ['ann', 'bob'], [id]: ['loop', 'false'] },
+      { dialog_id: 'd3', rater_id: null, [id]: [['loop', 'false'], ['loop']] },
+    );
+    const { brief } = await readRatingFiles({ 'a.jsonl': rows }, {}, agent);
+    expect(brief).toEqual([
+      ['d1', 'ann', id, 'false; loop'],
+      ['d2', 'ann', id, 'loop'],
+      ['d2', 'bob', id, 'false'],
+      ['d3', undefined, id, 'false; loop'],
+      ['d3', undefined, id, 'loop'],
+    ]);
   });
 
   test('knows numbered raters without being told', async () => {

@@ -3,12 +3,12 @@
 import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
-import type { Questionnaire } from '@dialometer/core/questionnaire';
+import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
 import { namesOf, type Vocabulary } from '../input/columns.ts';
 import { type Fields, plainName } from '../input/fields.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
-import { splitColumn } from './answers.ts';
+import { questionNamed, splitColumn } from './answers.ts';
 import { ABOUT, aboutRow, assumedQuestion, noteIgnored, ratingIn, VALUE_NAMES } from './cells.ts';
 import { preferenceReader } from './preferences.ts';
 import { OUTGROWN, type RatingReader, type RatingRow } from './rating-row.ts';
@@ -139,7 +139,6 @@ function isRater(column: string): boolean {
   return !NO_RATER.test(plainName(column));
 }
 
-/** A list holds the answers of several raters. */
 function ratingsIn(
   cell: unknown,
   question: string,
@@ -147,7 +146,24 @@ function ratingsIn(
   questionnaire: Questionnaire,
   context: ReadContext,
 ): RatingRow[] {
-  return (Array.isArray(cell) && cell.length > 0 ? cell : [cell]).flatMap((one, position) =>
+  const isOfSeveralRaters =
+    Array.isArray(cell) &&
+    cell.length > 0 &&
+    !isTickList(cell, questionNamed(questionnaire, question), record, context);
+  return (isOfSeveralRaters ? cell : [cell]).flatMap((one, position) =>
     ratingIn(one, { ...aboutRow(record, context, position), question }, questionnaire, context),
   );
+}
+
+/** Whether a list holds the boxes that one rater ticked. Any other list has an answer for each rater. */
+function isTickList(
+  list: readonly unknown[],
+  question: Question,
+  record: Fields,
+  { columns }: ReadContext,
+): boolean {
+  if (question.type !== 'text' || !question.options) return false;
+  const path = columns.mapping[question.id] ?? columns.mapping.value ?? '';
+  const raters = columns.values(record, ABOUT).rater_id;
+  return !path.includes('*') && !Array.isArray(raters) && !list.some(Array.isArray);
 }
