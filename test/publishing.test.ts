@@ -1,4 +1,5 @@
-import { cpSync } from 'node:fs';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { reviewHits } from '@dialometer/pipeline/paying/review';
@@ -138,6 +139,10 @@ it.each([
 it('rehearses on the user’s dialogs, and leaves nothing in their workspace', async () => {
   const { corpus, status } = await shared.on('direct', { dialogs: numberedDialogs(9) });
   const { directory } = shared.workspace;
+  // An extension's path leads from the user's workspace, and not from the scratch one.
+  writeFileSync(join(directory, 'rules.mjs'), 'export const rules = [];');
+  writeFileSync(join(directory, 'settings.json'), '{"extensions": ["rules.mjs"]}');
+  onTestFinished(() => rmSync(join(directory, 'settings.json')));
   // Creating the scratch database would take longer than all of the rehearsal.
   const { openWorkspace } = workspaces;
   const opening = vi.spyOn(workspaces, 'openWorkspace').mockImplementationOnce(async (scratch) => {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { invalid } from '@dialometer/core/error';
@@ -24,6 +24,7 @@ import { dialogIdsOf } from '@dialometer/pipeline/rating/items';
 import { resolveCorpus } from '@dialometer/pipeline/scope/choose';
 import { type Validation, validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { settingsFile } from '@dialometer/pipeline/workspace/layout';
+import { loadSettings } from '@dialometer/pipeline/workspace/settings';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
@@ -65,16 +66,22 @@ export async function rehearse(options: RehearsalOptions): Promise<Rehearsal> {
     );
   }
   const directory = mkdtempSync(join(tmpdir(), 'dialometer-rehearsal-'));
-  const settings = settingsFile(options.directory);
-  if (existsSync(settings)) copyFileSync(settings, settingsFile(directory));
   let scratch: Workspace | undefined;
   try {
+    await copySettings(options.directory, directory);
     scratch = await openWorkspace({ directory, reporter: options.reporter });
     return await runBatch(scratch, await copyDialogs(scratch, options), options);
   } finally {
     await scratch?.close();
     rmSync(directory, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** With absolute paths for the extensions, which the settings name from their own folder. */
+async function copySettings(from: string, to: string): Promise<void> {
+  const { settings, extensions } = await loadSettings(from);
+  const modules = extensions.modules.map(({ file }) => file);
+  writeFileSync(settingsFile(to), JSON.stringify({ ...settings, extensions: modules }));
 }
 
 /** Copies the dialogs that publishing would take into the scratch workspace. */
