@@ -171,6 +171,14 @@ describe('publishing', () => {
       selected_values: [study.id],
     });
   });
+
+  it('does not name the study of another service in its blocklist', async () => {
+    const { workspace, batch, account, publish } = await published();
+    const elsewhere = workspace.db.updateTable('batches').set({ endpoint: 'http://127.0.0.1:1' });
+    await elsewhere.where('id', '=', batch).execute();
+    await publish({ sample: undefined, dialogs: ['d1'] });
+    expect(JSON.stringify([...account.studies.values()][1]?.filters)).not.toContain('blocklist');
+  });
 });
 
 describe('recruits', () => {

@@ -39,7 +39,8 @@ export async function previewDialogs(
   reporter: Reporter = silentReporter,
   workspace?: Workspace,
 ): Promise<DialogPreview> {
-  const reading = startReading({ ...options, dryRun: true }, reporter);
+  const readers = [...(options.readers ?? []), ...(workspace?.extensions.readers ?? [])];
+  const reading = startReading({ ...options, readers, dryRun: true }, reporter);
   const systems = new Map<string, number>();
   const features = liFeatures.columns.map((feature) => ({ feature, supplied: 0 }));
   let [dialogs, turns] = [0, 0];

@@ -105,7 +105,9 @@ async function targetedDialogs(db: Database, scope: Scope, options: SelectionOpt
   const found = await findDialogKeys(db, corpus.id, dialogs);
   const unknown = dialogs.filter((id) => !found.has(id));
   const remedy = 'Give the ids that the dialogs were imported with.';
-  const rowIds = Array.from(found.values(), ({ rowId }) => rowId).sort((a, b) => a - b);
+  // A dialog can be named twice, by its id and by an alias.
+  const rowIds = [...new Set(Array.from(found.values(), ({ rowId }) => rowId))];
+  rowIds.sort((a, b) => a - b);
   if (unknown.length === 0) return nonEmpty(rowIds, 'No dialog is named', remedy);
   const some = listed(unknown.slice(0, 5).map(quoted));
   const message = `Corpus "${corpus.name}" lacks ${counted(unknown.length, 'named dialog')}: ${some}`;

@@ -117,7 +117,7 @@ export async function extraPlacesOf(db: Database, key: string): Promise<number> 
   return count;
 }
 
-/** The platform's ids of other batches' studies that had some of this batch's dialogs rated. */
+/** The ids of other studies on the same service that had some of this batch's dialogs rated. */
 export async function overlappingStudies(db: Database, batchId: number): Promise<string[]> {
   const { rows } = await sql<{ remoteId: string }>`
     select distinct l.remote_id
@@ -126,7 +126,9 @@ export async function overlappingStudies(db: Database, batchId: number): Promise
     join hit_dialogs b on b.dialog_id = a.dialog_id
     join hits theirs on theirs.id = b.hit_id and theirs.batch_id <> ours.batch_id
     join listings l on l.batch_id = theirs.batch_id and l.hit_id is null and l.offered > 0
-    where ours.batch_id = ${batchId}
+    join batches other on other.id = theirs.batch_id
+    where ours.batch_id = ${batchId} and (other.platform, other.endpoint) =
+      (select platform, endpoint from batches where id = ${batchId})
     order by 1`.execute(db);
   return rows.map(({ remoteId }) => remoteId);
 }
