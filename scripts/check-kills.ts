@@ -2,12 +2,14 @@
 // with that of an undisturbed run. On the embedded database, every other kill takes its process too.
 // check-crashes.ts aims at the calls to paid platforms, and check-workers.ts kills `worker`.
 //
-//   pnpm tsx scripts/check-kills.ts [--moments 20] [--only PATTERN] [--server [--commits]]
+//   pnpm tsx scripts/check-kills.ts [--moments 20] [--story week|month] [--only PATTERN]
+//                                   [--server [--commits]]
 //
+// --only is matched against the whole command line. The other commands run undisturbed.
 // --server uses TEST_DATABASE_URL, and is several times as fast. --commits kills right after each
 // commit in turn, since a moment seldom falls between two that are milliseconds apart.
 
-import { spawnSync } from 'node:child_process';
+import { type ChildProcess, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -15,15 +17,17 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { seededRandom } from '@dialometer/core/random';
+import { startJudge } from '@dialometer/sandbox/judge/stand-in';
 import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
 import { startCli } from '../test/support/cli.ts';
 import { watchCommits } from './support/commit-watch.ts';
 import { Trial } from './support/kill-trial.ts';
-import { type Step, writingCommands } from './support/writing-commands.ts';
+import { type Step, stories } from './support/writing-commands.ts';
 
 const { values: flags } = parseArgs({
   options: {
     moments: { type: 'string', default: '20' },
+    story: { type: 'string', default: '' },
     only: { type: 'string', default: '' },
     server: { type: 'boolean', default: false },
     commits: { type: 'boolean', default: false },
@@ -45,8 +49,8 @@ async function run({ args, drive }: Step, kill?: Kill) {
   const child = startCli({ ...trial, ...watch }, args, trial.standIn.environment);
   const ended = Promise.all([text(child.stderr), once(child, 'exit')]);
   const strike = () => {
+    if (kill?.databaseToo) killProcessesStartedBy(child);
     child.kill('SIGKILL');
-    if (kill?.databaseToo) spawnSync('pkill', ['-9', '-f', `database-owner.* ${trial.directory}`]);
   };
   const timer = kill?.afterMs === undefined ? undefined : setTimeout(strike, kill.afterMs);
   const stop = () => child.kill('SIGTERM');
@@ -56,6 +60,13 @@ async function run({ args, drive }: Step, kill?: Kill) {
   clearTimeout(timer);
   watch?.close();
   return { killed: signal === 'SIGKILL', failure: code === 0 ? undefined : stderr };
+}
+
+/** The parent is stopped first, so that it neither starts another nor notices. */
+function killProcessesStartedBy(parent: ChildProcess): void {
+  if (!parent.kill('SIGSTOP')) return;
+  const { stdout } = spawnSync('pgrep', ['-P', `${parent.pid}`], { encoding: 'utf8' });
+  for (const id of stdout.match(/\d+/g) ?? []) process.kill(Number(id), 'SIGKILL');
 }
 
 async function wasKilled(step: Step, kill: Kill): Promise<boolean> {
@@ -115,26 +126,33 @@ async function killRepeatedly(step: Step, durationMs: number): Promise<string> {
   );
 }
 
+async function check(step: Step): Promise<void> {
+  const line = step.args.join(' ').replace(/\S*\//g, '');
+  await step.prepare?.();
+  await trial.save('before');
+  const start = performance.now();
+  const { failure } = await run(step);
+  const durationMs = performance.now() - start;
+  if (failure !== undefined) throw new Error(`${line} fails even undisturbed: ${failure}`);
+  if (!line.match(flags.only)) return;
+  await trial.save('after');
+  console.log(`${line.slice(0, 60)}: ${await killRepeatedly(step, durationMs)}`);
+  await trial.putBack('after');
+}
+
 const scratch = mkdtempSync(join(tmpdir(), 'dialometer-kills-'));
-const trial = new Trial(scratch, await startProlific(), flags.server);
+const trial = new Trial(scratch, await startProlific(), await startJudge(), flags.server);
 try {
   await trial.create();
   await trial.save('empty');
-  for (const step of await writingCommands(trial, scratch)) {
-    const name = step.args[0]!;
-    await step.prepare?.();
-    await trial.save('before');
-    const start = performance.now();
-    const { failure } = await run(step);
-    const durationMs = performance.now() - start;
-    if (failure !== undefined) throw new Error(`${name} fails even undisturbed: ${failure}`);
-    if (!name.match(flags.only)) continue;
-    await trial.save('after');
-    console.log(`${name}: ${await killRepeatedly(step, durationMs)}`);
-    await trial.putBack('after');
+  for (const [name, story] of Object.entries(stories)) {
+    if (!name.match(flags.story)) continue;
+    await trial.putBack('empty');
+    for (const step of await story(trial, scratch)) await check(step);
   }
 } finally {
   await trial.discard();
   await trial.standIn.close();
+  await trial.judge.close();
   rmSync(scratch, { recursive: true });
 }

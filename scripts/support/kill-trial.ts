@@ -1,11 +1,12 @@
-// The world in which check-kills.ts runs commands: a workspace, its database and a Prolific
-// stand-in. It can be saved and put back, so that every kill starts from the same state.
+// The world in which check-kills.ts runs commands: a workspace, its database, and stand-ins
+// for Prolific and a judge. It can be saved and put back, so that every kill starts from the same state.
 
 import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
+import type { JudgeStandIn } from '@dialometer/sandbox/judge/stand-in';
 import type { ProlificStandIn } from '@dialometer/sandbox/prolific/stand-in';
 import { booksOf } from '../../test/support/campaign.ts';
 import { reportRows } from '../../test/support/report-rows.ts';
@@ -23,6 +24,7 @@ export class Trial {
   constructor(
     private readonly scratch: string,
     readonly standIn: ProlificStandIn,
+    readonly judge: JudgeStandIn,
     onServer: boolean,
   ) {
     this.directory = join(scratch, 'trial');

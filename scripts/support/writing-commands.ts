@@ -5,10 +5,10 @@ import { once } from 'node:events';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inviteRaters } from '@dialometer/pipeline/rating/invite';
-
 import { overrideVerdicts } from '@dialometer/pipeline/validation/decisions';
 import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { hasQuestions, Rater } from '../../test/support/rater.ts';
+import { writeDailyLogs } from './daily-logs.ts';
 import type { Trial } from './kill-trial.ts';
 import { writeVariedCorpus } from './varied-corpus.ts';
 
@@ -20,7 +20,13 @@ export interface Step {
   drive?(child: ChildProcessWithoutNullStreams): Promise<void>;
 }
 
-export async function writingCommands(trial: Trial, scratch: string): Promise<Step[]> {
+const words = (line: string) => line.split(' ');
+
+/** Each story starts from an empty folder. */
+export const stories = { week, month };
+
+/** One sample of dialogs, on both platforms, and then what is done with its labels. */
+async function week(trial: Trial, scratch: string): Promise<Step[]> {
   const { dialogs, ratings } = await writeVariedCorpus(scratch, 400);
   const input = (name: string, content: string) => {
     writeFileSync(join(scratch, name), content);
@@ -31,8 +37,7 @@ export async function writingCommands(trial: Trial, scratch: string): Promise<St
   const out = (name: string) => ['--out', join(trial.directory, name)];
   const backup = join(scratch, 'backup.jsonl.gz');
 
-  const words = (line: string) => line.split(' ');
-  const paid = `--platform prolific --endpoint ${trial.standIn.endpoint} --budget 500 --yes`;
+  const paid = paidOn(trial);
   const excluding = (dialog: string) => () =>
     trial.inWorkspace((workspace) => overrideVerdicts(workspace, { dialog, decision: 'exclude' }));
   const crowdWorks = (seed: number) => () =>
@@ -87,15 +92,61 @@ export async function writingCommands(trial: Trial, scratch: string): Promise<St
     { args: ['db:backup', ...out('backup.jsonl.gz')] },
     { args: words('ratings:remove 2 --yes') },
     { args: words('corpus:remove default --yes') },
-    {
-      args: ['db:restore', backup],
-      async prepare() {
-        copyFileSync(join(trial.directory, 'backup.jsonl.gz'), backup);
-        await trial.putBack('empty');
-      },
-    },
+    { args: ['db:restore', backup], prepare: () => startAgainWith(trial, backup) },
     { args: ['demo'] },
   ];
+}
+
+/** Daily logs, with a judge, batches in rounds, replies and pairs, and an erasure. */
+async function month(trial: Trial, scratch: string): Promise<Step[]> {
+  const files = writeDailyLogs(join(scratch, 'daily'), 400, 40);
+  const path = (name: string) => join(trial.directory, name);
+  const run = (...args: string[]) => ['run', ...args, '--out', path('report.html')];
+  const judge = words(`judge:run --endpoint ${trial.judge.endpoint} --model simulated --yes`);
+  const decided = words('hits:publish --until-decided --candidate v2 --baseline v1 --sample 180');
+  const ofPairs = ['--questionnaire', files.questionnaire];
+  const ratersWork = (batch: number, standIn?: Trial['standIn']) => () =>
+    trial.inWorkspace((workspace) =>
+      playRaters(workspace, { batch, standIn, trueRating: () => 4, seed: 1, carelessShare: 0 }),
+    );
+  const backup = join(scratch, 'backup.jsonl.gz');
+
+  return [
+    { args: run(files.logs, '--ratings', files.ratings, '--questionnaire', 'task-success') },
+    { args: [...judge, '--sample', '20'] },
+    { args: words('hits:publish --daily 4') },
+    {
+      args: run(files.newestDay, '--every', 'day', '--summary', path('summary.md')),
+      prepare: ratersWork(1),
+    },
+    { args: words('hits:close') },
+    { args: [...decided, ...words(`--raters 1 ${paidOn(trial)}`)] },
+    { args: words('hits:collect --batch 2'), prepare: ratersWork(2, trial.standIn) },
+    { args: words('hits:close --batch 2') },
+    { args: [...decided, ...words('--raters 1 --name direct')] },
+    { args: words('hits:close --batch 3') },
+    { args: [...words('systems:score --every day --summary'), path('summary.md')] },
+    { args: ['report', '--out', path('tables.tex'), '--figures', path('figures')] },
+    { args: ['ratings:import', files.turnRatings, ...ofPairs] },
+    { args: ['ratings:import', files.preferences, ...ofPairs] },
+    { args: [...judge, '--sample', '10', ...ofPairs] },
+    { args: ['hits:publish', '--sample', '10', ...ofPairs] },
+    { args: words('hits:close --batch 4') },
+    { args: ['ratings:export', '--out', path('ratings.csv'), ...ofPairs] },
+    { args: words(`corpus:remove --user ${files.user} --yes`) },
+    { args: ['db:backup', '--out', path('backup.jsonl.gz')] },
+    { args: ['db:restore', backup], prepare: () => startAgainWith(trial, backup) },
+  ];
+}
+
+function paidOn({ standIn }: Trial): string {
+  return `--platform prolific --endpoint ${standIn.endpoint} --budget 500 --yes`;
+}
+
+/** Moves the trial's backup to `backup`, and empties the trial. */
+async function startAgainWith(trial: Trial, backup: string): Promise<void> {
+  copyFileSync(join(trial.directory, 'backup.jsonl.gz'), backup);
+  await trial.putBack('empty');
 }
 
 function idsFrom(first: number, count: number): string {
