@@ -27,7 +27,7 @@ if (data) {
   run('bench-learners.ts', data, ...(flags.tsvm ? ['--tsvm'] : []));
   run('bench-aggregation.ts', data);
 } else {
-  console.log('The learners and aggregators are timed on public data: see docs/speed.md.');
+  console.log('The learners and aggregators are timed on public data: see docs/evidence.md.');
 }
 run('bench-commands.ts', ...(flags.sizes ? ['--sizes', flags.sizes] : []));
 run('bench-import.ts');

@@ -31,7 +31,12 @@ const trueRating = ({ id }) => calls.find(({ dialog }) => dialog.id === id).true
 function writeFiles(folder: string) {
   const write = (name: string, lines: string[]) =>
     writeFileSync(join(folder, name), lines.join('\n'));
-  const dialogs = calls.map(({ dialog }, index) => ({ ...dialog, user: `u${index % 200}` }));
+  const startedAt = new Date(Date.now() - 86_400_000).toISOString();
+  const dialogs = calls.map(({ dialog }, index) => ({
+    ...dialog,
+    startedAt,
+    user: `u${index % 200}`,
+  }));
   const linesOf = (chosen) => chosen.map((dialog) => JSON.stringify(dialog));
   // Shuffled, so that the rated ones are a random sample of the log.
   write('dialogs.jsonl', linesOf(seededRandom(2).shuffle(dialogs)));
@@ -76,17 +81,14 @@ afterAll(async () => {
 });
 
 const FROM_NOTHING = ['README.md', 'docs/importing.md'];
-const ON_A_SERVER = 'docs/speed.md';
 const AFTER_PAID_WORK = 'docs/paying.md';
 const ASKING = ['hits:publish', 'hits:topup', 'hits:review', 'hits:bonus', 'judge:run'];
 
 const pages = ['README.md', ...readdirSync(join(packageRoot, 'docs')).map((name) => `docs/${name}`)]
   .filter((page) => page.endsWith('.md') && !['docs/guide.md', 'docs/commands.md'].includes(page))
-  .filter((page) => page !== ON_A_SERVER || databaseKinds.includes('server'))
   .filter((page) => documentedCommands(page).length > 0);
 
 function workspaceFor(page: string) {
-  if (page === ON_A_SERVER) return testWorkspace('server');
   return testWorkspace('embedded', FROM_NOTHING.includes(page) ? undefined : labelled.directory);
 }
 
@@ -109,8 +111,8 @@ test.each(pages)('the commands of %s work, and suggest only commands that exist'
     if (batch) await playRaters(workspace, crowd);
   }
 
-  async function runAndStop(args: string[]) {
-    const child = startCli(user, args, environment);
+  async function runAndStop(target, args: string[]) {
+    const child = startCli(target, args, environment);
     const exit = once(child, 'exit');
     await Promise.race([once(child.stdout, 'data'), exit]);
     await ratersWork();
@@ -146,7 +148,28 @@ test.each(pages)('the commands of %s work, and suggest only commands that exist'
     await ratersWork();
   }
   for (const args of documentedCommands(page)) {
-    if (args[0] === 'serve') await runAndStop([...args, '--port', '0']);
-    else await (args[0] === 'worker' ? runAndStop : run)(args);
+    if (args[0] === 'serve') await runAndStop(user, [...args, '--port', '0']);
+    else if (args[0] !== 'worker') await run(args);
+    else if (databaseKinds.includes('server')) {
+      const onServer = await testWorkspace('server');
+      await runAndStop(onServer, args).finally(onServer.close);
+    }
   }
+});
+
+test('the extension that the manual shows reads, excludes and learns', async () => {
+  const workspace = await testWorkspace();
+  const page = readFileSync(join(packageRoot, 'docs/library.md'), 'utf8');
+  const [, source] = /```js\n(.*?)```/s.exec(page);
+  const { readers, rules, learners } = await import(workspace.write('mine.mjs', source));
+  onTestFinished(workspace.close);
+
+  const tickets = workspace.write('tickets.csv', 'ticket,body\n1,Hi\n1,Hello?\n2,Thanks\n3,Bye');
+  expect(await importDialogs(workspace, { files: [tickets], readers })).toMatchObject({ added: 3 });
+  const ratings = 'dialog_id,rater_id,value,work_seconds\n1,a,1,60\n2,a,5,60\n3,a,5,2000';
+  await importRatings(workspace, { files: [workspace.write('ratings.csv', ratings)] });
+  expect((await validateLabels(workspace, { ownRules: rules })).ratings.excluded).toBe(1);
+  expect(await autolabel(workspace, { method: learners[0] })).toMatchObject({
+    method: 'short-is-good',
+  });
 });

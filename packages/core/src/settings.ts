@@ -20,6 +20,6 @@ export interface Settings {
 
 export const checkSettings = schemaCheck<Settings>(
   schema,
-  'Correct the settings. docs/validation.md describes the rules, and docs/privacy.md the masking.',
+  'Correct the settings. docs/commands.md describes each one.',
   { 'rules.schema.json': rules },
 );

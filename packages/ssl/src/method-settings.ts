@@ -4,7 +4,7 @@ const INNER_METHODS = ['logistic-regression', 'linear-regression', 'svm', 'knn']
 export const FUSION_RULES = ['equal', 'entropy', 'mode', 'mode-mean'] as const;
 export const EXPERT_KINDS = ['naive-bayes', 'markov-chain'] as const;
 
-/** What can be set on the papers' methods. docs/papers.md gives the defaults. */
+/** What can be set on the papers' methods. docs/commands.md gives the defaults. */
 export interface MethodSettings {
   /** Neighbours in kNN and in label spreading's graph. `cv` chooses kNN's by cross-validation. */
   readonly k?: number | 'cv';
@@ -50,5 +50,5 @@ export const checkMethodSettings = schemaCheck<MethodSettings>(
       pooled: { type: 'boolean' },
     },
   },
-  "Correct the method's setting. docs/papers.md describes each one.",
+  "Correct the method's setting. docs/commands.md describes each one.",
 );
