@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,19 +15,34 @@ const NOTE_PEAK = `
   import { isMainThread } from 'node:worker_threads';
   if (isMainThread) process.on('exit', () => appendFileSync(process.env.PEAKS, process.resourceUsage().maxRSS + ' '));`;
 
-/** Runs Node with the arguments, and throws if it fails. */
-export function timeNode(args: readonly string[], env: NodeJS.ProcessEnv = {}): Measurement {
+function startMeasuring(env: NodeJS.ProcessEnv) {
   const folder = mkdtempSync(join(tmpdir(), 'dialometer-peaks-'));
   const PEAKS = join(folder, 'kilobytes');
   const NODE_OPTIONS = `--import "data:text/javascript,${encodeURIComponent(NOTE_PEAK)}"`;
   const start = performance.now();
-  execFileSync(process.execPath, args, {
-    env: { ...process.env, ...env, PEAKS, NODE_OPTIONS },
-    stdio: 'pipe',
-    maxBuffer: 2 ** 30,
-  });
-  const seconds = (performance.now() - start) / 1000;
-  const megabytes = sumOf(readFileSync(PEAKS, 'utf8').split(' '), Number) / 1024;
-  rmSync(folder, { recursive: true });
-  return { seconds, megabytes };
+  return {
+    options: { env: { ...process.env, ...env, PEAKS, NODE_OPTIONS }, maxBuffer: 2 ** 30 },
+    finish(): Measurement {
+      const seconds = (performance.now() - start) / 1000;
+      const megabytes = sumOf(readFileSync(PEAKS, 'utf8').split(' '), Number) / 1024;
+      rmSync(folder, { recursive: true });
+      return { seconds, megabytes };
+    },
+  };
+}
+
+/** Runs Node with the arguments, and throws if it fails. */
+export function timeNode(args: readonly string[], env: NodeJS.ProcessEnv = {}): Measurement {
+  const { options, finish } = startMeasuring(env);
+  execFileSync(process.execPath, args, { ...options, stdio: 'pipe' });
+  return finish();
+}
+
+/** Leaves this process free to answer as a stand-in, and returns a failure's message. */
+export async function timeNodeInBackground(args: readonly string[], env: NodeJS.ProcessEnv) {
+  const { options, finish } = startMeasuring(env);
+  const failure = await new Promise<string | undefined>((resolve) =>
+    execFile(process.execPath, args, options, (error) => resolve(error?.message)),
+  );
+  return { ...finish(), failure };
 }
