@@ -11,7 +11,7 @@ import type { ScoredDialog } from '@dialometer/pipeline/scores/population';
 import { alertsOf } from '@dialometer/pipeline/scores/trend';
 import { evidenceOfDrop, THRESHOLD } from '@dialometer/stats/estimates/change-points';
 import { differenceOf } from '@dialometer/stats/estimates/intervals';
-import { meanEstimator, seriesOf } from '@dialometer/stats/estimates/sample-mean';
+import { domainOf, meanEstimator, seriesOf } from '@dialometer/stats/estimates/sample-mean';
 import { plannedLooks } from '@dialometer/stats/estimates/sequential';
 import { mean } from '@dialometer/stats/mean';
 import { printTable, rateOf } from './support/bench.ts';
@@ -84,7 +84,8 @@ function decide(systems: readonly (readonly Source[])[], random: Random) {
   for (const { size, criticalValue } of LOOKS) {
     const groups = logs.map((log) => log.map((source, at) => dialogOf(source, at < size)));
     const estimate = meanEstimator(groups, OUTCOME);
-    const gap = differenceOf(estimate(groups[0]!)!.mean, estimate(groups[1]!)!.mean, criticalValue);
+    const [first, second] = groups.map((group) => estimate(domainOf(group))!.mean);
+    const gap = differenceOf(first!, second!, criticalValue);
     const winner = gap.defined ? Number(gap.value.low > 0) - Number(gap.value.high < 0) : 0;
     if (winner !== 0) return { winner, size };
   }

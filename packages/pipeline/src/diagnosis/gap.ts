@@ -32,7 +32,7 @@ export function gapParts(
 ): GapPart[] {
   function costsOf(dialogs: readonly SearchedDialog[]) {
     const parts = groupBy(dialogs, (dialog) => spots.findIndex((spot) => spot.dialogs.has(dialog)));
-    const scorer = scorerOf([...parts.values()], scale);
+    const scorer = scorerOf([...parts.values()], scale, 'goodShare');
     const sideOf = (part: readonly SearchedDialog[] = []): Side => ({
       share: weightOf(part) / weightOf(dialogs),
       goodShare: scorer(part).score.goodShare.estimate,

@@ -140,8 +140,10 @@ function canExplain(spot: Candidate, other: Candidate): boolean {
 /** The others whose dialogs overlap with its own by at least this Jaccard index, the closest first. */
 export function similarTraits(trait: Candidate, others: readonly Candidate[], least: number) {
   const members = new Set(trait.members);
+  const canBeAlike = ({ length }: readonly number[]) =>
+    Math.min(length, members.size) / Math.max(length, members.size) >= least;
   return others
-    .filter((other) => other.members !== trait.members)
+    .filter((other) => other.members !== trait.members && canBeAlike(other.members))
     .map((other) => {
       const shared = sharedBy(other, members);
       return { other, likeness: shared / (members.size + other.members.length - shared) };

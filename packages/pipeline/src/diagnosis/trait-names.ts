@@ -60,7 +60,7 @@ export class TraitNamer {
     const known = this.#masked.get(dialog);
     if (known) return known;
     const { turns } = shownDialog(dialog, this.masker);
-    const masked = { turns, traits: [...traitsOfTurns(turns)] };
+    const masked = { turns, traits: traitsOfTurns(turns) };
     this.#masked.set(dialog, masked);
     return masked;
   }

@@ -45,36 +45,51 @@ const MOST_CHARACTERS = 2000;
 const FEWEST_WORDS_IN_SENTENCE = 3;
 
 /** A trait comes once for each turn that shows it. */
-export function* traitsOfTurns(turns: readonly Spoken[]): Generator<FoundTrait> {
+export function traitsOfTurns(turns: readonly Spoken[], repliesOf = repliesIn): FoundTrait[] {
+  const traits: FoundTrait[] = [];
   let [openingWords, userTurns] = [0, 0];
   let lastCalled: string | undefined;
-  for (const [turn, { speaker, text, tool = {} }] of turns.entries()) {
+  turns.forEach(({ speaker, text, tool }, turn) => {
     if (speaker === 'tool') {
-      lastCalled = tool.name ?? (tool.phase === 'result' ? lastCalled : undefined);
-      if (lastCalled) yield { kind: 'tool', value: lastCalled, turn };
-      if (tool.failed) yield { kind: 'tool-error', value: lastCalled ?? 'a tool', turn };
-    } else if (speaker === 'human') yield { kind: 'hand-over', value: '', turn };
+      lastCalled = tool?.name ?? (tool?.phase === 'result' ? lastCalled : undefined);
+      if (lastCalled) traits.push({ kind: 'tool', value: lastCalled, turn });
+      if (tool?.failed) traits.push({ kind: 'tool-error', value: lastCalled ?? 'a tool', turn });
+    } else if (speaker === 'human') traits.push({ kind: 'hand-over', value: '', turn });
     else if (speaker === 'system') {
-      for (const { value } of repliesIn(text)) yield { kind: 'reply', value, turn };
+      for (const { value } of repliesOf(text)) traits.push({ kind: 'reply', value, turn });
     } else if (speaker === 'user' && openingWords < OPENING.fewestWords) {
-      if (++userTurns > OPENING.mostTurns) continue;
+      if (++userTurns > OPENING.mostTurns) return;
       const words = contentWordsOf(text.slice(0, MOST_CHARACTERS)).slice(0, OPENING.mostWords);
       openingWords += words.length;
-      for (const value of words) yield { kind: 'topic', value, turn };
+      for (const value of words) traits.push({ kind: 'topic', value, turn });
     }
-  }
+  });
+  return traits;
 }
 
 /** A reply as a whole and each of its sentences, as they are written and as they are compared. */
 export function repliesIn(reply: string): { text: string; value: string }[] {
   const whole = reply.slice(0, MOST_CHARACTERS);
-  const sentences = sentencesOf(whole).map((text) => ({ text, words: wordsOf(text) }));
-  const own = sentences.filter(
-    ({ words }) => sentences.length > 1 && words.length >= FEWEST_WORDS_IN_SENTENCE,
+  const sentences = sentencesOf(whole).map((text) => {
+    const words = wordsOf(text);
+    return { text, value: words.join(' '), words: words.length };
+  });
+  const worded = sentences.filter(({ words }) => words > 0);
+  if (worded.length === 0) return [];
+  const own = worded.filter(
+    ({ words }) => sentences.length > 1 && words >= FEWEST_WORDS_IN_SENTENCE,
   );
-  return [{ text: whole, words: sentences.flatMap(({ words }) => words) }, ...own]
-    .filter(({ words }) => words.length > 0)
-    .map(({ text, words }) => ({ text, value: words.join(' ') }));
+  return [{ text: whole, value: worded.map(({ value }) => value).join(' ') }, ...own];
+}
+
+/** `repliesIn` for many dialogs, in which a system says the same things again and again. */
+export function replyReader(): typeof repliesIn {
+  const known = new Map<string, ReturnType<typeof repliesIn>>();
+  return (reply) => {
+    const replies = known.get(reply) ?? repliesIn(reply);
+    known.set(reply, replies);
+    return replies;
+  };
 }
 
 /** Such a field holds a verdict on the dialog, and so explains nothing. */

@@ -10,7 +10,14 @@ import type { Figure } from '../scores/system-scores.ts';
 import { type Candidate, type Finding, searchTraits, similarTraits } from './search.ts';
 import { type GoodScale, goodnessOf, type SearchedDialog, weightOf } from './searched-dialogs.ts';
 import { TraitNamer } from './trait-names.ts';
-import { keyOf, standingTraits, type Trait, type TraitKind, traitsOfTurns } from './traits.ts';
+import {
+  keyOf,
+  replyReader,
+  standingTraits,
+  type Trait,
+  type TraitKind,
+  traitsOfTurns,
+} from './traits.ts';
 
 /** Something that some of a system's dialogs have in common, and with which they go badly. */
 export interface WeakSpot {
@@ -68,8 +75,9 @@ export function findWeakSpots(
     masking,
   );
   const systems = inOrder(bySystem(dialogs)).map(([, own]) => own);
+  const repliesOf = replyReader();
   const inLogs = systems.map((own) =>
-    searchOf(own, ({ dialog }) => [...standing(dialog), ...traitsOfTurns(dialog.turns)]),
+    searchOf(own, ({ dialog }) => standing(dialog).concat(traitsOfTurns(dialog.turns, repliesOf))),
   );
   const inTags = systems.map((own) =>
     searchOf(own.filter(isMeasuredIn).map(standingForOthers), ({ tags = [] }) =>
@@ -95,9 +103,7 @@ export function findWeakSpots(
       const [name, ...also] = namesOf(search, finding, namer);
       const measured = measure(search, finding, scale, testsFor(finding));
       if (!name || measured.badDialogs < 1) return [];
-      const worstFirst = (dialog: SearchedDialog) =>
-        (goodnessOf(dialog, scale) ?? 0.5) + (dialog.pGood ?? 0) / 100;
-      const own = at(search, finding.members).sort((a, b) => worstFirst(a) - worstFirst(b));
+      const own = worstFirst(at(search, finding.members), scale);
       const examples = own
         .slice(0, EXAMPLES)
         .map(({ dialog }) => ({ id: dialog.id, excerpt: namer.excerptOf(finding, dialog) }));
@@ -132,6 +138,16 @@ function at({ dialogs }: Search, members: readonly number[]): SearchedDialog[] {
   return members.map((member) => dialogs[member] as SearchedDialog);
 }
 
+function worstFirst(dialogs: readonly SearchedDialog[], scale: GoodScale): SearchedDialog[] {
+  return dialogs
+    .map((dialog) => ({
+      dialog,
+      good: (goodnessOf(dialog, scale) ?? 0.5) + (dialog.pGood ?? 0) / 100,
+    }))
+    .sort((a, b) => a.good - b.good)
+    .map(({ dialog }) => dialog);
+}
+
 function isTestable(search: Search, { members }: Candidate): boolean {
   return at(search, members).filter(isMeasuredIn).length >= FEWEST_DIALOGS;
 }
@@ -140,16 +156,21 @@ function searchOf(
   dialogs: readonly SearchedDialog[],
   traitsOf: (dialog: SearchedDialog) => readonly Trait[],
 ): Search {
-  const found = new Map<string, Trait & { members: number[] }>();
-  for (const [member, dialog] of dialogs.entries()) {
-    for (const trait of traitsOf(dialog)) {
-      const key = keyOf(trait);
-      const members = found.get(key)?.members;
-      if (!members) found.set(key, { kind: trait.kind, value: trait.value, members: [member] });
-      else if (members.at(-1) !== member) members.push(member);
+  const found: (Trait & { members: number[] })[] = [];
+  const byKind = new Map<TraitKind, Map<string, number[]>>();
+  dialogs.forEach((dialog, member) => {
+    for (const { kind, value } of traitsOf(dialog)) {
+      if (!byKind.has(kind)) byKind.set(kind, new Map());
+      const byValue = byKind.get(kind) as Map<string, number[]>;
+      const members = byValue.get(value);
+      if (!members) {
+        const trait = { kind, value, members: [member] };
+        found.push(trait);
+        byValue.set(value, trait.members);
+      } else if (members.at(-1) !== member) members.push(member);
     }
-  }
-  const candidates = [...found.values()].filter((trait) => {
+  });
+  const candidates = found.filter((trait) => {
     const most = (isWording(trait) ? COMMONEST_WORDING : 1) * dialogs.length;
     return trait.members.length >= FEWEST_DIALOGS && trait.members.length <= most;
   });
@@ -162,7 +183,8 @@ function measure(search: Search, finding: Finding, scale: GoodScale, tests: numb
   const outside = search.dialogs.filter((dialog) => !isInside.has(dialog));
   const [own, rest] = [at(search, finding.own), at(search, finding.rest)];
   const [spot, elsewhere] = scored([inside, outside], scale);
-  const [ownShare, restShare] = scored([own, rest], scale).map(
+  const sharesNone = own.length + rest.length === search.dialogs.length;
+  const [ownShare, restShare] = (sharesNone ? [spot, elsewhere] : scored([own, rest], scale)).map(
     ({ score }) => score.goodShare.estimate,
   );
   // Only one tail matters, so each test has twice the room that an interval would leave it.
@@ -185,7 +207,7 @@ function scored(
   parts: readonly [readonly SearchedDialog[], readonly SearchedDialog[]],
   scale: GoodScale,
 ) {
-  const scorer = scorerOf(parts, scale);
+  const scorer = scorerOf(parts, scale, 'goodShare');
   return [scorer(parts[0]), scorer(parts[1])] as const;
 }
 

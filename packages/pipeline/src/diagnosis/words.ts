@@ -14,11 +14,13 @@ const STOP_WORDS = new Set(
 const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmr}]/u;
 const segmenter = new Intl.Segmenter('und', { granularity: 'word' });
 const STAND_IN = /\[[\w ]+\]/g;
+const BEYOND_ASCII = /[^ -~\s]/;
 
 /** In lower case and in order, without numbers and masked values. */
 export function wordsOf(text: string): string[] {
   const plain = text.replace(STAND_IN, ' ').toLowerCase().replace(/['’]/g, '');
-  // The segmenter is many times slower, so only scripts without spaces get it.
+  // Each way to find words is several times slower than the one before it.
+  if (!BEYOND_ASCII.test(plain)) return plain.match(/\b[a-z_]+\b/g) ?? [];
   const words = UNSPACED.test(plain)
     ? Array.from(segmenter.segment(plain)).flatMap((part) => (part.isWordLike ? part.segment : []))
     : (plain.match(/[\p{L}\p{M}\p{N}_]+/gu) ?? []);

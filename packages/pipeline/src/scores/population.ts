@@ -1,4 +1,5 @@
-import { groupBy, increment, sumOf } from '@dialometer/core/collections';
+import { groupBy, sumOf } from '@dialometer/core/collections';
+import { KeyNumbers } from '@dialometer/stats/estimates/key-numbers';
 import type { Observation, Rating } from '@dialometer/stats/estimates/observation';
 import type { DrawnDialog } from '@dialometer/store/draws/reach';
 import type { DialogColumns, PredictionColumns } from '@dialometer/store/scores/scoring-data';
@@ -49,15 +50,21 @@ export function isRated({ ratings, isLost }: ScoredDialog): boolean {
 /** A value that so many dialogs share is a placeholder or a broad kind, and not one user or task. */
 export const LARGEST_CLUSTER = 1 / 3;
 
-/** Numbers the values that several dialogs share. */
+/** Numbers the values that several dialogs share, each by the place of its first dialog. */
 function clustersOf(values: readonly (string | null)[]): (number | undefined)[] {
-  const counts = new Map<string | null, number>();
-  for (const value of values) if (value) increment(counts, value);
-  const codes = new Map<string | null, number>();
-  for (const [value, count] of counts) {
-    if (count > 1 && count <= LARGEST_CLUSTER * values.length) codes.set(value, codes.size);
-  }
-  return values.map((value) => codes.get(value));
+  const firsts = new Map<string, number>();
+  const sizes = new Int32Array(values.length);
+  const clusters = values.map((value, index) => {
+    if (!value) return undefined;
+    const first = firsts.get(value) ?? index;
+    if (first === index) firsts.set(value, index);
+    sizes[first] = (sizes[first] as number) + 1;
+    return first;
+  });
+  const isShared = (size: number) => size > 1 && size <= LARGEST_CLUSTER * values.length;
+  return clusters.map((first) =>
+    first !== undefined && isShared(sizes[first] as number) ? first : undefined,
+  );
 }
 
 /** Joins the population with the answers to any question. Dialogs that weigh nothing are left out. */
@@ -67,10 +74,12 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
   return ({ ratings, predictions, drawn }) => {
     const ratingsOf = groupBy(ratings, ({ dialogId }) => dialogId);
     const drawOf = new Map(drawn.map((dialog) => [dialog.dialogId, dialog]));
-    const predictionAt = new Map<number, number>();
-    for (const [at, id] of predictions.ids.entries()) predictionAt.set(id, at);
+    const predicted = new KeyNumbers(predictions.ids.length);
+    for (const id of predictions.ids) predicted.add(id);
     const dialogs = ids.map((id, index): ScoredDialog => {
-      const [own, draw, at] = [ratingsOf.get(id), drawOf.get(id), predictionAt.get(id)];
+      const at = predicted.numberOf(id);
+      const own = ratingsOf.get(id);
+      const draw = drawOf.get(id);
       const answered = own ? countedRatings(own, users[index] !== undefined) : UNRATED;
       return {
         id,
@@ -79,8 +88,8 @@ export function dialogsOf(population: Population): (answers: Answers) => ScoredD
         user: users[index],
         task: tasks[index],
         weight: (weights?.[index] ?? 1) * answered.turns,
-        pGood: at === undefined ? undefined : predictions.pGood[at],
-        predictedRating: at === undefined ? undefined : predictions.ratings[at],
+        pGood: at < 0 ? undefined : predictions.pGood[at],
+        predictedRating: at < 0 ? undefined : predictions.ratings[at],
         ratings: answered.ratings,
         otherRatings: answered.otherRatings,
         isLost: answered.isLost,

@@ -40,9 +40,11 @@ export function checkRandomness(strata: readonly Stratum[], population: Populati
   let checked = strata;
   if (!strata.some(isAssumed)) return { strata, unevenIn };
 
+  const sampleSizes = new Map<Stratum, number>();
   for (const trait of [...traitsOf(population), PREDICTION]) {
     const tests = checked.filter(isAssumed).map((stratum) => {
-      const drawn = stratum.dialogs.filter(isDrawn).length;
+      const drawn = sampleSizes.get(stratum) ?? stratum.dialogs.filter(isDrawn).length;
+      sampleSizes.set(stratum, drawn);
       const bins = binnedBy(stratum.dialogs, drawn, trait.of);
       return { stratum, bins, ...goodnessOfFit(bins, isDrawn) };
     });

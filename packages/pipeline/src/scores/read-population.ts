@@ -30,7 +30,9 @@ export async function readPopulation(
   options: WeightOptions & { readonly by?: readonly string[]; readonly period?: Period },
 ): Promise<{ population: Population; sampleFor(questionId: number): Promise<QuestionSample> }> {
   const corpusId = scope.corpus.id;
-  const isImported = (await randomDraws(db, targetKeyOf(scope))).some(({ assumed }) => assumed);
+  const ofTarget = targetKeyOf(scope);
+  const drawsOfTarget = await randomDraws(db, ofTarget);
+  const isImported = drawsOfTarget.some(({ assumed }) => assumed);
   const tested = (isImported ? await metaFields(db, corpusId, TESTED_FIELDS.sample) : [])
     .filter(
       ({ followsSystem, values, dialogs }) =>
@@ -50,14 +52,15 @@ export async function readPopulation(
     const question = scope.questionnaire.questions.find(
       ({ rowId }) => rowId === questionId,
     ) as Question;
-    const draws = await randomDraws(db, target);
+    const isTarget = questionId === ofTarget.questionId;
+    const draws = isTarget ? drawsOfTarget : await randomDraws(db, target);
     const dialogs = withAnswers({
       drawn: await drawnDialogs(db, target),
       ratings: ratingsOfDialogs(question, await scoredRatings(db, target)),
       predictions: await predictionColumns(db, target),
     });
-    const assumedRandom = draws.some(({ assumed }) => assumed);
     const grown = new Set(await grownSinceDrawn(db, target));
+    const assumedRandom = draws.some(({ assumed }) => assumed);
     return { dialogs, assumedRandom, ...stratify(dialogs, draws, known, grown) };
   }
   return { population, sampleFor };

@@ -8,7 +8,7 @@ import type { Population, ScoredDialog } from './population.ts';
 import { scorePreferences } from './preferences.ts';
 import type { ReleaseOptions } from './release-check.ts';
 import { bySystem, inOrder, scorerOf } from './scorer.ts';
-import { type QuestionScores, type SliceScore, YES_OR_NO } from './system-scores.ts';
+import { type QuestionScores, type Score, type SliceScore, YES_OR_NO } from './system-scores.ts';
 import { valuesOf } from './weights.ts';
 
 const MOST_VALUES = 200;
@@ -39,6 +39,22 @@ export function scoreQuestion(
     systems: systems.map(({ system, score }) => ({ system, ...score })),
     differences: options.baseline === undefined ? allPairs : differencesOf(systems, scale, options),
     ranking: rankingOf(systems, scale, allPairs),
+  };
+}
+
+/** What `scoreQuestion` gives where nobody was asked, without a look at each of the same dialogs. */
+export function scoreUnasked(question: Question, { overall, systems }: QuestionScores) {
+  const none = scoreQuestion(question, []);
+  const scoreOf = ({ dialogs }: Score): Score => ({
+    ...none.overall,
+    dialogs,
+    unreached: none.about === 'pair' ? 0 : dialogs,
+  });
+  return {
+    ...none,
+    overall: scoreOf(overall),
+    systems: systems.map((own) => ({ system: own.system, ...scoreOf(own) })),
+    ranking: systems.map(({ system }) => ({ system, rank: { low: 1, high: systems.length } })),
   };
 }
 

@@ -3,6 +3,7 @@ import { DialometerError, invalid } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
 import { CONFIDENCE } from '@dialometer/stats/estimates/intervals';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import { questionsInUse } from '@dialometer/store/scores/scoring-data';
 import { scoringInputsOfEach } from '@dialometer/store/scores/scorings';
 import { onlySystems } from '../draws/random-draw.ts';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
@@ -14,7 +15,7 @@ import { notesOn } from './notes.ts';
 import type { Population, ScoredDialog } from './population.ts';
 import { type QuestionSample, readPopulation } from './read-population.ts';
 import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
-import { scoredScale, scoreQuestion, slicesOf } from './score-question.ts';
+import { scoredScale, scoreQuestion, scoreUnasked, slicesOf } from './score-question.ts';
 import { storeScores } from './stored-scores.ts';
 import type { QuestionScores, SystemScores } from './system-scores.ts';
 import { type Every, trendOf } from './trend.ts';
@@ -105,8 +106,14 @@ export async function currentScoring(
   );
   const first = scoreQuestion(main, sample.dialogs, options);
   const questions: QuestionScores[] = first.scale ? [first] : [];
+  const rowIds = others.map(({ rowId }) => rowId);
+  const inUse = await questionsInUse(workspace.db, scope.corpus.id, rowIds);
   for (const question of others) {
-    questions.push(scoreQuestion(question, (await sampleFor(question.rowId)).dialogs, options));
+    questions.push(
+      inUse.includes(question.rowId)
+        ? scoreQuestion(question, (await sampleFor(question.rowId)).dialogs, options)
+        : scoreUnasked(question, first),
+    );
   }
   const { id, ...own } = first;
   const trend =

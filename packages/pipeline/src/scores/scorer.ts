@@ -4,6 +4,8 @@ import type { Estimate } from '@dialometer/core/statistic';
 import { clamp } from '@dialometer/stats/arithmetic';
 import { intervalOf } from '@dialometer/stats/estimates/intervals';
 import {
+  type Domain,
+  domainOf,
   meanEstimator,
   type Outcome,
   type SampleMean,
@@ -24,27 +26,31 @@ export interface Scored {
 
 /**
  * Scores any set of dialogs that is made of whole `groups`: a system, a slice, or the corpus.
- * Raters are compared within the groups, so each must have dialogs of one system only.
+ * Raters are compared within the groups, so each must have dialogs of one system only. With `only`,
+ * the other measure has no figures.
  */
 export function scorerOf(
   groups: readonly (readonly ScoredDialog[])[],
   scale: Scale | undefined,
+  only?: keyof Figures,
 ): (dialogs: readonly ScoredDialog[]) => Scored {
-  const goodShareOf =
-    scale?.threshold === undefined ? undefined : figureOf('goodShare', scale, groups);
-  const meanRatingOf = scale && figureOf('meanRating', scale, groups);
+  const measure = (key: keyof Figures) =>
+    scale && (only ?? key) === key ? figureOf(key, scale, groups) : undefined;
+  const goodShareOf = scale?.threshold === undefined ? undefined : measure('goodShare');
+  const meanRatingOf = measure('meanRating');
   return (dialogs) => {
     const counts = countsOf(dialogs);
     const criticalValue = criticalValueFor(dialogs);
-    const reached =
-      counts.unreached > 0 ? dialogs.filter(({ reach }) => reach === 'sampled') : dialogs;
+    const reached = domainOf(
+      counts.unreached > 0 ? dialogs.filter(({ reach }) => reach === 'sampled') : dialogs,
+    );
     const unreached =
       counts.unreached > 0 ? dialogs.filter(({ reach }) => reach !== 'sampled') : [];
     const goodShare = goodShareOf?.(reached, unreached, criticalValue) ?? NOTHING;
     const meanRating = meanRatingOf?.(reached, unreached, criticalValue) ?? NOTHING;
     const score = {
       ...counts,
-      basis: meanRating.basis,
+      basis: (meanRatingOf ? meanRating : goodShare).basis,
       goodShare: goodShare.figure,
       meanRating: meanRating.figure,
       humanOnly: { goodShare: goodShare.humanOnly, meanRating: meanRating.humanOnly },
@@ -142,14 +148,15 @@ function figureOf(
   scale: Scale,
   groups: Groups,
 ): (
-  reached: readonly ScoredDialog[],
+  reached: Domain<ScoredDialog>,
   unreached: readonly ScoredDialog[],
   criticalValue: number,
 ) => Found {
   const range = rangeOf(key, scale);
   const estimate = meanEstimator(groups, outcomeOf(key, scale, groups));
-  return (reached, unreached, z) => {
-    const means = reached.some(isRatedSample) ? estimate(reached) : undefined;
+  return (domain, unreached, z) => {
+    const reached = domain.dialogs;
+    const means = reached.some(isRatedSample) ? estimate(domain) : undefined;
     if (!means) {
       const figure = { ...NO_FIGURE, estimate: guessFor(key, scale, [reached, unreached]) };
       return { ...NOTHING, basis: figure.estimate === null ? 'none' : 'model', figure };

@@ -89,7 +89,7 @@ export function alertsOf(system: string, all: Days, scale: Scale): Alert[] {
       groups.slice(starts[at - 1] ?? 0, start).flat(),
       groups.slice(start).flat(),
     ] as const;
-    const scorer = scorerOf(parts, scale);
+    const scorer = scorerOf(parts, scale, key);
     const [before, after] = [scorer(parts[0]), scorer(parts[1])];
     const [first, second] = [after.means[key], before.means[key]];
     const change = first && second && differenceOf(first, second, criticalValue());

@@ -6,7 +6,7 @@ import type { Estimate } from '@dialometer/core/statistic';
 import { dot } from '../arithmetic.ts';
 import { conjugateGradient } from '../conjugate-gradient.ts';
 import { connectedParts } from '../connected-parts.ts';
-import { clusteredVariance } from './clusters.ts';
+import { varianceEstimator } from './clusters.ts';
 import { criticalValue, effectiveSize, wilson } from './intervals.ts';
 import { SMALLEST_CROWD } from './rater-effects.ts';
 import { VARIANCE_PRIOR } from './sample-mean.ts';
@@ -85,7 +85,9 @@ export function bradleyTerry(comparisons: readonly Comparison[]): BradleyTerry {
   // As for scores, a few raters are a panel whose average is wanted, and no sample of a crowd.
   const byRater = groupBy(games, ({ rater }) => rater);
   const isCrowd = byRater.size >= SMALLEST_CROWD;
-  const units = games.map(({ task, rater }) => ({ task, user: isCrowd ? rater : undefined }));
+  const varianceOf = varianceEstimator(
+    games.map(({ task, rater }) => ({ task, user: isCrowd ? rater : undefined })),
+  );
 
   /** Wilson's interval for a share that has this gradient in the strengths, by the sandwich variance. */
   function intervalOf(share: number, gradient: Float64Array, z = criticalValue()): Estimate {
@@ -95,20 +97,18 @@ export function bradleyTerry(comparisons: readonly Comparison[]): BradleyTerry {
     );
     const total = sumOf(loads, Math.abs);
     let [plain, ofTies] = [0, 0];
-    const contributions = games.map(({ first, second, outcome }, at) => {
+    const shares = Float64Array.from(loads, (load) => Math.abs(load) / total);
+    const errors = Float64Array.from(games, ({ first, second, outcome }, at) => {
       const [load, chance] = [loads[at]!, chanceOf(first, second)];
       plain += load ** 2 * chance * (1 - chance);
       ofTies += load ** 2 * outcome * (1 - outcome);
-      return { error: load * (outcome - chance), share: Math.abs(load) / total };
+      return load * (outcome - chance);
     });
-    const { independent, excess, pairShare, degreesOfFreedom } = clusteredVariance(
-      units,
-      contributions,
-    );
+    const { independent, excess, pairShare, degreesOfFreedom } = varianceOf({ errors, shares });
     // Ties lower the variance. Apart from that, a run of wins is no proof that it is small.
     const variance = Math.max(independent, plain - ofTies) + Math.max(0, excess);
     const size = (share * (1 - share)) / plain;
-    const alike = pairShare / sumOf(contributions, ({ share }) => share ** 2);
+    const alike = pairShare / sumOf(shares, (share) => share ** 2);
     const { evidence, correlation } = VARIANCE_PRIOR;
     const designEffect =
       (variance * size ** 2 + evidence * (1 + correlation * alike)) /

@@ -3,20 +3,29 @@
 // freedom of Bell and McCaffrey (2002).
 
 import { sumOf } from '@dialometer/core/collections';
-import { clamp } from '../arithmetic.ts';
+import { clamp, dot } from '../arithmetic.ts';
+import { KeyNumbers } from './key-numbers.ts';
 import type { Observation } from './observation.ts';
 
-/** What some dialogs add to the error of a mean, and their share of its sample. */
-export interface Contribution {
-  error: number;
-  share: number;
+/** For each dialog: what it adds to the error of a mean, and its share of the sample. */
+export interface Contributions {
+  readonly errors: Float64Array;
+  readonly shares: Float64Array;
 }
 
 type Member = Pick<Observation, 'user' | 'task'>;
-type Clustering = ReadonlyMap<number, Contribution>;
 
-/** The contributions to one mean, added up by user, by task, and by the two together. */
-export type Clusters = readonly [users: Clustering, tasks: Clustering, both: Clustering];
+/** One way of clustering some dialogs. */
+interface Clustering {
+  readonly numbers: KeyNumbers;
+  /** Each dialog's cluster, or -1. */
+  readonly clusterOf: Int32Array;
+}
+
+type ClusterErrors = Pick<Clustering, 'numbers'> & { readonly errors: Float64Array };
+
+/** The errors of one mean, added up by user, by task, and by the two together. */
+export type Clusters = readonly [users: ClusterErrors, tasks: ClusterErrors, both: ClusterErrors];
 
 export interface ClusteredVariance {
   readonly clusters: Clusters;
@@ -33,43 +42,43 @@ const MOST_CODES = 2 ** 26;
 /** Keeps the leverage of a cluster that holds the whole sample from dividing by zero. */
 const LEAST_REST = 1e-6;
 
-export function clusteredVariance(
-  dialogs: readonly Member[],
-  contributions: readonly Contribution[],
-): ClusteredVariance {
-  const sums = { independent: 0, squares: 0, dialogs: dialogs.length };
-  const ways = [newWay(), newWay(), newWay()] as const;
-  for (let index = 0; index < dialogs.length; index++) {
-    const { user, task } = dialogs[index]!;
-    const own = contributions[index]!;
-    sums.independent += own.error ** 2;
-    sums.squares += own.share ** 2;
-    if (user !== undefined) add(ways[0], user, own);
-    if (task !== undefined) add(ways[1], task, own);
-    if (user !== undefined && task !== undefined) add(ways[2], user * MOST_CODES + task, own);
-  }
-  const [users, tasks, both] = [
-    summed(ways[0], sums),
-    summed(ways[1], sums),
-    summed(ways[2], sums),
-  ];
-  return {
-    clusters: [users.clusters, tasks.clusters, both.clusters],
-    independent: sums.independent,
-    excess: twoWay(users.excess, tasks.excess, both.excess),
-    pairShare: users.pairShare + tasks.pairShare - both.pairShare,
-    degreesOfFreedom: Math.min(users.degreesOfFreedom, tasks.degreesOfFreedom),
+export type VarianceEstimator = (contributions: Contributions) => ClusteredVariance;
+
+/** For any number of means over these dialogs, which are clustered once, when first needed. */
+export function varianceEstimator(dialogs: readonly Member[]): VarianceEstimator {
+  let ways: readonly [Clustering, Clustering, Clustering] | undefined;
+  return (contributions) => {
+    ways ??= [
+      clusteringOf(dialogs, ({ user }) => user),
+      clusteringOf(dialogs, ({ task }) => task),
+      clusteringOf(dialogs, ({ user, task }) =>
+        user === undefined || task === undefined ? undefined : user * MOST_CODES + task,
+      ),
+    ];
+    const { errors, shares } = contributions;
+    const sums = { independent: dot(errors, errors), squares: dot(shares, shares) };
+    const users = summed(ways[0], contributions, sums);
+    const tasks = summed(ways[1], contributions, sums);
+    const both = summed(ways[2], contributions, sums);
+    return {
+      clusters: [users.clusters, tasks.clusters, both.clusters],
+      independent: sums.independent,
+      excess: twoWay(users.excess, tasks.excess, both.excess),
+      pairShare: users.pairShare + tasks.pairShare - both.pairShare,
+      degreesOfFreedom: Math.min(users.degreesOfFreedom, tasks.degreesOfFreedom),
+    };
   };
 }
 
 /** Of two means over different dialogs, through the users and tasks that they share. */
 export function covarianceOf(first: Clusters, second: Clusters): number {
-  const [users = 0, tasks = 0, both = 0] = first.map((clusters, way) => {
+  const [users = 0, tasks = 0, both = 0] = first.map((own, way) => {
+    const other = second[way]!;
     let covariance = 0;
-    for (const [key, cluster] of clusters) {
-      const other = second[way]!.get(key);
-      if (other) covariance += leveraged(cluster) * leveraged(other);
-    }
+    own.numbers.keys.forEach((key, cluster) => {
+      const same = other.numbers.numberOf(key);
+      if (same >= 0) covariance += own.errors[cluster]! * other.errors[same]!;
+    });
     return covariance;
   });
   return users + tasks - both;
@@ -81,44 +90,51 @@ function twoWay(users: number, tasks: number, both: number): number {
 }
 
 /** A cluster pulls the mean towards itself, which hides part of its own error. */
-function leveraged({ error, share }: Contribution): number {
-  return error / Math.sqrt(Math.max(1 - share, LEAST_REST));
+function leveraged(error: number, share: number): number {
+  return share === 0 ? error : error / Math.sqrt(Math.max(1 - share, LEAST_REST));
 }
 
-interface Cluster extends Contribution {
-  squares: number;
-}
-
-/** One way of clustering, with the variance that its members would have on their own. */
-type Way = ReturnType<typeof newWay>;
-
-function newWay() {
-  return { clusters: new Map<number, Cluster>(), apart: 0, members: 0 };
-}
-
-function add(way: Way, key: number, own: Contribution): void {
-  const cluster = way.clusters.get(key);
-  if (cluster) {
-    cluster.error += own.error;
-    cluster.share += own.share;
-    cluster.squares += own.share ** 2;
-  } else way.clusters.set(key, { error: own.error, share: own.share, squares: own.share ** 2 });
-  way.apart += leveraged(own) ** 2;
-  way.members++;
+function clusteringOf(
+  dialogs: readonly Member[],
+  keyOf: (dialog: Member) => number | undefined,
+): Clustering {
+  const numbers = new KeyNumbers(dialogs.length);
+  const clusterOf = new Int32Array(dialogs.length);
+  for (let at = 0; at < dialogs.length; at++) {
+    const key = keyOf(dialogs[at]!);
+    clusterOf[at] = key === undefined ? -1 : numbers.add(key);
+  }
+  return { numbers, clusterOf };
 }
 
 function summed(
-  { clusters, apart, members }: Way,
-  { independent, squares, dialogs }: Record<'independent' | 'squares' | 'dialogs', number>,
+  { numbers, clusterOf }: Clustering,
+  ofDialogs: Contributions,
+  { independent, squares }: Record<'independent' | 'squares', number>,
 ) {
+  const errors = new Float64Array(numbers.keys.length);
   // A score for one user or one task is about that one, and not about others like it.
-  if (clusters.size === 1 && members === dialogs) {
-    return { clusters: new Map(), excess: 0, pairShare: 0, degreesOfFreedom: Infinity };
+  if (errors.length === 1 && !clusterOf.includes(-1)) {
+    return { clusters: { numbers, errors }, excess: 0, pairShare: 0, degreesOfFreedom: Infinity };
   }
-  const all = [...clusters.values()];
-  const excess = sumOf(all, (cluster) => leveraged(cluster) ** 2) - apart;
-  const pairsIn = (cluster: Cluster) => cluster.share ** 2 - cluster.squares;
-  const paired = all.filter((cluster) => pairsIn(cluster) > 0);
+  const sampled = new Map<number, { share: number; squares: number }>();
+  // The variance that the clusters' members would have on their own.
+  let apart = 0;
+  for (let at = 0; at < clusterOf.length; at++) {
+    const cluster = clusterOf[at]!;
+    if (cluster < 0) continue;
+    const share = ofDialogs.shares[at]!;
+    errors[cluster]! += ofDialogs.errors[at]!;
+    apart += leveraged(ofDialogs.errors[at]!, share) ** 2;
+    if (share === 0) continue;
+    const before = sampled.get(cluster) ?? { share: 0, squares: 0 };
+    sampled.set(cluster, { share: before.share + share, squares: before.squares + share ** 2 });
+  }
+  for (const [cluster, { share }] of sampled) errors[cluster] = leveraged(errors[cluster]!, share);
+  const excess = dot(errors, errors) - apart;
+  const pairsIn = (cluster: { share: number; squares: number }) =>
+    cluster.share ** 2 - cluster.squares;
+  const paired = [...sampled.values()].filter((cluster) => pairsIn(cluster) > 0);
   const pairShare = sumOf(paired, pairsIn);
   const correlation = clamp((excess / independent / pairShare) * squares || 0, 0, 1);
   // Satterthwaite's: the more of the variance a few clusters hold, the less sure is its estimate.
@@ -128,5 +144,5 @@ function summed(
   // With clusters of very unequal size, intervals cover too seldom if this assumes independence, and
   // far too often if it takes the estimated correlation (Imbens and Kolesár 2016).
   const degreesOfFreedom = Math.max(1, Math.sqrt(freedomAt(0) * freedomAt(correlation)) - 1);
-  return { clusters, excess, pairShare, degreesOfFreedom };
+  return { clusters: { numbers, errors }, excess, pairShare, degreesOfFreedom };
 }

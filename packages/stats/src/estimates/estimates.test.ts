@@ -5,7 +5,7 @@ import { mean } from '../mean.ts';
 import { coordinatedSample, equalAllocation } from './allocation.ts';
 import { binnedBy, goodnessOfFit, pValueOf } from './goodness-of-fit.ts';
 import { criticalValue, differenceOf, intervalOf, wilson } from './intervals.ts';
-import { meanEstimator } from './sample-mean.ts';
+import { domainOf, meanEstimator } from './sample-mean.ts';
 import { furtherSample } from './sample-size.ts';
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -29,7 +29,7 @@ const plain = (good, size, more = () => ({})) =>
 function meansOf(...groups) {
   const predictionOf = 'predicted' in groups[0][0] ? ({ predicted }) => predicted : undefined;
   const estimate = meanEstimator(groups, { ofRating: Number, predictionOf });
-  return groups.map((group) => estimate(group).mean);
+  return groups.map((group) => estimate(domainOf(group)).mean);
 }
 const intervalFor = (dialogs) => intervalOf(meansOf(dialogs)[0]);
 const gapOf = (first, second) => differenceOf(...meansOf(first, second), criticalValue());

@@ -36,11 +36,14 @@ export function binnedBy<Dialog>(
     edges.push(values[at]!);
     start = at;
   }
-  const bins = groupBy(dialogs, (dialog) => {
+  const bins: Dialog[][] = Array.from({ length: edges.length + 1 }, () => []);
+  for (const dialog of dialogs) {
     const value = traitOf(dialog);
-    return edges.findLastIndex((edge) => edge <= value);
-  });
-  return [...bins.values()];
+    let bin = 0;
+    while (bin < edges.length && edges[bin]! <= value) bin++;
+    bins[bin]!.push(dialog);
+  }
+  return bins.filter(({ length }) => length > 0);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { sumOf } from '@dialometer/core/collections';
 import { clamp } from '../arithmetic.ts';
-import { type Clusters, clusteredVariance } from './clusters.ts';
+import { type Clusters, type VarianceEstimator, varianceEstimator } from './clusters.ts';
 import { isSampled, type Observation, ratingWeight, sampleWeight } from './observation.ts';
 import { type RaterCorrection, raterCorrector } from './rater-effects.ts';
 
@@ -19,6 +19,18 @@ export interface SampleMean {
   readonly raters: RaterCorrection;
   /** How far the mean would move if the excluded ratings of lost dialogs were right. */
   readonly lostShift: number;
+}
+
+/** Some dialogs, with what all their means have in common. */
+export interface Domain<Dialog> {
+  readonly dialogs: readonly Dialog[];
+  readonly drawn: readonly Dialog[];
+  readonly varianceOf: VarianceEstimator;
+}
+
+export function domainOf<Dialog extends Observation>(dialogs: readonly Dialog[]): Domain<Dialog> {
+  const drawn = dialogs.filter(({ expansion }) => expansion > 0);
+  return { dialogs, drawn, varianceOf: varianceEstimator(dialogs) };
 }
 
 /** What is averaged. Both give values from 0 to 1. */
@@ -41,7 +53,7 @@ export const VARIANCE_PRIOR = { evidence: 1, correlation: 0.2 };
 const ESTIMATION_COST = 5;
 
 /**
- * Estimates the mean of any set of dialogs that is made of whole `groups`: that of the sample,
+ * Estimates the mean of any domain that is made of whole `groups`: that of the sample,
  * corrected by how its predictions differ from those of all the dialogs. This is prediction-powered
  * inference with a tuned slope (PPI++, Angelopoulos et al. 2023). Variances are about the process
  * that made the dialogs, so rating all of them leaves doubt.
@@ -49,19 +61,19 @@ const ESTIMATION_COST = 5;
 export function meanEstimator<Dialog extends Observation>(
   groups: readonly (readonly Dialog[])[],
   { ofRating, predictionOf }: Outcome<Dialog>,
-): (dialogs: readonly Dialog[]) => Record<'mean' | 'humanOnly', SampleMean> | undefined {
+): (domain: Domain<Dialog>) => Record<'mean' | 'humanOnly', SampleMean> | undefined {
   const outcomeOf = meanOfRatings(ofRating);
   const rated = groups.map((group) => group.filter(({ ratings }) => ratings.length > 0));
   const correctionFor = raterCorrector(rated, ofRating);
   const { slope } = pooled(rated, { ofRating, predictionOf });
-  return (dialogs) => {
-    const drawn = dialogs.filter(({ expansion }) => expansion > 0);
+  return (domain) => {
+    const { drawn } = domain;
     if (!drawn.some(isSampled)) return undefined;
     const raters = correctionFor(drawn.filter(isSampled));
-    const humanOnly = { ...regressionMean(drawn, drawn, outcomeOf, noPrediction, 0), raters };
+    const humanOnly = { ...regressionMean(domainOf(drawn), outcomeOf, noPrediction, 0), raters };
     if (!predictionOf) return { mean: humanOnly, humanOnly };
     return {
-      mean: { ...regressionMean(dialogs, drawn, outcomeOf, predictionOf, slope), raters },
+      mean: { ...regressionMean(domain, outcomeOf, predictionOf, slope), raters },
       humanOnly,
     };
   };
@@ -124,8 +136,7 @@ function pooled<Dialog extends Observation>(
 }
 
 function regressionMean<Dialog extends Observation>(
-  dialogs: readonly Dialog[],
-  drawn: readonly Dialog[],
+  { dialogs, drawn, varianceOf }: Domain<Dialog>,
   outcomeOf: (dialog: Dialog) => number,
   predictionOf: (dialog: Dialog) => number,
   pooledSlope: number,
@@ -136,15 +147,14 @@ function regressionMean<Dialog extends Observation>(
   const { total, predicted } = predictedOver(dialogs, predictionOf);
   const residualOf = (dialog: Dialog) =>
     outcomeOf(dialog) - value - slope * (predictionOf(dialog) - prediction);
-  const contributions = dialogs.map((dialog) => {
+  const [errors, shares] = [new Float64Array(dialogs.length), new Float64Array(dialogs.length)];
+  dialogs.forEach((dialog, at) => {
     const share = isSampled(dialog) ? sampleWeight(dialog) / moments.weight : 0;
     const ofModel = (slope * dialog.weight * (predictionOf(dialog) - predicted)) / total;
-    return { share, error: ofModel + (share && share * residualOf(dialog)) };
+    shares[at] = share;
+    errors[at] = ofModel + (share && share * residualOf(dialog));
   });
-  const { independent, excess, pairShare, ...clustered } = clusteredVariance(
-    dialogs,
-    contributions,
-  );
+  const { independent, excess, pairShare, ...clustered } = varianceOf({ errors, shares });
 
   // Variances are put as multiples of that of plain zeros and ones, which Wilson's interval assumes.
   const plain = (value * (1 - value)) / size;

@@ -2,6 +2,7 @@
 // several times as fast as rows.
 
 import { type RawBuilder, sql } from 'kysely';
+import { arrayOf, idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import { judgeExamples } from '../judging/audit-data.ts';
 import { inPeriod, type Period } from '../period.ts';
@@ -44,6 +45,19 @@ export async function dialogColumns(
   );
   const meta = new Map(fields.map((field, at) => [field, columns[`field${at}`] ?? []]));
   return { ...columns, meta };
+}
+
+/** Those of the questions for which the corpus has any draw, rating, label or model. */
+export function questionsInUse(db: Database, corpusId: number, questionIds: readonly number[]) {
+  const ofCorpus = sql`corpus_id = ${corpusId} and question_id = asked.id`;
+  return idsFrom(
+    db,
+    sql`select id from unnest(${arrayOf('integer', questionIds)}) as asked (id)
+      where exists (select from question_draws where ${ofCorpus})
+        or exists (select from current_models where ${ofCorpus})
+        or exists (select from ratings join dialogs d on d.id = dialog_id where ${ofCorpus})
+        or exists (select from human_labels join dialogs d on d.id = dialog_id where ${ofCorpus})`,
+  );
 }
 
 export type PredictionColumns = Record<'ids' | 'pGood' | 'ratings', number[]>;

@@ -50,39 +50,48 @@ export interface NewScoring {
  * Replaces the scores of one questionnaire and weighting. Slices and trends stay as they are, but
  * for those of the same question and field, or step.
  */
-export function replaceScores(db: Database, scorings: readonly NewScoring[]): Promise<void> {
-  const earlierThan = ({ corpusId, weighting, questionnaireId }: NewScoring['scoring']) => sql`
+export async function replaceScores(db: Database, scorings: readonly NewScoring[]): Promise<void> {
+  const { corpusId, weighting, questionnaireId } = (scorings[0] as NewScoring).scoring;
+  const earlier = sql`
     select s.id from scorings s join questionnaires q on q.id = s.questionnaire_id
     where corpus_id = ${corpusId} and weighting = ${weighting}
       and q.name = (select name from questionnaires where id = ${questionnaireId})`;
-  return withLock(db, 'scores', async (db) => {
+  await withLock(db, 'scores', async (db) => {
+    await sql`delete from score_differences where scoring_id in (${earlier})`.execute(db);
+    await sql`delete from scores where field is null and scoring_id in (${earlier})`.execute(db);
     for (const { scoring, scores, trend } of scorings) {
-      const earlier = earlierThan(scoring);
-      const sameQuestion = sql`${earlier} and question_id in (
+      const sameQuestion = sql`scoring_id in (${earlier} and question_id in (
         select id from questions
-        where name = (select name from questions where id = ${scoring.questionId}))`;
-      const fields = [...new Set(scores.map(({ field }) => field))];
-      await sql`delete from score_differences where scoring_id in (${earlier})`.execute(db);
-      await sql`
-        delete from scores where field is null and scoring_id in (${earlier})
-        or field = any(${arrayOf('text', fields)}) and scoring_id in (${sameQuestion})`.execute(db);
-      await sql`
-        delete from trend_points
-        where every = ${trend[0]?.every ?? null} and scoring_id in (${sameQuestion})`.execute(db);
+        where name = (select name from questions where id = ${scoring.questionId})))`;
+      const fields = [...new Set(scores.flatMap(({ field }) => field ?? []))];
+      if (fields.length > 0) {
+        await sql`
+          delete from scores
+          where field = any(${arrayOf('text', fields)}) and ${sameQuestion}`.execute(db);
+      }
+      if (trend[0]) {
+        await sql`
+          delete from trend_points where every = ${trend[0].every} and ${sameQuestion}`.execute(db);
+      }
     }
     await sql`
       delete from scorings
       where id not in (select scoring_id from scores union select scoring_id from trend_points)`.execute(
       db,
     );
-    for (const { scoring, scores, differences, trend } of scorings) {
-      const insert = db.insertInto('scorings').values(scoring).returning('id as scoringId');
-      const key = await insert.executeTakeFirstOrThrow();
-      const keyed = <Row>(rows: readonly Row[]) => rows.map((row) => ({ ...key, ...row }));
-      await insertRows(db, 'scores', scoreColumns, keyed(scores));
-      await insertRows(db, 'scoreDifferences', differenceColumns, keyed(differences));
-      await insertRows(db, 'trendPoints', trendColumns, keyed(trend));
-    }
+    const inserted = await db
+      .insertInto('scorings')
+      .values(scorings.map(({ scoring }) => scoring))
+      .returning(['id', 'questionId'])
+      .execute();
+    const idOf = new Map(inserted.map(({ id, questionId }) => [questionId, id]));
+    const rowsOf = (part: 'scores' | 'differences' | 'trend') =>
+      scorings.flatMap((own) =>
+        own[part].map((row) => ({ ...row, scoringId: idOf.get(own.scoring.questionId) })),
+      );
+    await insertRows(db, 'scores', scoreColumns, rowsOf('scores'));
+    await insertRows(db, 'scoreDifferences', differenceColumns, rowsOf('differences'));
+    await insertRows(db, 'trendPoints', trendColumns, rowsOf('trend'));
   });
 }
 
