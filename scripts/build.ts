@@ -3,13 +3,12 @@
 // --quick only bundles, over what is there, so that commands which are running lose no file.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { blankDatabase, packageRoot, programs } from '@dialometer/core/installation';
-import { writeFileAtomically } from '@dialometer/formats/output/atomic-file';
-import { PGlite } from '@electric-sql/pglite';
+import { packageRoot, programs } from '@dialometer/core/installation';
 import { build } from 'tsup';
 import manifest from '../package.json' with { type: 'json' };
+import { updateBlankDatabase } from './support/blank-database.ts';
 import { writeLicences } from './support/licences.ts';
 
 const LIBRARIES = ['pipeline', 'stats', 'ssl', 'web', 'sandbox'];
@@ -57,13 +56,6 @@ async function bundlePrograms(): Promise<void> {
   if (!quick) writeLicences(join('dist', 'metafile-esm.json'), join('dist', 'licences.txt'));
 }
 
-async function makeBlankDatabase(): Promise<void> {
-  const database = await PGlite.create();
-  const archive = await database.dumpDataDir('gzip');
-  await database.close();
-  await writeFileAtomically(blankDatabase, new Uint8Array(await archive.arrayBuffer()));
-}
-
 function declareTypes(): void {
   const tsc = ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'];
   execFileSync(process.execPath, tsc, { stdio: 'inherit' });
@@ -84,5 +76,5 @@ function declareTypes(): void {
 process.chdir(packageRoot);
 await bundleLibrary();
 await bundlePrograms();
-if (!existsSync(blankDatabase)) await makeBlankDatabase();
+await updateBlankDatabase();
 if (!quick) declareTypes();

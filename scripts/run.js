@@ -11,7 +11,7 @@ const command = new URL('../dist/dialometer.js', import.meta.url);
 const builtAt = statSync(command, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 const sources = readdirSync(join(root, 'packages')).map((name) => join('packages', name, 'src'));
-const changed = [...sources, 'schemas'].some((folder) =>
+const changed = [...sources, 'schemas', 'db'].some((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).some(
     (file) => statSync(join(root, folder, file)).mtimeMs > builtAt,
   ),

@@ -38,6 +38,7 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
       const { migrations } = await readBackup(join(fixtures, 'backups', `${release}.jsonl.gz`));
       const old = connect(locationOf(place));
       const released = await atomically(old, async (db) => {
+        await sql`drop schema if exists reports, public cascade; create schema public`.execute(db);
         await applyMigrations(db, migrations);
         await sql.raw(readFileSync(join(fixtures, 'views', `${release}.sql`), 'utf8')).execute(db);
         const columns = await columnsOf(db, 'reports');

@@ -1,15 +1,15 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { blankDatabase, packageRoot } from '@dialometer/core/installation';
+import { packageRoot } from '@dialometer/core/installation';
 import { COLUMN_TYPES, TYPE_IMPORTS, VIEW_SOURCES } from '@dialometer/store/tables/overrides';
 import { PGlite } from '@electric-sql/pglite';
-import * as kysely from 'kysely';
 import {
   type ColumnMetadata,
   IdentifierNode,
   PostgresDialect,
   serializeFromMetadata,
 } from 'kysely-codegen';
+import { kyselyOn } from './blank-database.ts';
 
 export const TABLE_TYPES_FILE = join(packageRoot, 'packages/store/src/tables/generated.ts');
 const MIGRATIONS = join(packageRoot, 'db', 'migrations');
@@ -68,19 +68,11 @@ function jsonType({ dataType, isNullable, hasDefaultValue }: ColumnMetadata): st
 }
 
 async function migratedDatabase(): Promise<PGlite> {
-  const database = await PGlite.create(
-    existsSync(blankDatabase) ? { loadDataDir: new Blob([readFileSync(blankDatabase)]) } : {},
-  );
+  const database = await PGlite.create();
   for (const name of readdirSync(MIGRATIONS).sort()) {
     await database.exec(readFileSync(join(MIGRATIONS, name), 'utf8'));
   }
   return database;
-}
-
-function kyselyOn<Tables>(database: PGlite): kysely.Kysely<Tables> {
-  const client = { query: database.query.bind(database), release() {} };
-  const pool = { connect: async () => client } as unknown as kysely.PostgresPool;
-  return new kysely.Kysely({ dialect: new kysely.PostgresDialect({ pool }) });
 }
 
 /** The values that `check (column in (...))` allows, by `table.column`. */

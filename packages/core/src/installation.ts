@@ -17,7 +17,7 @@ export const programs = {
   'shard-thread': 'packages/pipeline/src/shards/thread.ts',
 };
 
-/** An embedded database with nothing in it. Unpacking it takes a third of the time of `initdb`. */
+/** An embedded database with today's schema and no data. Making one takes ten times as long as unpacking it. */
 export const blankDatabase = join(packageRoot, 'dist', 'blank-database.tar.gz');
 
 export function builtProgram(name: keyof typeof programs): string {

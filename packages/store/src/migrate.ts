@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
 import { packageRoot } from '@dialometer/core/installation';
-import { sql } from 'kysely';
+import { type RawBuilder, sql } from 'kysely';
 import { atomically, type Database, lock } from './database.ts';
 
 const MIGRATIONS = join(packageRoot, 'db', 'migrations');
@@ -51,25 +51,31 @@ export async function lockSchema(db: Database): Promise<void> {
   await lock(db, 'dialometer migrations');
 }
 
+/** In one request, so that the database is at work while this process loads the rest of its code. */
 export async function applyMigrations(db: Database, names: readonly string[]): Promise<void> {
-  const log = await migrationsTable(db);
+  const log = sql.table(await migrationsTable(db));
+  const tables = sql`select tablename::text from pg_tables where schemaname = current_schema()`;
+  const steps = names.map(
+    (name) => sql`
+      insert into ${log} values (${sql.lit(name)}, array(${tables}));
+      ${sqlOf(MIGRATIONS, name)}
+      -- The list held the tables from before the migration, and now gets those that it added.
+      update ${log} set created_tables = array(${tables} except select unnest(created_tables) order by 1)
+      where name = ${sql.lit(name)};`,
+  );
   await sql`
-    create table if not exists ${sql.table(log)} (
+    create table if not exists ${log} (
       name text primary key,
       -- Tells our tables from any that the user keeps beside them.
       created_tables text[] not null,
       applied_at timestamptz not null default now()
-    )`.execute(db);
-  for (const name of names) {
-    const before = await tableNames(db);
-    await runFile(db, join(MIGRATIONS, name));
-    const created = (await tableNames(db)).filter((table) => !before.includes(table));
-    await sql`insert into ${sql.table(log)} values (${name}, ${created})`.execute(db);
-  }
+    );
+    ${sql.join(steps, sql``)}`.execute(db);
 }
 
 export async function defineViews(db: Database): Promise<void> {
-  for (const name of sqlFiles(VIEWS)) await runFile(db, join(VIEWS, name));
+  const files = sqlFiles(VIEWS).map((name) => sqlOf(VIEWS, name));
+  await sql.join(files, sql``).execute(db);
 }
 
 /** The table that lists the applied migrations. It gives way to another tool's `migrations`. */
@@ -95,20 +101,12 @@ async function appliedMigrations(db: Database): Promise<string[]> {
   return rows.map(({ name }) => name);
 }
 
-async function tableNames(db: Database): Promise<string[]> {
-  const { rows } = await sql<{ name: string }>`
-    select tablename as name from pg_tables where schemaname = current_schema() order by 1`.execute(
-    db,
-  );
-  return rows.map(({ name }) => name);
-}
-
 function sqlFiles(folder: string): string[] {
   return readdirSync(folder)
     .filter((name) => name.endsWith('.sql'))
     .sort();
 }
 
-function runFile(db: Database, path: string): Promise<unknown> {
-  return sql.raw(readFileSync(path, 'utf8')).execute(db);
+function sqlOf(folder: string, name: string): RawBuilder<unknown> {
+  return sql.raw(readFileSync(join(folder, name), 'utf8'));
 }

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { startOwner } from '@dialometer/store/embedded/start-owner';
 import { locationOf } from './layout.ts';
@@ -6,7 +5,6 @@ import { locationOf } from './layout.ts';
 /** Starts a workspace's embedded database, so that it comes up while a step's code is loading. */
 export function warmUp(workspace: { directory: string; databaseUrl?: string }): void {
   const location = locationOf(workspace);
-  if (!('folder' in location) || !existsSync(location.folder)) return;
   // Opening the workspace meets the same failure, and reports it.
-  startOwner(resolve(location.folder)).catch(() => {});
+  if ('folder' in location) startOwner(resolve(location.folder)).catch(() => {});
 }

@@ -3,9 +3,12 @@ import { dirname, join } from 'node:path';
 import { DialometerError } from '@dialometer/core/error';
 import { blankDatabase } from '@dialometer/core/installation';
 import { type Extension, PGlite } from '@electric-sql/pglite';
+import PQueue from 'p-queue';
 
 /** The PostgreSQL inside the pinned PGlite. It cannot open another major version's files. */
 const POSTGRES_MAJOR = '19';
+/** The file system commits fsyncs that wait together in one go. */
+const FILES_AT_ONCE = 16;
 
 /** Opens the database in `dataDir`, creating it if need be. The caller holds the lock. */
 export async function openPGlite(dataDir: string): Promise<PGlite> {
@@ -26,6 +29,7 @@ export async function openPGlite(dataDir: string): Promise<PGlite> {
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
       ...['-c', 'wal_sync_method=fsync', '-c', 'timezone=UTC', '-c', 'work_mem=32MB'],
+      ...['-c', 'wal_init_zero=off'],
     ],
     extensions: { realFsync },
   });
@@ -33,21 +37,22 @@ export async function openPGlite(dataDir: string): Promise<PGlite> {
 
 /** The folder gets its name only when it is whole, so a kill cannot leave half a database. */
 async function create(dataDir: string): Promise<void> {
+  const { extract } = await import('tar/extract');
   const draft = `${dataDir}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
-  const loadDataDir = new Blob([fs.readFileSync(blankDatabase)], { type: 'application/gzip' });
-  await (await PGlite.create(draft, { loadDataDir })).close();
-  for (const file of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) {
-    flush(join(draft, file));
-  }
+  fs.mkdirSync(draft);
+  extract({ file: blankDatabase, cwd: draft, sync: true, preserveOwner: false, noMtime: true });
+  const files = fs.readdirSync(draft, { recursive: true, encoding: 'utf8' });
+  await new PQueue({ concurrency: FILES_AT_ONCE }).addAll(
+    files.map((file) => () => flush(join(draft, file))),
+  );
   fs.renameSync(draft, dataDir);
-  flush(dirname(dataDir));
+  await flush(dirname(dataDir));
 }
 
-function flush(path: string): void {
-  const descriptor = fs.openSync(path, 'r');
-  fs.fsyncSync(descriptor);
-  fs.closeSync(descriptor);
+async function flush(path: string): Promise<void> {
+  const file = await fs.promises.open(path);
+  await file.sync().finally(() => file.close());
 }
 
 interface EmscriptenNodeFs {

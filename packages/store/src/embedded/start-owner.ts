@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { closeSync } from 'node:fs';
 import { DialometerError } from '@dialometer/core/error';
 import { builtProgram, packageRoot } from '@dialometer/core/installation';
-import { loadTryLock, openLockFile } from './folder.ts';
+import { loadTryLock, openLockFile, prepareFolder } from './folder.ts';
 import type { OwnerReport } from './owner.ts';
 
 /** V8 would spend a short command's time optimising code that PostgreSQL runs only as it starts. */
@@ -11,6 +11,7 @@ const LATE_OPTIMISATION = '--wasm-tiering-budget=30000000';
 
 /** Resolves once a new owner listens, or at once if another process holds the lock. */
 export async function startOwner(folder: string): Promise<void> {
+  prepareFolder(folder);
   const tryLock = await loadTryLock();
   const lock = openLockFile(folder);
   try {
