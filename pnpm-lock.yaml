@@ -38,9 +38,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      compromise:
-        specifier: ^14.21.0
-        version: 14.21.0
       entities:
         specifier: ^6.0.1
         version: 6.0.1
@@ -135,6 +132,9 @@ importers:
       axe-core:
         specifier: ^4.14.1
         version: 4.14.1
+      compromise:
+        specifier: ^14.21.0
+        version: 14.21.0
       fast-check:
         specifier: ^4.11.1
         version: 4.11.1

@@ -1,4 +1,5 @@
-// Makes dist/: the programs, the library with its type declarations, and a blank database.
+// Makes dist/: the programs, the library with its type declarations, a blank database and
+// masking's word list.
 // Usage: pnpm build [--quick]
 // --quick only bundles, over what is there, so that commands which are running lose no file.
 
@@ -10,6 +11,7 @@ import { build } from 'tsup';
 import manifest from '../package.json' with { type: 'json' };
 import { updateBlankDatabase } from './support/blank-database.ts';
 import { writeLicences } from './support/licences.ts';
+import { writeWordClasses } from './support/word-classes.ts';
 
 const LIBRARIES = ['pipeline', 'stats', 'ssl', 'web', 'sandbox'];
 const quick = process.argv.includes('--quick');
@@ -53,7 +55,8 @@ async function bundlePrograms(): Promise<void> {
     },
     metafile: !quick,
   });
-  if (!quick) writeLicences(join('dist', 'metafile-esm.json'), join('dist', 'licences.txt'));
+  if (!quick)
+    writeLicences(join('dist', 'metafile-esm.json'), join('dist', 'licences.txt'), ['compromise']);
 }
 
 function declareTypes(): void {
@@ -77,4 +80,5 @@ process.chdir(packageRoot);
 await bundleLibrary();
 await bundlePrograms();
 await updateBlankDatabase();
+await writeWordClasses();
 if (!quick) declareTypes();

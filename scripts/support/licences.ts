@@ -4,12 +4,13 @@ import { groupBy } from '@dialometer/core/collections';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 
-/** Turns esbuild's list of bundled files into the notices that their packages' licences ask for. */
-export function writeLicences(metafile: string, out: string): void {
+/** Writes the notices that licences ask for: of the packages that esbuild bundled, and of `others`. */
+export function writeLicences(metafile: string, out: string, others: readonly string[]): void {
   const { inputs } = JSON.parse(readFileSync(metafile, 'utf8'));
-  const folders = new Set(
-    Object.keys(inputs).flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []),
-  );
+  const folders = new Set([
+    ...Object.keys(inputs).flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []),
+    ...others.map((name) => join('node_modules', name)),
+  ]);
   const packages = groupBy(folders, noticeIn);
   const sections = Array.from(
     packages,

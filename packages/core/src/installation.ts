@@ -20,6 +20,9 @@ export const programs = {
 /** An embedded database with today's schema and no data. Making one takes ten times as long as unpacking it. */
 export const blankDatabase = join(packageRoot, 'dist', 'blank-database.tar.gz');
 
+/** The English words that masking knows, by class. */
+export const wordClasses = join(packageRoot, 'dist', 'word-classes.json');
+
 export function builtProgram(name: keyof typeof programs): string {
   return join(packageRoot, 'dist', `${name}.js`);
 }

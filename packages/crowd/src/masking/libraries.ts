@@ -1,13 +1,13 @@
-// These take longer to load than most commands take to run, and most texts need neither. So each
-// is loaded by the first text that does.
+// Most texts need neither of these libraries, so each is loaded by the first text that does.
 
 import { createRequire } from 'node:module';
+import { wordClasses } from '@dialometer/core/installation';
 import type * as PhoneNumbers from 'libphonenumber-js';
 
 const load = createRequire(import.meta.url);
 
 let phoneNumbers: typeof PhoneNumbers | undefined;
-let lexicon: Record<string, string | string[]> | undefined;
+let classes: Map<string, WordClass> | undefined;
 
 /** Without its country code, if it is an international number. */
 export function nationalNumber(text: string): string | undefined {
@@ -18,26 +18,19 @@ export function nationalNumber(text: string): string | undefined {
 /** `grammar` is for words that are never part of a name, and `common` for those that can be. */
 export type WordClass = 'given' | 'family' | 'place' | 'grammar' | 'common' | 'unknown';
 
-const CLASSES: [WordClass, RegExp][] = [
-  ['given', /MaleName|FemaleName|FirstName/],
-  ['family', /LastName|Person/],
-  ['unknown', /^$|Abbreviation,(?:Noun|Place)/],
-  ['place', /City|Country|Region|Place|Organization|SportsTeam/],
-  [
-    'grammar',
-    /Determiner|Pronoun|Possessive|Preposition|Conjunction|Copula|Negative|Question|Adverb|Expression|Honorific|Demonym|WeekDay|TextValue/,
-  ],
-];
-
-/**
- * By compromise's English lexicon. Its tagger is not used: it takes milliseconds for a sentence,
- * and cannot tell a customer from a film star.
- */
+/** By compromise's English lexicon, from which the build makes a list of the words of each class. */
 export function classOf(word: string): WordClass {
-  lexicon ??= load('compromise/two').model().one.lexicon as NonNullable<typeof lexicon>;
-  const key = folded(word);
-  const tags = Object.hasOwn(lexicon, key) ? String(lexicon[key]) : '';
-  return CLASSES.find(([, pattern]) => pattern.test(tags))?.[0] ?? 'common';
+  classes ??= loadClasses();
+  return classes.get(folded(word)) ?? 'unknown';
+}
+
+function loadClasses(): Map<string, WordClass> {
+  const classes = new Map<string, WordClass>();
+  const lists: Record<WordClass, string[]> = load(wordClasses);
+  for (const [name, words] of Object.entries(lists)) {
+    for (const word of words) classes.set(word, name as WordClass);
+  }
+  return classes;
 }
 
 export function isOrdinary(word: string): boolean {
