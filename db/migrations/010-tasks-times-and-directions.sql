@@ -40,3 +40,10 @@ from current_predictions p
 where not abstained and not exists (
   select from human_labels h where h.question_id = p.question_id and h.dialog_id = p.dialog_id
 );
+
+-- lz4 compresses several times as fast as the default, but a server may be built without it.
+do $$
+begin
+  alter table transcripts alter column turns set compression lz4;
+exception when feature_not_supported then
+end $$;

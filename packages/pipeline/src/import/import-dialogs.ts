@@ -126,19 +126,22 @@ export async function storeDialogs(
       PAGE_CHARACTERS,
       ({ item }) => ROW_CHARACTERS + item.turns.length + (item.meta?.length ?? 0),
     );
-    await writeOverlapped(pages, async (page) => {
-      const kept = await withoutErasedDialogs(db, existing, page, log);
-      for (const found of kept) {
-        if (found.item.isUnnamed) found.item.dialog.id = unnamed.add(found);
-        logged.add(found);
+    async function* newDialogs() {
+      for await (const page of pages) {
+        const kept = await withoutErasedDialogs(db, existing, page, log);
+        for (const found of kept) {
+          if (found.item.isUnnamed) found.item.dialog.id = unnamed.add(found);
+          logged.add(found);
+        }
+        const news = existing ? await withoutUnchanged(db, existing, kept) : kept;
+        hasAliases ||= news.some(({ item }) => item.aliases.length + item.otherUsers.length > 0);
+        read += page.length;
+        staged += news.length;
+        unchanged += kept.length - news.length;
+        yield news;
       }
-      const news = existing ? await withoutUnchanged(db, existing, kept) : kept;
-      await staging.stageDialogs(news);
-      hasAliases ||= news.some(({ item }) => item.aliases.length + item.otherUsers.length > 0);
-      read += page.length;
-      staged += news.length;
-      unchanged += kept.length - news.length;
-    });
+    }
+    await writeOverlapped(newDialogs(), staging.stageDialogs);
     if (read === 0) throw nothingFound('dialogs', reading);
     await analyzeStagedDialogs(db);
 

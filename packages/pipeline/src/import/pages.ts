@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 /** Of ratings or scores. */
 export const PAGE_ROWS = 10_000;
 
@@ -31,6 +33,8 @@ export async function writeOverlapped<Page>(
       writing = write(page);
       // It is awaited later, and must not count as unhandled until then.
       writing.catch(() => {});
+      // Reading would otherwise hold the thread before the request has gone out.
+      await setImmediate();
     }
   } finally {
     await writing;
