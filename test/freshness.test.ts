@@ -16,7 +16,8 @@ import {
   workspaceStatus,
 } from '@dialometer/pipeline/index';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
-import { run, writeReport } from '@dialometer/web/report/write-report';
+import { run } from '@dialometer/web/report/run';
+import { writeReport } from '@dialometer/web/report/write-report';
 import { createApp } from '@dialometer/web/server/app';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cliJson, runCli } from './support/cli.ts';

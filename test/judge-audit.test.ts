@@ -14,7 +14,7 @@ import { judgeOfDialogs } from '@dialometer/sandbox/judge/replay';
 import { startJudge } from '@dialometer/sandbox/judge/stand-in';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { aucDifference } from '@dialometer/stats/auc-difference';
-import { run } from '@dialometer/web/report/write-report';
+import { run } from '@dialometer/web/report/run';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { runCli } from './support/cli.ts';

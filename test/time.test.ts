@@ -8,7 +8,7 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { planBatch } from '@dialometer/pipeline/publishing/plan';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
-import { run } from '@dialometer/web/report/write-report';
+import { run } from '@dialometer/web/report/run';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { runCli } from './support/cli.ts';

@@ -9,7 +9,7 @@ import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { workspaceStatus } from '@dialometer/pipeline/status/status';
 import { settleLabel } from '@dialometer/pipeline/validation/decisions';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import { run } from '@dialometer/web/report/write-report';
+import { run } from '@dialometer/web/report/run';
 import { startServer } from '@dialometer/web/server/start-server';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { pairTrial, turnTrial } from '../scripts/support/item-trials.ts';

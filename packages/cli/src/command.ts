@@ -28,8 +28,8 @@ export interface Command<Options = never, Result = unknown> {
   /** Command lines, without the leading "dialometer". */
   readonly examples: readonly string[];
   readonly options?: readonly Option[];
-  /** Set on a command that does not open the user's database. */
-  readonly standalone?: true;
+  /** Unless this says no, the workspace is opened at once, while the step's code is loading. */
+  opensWorkspace?(options: Options): boolean;
   run(context: Context, options: Options): Promise<Result>;
   /** What `--json` prints, if not the result itself. */
   json?(result: Result): unknown;

@@ -22,18 +22,22 @@ export async function execute(command: Command, { args, flags, wording }: Invoca
     databaseUrl: process.env.DATABASE_URL || undefined,
     reporter,
   };
-  let opened: Workspace | undefined;
+  let opening: Promise<Workspace> | undefined;
   let stopped: Promise<void> | undefined;
 
-  async function workspace() {
-    const { openWorkspace } = await import('@dialometer/pipeline/workspace/workspace');
-    opened ??= await openWorkspace(workspaceOptions);
-    return opened;
-  }
+  const workspace = () => {
+    opening ??= import('@dialometer/pipeline/workspace/workspace').then(({ openWorkspace }) =>
+      openWorkspace(workspaceOptions),
+    );
+    return opening;
+  };
 
   try {
-    if (!command.standalone)
-      (await import('@dialometer/pipeline/workspace/warm-up')).warmUp(workspaceOptions);
+    if (command.opensWorkspace?.(options) ?? true) {
+      await (await import('@dialometer/pipeline/workspace/warm-up')).warmUp(workspaceOptions);
+      // A failure is reported when the command asks for the workspace.
+      workspace().catch(() => {});
+    }
     // The signals are heard before the result is printed, since a script may send one at once.
     const keepRunning = (stop: () => Promise<void>) => {
       stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]).then(stop);
@@ -54,6 +58,6 @@ export async function execute(command: Command, { args, flags, wording }: Invoca
   } catch (error) {
     reportFailure(error, wording);
   } finally {
-    await opened?.close();
+    await (await opening?.catch(() => undefined))?.close();
   }
 }

@@ -4,7 +4,8 @@ import { judgesOf } from '@dialometer/store/judging/judges';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';
 import { latestRun } from '@dialometer/store/runs';
 import { bringUpToDate } from './freshness/bring-up-to-date.ts';
-import type { ImportDialogsOptions } from './import/import-dialogs.ts';
+import { type ImportDialogsOptions, importDialogs } from './import/import-dialogs.ts';
+import { importRatings } from './import/import-ratings.ts';
 import type { InputReport } from './import/input.ts';
 import type { JudgeOptions } from './judging/run-judge.ts';
 import { type AdvanceOptions, advanceBatches } from './rounds/advance.ts';
@@ -45,7 +46,6 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   };
   let name = input.corpus;
   if (files.length > 0) {
-    const { importDialogs } = await import('./import/import-dialogs.ts');
     if ((await listCorpora(db)).length > 0) name ??= (await resolveCorpus(workspace)).name;
     const result = await importDialogs(workspace, {
       files,
@@ -62,7 +62,6 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   const corpus = await resolveCorpus(workspace, name);
   const options = { corpus: corpus.name, questionnaire };
   if (ratings.length > 0) {
-    const { importRatings } = await import('./import/import-ratings.ts');
     const result = await importRatings(workspace, { ...options, files: ratings, handPicked });
     imported.ratings += result.added;
     passOn(result);

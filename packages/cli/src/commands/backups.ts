@@ -25,6 +25,7 @@ const restoreCommand = command({
   usage: 'db:restore <file>',
   summary: 'Load a backup into a new workspace, or into the empty database in DATABASE_URL',
   examples: ['db:restore friday.jsonl.gz --workspace restored'],
+  opensWorkspace: () => false,
   async run({ args: [file], workspaceOptions }) {
     const { restore } = await import('@dialometer/pipeline/workspace/restore');
     return restore(file as string, workspaceOptions);

@@ -11,7 +11,7 @@ export const demoCommand = command({
   summary: 'Run the whole job on simulated calls and raters, with no account or network',
   examples: ['demo'],
   options: [seedOption],
-  standalone: true,
+  opensWorkspace: () => false,
   async run({ workspaceOptions, reporter }, { seed }: { seed?: number }) {
     const { runDemo } = await import('@dialometer/sandbox/demo');
     return runDemo({ directory: join(workspaceOptions.directory, 'demo'), seed, reporter });

@@ -37,6 +37,7 @@ const corpusImport = command({
     option('--hand-picked', 'the dialogs with such ratings are no random sample'),
     option('--dry-run', 'show what the files hold, and write nothing'),
   ],
+  opensWorkspace: ({ dryRun }: ImportDialogsOptions) => !dryRun,
   async run({ args: files, workspace, workspaceOptions, reporter }, options: ImportDialogsOptions) {
     if (options.dryRun) {
       const { previewDialogs } = await import('@dialometer/pipeline/import/preview');

@@ -14,7 +14,7 @@ export const rehearseCommand = command({
     'hits:rehearse dialogs.jsonl --questionnaire questionnaire.json --platform direct',
   ],
   options: [...compositionOptions, ...termsOptions('prolific')],
-  standalone: true,
+  opensWorkspace: () => false,
   async run(
     { args, workspaceOptions: { directory, databaseUrl }, reporter },
     options: RehearsalOptions & Flags,

@@ -2,12 +2,8 @@ import { dirname } from 'node:path';
 import { advice, step } from '@dialometer/core/advice';
 import { counted, percent, quoted } from '@dialometer/core/phrases';
 import { figureText } from '@dialometer/pipeline/report/score-text';
-import type {
-  Report,
-  ReportOptions,
-  RunOptions,
-  RunResult,
-} from '@dialometer/web/report/write-report';
+import type { RunOptions, RunResult } from '@dialometer/web/report/run';
+import type { Report, ReportOptions } from '@dialometer/web/report/write-report';
 import { type Command, command } from '../command.ts';
 import { listOption } from '../options/batches.ts';
 import {
@@ -84,7 +80,7 @@ export const runCommand = command<RunOptions, RunResult>({
     ...scoring.options,
   ],
   async run({ args: files, workspace }, options: RunOptions): Promise<RunResult> {
-    const { run } = await import('@dialometer/web/report/write-report');
+    const { run } = await import('@dialometer/web/report/run');
     return run(await workspace(), { ...options, files });
   },
   json: reportJson,

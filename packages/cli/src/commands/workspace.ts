@@ -30,7 +30,7 @@ const initCommand = command({
   usage: 'workspace:init',
   summary: 'Write commented starting points for the settings and a questionnaire',
   examples: ['workspace:init'],
-  standalone: true,
+  opensWorkspace: () => false,
   async run({ workspaceOptions }) {
     const { initWorkspace } = await import('@dialometer/pipeline/workspace/init');
     return initWorkspace(workspaceOptions.directory);
