@@ -1,6 +1,6 @@
 // Every tuned number of the default model. Unless a comment says otherwise, it is a round value that
 // was chosen by the mean AUC of `scripts/bench-autolabel.ts` or `bench-judges.ts`, on all seven
-// corpora of docs/auto-labelling.md. Targets, signals and scores are standardised throughout.
+// corpora of docs/evidence.md. Targets, signals and scores are standardised throughout.
 
 export const STANDARDISING = {
   /** Values are clipped at this many standard deviations, so that no outlier decides a fit. */
