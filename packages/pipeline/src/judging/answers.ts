@@ -5,7 +5,7 @@ import type { JudgeAnswer, Judgement } from '@dialometer/core/judgement';
 import { shortened } from '@dialometer/core/phrases';
 import { type Answer, isValidAnswer, type ScaledQuestion } from '@dialometer/core/questionnaire';
 import { markupSafe } from '@dialometer/crowd/form/markup-safe';
-import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 
 interface Alternative {
   readonly token: string;
@@ -23,32 +23,25 @@ export function judgementOf(
   content: string,
   tokens: readonly Token[] = [],
 ): Judgement {
-  const reply = parsed(content.slice(startOfReply(content), content.lastIndexOf('}') + 1));
+  const reply = jsonOrUndefined(content.slice(startOfReply(content), content.lastIndexOf('}') + 1));
   const tokenOf = answerTokens(tokens);
-  const answers = questions.flatMap((question): [string, JudgeAnswer][] => {
+  const answers: Record<string, JudgeAnswer> = {};
+  for (const question of questions) {
     const entry = reply?.[question.id];
     const answer = validAnswer(question, entry?.answer ?? entry);
-    if (answer === undefined) return [];
+    if (answer === undefined) continue;
     const reason = typeof entry.reason === 'string' ? entry.reason.trim() : '';
-    return [
-      [
-        question.id,
-        {
-          answer,
-          reason: markupSafe(shortened(reason, LONGEST_REASON)),
-          ...distributionOf(question, answer, tokenOf(question.id)),
-        },
-      ],
-    ];
-  });
-  return {
-    outcome: answers.length === questions.length ? 'answered' : 'invalid',
-    answers: Object.fromEntries(answers),
-  };
+    answers[question.id] = {
+      answer,
+      reason: markupSafe(shortened(reason, LONGEST_REASON)),
+      ...distributionOf(question, answer, tokenOf(question.id)),
+    };
+  }
+  const isComplete = Object.keys(answers).length === questions.length;
+  return { outcome: isComplete ? 'answered' : 'invalid', answers };
 }
 
-/** Undefined if the text is not JSON. */
-export function parsed(text: string) {
+export function jsonOrUndefined(text: string) {
   try {
     return JSON.parse(text);
   } catch {
@@ -70,14 +63,16 @@ function validAnswer(question: ScaledQuestion, given: unknown): Answer | undefin
 function answerTokens(tokens: readonly Token[]): (question: string) => Token | undefined {
   const text = tokens.map(({ token }) => token).join('');
   const start = startOfReply(text);
-  const tree: Node | undefined = start < 0 ? undefined : parseTree(text.slice(start));
+  const tree = start < 0 ? undefined : parseTree(text.slice(start));
   return (question) => {
     const node = tree && findNodeAtLocation(tree, [question, 'answer']);
     if (!node) return undefined;
-    let left = start + node.offset + Number(node.type === 'string');
+    const openingQuote = node.type === 'string' ? 1 : 0;
+    const offset = start + node.offset + openingQuote;
+    let end = 0;
     return tokens.find(({ token }) => {
-      left -= token.length;
-      return left < 0;
+      end += token.length;
+      return end > offset;
     });
   };
 }
@@ -93,11 +88,10 @@ function distributionOf(question: ScaledQuestion, answer: Answer, chosen: Token 
     return undefined;
 
   const others = chosen.top_logprobs.filter(({ token }) => token !== chosen.token);
-  const masses = options.map((option) =>
-    sumOf([chosen, ...others], (one) => (optionOf(one) === option ? Math.exp(one.logprob) : 0)),
-  );
-  const total = sumOf(masses, Number);
-  const shares = options.map((option, at) => [option, (masses[at] as number) / total] as const);
+  const massOf = (option: string) =>
+    sumOf([chosen, ...others], (one) => (optionOf(one) === option ? Math.exp(one.logprob) : 0));
+  const total = sumOf(options, massOf);
+  const shares = options.map((option) => [option, massOf(option) / total] as const);
   const expected = sumOf(shares, ([option, share]) => Number(option) * share);
   return Number.isFinite(expected)
     ? { expected, probabilities: Object.fromEntries(shares) }

@@ -1,53 +1,21 @@
-// One POST to an OpenAI-compatible endpoint, with what it takes to get through to many of them.
+// Many requests to one endpoint: it retries them, paces them, and finds the parameters that work.
 
-import http, { type IncomingHttpHeaders } from 'node:http';
-import https from 'node:https';
-import { text as textOf } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DialometerError } from '@dialometer/core/error';
-import type { Outcome } from '@dialometer/core/judgement';
-import { shortened } from '@dialometer/core/phrases';
 import PQueue from 'p-queue';
-import { parsed, type Token } from './answers.ts';
-import { type Endpoint, KEY_VARIABLE } from './endpoint.ts';
-import type { Prompt } from './prompt.ts';
+import {
+  type ChatResult,
+  endpointError,
+  type RequestOptions,
+  requestCompletion,
+} from './chat-request.ts';
 
-export interface ChatOptions {
-  readonly endpoint: Endpoint;
-  readonly key: string | undefined;
-  readonly model: string;
-  readonly prompt: Prompt;
-  readonly maxTokens: number;
+interface ChatOptions extends RequestOptions {
   readonly concurrency: number;
   /** Those that have worked before. */
   readonly parameters: readonly string[] | null;
-  /** Stops all that has not been sent. A call under way is paid for, so it is heard out. */
+  /** Stops all that has not been sent. A call under way is paid for, so its reply is awaited. */
   readonly signal: AbortSignal;
 }
-
-export interface Completion {
-  readonly kind: 'completion';
-  readonly content: string;
-  readonly tokens: readonly Token[];
-  readonly isRefusal: boolean;
-  readonly isCutOff: boolean;
-  readonly inputTokens: number | undefined;
-  readonly outputTokens: number | undefined;
-  /** Those of the request. */
-  readonly parameters: readonly string[];
-}
-
-export type ChatResult =
-  | Completion
-  /** The endpoint will never take this dialog. */
-  | { readonly kind: 'declined'; readonly outcome: Outcome }
-  /** No reply this time. Only a `lost` one may have been charged for. */
-  | { readonly kind: 'failed' | 'lost'; readonly message: string };
-
-type Attempt =
-  | ChatResult
-  | { readonly kind: 'bad-request'; readonly message: string }
-  | { readonly kind: 'throttled' | 'busy'; readonly message: string; readonly waitMs: number };
 
 /** The optional parts of a request: what an error calls each, and what can take its place. */
 const PARAMETERS: Record<string, { named: RegExp; fallback?: string }> = {
@@ -63,37 +31,17 @@ const PARAMETERS: Record<string, { named: RegExp; fallback?: string }> = {
 };
 const FIRST_PARAMETERS = ['logprobs', 'temperature', 'json_schema', 'max_tokens'];
 
-const TIMEOUT_MS = 300_000;
 const MOST_ATTEMPTS = { throttled: 12, busy: 4 };
 const FIRST_WAIT_MS = 250;
-const LONGEST_WAIT_MS = { own: 30_000, asked: 600_000 };
+const LONGEST_WAIT_MS = { backoff: 30_000, asked: 600_000 };
 
-const OVERLONG =
-  /context.?(length|size|window)|too long|too many tokens|maximum number of tokens|token count.*exceeds/i;
-const FILTERED = /content.?(filter|policy|management)|moderation|flagged|invalid_prompt/i;
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|EPROTO|CERT|SIGNATURE|SSL|TLS/;
-
-/** Returns a function that asks about one transcript. It throws what no later call could escape. */
+/** Returns a function that asks about one transcript. It throws where no later call could work. */
 export function chatClient(options: ChatOptions): (transcript: string) => Promise<ChatResult> {
-  const { endpoint, key, model, prompt, maxTokens, concurrency, signal } = options;
-  const redacted = (text: string) => (key ? text.replaceAll(key, '[key]') : text);
-  const fields: Record<string, object> = {
-    logprobs: { logprobs: true, top_logprobs: 5 },
-    temperature: { temperature: 0 },
-    json_schema: {
-      response_format: {
-        type: 'json_schema',
-        json_schema: { name: 'ratings', strict: true, schema: prompt.schema },
-      },
-    },
-    json_object: { response_format: { type: 'json_object' } },
-    max_tokens: { max_tokens: maxTokens },
-    max_completion_tokens: { max_completion_tokens: maxTokens },
-  };
-  let working = options.parameters;
+  const { concurrency, signal } = options;
+  let accepted = options.parameters;
   // One call finds out what the endpoint takes. Later, throttling halves the number under way,
   // and each round of successes adds one, as in TCP.
-  let window = working ? concurrency : 1;
+  let window = accepted ? concurrency : 1;
   const queue = new PQueue({ concurrency: window });
   let pausedUntil = 0;
 
@@ -102,53 +50,22 @@ export function chatClient(options: ChatOptions): (transcript: string) => Promis
     queue.concurrency = Math.floor(window);
   }
 
-  async function post(transcript: string, parameters: readonly string[]): Promise<Attempt> {
-    const messages = [
-      { role: 'system', content: prompt.instructions },
-      { role: 'user', content: transcript },
-    ];
-    const body = Object.assign({ model, messages }, ...parameters.map((name) => fields[name]));
-    let response: Response;
-    try {
-      response = await postJson(`${endpoint.url}/chat/completions`, body, key);
-    } catch (error) {
-      const { code = '', message } = error as NodeJS.ErrnoException;
-      const described = redacted(message || code);
-      return NEVER_SENT.test(code)
-        ? { kind: 'busy', message: described, waitMs: 0 }
-        : { kind: 'lost', message: described };
-    }
-    const { status, text } = response;
-    // Gemini wraps an error in an array, and OpenRouter can send one with the status 200.
-    const [reply] = [parsed(text)].flat();
-    if (status >= 300 || reply?.error) {
-      return failureOf(response, reply?.error, redacted(text));
-    }
-    if (!reply?.choices?.[0] || reply.choices[0].error) {
-      return { kind: 'lost', message: `not a chat completion: ${shortened(redacted(text), 100)}` };
-    }
-    const completion = completionOf(reply, parameters);
-    // A placeholder key such as "none" is also a word.
-    const isSecret = key !== undefined && key.length >= 8;
-    return isSecret ? { ...completion, content: redacted(completion.content) } : completion;
-  }
-
-  async function persist(transcript: string): Promise<ChatResult> {
-    let parameters = working ?? FIRST_PARAMETERS;
+  async function askWithRetries(transcript: string): Promise<ChatResult> {
+    let parameters = accepted ?? FIRST_PARAMETERS;
     const attempts = { throttled: 0, busy: 0 };
     for (;;) {
       while (pausedUntil > performance.now()) {
         await sleep(Math.ceil(pausedUntil - performance.now()), undefined, { signal });
       }
       signal.throwIfAborted();
-      const attempt = await post(transcript, parameters);
+      const attempt = await requestCompletion(options, transcript, parameters);
       if (attempt.kind === 'completion') {
-        const size = working ? window + 1 / window : concurrency;
-        working = parameters;
+        const size = accepted ? window + 1 / window : concurrency;
+        accepted = parameters;
         resize(size);
       }
       if (attempt.kind === 'bad-request') {
-        const simpler = without(parameters, attempt.message, !working);
+        const simpler = withoutRefused(parameters, attempt.message, !accepted);
         if (!simpler) return { kind: 'failed', message: attempt.message };
         parameters = simpler;
         continue;
@@ -161,49 +78,16 @@ export function chatClient(options: ChatOptions): (transcript: string) => Promis
       }
       if (++attempts[kind] >= MOST_ATTEMPTS[kind]) return { kind: 'failed', message };
       if (kind === 'throttled' && pausedUntil <= performance.now()) resize(window / 2);
-      const ownWait = Math.min(FIRST_WAIT_MS * 2 ** (attempts[kind] - 1), LONGEST_WAIT_MS.own);
-      pausedUntil = Math.max(pausedUntil, performance.now() + (waitMs || ownWait));
+      const backoff = Math.min(FIRST_WAIT_MS * 2 ** (attempts[kind] - 1), LONGEST_WAIT_MS.backoff);
+      pausedUntil = Math.max(pausedUntil, performance.now() + (waitMs || backoff));
     }
   }
 
-  return (transcript) => queue.add(() => persist(transcript));
+  return (transcript) => queue.add(() => askWithRetries(transcript));
 }
 
-interface Response {
-  readonly status: number;
-  readonly headers: IncomingHttpHeaders;
-  readonly text: string;
-}
-
-/** Unlike fetch, this never follows a redirect, and it takes a fraction of the CPU time. */
-function postJson(url: string, body: object, key: string | undefined): Promise<Response> {
-  const client = url.startsWith('https:') ? https : http;
-  const headers = {
-    'content-type': 'application/json',
-    ...(key && { authorization: `Bearer ${key}` }),
-  };
-  return new Promise((resolve, reject) => {
-    const request = client.request(
-      url,
-      { method: 'POST', headers, timeout: TIMEOUT_MS },
-      (reply) => {
-        const { statusCode: status = 0, headers } = reply;
-        textOf(reply).then((text) => resolve({ status, headers, text }), reject);
-      },
-    );
-    request.on('timeout', () => request.destroy(new Error('no reply in time')));
-    request.on('error', reject).end(JSON.stringify(body));
-  });
-}
-
-export function endpointError(cause: string): DialometerError {
-  return new DialometerError('platform', `The judge's endpoint failed: ${cause}`, {
-    remedy: 'Put that right, then run it again. What has been judged is kept.',
-  });
-}
-
-/** Until a request has worked, an error that names no parameter is blamed on the next in line. */
-function without(parameters: readonly string[], message: string, mayGuess: boolean) {
+/** Drops or replaces the parameter that an error names. With `mayGuess`, the first if it names none. */
+function withoutRefused(parameters: readonly string[], message: string, mayGuess: boolean) {
   const optional = parameters.filter((name) => name in PARAMETERS);
   const blamed =
     optional.find((name) => PARAMETERS[name]?.named.test(message)) ??
@@ -212,63 +96,4 @@ function without(parameters: readonly string[], message: string, mayGuess: boole
   return parameters.flatMap((name) =>
     name === blamed ? (PARAMETERS[name]?.fallback ?? []) : name,
   );
-}
-
-function failureOf(
-  response: Response,
-  error: { code?: unknown } | undefined,
-  text: string,
-): Attempt {
-  const status = response.status < 300 ? Number(error?.code) || 500 : response.status;
-  const message = `HTTP ${status} ${shortened(text.trim(), 400)}`;
-  if (status < 400) throw endpointError('it redirects, and the key is sent to no other address');
-  if (status === 401) throw endpointError(`it does not take the key in ${KEY_VARIABLE}`);
-  if (status === 402 || text.includes('insufficient_quota')) throw endpointError(message);
-  if (status === 429) return { kind: 'throttled', message, waitMs: askedWait(response.headers) };
-  // A gateway gave up, and the model behind it may have gone on.
-  if (status === 504) return { kind: 'lost', message };
-  if (status >= 500 || status === 408 || status === 409) {
-    return { kind: 'busy', message, waitMs: askedWait(response.headers) };
-  }
-  if (status === 413 || OVERLONG.test(text)) return { kind: 'declined', outcome: 'overlong' };
-  if (FILTERED.test(text)) return { kind: 'declined', outcome: 'refused' };
-  if (status === 400 || status === 422) return { kind: 'bad-request', message };
-  throw endpointError(message);
-}
-
-/** `retry-after` is in seconds, or a date. */
-function askedWait(headers: IncomingHttpHeaders): number {
-  const after = headers['retry-after'] ?? '0';
-  const waitMs = Number(after) * 1000 || Date.parse(after) - Date.now();
-  return Math.max(0, Number(headers['retry-after-ms']) || waitMs || 0);
-}
-
-interface CompletionReply {
-  readonly choices: readonly {
-    readonly message?: { readonly content?: unknown; readonly refusal?: unknown };
-    readonly finish_reason?: string;
-    readonly logprobs?: { readonly content?: readonly Token[] | null } | null;
-  }[];
-  readonly usage?: Partial<Record<`${'prompt' | 'completion' | 'total'}_tokens`, number>> | null;
-}
-
-function completionOf(
-  { choices, usage }: CompletionReply,
-  parameters: readonly string[],
-): Completion {
-  const { message, finish_reason: finish, logprobs } = choices[0] ?? {};
-  const count = (tokens = 0) => (Number.isInteger(tokens) && tokens > 0 ? tokens : undefined);
-  const inputTokens = count(usage?.prompt_tokens);
-  // Gemini may count its thinking only in the total.
-  const beyondPrompt = inputTokens ? (usage?.total_tokens ?? 0) - inputTokens : 0;
-  return {
-    kind: 'completion',
-    content: typeof message?.content === 'string' ? message.content : '',
-    tokens: logprobs?.content ?? [],
-    isRefusal: Boolean(message?.refusal) || finish === 'content_filter',
-    isCutOff: finish === 'length',
-    inputTokens,
-    outputTokens: count(Math.max(usage?.completion_tokens ?? 0, beyondPrompt)),
-    parameters,
-  };
 }

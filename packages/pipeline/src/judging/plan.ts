@@ -60,8 +60,10 @@ export interface JudgePlan {
   readonly budget: number | null;
 }
 
-/** So many dialogs tell the length of the rest well enough. */
+/** The tokens are estimated from a sample of this size. */
 const MEASURED_DIALOGS = 100;
+/** The estimate leaves out reasoning, and the dialogs of later runs. */
+const BUDGET_OVER_ESTIMATE = 2;
 
 export async function planJudging(
   workspace: Workspace,
@@ -110,9 +112,11 @@ export async function planJudging(
   const estimatedCost = costOf(judge, estimatedTokens);
   const spent = known?.spent ?? 0;
   // The last call still has to find room for the most that it could cost.
-  const dearest = Math.max(0, ...measured.map(({ most }) => costOf(judge, most)));
-  const ample = Math.ceil(100 * (spent + 2 * estimatedCost + dearest));
-  const budget = price ? (budgetCents ?? ample) / 100 : null;
+  const largestReserve = Math.max(0, ...measured.map(({ most }) => costOf(judge, most)));
+  const defaultCents = Math.ceil(
+    100 * (spent + BUDGET_OVER_ESTIMATE * estimatedCost + largestReserve),
+  );
+  const budget = price ? (budgetCents ?? defaultCents) / 100 : null;
   const plan: JudgePlan = {
     corpus: corpus.name,
     questionnaire: questionnaire.id,
@@ -169,9 +173,12 @@ function checkTerms({ isLocal }: Endpoint, settings: JudgeSettings): void {
   const { model, price, budgetCents, sample = 0, concurrency = 1, maxTokens = 1 } = settings;
   if (!model?.trim()) throw invalid('No model is named', advice`Give ${option('model')}.`);
   const amounts = [price?.input ?? 0, price?.output ?? 0, budgetCents ?? 0];
-  const counts = [sample, concurrency - 1, maxTokens - 1];
-  const isValid = (value: number) => Number.isFinite(value) && value >= 0;
-  if (![...amounts, ...counts].every(isValid) || !counts.every(Number.isInteger)) {
+  const isInRange =
+    amounts.every((amount) => Number.isFinite(amount) && amount >= 0) &&
+    [sample, concurrency, maxTokens].every(Number.isInteger) &&
+    sample >= 0 &&
+    Math.min(concurrency, maxTokens) >= 1;
+  if (!isInRange) {
     throw invalid(
       'A price, budget or count is out of range',
       'Give numbers that are not negative.',

@@ -20,6 +20,8 @@ export interface JudgePreferences {
   readonly agreement: Record<'same' | 'pairs', number>;
 }
 
+const TIE = 0.5;
+
 export function judgePreferences(pairs: readonly JudgedPair[]): JudgePreferences[] {
   return Array.from(
     groupBy(pairs, ({ question }) => question),
@@ -31,8 +33,10 @@ export function judgePreferences(pairs: readonly JudgedPair[]): JudgePreferences
         rater: undefined,
       }));
       const model = bradleyTerry(comparisons);
-      const signs = comparisons.map(
-        ({ outcome, people }) => (outcome - 0.5) * ((people ?? 0.5) - 0.5),
+      const decided = comparisons.flatMap(({ outcome, people }) =>
+        people === null || people === TIE || outcome === TIE
+          ? []
+          : { isSame: people > TIE === outcome > TIE },
       );
       return {
         question,
@@ -46,8 +50,8 @@ export function judgePreferences(pairs: readonly JudgedPair[]): JudgePreferences
           own.map(({ whenFirst, whenSecond }) => (whenFirst + 1 - whenSecond) / 2),
         ),
         agreement: {
-          same: signs.filter((sign) => sign > 0).length,
-          pairs: signs.filter(Boolean).length,
+          same: decided.filter(({ isSame }) => isSame).length,
+          pairs: decided.length,
         },
       };
     },

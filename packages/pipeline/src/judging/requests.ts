@@ -1,7 +1,7 @@
 // What a judge is sent about each dialog, and what that can cost.
 
 import { createHash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { JudgedItem } from '@dialometer/core/judgement';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
@@ -9,7 +9,7 @@ import { dialogsByRowId } from '@dialometer/store/dialogs';
 import type { Judge, JudgeExample } from '@dialometer/store/judging/judges';
 import { raterMasker } from '../rating/hit-forms.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { promptOf, transcriptOf } from './prompt.ts';
+import { type Prompt, promptOf, transcriptOf } from './prompt.ts';
 
 export type JudgeDefinition = Pick<Judge, 'provider' | 'model' | 'guidance' | 'maxTokens'>;
 
@@ -28,9 +28,12 @@ export function digestOf(
 
 export type Tokens = Readonly<Record<'input' | 'output', number>>;
 
+/** In dollars for a million tokens. */
+export type Prices = Pick<Judge, 'inputPrice' | 'outputPrice'>;
+
 /** In dollars. */
-export function costOf(judge: Pick<Judge, 'inputPrice' | 'outputPrice'>, tokens: Tokens): number {
-  return (tokens.input * judge.inputPrice + tokens.output * judge.outputPrice) / 1e6;
+export function costOf({ inputPrice, outputPrice }: Prices, { input, output }: Tokens): number {
+  return (input * inputPrice + output * outputPrice) / 1e6;
 }
 
 export interface JudgeRequest {
@@ -40,8 +43,15 @@ export interface JudgeRequest {
   /** The same for the same text and judge. */
   readonly hash: string;
   readonly likely: Tokens;
-  /** No token is shorter than a byte. */
+  /** An upper bound, since no token is shorter than a byte. */
   readonly most: Tokens;
+}
+
+export interface Requests {
+  readonly prompt: Prompt;
+  readonly maxTokens: number;
+  /** In the order of the items, without those whose dialogs have been removed. */
+  about(items: readonly JudgedItem[]): Promise<JudgeRequest[]>;
 }
 
 const BYTES_PER_TOKEN = 3.7;
@@ -55,7 +65,7 @@ export async function requestsTo(
   judge: JudgeDefinition & Pick<Judge, 'corpusId' | 'digest'>,
   questionnaire: Questionnaire,
   examples: readonly JudgeExample[],
-) {
+): Promise<Requests> {
   const masker = await raterMasker(workspace, judge.corpusId);
   async function transcripts(items: readonly JudgedItem[]) {
     const dialogs = await dialogsByRowId(workspace.db, [...new Set(items.flat())]);
@@ -64,13 +74,12 @@ export async function requestsTo(
       const { turns } = shownDialog(dialog, masker, { instructions: true });
       shown.set(dialog.rowId, transcriptOf(turns));
       // Masking takes a while, and a reply that waits for it holds up the next call.
-      await nextTurn();
+      await yieldToEvents();
     }
     return items.flatMap((item) => {
-      const ids = [item].flat();
-      if (!ids.every((id) => shown.has(id))) return [];
-      const [dialogId, otherDialogId] = ids as [number, number?];
-      const [a = '', b] = ids.map((id) => shown.get(id));
+      const [dialogId, otherDialogId] = typeof item === 'number' ? [item] : item;
+      const [a, b] = [item].flat().map((id) => shown.get(id));
+      if (!a || (otherDialogId !== undefined && !b)) return [];
       return { dialogId, otherDialogId, transcript: b ? `{"a": ${a},\n"b": ${b}}` : a };
     });
   }
@@ -85,7 +94,6 @@ export async function requestsTo(
   const answers = prompt.questions.length;
   const maxTokens = judge.maxTokens ?? DEFAULT_LIMIT.thinking + DEFAULT_LIMIT.perAnswer * answers;
 
-  /** In the order of the ids, less any that has been removed. */
   async function about(items: readonly JudgedItem[]): Promise<JudgeRequest[]> {
     return (await transcripts(items)).map(({ transcript, ...ids }) => {
       const bytes = promptBytes + Buffer.byteLength(transcript);

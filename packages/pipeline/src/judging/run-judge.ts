@@ -23,13 +23,13 @@ import { resolveCorpus } from '../scope/choose.ts';
 import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import type { Scope } from '../scope/scope.ts';
 import type { Abortable, Workspace } from '../workspace/workspace.ts';
-import { endpointError } from './chat-client.ts';
+import { endpointError } from './chat-request.ts';
 import { endpointAt, keyFor, rememberEndpoint, rememberedEndpoint } from './endpoint.ts';
 import { itemsToJudge, type JudgePlan, type JudgeSettings, planJudging } from './plan.ts';
 import { type JudgePreferences, judgePreferences } from './preferences.ts';
 import { promptOf } from './prompt.ts';
 import type { Tokens } from './requests.ts';
-import { type Access, withSession } from './session.ts';
+import { type Access, type Session, withSession } from './session.ts';
 import { judgeShared } from './shards.ts';
 
 export interface JudgeOptions extends JudgeSettings, ConsentOptions<JudgePlan>, Abortable {
@@ -153,18 +153,14 @@ async function judgePending(
     (await itemsToJudge(db, questionnaire, selection)).ids.filter((id) => planned.has(String(id)));
 
   const before = await totalsOf(workspace, judge);
-  let done = 0;
-  const { reachedBudget } =
-    ids.length === 0
-      ? { reachedBudget: false }
-      : await withSession(
-          workspace,
-          judge,
-          access,
-          (session) => judgeShared(workspace, judge, session, ids, pending),
-          () => reporter.progress('Judging dialogs', ++done, ids.length),
-        );
-  if (ids.length > 0) await analyze(db, 'judges', 'judgements');
+  let reachedBudget = false;
+  if (ids.length > 0) {
+    let done = 0;
+    const work = (session: Session) => judgeShared(workspace, judge, session, ids, pending);
+    const onJudged = () => reporter.progress('Judging dialogs', ++done, ids.length);
+    ({ reachedBudget } = await withSession(workspace, judge, access, work, onJudged));
+    await analyze(db, 'judges', 'judgements');
+  }
   const left = (await pending()).length;
   if (left > 0 && left === ids.length && !reachedBudget) throw endpointError('it gave no reply');
   // A dialog that fails every time must not keep the sample from moving on.

@@ -3,12 +3,14 @@
 
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { advice, option } from '@dialometer/core/advice';
 import { chunks } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import type { JudgedItem, Judgement } from '@dialometer/core/judgement';
+import type { JudgedItem } from '@dialometer/core/judgement';
 import { warn } from '@dialometer/core/reporter';
 import {
+  type CallResult,
   type Claim,
   claim,
   closeSession,
@@ -22,8 +24,9 @@ import { examplesOf, type Judge, updateJudge } from '@dialometer/store/judging/j
 import { questionnaireByRowId } from '@dialometer/store/questionnaires';
 import PQueue from 'p-queue';
 import type { Abortable, Workspace } from '../workspace/workspace.ts';
-import { judgementOf } from './answers.ts';
-import { type ChatResult, type Completion, chatClient, endpointError } from './chat-client.ts';
+import { resultOf } from './call-result.ts';
+import { chatClient } from './chat-client.ts';
+import { type ChatResult, type Completion, endpointError } from './chat-request.ts';
 import type { Endpoint } from './endpoint.ts';
 import { costOf, type JudgeRequest, requestsTo } from './requests.ts';
 
@@ -41,14 +44,14 @@ export interface Session {
 const DIALOGS_AT_ONCE = 16;
 const BATCH_WAIT_MS = 10;
 const CLAIM_POLL_MS = 100;
+/** Several can be late before the session lapses. */
+const HEARTBEAT_MS = (SESSION_SECONDS * 1000) / 6;
 const MOST_LOST_REPLIES = 3;
 const MOST_FAILURES_IN_A_ROW = 3;
 /** If so many paid replies come before the first valid one, the rest would be money wasted. */
 const MOST_INVALID_AT_FIRST = 20;
 /** No model's context holds more. */
 const MOST_BYTES = 4_000_000;
-/** Ollama's smallest context. */
-const FEWEST_TOKENS_WHEN_CUT = 2000;
 
 const OVER_BUDGET = Symbol('over budget');
 
@@ -62,12 +65,8 @@ export async function withSession(
 ): Promise<{ reachedBudget: boolean }> {
   const { db, reporter } = workspace;
   const questionnaire = await questionnaireByRowId(db, judge.questionnaireId);
-  const requests = await requestsTo(
-    workspace,
-    judge,
-    questionnaire,
-    await examplesOf(db, judge.id),
-  );
+  const examples = await examplesOf(db, judge.id);
+  const requests = await requestsTo(workspace, judge, questionnaire, examples);
   const stopper = new AbortController();
   const { signal } = stopper;
   const stop = (reason: unknown) => stopper.abort(reason);
@@ -85,9 +84,9 @@ export async function withSession(
     const { dialogId, otherDialogId, hash, most, transcript } = request;
     const isTooLong = most.input > MOST_BYTES;
     const reserve = isTooLong ? 0 : costOf(judge, most);
-    const own = { sessionId, judgeId: judge.id, dialogId, otherDialogId, request: hash, reserve };
+    const call = { sessionId, judgeId: judge.id, dialogId, otherDialogId, request: hash, reserve };
     for (let lost = 0; !signal.aborted; ) {
-      const state = await claimOne(own);
+      const state = await claimOne(call);
       if (state === 'done') return onJudged();
       if (state === 'over-budget') return stop(OVER_BUDGET);
       if (state === 'wait') {
@@ -100,9 +99,12 @@ export async function withSession(
             stop(error);
             return { kind: 'failed', message: '' };
           });
-      const result = resultOf(request, reply);
-      await settleOne({ ...own, result });
-      if (reply.kind === 'completion') await learnFrom(reply, result);
+      const result = resultOf(judge, requests, request, reply);
+      await settleOne({ ...call, result });
+      if (reply.kind === 'completion') {
+        checkOutcome(result, reply.isCutOff);
+        await rememberParameters(reply);
+      }
       if (!('message' in reply)) {
         seen.failures = 0;
         return onJudged();
@@ -111,55 +113,17 @@ export async function withSession(
     }
   }
 
-  function resultOf({ most, transcript }: JudgeRequest, reply: ChatResult): Settlement['result'] {
-    if ('message' in reply) return { cost: reply.kind === 'lost' ? costOf(judge, most) : 0 };
-    if (reply.kind === 'declined') {
-      return { outcome: reply.outcome, answers: {}, inputTokens: 0, outputTokens: 0, cost: 0 };
-    }
-    const { inputTokens = most.input, outputTokens = most.output } = reply;
-    const cost = costOf(judge, { input: inputTokens, output: outputTokens });
-    return { ...judgementIn(reply, transcript), inputTokens, outputTokens, cost };
-  }
-
-  function judgementIn(reply: Completion, transcript: string): Judgement {
-    const { isRefusal, content, tokens, inputTokens = 0 } = reply;
-    if (isRefusal) return { outcome: 'refused', answers: {} };
-    // Ollama silently drops what does not fit. Then it has read fewer tokens than there are words.
-    const wasCut =
-      inputTokens >= FEWEST_TOKENS_WHEN_CUT &&
-      inputTokens < `${requests.prompt.instructions} ${transcript}`.split(/[^\p{L}\p{N}]+/u).length;
-    if (wasCut) return { outcome: 'overlong', answers: {} };
-    const judgement = judgementOf(requests.prompt.questions, content, tokens);
-    // A reply that is cut off short of its limit has run out of context.
-    const hadNoRoom = reply.isCutOff && (reply.outputTokens ?? Infinity) < requests.maxTokens / 2;
-    return hadNoRoom && judgement.outcome === 'invalid'
-      ? { ...judgement, outcome: 'overlong' }
-      : judgement;
-  }
-
-  async function learnFrom(
-    { parameters, isCutOff }: Completion,
-    { outcome, cost }: Settlement['result'],
-  ) {
+  /** Warns of replies that are cut off, and stops paying for a model that never answers validly. */
+  function checkOutcome({ outcome, cost }: CallResult, isCutOff: boolean): void {
     if (outcome === 'answered') seen.answered++;
-    if (outcome === 'invalid' && isCutOff && seen.cutOff++ === 0) {
-      const limit = option('maxTokens', 4 * requests.maxTokens);
-      warn(
-        reporter,
-        advice`A reply was cut off at ${requests.maxTokens} tokens. If many are, give ${limit}.`,
-      );
-    }
-    if (
-      outcome === 'invalid' &&
-      cost > 0 &&
-      ++seen.invalid >= MOST_INVALID_AT_FIRST &&
-      !seen.answered
-    ) {
-      const message = `The judge's first ${MOST_INVALID_AT_FIRST} replies had no valid answers`;
-      const remedy = advice`Try another ${option('model')}, or a higher ${option('maxTokens')} for one that reasons.`;
-      stop(new DialometerError('platform', message, { remedy }));
-    }
-    if (`${parameters}` === `${seen.parameters}`) return;
+    if (outcome !== 'invalid') return;
+    if (isCutOff && seen.cutOff++ === 0) warn(reporter, cutOffWarning(requests.maxTokens));
+    if (cost > 0) seen.invalid++;
+    if (seen.answered === 0 && seen.invalid >= MOST_INVALID_AT_FIRST) stop(neverValid());
+  }
+
+  async function rememberParameters({ parameters }: Completion): Promise<void> {
+    if (isDeepStrictEqual(parameters, seen.parameters)) return;
     seen.parameters = [...parameters];
     await updateJudge(db, judge.id, { parameters: seen.parameters });
   }
@@ -188,10 +152,7 @@ export async function withSession(
     await Promise.all(underWay);
   }
 
-  const heartbeat = setInterval(
-    () => renewSession(db, sessionId).catch(stop),
-    (SESSION_SECONDS * 1000) / 6,
-  );
+  const heartbeat = setInterval(() => renewSession(db, sessionId).catch(stop), HEARTBEAT_MS);
   access.signal?.addEventListener('abort', passOnAbort);
   try {
     access.signal?.throwIfAborted();
@@ -203,6 +164,16 @@ export async function withSession(
   }
   if (signal.aborted && signal.reason !== OVER_BUDGET) throw signal.reason;
   return { reachedBudget: signal.aborted };
+}
+
+function cutOffWarning(maxTokens: number) {
+  return advice`A reply was cut off at ${maxTokens} tokens. If many are, give ${option('maxTokens', 4 * maxTokens)}.`;
+}
+
+function neverValid(): DialometerError {
+  const message = `The judge's first ${MOST_INVALID_AT_FIRST} replies had no valid answers`;
+  const remedy = advice`Try another ${option('model')}, or a higher ${option('maxTokens')} for one that reasons.`;
+  return new DialometerError('platform', message, { remedy });
 }
 
 /** Items that come at about the same time go to the database in one round trip. */

@@ -18,7 +18,10 @@ interface JudgingShard {
   readonly items: readonly JudgedItem[];
 }
 
-const ROUNDS_PER_SHARD = 10;
+/** A shard keeps each of the concurrent calls busy for so many dialogs. */
+const DIALOGS_PER_SLOT = 10;
+/** With two in hand, the next shard's calls start while the last ones of this are under way. */
+const SHARDS_AT_ONCE = 2;
 
 /** Offers the dialogs to any worker and takes shards too. What is left afterwards is done here. */
 export async function judgeShared(
@@ -29,17 +32,21 @@ export async function judgeShared(
   pending: () => Promise<readonly JudgedItem[]>,
 ): Promise<void> {
   const shards = Array.from(
-    chunks(items, ROUNDS_PER_SHARD * judge.concurrency),
+    chunks(items, DIALOGS_PER_SLOT * judge.concurrency),
     (items): JudgingShard => ({ judgeId: judge.id, sessionId: session.id, items }),
   );
-  if (!databaseUrl || shards.length <= 2) return session.judge(items);
+  if (!databaseUrl || shards.length <= SHARDS_AT_ONCE) return session.judge(items);
 
   const { runnerOptions, shareShards } = await import('../shards/jobs.ts');
   async function run(shard: JudgingShard) {
     if (shard.sessionId === session.id) await session.judge(shard.items);
   }
-  // With two in hand, the next shard's calls start while the last ones of this are under way.
-  const options = await runnerOptions(databaseUrl, { capacity: 2, run }, reporter, JUDGING_TASK);
+  const options = await runnerOptions(
+    databaseUrl,
+    { capacity: SHARDS_AT_ONCE, run },
+    reporter,
+    JUDGING_TASK,
+  );
   await shareShards(options, shards, JUDGING_TASK);
   await session.judge(await pending());
 }

@@ -56,11 +56,15 @@ export async function claim(db: Database, claims: readonly Claim[]): Promise<Cla
   return rows.map(({ state }) => state);
 }
 
+/** Only the cost, where the call brought no judgement. */
+export interface CallResult extends Partial<Judgement> {
+  readonly inputTokens?: number;
+  readonly outputTokens?: number;
+  readonly cost: number;
+}
+
 export interface Settlement extends Claim {
-  /** Only the cost, where the call brought no judgement. */
-  readonly result: Partial<Judgement & Record<'inputTokens' | 'outputTokens', number>> & {
-    readonly cost: number;
-  };
+  readonly result: CallResult;
 }
 
 export async function settle(db: Database, settlements: readonly Settlement[]): Promise<void> {
