@@ -17,7 +17,7 @@ declare
     "source": "Who gave the label: human or model. A human label always wins.",
     "value": "The answer where it is a number: an option's value, where there are options.",
     "text": "The answer where it is not a number.",
-    "label": "good or bad. Null on a question without goodFrom.",
+    "label": "good or bad. Null on a question without goodFrom or goodUpTo.",
     "p_good": "The probability that the dialog is good, from 0 to 1.",
     "expected": "The expected rating, on the question's own scale.",
     "stale": "True if the ratings, the rules or your decisions have changed since the last validation."

@@ -138,11 +138,11 @@ export type {
 export { startWorker, type Worker, type WorkerOptions } from './shards/worker.ts';
 export { type WorkspaceStatus, workspaceStatus } from './status/status.ts';
 export {
-  type AnswerOptions as VouchOptions,
+  type AnswerOptions,
   markGold,
   type OverrideOptions,
   overrideVerdicts,
-  type StoredAnswer as Vouched,
+  type StoredAnswer,
   settleLabel,
 } from './validation/decisions.ts';
 export { findVerdicts, rankRaters } from './validation/details.ts';

@@ -29,7 +29,7 @@ import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/wo
 import { findDialogKeys } from '@dialometer/store/dialog-keys';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
 import { adoptQuestionnaire, targetOf } from '@dialometer/store/questionnaires';
-import { storeKnownAnswer } from '@dialometer/store/validation/known-answers';
+import { storeKnownAnswers } from '@dialometer/store/validation/known-answers';
 import { simulateCrowd } from './simulated-crowd.ts';
 import { answerAt } from './simulated-rater.ts';
 import { type PlatformName, startStandIn } from './start-stand-in.ts';
@@ -113,10 +113,13 @@ async function simulateTrueRatings({ db }: Workspace, copy: Copy, corpusId: numb
   const target = targetOf(await adoptQuestionnaire(db, corpusId, copy.questionnaire));
   const { min, max } = scaleOf(target) ?? { min: 0, max: 1 };
   const qualityOf = (rowId: number) => seededRandom(seed + rowId).uniform();
-  for (const { rowId } of (await findDialogKeys(db, corpusId, copy.goldDialogs)).values()) {
-    const key = { dialogId: rowId, questionId: target.rowId };
-    await storeKnownAnswer(db, 'gold', key, answerAt(target, qualityOf(rowId)));
-  }
+  const gold = await findDialogKeys(db, corpusId, copy.goldDialogs);
+  const answers = Array.from(gold.values(), ({ rowId }) => ({
+    dialogId: rowId,
+    questionId: target.rowId,
+    answer: answerAt(target, qualityOf(rowId)),
+  }));
+  await storeKnownAnswers(db, 'gold', answers);
   return ({ rowId }: { rowId: number }) => min + qualityOf(rowId) * (max - min);
 }
 

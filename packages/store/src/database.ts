@@ -1,4 +1,4 @@
-import { type Kysely, sql } from 'kysely';
+import { type Kysely, type RawBuilder, sql } from 'kysely';
 import type { DB } from './tables/generated.ts';
 
 /** Names are camelCase here and snake_case in SQL. */
@@ -46,4 +46,9 @@ export function withLock<Result>(
     await lock(db, name);
     return work(db);
   });
+}
+
+/** For a query that always gives one row, such as an aggregate. */
+export async function onlyRow<Row>(db: Database, query: RawBuilder<Row>): Promise<Row> {
+  return (await query.execute(db)).rows[0] as Row;
 }

@@ -1,5 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
-import type { Database } from './database.ts';
+import { type Database, onlyRow } from './database.ts';
 
 /** From `since` up to, but without, `until`. With either, a dialog without a time is outside. */
 export interface Period {
@@ -14,9 +14,9 @@ export function inPeriod({ since, until }: Period = {}): RawBuilder<boolean> {
 }
 
 export async function countByPeriod(db: Database, corpusId: number, period: Period) {
-  const { rows } = await sql<{ inside: number; untimed: number; last: Date | null }>`
+  const query = sql<{ inside: number; untimed: number; last: Date | null }>`
     select count(*) filter (where ${inPeriod(period)}) as inside,
       count(*) filter (where started_at is null) as untimed, max(started_at) as last
-    from dialogs where corpus_id = ${corpusId}`.execute(db);
-  return rows[0] as (typeof rows)[number];
+    from dialogs where corpus_id = ${corpusId}`;
+  return onlyRow(db, query);
 }

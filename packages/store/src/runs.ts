@@ -1,7 +1,7 @@
 // Runs, and the fingerprints that tell when they are stale. 015-fingerprints.sql defines these.
 
 import { sql } from 'kysely';
-import type { Database } from './database.ts';
+import { type Database, onlyRow } from './database.ts';
 
 export type RunKind = 'validation' | 'training' | 'labelling';
 
@@ -75,10 +75,10 @@ export interface ChangedInputs {
 }
 
 export async function changedInputs(db: Database, scope: RunScope): Promise<ChangedInputs> {
-  const { rows } = await sql<ChangedInputs>`
+  const query = sql<ChangedInputs>`
     select validation_lacks as validation, labelling_lacks as labelling
-    from staleness(${scope.corpus.id}, ${scope.questionnaire.rowId})`.execute(db);
-  return rows[0] as ChangedInputs;
+    from staleness(${scope.corpus.id}, ${scope.questionnaire.rowId})`;
+  return onlyRow(db, query);
 }
 
 export async function storeSettingsFingerprint(

@@ -1,7 +1,6 @@
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, quoted } from '@dialometer/core/phrases';
 import type { Settings } from '@dialometer/core/settings';
-import type { Database } from '@dialometer/store/database';
 import { countByPeriod, type Period } from '@dialometer/store/period';
 import { DateTime, Info } from 'luxon';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -15,7 +14,7 @@ export interface PeriodOptions {
 
 export type CalendarUnit = 'day' | 'week';
 
-const SPAN_UNITS = { h: 'hours', d: 'days', w: 'weeks' } as const;
+const SPAN_UNITS: Record<string, string> = { h: 'hours', d: 'days', w: 'weeks' };
 
 export function timeZoneOf({ timeZone = 'UTC' }: Settings): string {
   if (timeZone === 'UTC' || Info.isValidIANAZone(timeZone)) return timeZone;
@@ -25,7 +24,7 @@ export function timeZoneOf({ timeZone = 'UTC' }: Settings): string {
 
 export function periodOf(settings: Settings, { since, until }: PeriodOptions): Period {
   const zone = timeZoneOf(settings);
-  return { since: instantOf(since, zone, 0), until: instantOf(until, zone, 1) };
+  return { since: instantOf(since, zone, 'start'), until: instantOf(until, zone, 'end') };
 }
 
 /** Of the day or the week that starts on this date. */
@@ -35,7 +34,7 @@ export function lastDayOf(date: string, unit: CalendarUnit = 'day'): string {
 
 /** Refuses a period without dialogs, about which nothing could be said. */
 export async function resolvePeriod(
-  { db, settings, reporter }: Pick<Workspace, 'settings' | 'reporter'> & { db: Database },
+  { db, settings, reporter }: Pick<Workspace, 'db' | 'settings' | 'reporter'>,
   corpusId: number,
   { since, until }: PeriodOptions,
 ): Promise<Period> {
@@ -58,21 +57,23 @@ export async function resolvePeriod(
   return period;
 }
 
-function instantOf(
-  text: string | undefined,
-  zone: string,
-  daysAfterDate: number,
-): Date | undefined {
+/** `side` says which end of its day a date stands for. */
+function instantOf(text: string | undefined, zone: string, side: 'start' | 'end') {
   if (text === undefined) return undefined;
   const plain = text.trim();
-  const [, amount, unit] = /^(\d{1,5})\s*([hdw])$/.exec(plain.toLowerCase()) ?? [];
-  const isDate = /^\d{4}-\d\d-\d\d$/.test(plain);
-  const time = unit
-    ? DateTime.now().minus({ [SPAN_UNITS[unit as keyof typeof SPAN_UNITS]]: Number(amount) })
-    : DateTime.fromISO(plain.replace(' ', 'T'), { zone }).plus({
-        days: isDate ? daysAfterDate : 0,
-      });
-  if (time.isValid && (unit || /^\d{4}-\d\d-\d\d/.test(plain))) return time.toJSDate();
+  const [, amount, letter = ''] = /^(\d{1,5})\s*([hdw])$/.exec(plain.toLowerCase()) ?? [];
+  const unit = SPAN_UNITS[letter];
+  if (unit)
+    return DateTime.now()
+      .minus({ [unit]: Number(amount) })
+      .toJSDate();
+
+  const time = DateTime.fromISO(plain.replace(' ', 'T'), { zone });
+  // ISO 8601 also has forms such as "2026" and "14:00", which are more likely slips.
+  const date = /^\d{4}-\d\d-\d\d/.exec(plain)?.[0];
+  if (time.isValid && date) {
+    return time.plus({ days: side === 'end' && plain === date ? 1 : 0 }).toJSDate();
+  }
   throw invalid(
     `${quoted(text)} is not a time`,
     'Give a date such as 2026-03-09, a time such as 2026-03-09T14:00, or a span such as 12h, 7d or 4w.',

@@ -17,6 +17,11 @@ export { targetOf };
 
 export const GET_RATINGS = advice`Get ratings with ${publishSample}, or load your own with ${step('importRatings')}.`;
 
+export function noRatings({ name }: Corpus): DialometerError {
+  const message = `Corpus "${name}" has no ratings yet`;
+  return new DialometerError('not-ready', message, { remedy: GET_RATINGS });
+}
+
 export interface ScopeOptions {
   /** May be left out where there is only one. */
   readonly corpus?: string;
@@ -36,20 +41,21 @@ export async function resolveScope(workspace: Workspace, options: ScopeOptions):
   if (options.questionnaire === undefined) {
     const questionnaire = await soleQuestionnaire(workspace, corpus);
     if (questionnaire) return { corpus, questionnaire };
-    throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
-      remedy: GET_RATINGS,
-    });
+    throw noRatings(corpus);
   }
   const { loadQuestionnaire } = await import('./load-questionnaire.ts');
   const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
   const inUse = await questionnairesOf(workspace.db, corpus.id);
   if (!inUse.some(({ id }) => id === definition.id)) {
     const message = `Corpus "${corpus.name}" has no ratings for questionnaire "${definition.id}"`;
-    throw new DialometerError('not-ready', message, {
-      remedy: GET_RATINGS,
-    });
+    throw new DialometerError('not-ready', message, { remedy: GET_RATINGS });
   }
   return { corpus, questionnaire: await adoptQuestionnaire(workspace.db, corpus.id, definition) };
+}
+
+/** For showing another question in the target's place. Nothing may be stored under this scope. */
+export function withTarget(scope: Scope, target = scope.questionnaire.target): Scope {
+  return { ...scope, questionnaire: { ...scope.questionnaire, target } };
 }
 
 export function targetKeyOf(scope: Scope, question = targetOf(scope.questionnaire)): TargetKey {

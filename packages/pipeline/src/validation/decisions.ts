@@ -10,7 +10,7 @@ import { adoptQuestionnaire } from '@dialometer/store/questionnaires';
 import type { OverrideDecision } from '@dialometer/store/tables/validation';
 import {
   type AnswerKind,
-  storeKnownAnswer,
+  storeKnownAnswers,
   withdrawAnswer,
 } from '@dialometer/store/validation/known-answers';
 import { setOverrides } from '@dialometer/store/validation/overrides';
@@ -25,9 +25,7 @@ import { type ValidateOptions, type Validation, validateAgain } from './validate
 
 export type DecisionOptions = Omit<ValidateOptions, 'dryRun'>;
 
-/**
- * Records a decision of the user's, and validates again so that it shows: both, or neither.
- */
+/** Records a decision of the user's, and validates again so that it shows: both, or neither. */
 export async function decide<Result>(
   workspace: Workspace,
   options: DecisionOptions,
@@ -122,7 +120,7 @@ async function storeAnswer(db: Database, kind: AnswerKind, scope: Scope, options
     const remedy = "Give an option's value or label, or a number on the scale.";
     throw invalid(`"${options.answer}" is not an answer`, remedy);
   }
-  if (answer !== null) await storeKnownAnswer(db, kind, key, answer);
+  if (answer !== null) await storeKnownAnswers(db, kind, [{ ...key, answer }]);
   else if (!(await withdrawAnswer(db, kind, key))) {
     const message = `Dialog "${dialog}" has no ${kind} answer to "${question.id}"`;
     const remedy = advice`Check the dialog, and name the question with ${option('question')}.`;

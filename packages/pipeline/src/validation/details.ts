@@ -1,6 +1,5 @@
 // What the latest validation found, in detail.
 
-import { DialometerError } from '@dialometer/core/error';
 import { latestRun } from '@dialometer/store/runs';
 import { raterQualitiesOf } from '@dialometer/store/validation/validations';
 import {
@@ -8,7 +7,7 @@ import {
   listVerdicts,
   type ResponseFilter,
 } from '@dialometer/store/validation/verdicts';
-import { GET_RATINGS, resolveScope, type ScopeOptions, scaledQuestion } from '../scope/scope.ts';
+import { noRatings, resolveScope, type ScopeOptions, scaledQuestion } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { isValidated } from './label-question.ts';
 import { responseScope } from './stored-validation.ts';
@@ -30,14 +29,10 @@ export async function rankRaters(
 ) {
   const { scope, run } = await validated(workspace, options);
   const { questions, target } = scope.questionnaire;
-  const question = questions
-    .filter(isValidated)
-    .find(({ id }) => id === (options.question ?? target));
-  return raterQualitiesOf(
-    workspace.db,
-    run,
-    (question ?? scaledQuestion(scope, options.question)).rowId,
-  );
+  const { question: id = target } = options;
+  const question =
+    questions.find((one) => one.id === id && isValidated(one)) ?? scaledQuestion(scope, id);
+  return raterQualitiesOf(workspace.db, run, question.rowId);
 }
 
 async function validated(workspace: Workspace, options: ScopeOptions) {
@@ -45,6 +40,5 @@ async function validated(workspace: Workspace, options: ScopeOptions) {
   await validateIfStale(workspace, scope);
   const run = (await latestRun(workspace.db, scope, 'validation'))?.id;
   if (run) return { scope, run };
-  const message = `Corpus "${scope.corpus.name}" has no ratings yet`;
-  throw new DialometerError('not-ready', message, { remedy: GET_RATINGS });
+  throw noRatings(scope.corpus);
 }

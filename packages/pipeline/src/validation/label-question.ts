@@ -16,6 +16,7 @@ import { type Agreement, agreementOf } from '@dialometer/stats/agreement/agreeme
 import { type Id, keepRatings } from '@dialometer/stats/agreement/rating-table';
 import { answerColumns } from '@dialometer/store/answer-columns';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
+import type { LabelBasis } from '@dialometer/store/tables/validation';
 import type { ValidationRows } from '@dialometer/store/validation/validations';
 
 export interface QuestionInput {
@@ -53,44 +54,24 @@ export function labelQuestion(input: QuestionInput): LabelledQuestion {
   const [questionId, subject] = [question.rowId, subjectOf(question)];
   const { table: all, responses, itemOf } = responseTable(question, input.responses);
   const used = keepRatings(all, (at) => input.isUsed(responses[at] as Response));
-  const voices = subject === 'pair' ? withoutSecondOrders(used) : used;
+  const independent = subject === 'pair' ? withoutSecondOrders(used) : used;
   const known = new Map([...(gold ?? []), ...(settled ?? [])]);
   const basisOf = (dialog: number) =>
     settled?.has(dialog) ? 'settled' : gold?.has(dialog) ? 'gold' : 'ratings';
 
   // Turn 4 of one dialog has nothing to do with turn 4 of another, so no model of errors applies.
   const aggregator = question.type === 'pointer' ? 'majority' : input.aggregator;
-  const items = aggregate(voices, { aggregator, known });
+  const items = aggregate(independent, { aggregator, known });
   const ofDialogs =
     subject === 'dialog' ? items : subject === 'turn' ? byDialog(items, itemOf) : [];
-  const labels = ofDialogs.map(({ dialog, ratings, label, unsure }) => {
-    const { value, text } = answerColumns(label.value);
-    const { expected, good, pGood, standardError, certainty, tied } = label;
-    const distribution = label.distribution && JSON.stringify(label.distribution.map(rounded));
-    return {
-      dialogId: dialog,
-      questionId,
-      value,
-      text,
-      expected,
-      good,
-      pGood,
-      ratings,
-      basis: basisOf(dialog),
-      distribution,
-      standardError,
-      certainty,
-      tied,
-      unsure,
-    } as const;
-  });
-  const raters = raterQualities(all, voices).map(({ rater, ...record }) => ({
+  const labels = ofDialogs.map((one) => labelRow(one, questionId, basisOf(one.dialog)));
+  const raters = raterQualities(all, independent).map(({ rater, ...record }) => ({
     questionId,
     raterId: rater,
     ...record,
   }));
 
-  const found = agreementOf(voices);
+  const found = agreementOf(independent);
   const asGiven = (answer: Answer) => (subject === 'pair' && WINNERS[Number(answer)]) || answer;
   const agreement = {
     ...found,
@@ -103,6 +84,32 @@ export function labelQuestion(input: QuestionInput): LabelledQuestion {
   return { question, scaled: all.question, agreement, items, labels, raters };
 }
 
+function labelRow(
+  { dialog, ratings, label, unsure }: Aggregated,
+  questionId: number,
+  basis: LabelBasis,
+) {
+  const { value, text } = answerColumns(label.value);
+  const { expected, good, pGood, standardError, certainty, tied } = label;
+  const distribution = label.distribution && JSON.stringify(label.distribution.map(rounded));
+  return {
+    dialogId: dialog,
+    questionId,
+    value,
+    text,
+    expected,
+    good,
+    pGood,
+    ratings,
+    basis,
+    distribution,
+    standardError,
+    certainty,
+    tied,
+    unsure,
+  };
+}
+
 const rounded = (probability: number) => Math.round(probability * 1e6) / 1e6;
 
 /** A rater who saw a pair in both orders must not be found to agree with themselves. */
@@ -111,7 +118,8 @@ function withoutSecondOrders(table: ReturnType<typeof responseTable>['table']) {
   let item = 0;
   return keepRatings(table, (at) => {
     while (at >= (start[item + 1] as number)) item++;
-    return rater[at] === raters.length || rater.indexOf(rater[at] as number, start[item]) === at;
+    const isUnknownRater = rater[at] === raters.length;
+    return isUnknownRater || rater.indexOf(rater[at] as number, start[item]) === at;
   });
 }
 
@@ -122,9 +130,8 @@ function byDialog(turns: readonly Aggregated[], itemOf: (item: number) => RatedI
   return Array.from(
     groupBy(numeric, ({ dialog }) => itemOf(dialog).dialog),
     ([dialog, own]) => {
-      const median = own.sort((a, b) => expectedOf(a) - expectedOf(b))[
-        (own.length - 1) >> 1
-      ] as Aggregated;
+      own.sort((a, b) => expectedOf(a) - expectedOf(b));
+      const median = own[Math.floor((own.length - 1) / 2)] as Aggregated;
       return {
         dialog,
         ratings: sumOf(own, ({ ratings }) => ratings),

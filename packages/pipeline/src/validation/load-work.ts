@@ -1,4 +1,4 @@
-import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
+import { chunks, sumOf } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import type { Response } from '@dialometer/core/response';
 import type { Override } from '@dialometer/crowd/rules/apply-rules';
@@ -33,12 +33,13 @@ function wordsToRead({ turns }: Dialog): number {
 }
 
 export async function loadOverrides(db: Database, { corpus }: Scope, { responses }: Work) {
-  const byAssignment = groupBy(await overridesIn(db, corpus.id), (row) => row.assignmentId);
+  const stored = new Map(
+    (await overridesIn(db, corpus.id)).map((row) => [`${row.assignmentId} ${row.dialogId}`, row]),
+  );
   const overrides = new Map<Response, Override>();
+  if (stored.size === 0) return overrides;
   for (const response of responses) {
-    const found = byAssignment
-      .get(response.assignment.id)
-      ?.find((row) => row.dialogId === response.dialog);
+    const found = stored.get(`${response.assignment.id} ${response.dialog}`);
     if (found) overrides.set(response, found);
   }
   return overrides;

@@ -101,12 +101,12 @@ export async function withExternalIds(
   const raters = await externalIds(db, 'raters', raterIds);
 
   const questions = summary.questions.map(({ agreement, ...question }) => {
-    const disputed = agreement.disputed.flatMap(({ otherDialog: other, ...entry }) => {
-      const [dialog, otherDialog] = [entry.dialog, other ?? entry.dialog].map((id) =>
-        dialogs.get(id),
-      );
-      if (!dialog || !otherDialog) return [];
-      return { ...entry, dialog, ...(other !== undefined && { otherDialog }) };
+    const disputed = agreement.disputed.flatMap(({ otherDialog: otherId, ...entry }) => {
+      const dialog = dialogs.get(entry.dialog);
+      if (!dialog) return [];
+      if (otherId === undefined) return { ...entry, dialog };
+      const otherDialog = dialogs.get(otherId);
+      return otherDialog ? { ...entry, dialog, otherDialog } : [];
     });
     const pairs = agreement.pairs.flatMap((pair) => {
       const [first, second] = pair.raters.map((rater) => raters.get(rater));

@@ -22,7 +22,7 @@ import {
   type ValidationRows,
 } from '@dialometer/store/validation/validations';
 import { recordSettings, stalenessOf } from '../freshness/staleness.ts';
-import { GET_RATINGS, resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
+import { noRatings, resolveScope, type Scope, type ScopeOptions } from '../scope/scope.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { isValidated, labelQuestion } from './label-question.ts';
 import { loadOverrides, loadWork } from './load-work.ts';
@@ -66,7 +66,7 @@ export async function validateLabels(
   options: ValidateOptions = {},
 ): Promise<Validation> {
   const workspace = abortable(opened, options);
-  const scope = await (options.dryRun ? tryScope : resolveScope)(workspace, options);
+  const scope = await (options.dryRun ? resolveWithoutStoring : resolveScope)(workspace, options);
   const { lacking } = await lastSettings(workspace, scope, options);
   if (lacking) workspace.reporter.warn(`${lacking}. Ratings are no longer checked for that.`);
   return validate(workspace, scope, options);
@@ -149,7 +149,7 @@ async function validate(
 }
 
 /** An edited questionnaire gets stored as it is resolved, which a dry run has to take back. */
-function tryScope(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
+function resolveWithoutStoring(workspace: Workspace, options: ScopeOptions): Promise<Scope> {
   return withRollback(workspace.db, (db) => resolveScope({ ...workspace, db }, options));
 }
 
@@ -209,9 +209,7 @@ async function checkThereAreRatings(workspace: Workspace, scope: Scope, found: n
   }
   // With a stored validation, its labels have to go although nothing takes their place.
   if (found > 0 || (await lastValidation(workspace, scope))) return;
-  throw new DialometerError('not-ready', `Corpus "${corpus.name}" has no ratings yet`, {
-    remedy: GET_RATINGS,
-  });
+  throw noRatings(corpus);
 }
 
 function verdictRows(

@@ -30,11 +30,10 @@ export async function restore(
     if (settings === null) return;
     const path = settingsFile(directory);
     if (existsSync(path)) reporter.warn(`Kept ${path}, and not the settings in the backup.`);
-    else
-      await writeFileAtomically(
-        path,
-        await withoutExtensions(Buffer.from(settings, 'base64'), reporter),
-      );
+    else {
+      const bytes = Buffer.from(settings, 'base64');
+      await writeFileAtomically(path, await withoutExtensions(bytes, reporter));
+    }
   }
 
   await restoreDump(db, counting(dump, rows, reporter), restoreSettings).finally(() =>

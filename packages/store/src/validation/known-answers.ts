@@ -57,15 +57,6 @@ export function storeKnownAnswers(
   });
 }
 
-export function storeKnownAnswer(
-  db: Database,
-  kind: AnswerKind,
-  key: Omit<KnownAnswer, 'answer'>,
-  answer: Answer,
-): Promise<void> {
-  return storeKnownAnswers(db, kind, [{ ...key, answer }]);
-}
-
 /** Returns whether there was one. */
 export async function withdrawAnswer(
   db: Database,

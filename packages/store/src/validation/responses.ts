@@ -58,10 +58,8 @@ export async function responsesTo(
     if (turn === 0) response.answers.set(name, answer);
     else {
       response.turnAnswers ??= new Map();
-      response.turnAnswers.set(
-        name,
-        (response.turnAnswers.get(name) ?? new Map()).set(turn, answer),
-      );
+      const byTurn = response.turnAnswers.get(name) ?? new Map();
+      response.turnAnswers.set(name, byTurn.set(turn, answer));
     }
     // A file may give a time for each question, and then the dialog took at least the longest.
     if (workSeconds !== null)
@@ -83,6 +81,7 @@ async function ratingTuples(db: Database, corpusId: number, questionIds: number[
     db,
   );
   const tuples: RatingTuple[] = JSON.parse(rows[0]?.tuples ?? '[]');
+  // By assignment, dialog, question and turn.
   return tuples.sort((a, b) => a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[5] - b[5]);
 }
 
