@@ -7,8 +7,8 @@ import { table } from '@dialometer/cli/output/table';
 import { groupBy } from '@dialometer/core/collections';
 import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
-import { measureJudge } from '@dialometer/pipeline/audit/measure';
-import { scaleReading } from '@dialometer/pipeline/audit/reading';
+import { scaleCutoff } from '@dialometer/pipeline/audit/cutoff';
+import { measureJudge } from '@dialometer/pipeline/audit/figures';
 import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
 import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
 import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
@@ -83,9 +83,9 @@ function measure(name: string, judgedShare: number) {
         ratings: [rating],
         isGood: good,
       })),
-      scaleReading(scale),
+      scaleCutoff(scale),
       scale,
-    ).measures;
+    ).statistics;
     // A system with no interval counts as a miss.
     const covers = ({ system, goodShare: { low, high } }: (typeof scores.systems)[number]) =>
       Number((low ?? 1) <= truthOf(system) && truthOf(system) <= (high ?? 0));

@@ -153,9 +153,9 @@ it('goes on with a search where its time ran out, and matches only what was said
   const list = await listDialogs(workspace, scope, {});
   const idsFor = async (text: string) => {
     const search = new WordSearch(workspace, scope, list, text);
-    await search.goOn(0);
+    await search.advance(0);
     expect(search.read).toBe(1000);
-    await Promise.all([search.goOn(Infinity), search.goOn(Infinity)]);
+    await Promise.all([search.advance(Infinity), search.advance(Infinity)]);
     return dialogIdsOf(workspace, search.found);
   };
   expect(await idsFor('speaker')).toEqual([]);

@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { seededRandom } from '@dialometer/core/random';
 import { auditJudges } from '@dialometer/pipeline/audit/audit-judges';
 import { favouredSystems, lengthBias } from '@dialometer/pipeline/audit/bias';
-import { measureJudge } from '@dialometer/pipeline/audit/measure';
-import { importedReading, scaleReading } from '@dialometer/pipeline/audit/reading';
+import { importedCutoff, scaleCutoff } from '@dialometer/pipeline/audit/cutoff';
+import { measureJudge } from '@dialometer/pipeline/audit/figures';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { importScores } from '@dialometer/pipeline/import/import-scores';
 import { runJudge } from '@dialometer/pipeline/judging/run-judge';
+import { gatherFindings } from '@dialometer/pipeline/report/findings';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { judgeOfDialogs } from '@dialometer/sandbox/judge/replay';
 import { startJudge } from '@dialometer/sandbox/judge/stand-in';
@@ -29,7 +30,7 @@ describe('measuring a judge', () => {
         const isGood = ratings[0] > 3.5 !== Boolean(on.lowerIsBetter);
         return { rowId, system: 'a', answer, score: answer, ratings, isGood };
       }),
-      scaleReading(on),
+      scaleCutoff(on),
       on,
     );
   const times = (count: number, row) => Array(count).fill(row);
@@ -41,22 +42,22 @@ describe('measuring a judge', () => {
       times(10, [1, [5]]),
       times(15, [1, [1]]),
     ];
-    expect(measured(cells.flat()).measures).toMatchObject({
+    expect(measured(cells.flat()).statistics).toMatchObject({
       agreement: { judge: { share: 0.7, kappa: expect.closeTo(0.4) }, people: null },
       confusion: { good: { good: 20, bad: 10 }, bad: { good: 5, bad: 15 } },
     });
   });
 
   it('sets it against single people, as people are set against each other', () => {
-    const { agreement } = measured([[5, [5, 5, 1]]]).measures;
+    const { agreement } = measured([[5, [5, 5, 1]]]).statistics;
     expect(agreement.judge.share).toBeCloseTo(2 / 3);
     expect(agreement.people.share).toBeCloseTo(1 / 3);
   });
 
   it('calls a lower answer kinder where lower is better', () => {
     const rows = [...times(5, [1, [2]]), ...times(5, [4, [5]])];
-    const { measures, biasFor } = measured(rows, { ...scale, lowerIsBetter: true });
-    expect([measures.auc.estimate, biasFor('a').estimate]).toEqual([1, 1]);
+    const { statistics, biasFor } = measured(rows, { ...scale, lowerIsBetter: true });
+    expect([statistics.auc.estimate, biasFor('a').estimate]).toEqual([1, 1]);
   });
 
   const errors = (seed: number, biasOf: (system: number, length: number) => number) => {
@@ -109,9 +110,9 @@ describe('measuring a judge', () => {
     [[0, 1, 1], { kind: 'half', passMark: 0.5 }],
     [[10, 60, 90], { kind: 'matched', passMark: 90 }],
     [[1, 2, 3], { kind: 'matched', passMark: 3 }],
-  ])('reads the imported scores %j', (scores, reading) => {
+  ])('reads the imported scores %j', (scores, cutoff) => {
     const audited = scores.map((answer, at) => ({ answer, isGood: at === 0 }));
-    expect(importedReading(scores, audited, { scale, isNamed: false })).toMatchObject(reading);
+    expect(importedCutoff(scores, audited, { scale, isNamed: false })).toMatchObject(cutoff);
   });
 
   it("gives DeLong's interval, worked by hand", () => {
@@ -152,7 +153,11 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
 
   beforeAll(async () => {
     workspace = await testWorkspace(kind);
-    await importDialogs(workspace, { corpus: 'calls', dialogs: calls.map(({ dialog }) => dialog) });
+    const dialogs = calls.map(({ dialog }, at) => ({
+      ...dialog,
+      startedAt: `2026-03-0${at < 240 ? 1 : 2}T12:00:00Z`,
+    }));
+    await importDialogs(workspace, { corpus: 'calls', dialogs });
     const ratings = rated.flatMap(({ dialog, trueRating }) =>
       ['a', 'b'].map((rater) => `${dialog.id},${rater},${noisy(trueRating)}`),
     );
@@ -179,14 +184,26 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
       judged: 200,
       audited: 100,
       verdict: 'useful',
-      reading: { passMark: 80 },
+      cutoff: { passMark: 80 },
     });
     expect(audit.auc.estimate).toBeGreaterThan(0.9);
     expect(audit.ratingsSaved).toBeGreaterThan(20);
   });
 
-  it('names a favoured system, and the better of two judges', async () => {
+  it('keeps to the period of a report, and sets no pass rate against a weighted score', async () => {
+    const [late] = (await gatherFindings(workspace, { since: '2026-03-02' })).audit.judges;
+    expect(late).toMatchObject({ judged: 60, audited: 30 });
+    const { judges } = await auditJudges(workspace);
+    expect((await gatherFindings(workspace, { typical: true })).audit.judges).toEqual(judges);
+  });
+
+  it('brings its reasons into the next report, also without a model', async () => {
+    expect((await gatherFindings(workspace)).diagnosis.judgeReasons).toEqual([]);
     await judge('dice', () => 1 + random.below(5), { sample: 0 });
+    expect((await gatherFindings(workspace)).diagnosis.judgeReasons).not.toEqual([]);
+  });
+
+  it('names a favoured system, and the better of two judges', async () => {
     await judge(
       'partial',
       ({ dialog, trueRating }) => noisy(trueRating) + +(dialog.system === 'v1'),

@@ -5,6 +5,8 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { autolabel } from '@dialometer/pipeline/labelling/autolabel';
 import { planBatch } from '@dialometer/pipeline/publishing/plan';
+import { worstDialogs } from '@dialometer/pipeline/report/shown-dialogs';
+import { resolveScope } from '@dialometer/pipeline/scope/scope';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { sql } from 'kysely';
@@ -227,6 +229,19 @@ describe.each(databaseKinds)('verdicts on the %s database', (kind) => {
       { label: 'bad', value: 5 },
       { label: 'good', value: 1 },
     ]);
+  });
+
+  test('where lower is better, the highest ratings are the worst dialogs', async () => {
+    const grades = asking(question('q', { goodUpTo: 2 }));
+    const { dialogs, rate } = await corpusOf('worst', ['a'], 50, () => ({}), grades);
+    await rate(dialogs, ({ n }) => [{ value: 1 + (n % 5) }]);
+    await validateLabels(workspace, { corpus: 'worst', aggregator: 'mean' });
+    const worst = await worstDialogs(
+      workspace,
+      await resolveScope(workspace, { corpus: 'worst' }),
+      {},
+    );
+    expect(worst.map(({ ratings }) => ratings)).toEqual(times(10, () => [5]));
   });
 
   test('a release check takes in ratings that came after the last validation', async () => {

@@ -1,6 +1,6 @@
 import { coefficient, numeral, outOf, percent, shortened } from '@dialometer/core/phrases';
 import type { Audit, JudgeAudit } from '@dialometer/pipeline/audit/audit-judges';
-import type { VerdictAgreement } from '@dialometer/pipeline/audit/measure';
+import type { VerdictAgreement } from '@dialometer/pipeline/audit/figures';
 import {
   describeBasis,
   describeComparison,
@@ -8,8 +8,8 @@ import {
   describeSaving,
   signedBias,
   VERDICT_TITLES,
-  withRange,
 } from '@dialometer/pipeline/audit/wording';
+import { figureText } from '@dialometer/pipeline/report/score-text';
 import type { Line } from './lines.ts';
 import { table, titledTable } from './table.ts';
 
@@ -44,30 +44,27 @@ function systemsTable({ systems, biasUnit }: JudgeAudit): string[] {
     systems.map((one) => [
       one.system,
       numeral(one.judged),
-      ...[
-        withRange(one.passRate, percent),
-        withRange(one.corrected, percent),
-        withRange(one.bias, (bias) => signedBias(bias, biasUnit)),
-      ].map(([figure, range]) => (range ? `${figure} (${range})` : figure)),
+      figureText(one.passRate, percent),
+      figureText(one.corrected, percent),
+      figureText(one.bias, (bias) => signedBias(bias, biasUnit)),
       describeMissing(one),
     ]),
   );
 }
 
-function againstPeople(judge: JudgeAudit): string[] {
+function againstPeople(judge: JudgeAudit): Line[] {
   const { agreement, confusion, lengthBias, biasUnit, disagreements } = judge;
   const often = ({ share, kappa }: VerdictAgreement) =>
     `${percent(share)} of the time${kappa === null ? '' : ` (kappa ${coefficient(kappa)})`}`;
-  const [forLength, range] = withRange(lengthBias, (bias) => signedBias(bias, biasUnit));
+  const forLength = figureText(lengthBias, (bias) => signedBias(bias, biasUnit));
   return [
     '',
-    ...(agreement.judge
-      ? [`On good or bad, it agrees with a person ${often(agreement.judge)}.`]
-      : []),
+    agreement.judge !== null &&
+      `On good or bad, it agrees with a person ${often(agreement.judge)}.`,
     agreement.people
       ? `Two people agree ${often(agreement.people)}.`
       : 'None of these dialogs has two ratings, so how far people agree is unknown.',
-    ...(range ? [`On replies twice as long, it is kinder by ${forLength} (${range}).`] : []),
+    lengthBias !== null && `On replies twice as long, it is kinder by ${forLength}.`,
     describeSaving(judge),
     '',
     ...table(

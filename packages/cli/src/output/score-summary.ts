@@ -1,13 +1,14 @@
 import { coefficient, percent } from '@dialometer/core/phrases';
 import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
 import {
-  alertText,
+  alertLines,
   conditionText,
   figureText,
   periodText,
+  secondMeasureOf,
 } from '@dialometer/pipeline/report/score-text';
 import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
-import { type Measure, meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
+import { type Measure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { CheckedScores } from '@dialometer/pipeline/scores/score-systems';
 import type { Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { type Line, next, paragraphs } from './lines.ts';
@@ -19,7 +20,7 @@ const WEIGHTINGS = {
   given: 'Holistic scores, with your weights,',
 };
 
-export function scoreSummary(scores: CheckedScores): Line[] {
+export function describeScores(scores: CheckedScores): Line[] {
   const { weighting, question, confidence, systems, overall, slices, notes, release } = scores;
   const measure = measureOf(scores);
   const several = systems.length > 1;
@@ -42,7 +43,7 @@ export function scoreSummary(scores: CheckedScores): Line[] {
     questionTable(scores),
     trendTable(scores),
     (scores.since ?? scores.until) ? [periodText(scores), ...notes] : notes,
-    scores.alerts?.map((alert) => `Alert: ${alertText(alert, scores)}`) ?? [],
+    alertLines(scores),
     release?.conditions.map((condition) => conditionText(condition, scores)) ?? [],
     [
       release?.outcome === 'undecided' && !scores.preferences
@@ -54,8 +55,8 @@ export function scoreSummary(scores: CheckedScores): Line[] {
 
 function scoreTable(scores: SystemScores, titles: string[], rows: [Cell[], Score][]): string[] {
   if (rows.length === 0) return [];
-  const { scale, usesModel } = scores;
   const main = measureOf(scores);
+  const second = secondMeasureOf(scores);
   const column = (title: string, { of, write }: Measure, isHuman = false) => ({
     title,
     cellOf: (score: Score) =>
@@ -64,8 +65,8 @@ function scoreTable(scores: SystemScores, titles: string[], rows: [Cell[], Score
   });
   const columns = [
     column(main.isShare && !scores.about ? 'Good' : main.name, main),
-    ...(usesModel ? [column('Humans alone', main, true)] : []),
-    ...(scale && main.isShare ? [column('Mean rating', meanRatingMeasure(scale))] : []),
+    ...(scores.usesModel ? [column('Humans alone', main, true)] : []),
+    ...(second ? [column(second.name, second)] : []),
   ];
   return table(
     [...titles, 'Dialogs', 'Rated', ...columns.map(({ title }) => title)],

@@ -1,5 +1,6 @@
 import { coefficient, counted, numeral, percent } from '@dialometer/core/phrases';
 import type { Estimate, Statistic } from '@dialometer/core/statistic';
+import { figureText } from '@dialometer/pipeline/report/score-text';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import type { Validation } from '@dialometer/pipeline/validation/validate-labels';
 import { FIRST_BATCH, type Line, next, orElse, paragraphs, suggest } from './lines.ts';
@@ -13,7 +14,7 @@ export function ratingCounts({ ratings }: ValidationSummary): string {
   return `${counted(total, 'rating')}: ${numeral(used)} used, ${numeral(excluded)} excluded.`;
 }
 
-export function validationSummary(validation: Validation, details: boolean): Line[] {
+export function describeValidation(validation: Validation, details: boolean): Line[] {
   const { rules, questions, mostAgreed, run } = validation;
   const target = questions.find(({ id }) => id === validation.target) as QuestionSummary;
   return paragraphs([
@@ -28,7 +29,7 @@ export function validationSummary(validation: Validation, details: boolean): Lin
       ['Question', 'Labels', 'Unsure', 'Same answer', 'Alpha (95% interval)'],
       questions.map(questionRow),
     ),
-    ...(details ? questions.flatMap(coefficients) : []),
+    ...(details ? questions.map(coefficients) : []),
     [
       ...(questions.length > 1 && mostAgreed ? [`Raters agree most on "${mostAgreed}".`] : []),
       ...aboutTarget(target),
@@ -49,11 +50,10 @@ function questionRow({ id, labels, agreement: { raw, alpha } }: QuestionSummary)
 
 function figure(statistic: Statistic<Estimate>): string {
   if (!statistic.defined) return `undefined (${statistic.reason})`;
-  const { estimate, low, high } = statistic.value;
-  return `${coefficient(estimate)} (${coefficient(low)} to ${coefficient(high)})`;
+  return figureText(statistic.value, coefficient);
 }
 
-function coefficients({ id, about, agreement }: QuestionSummary): string[][] {
+function coefficients({ id, about, agreement }: QuestionSummary): string[] {
   const { alphaAt, pairs, answers, pairableDialogs, ratingsPerDialog } = agreement;
   const rows: [string, Statistic<Estimate>][] = [
     ['Raw agreement', agreement.raw],
@@ -70,15 +70,8 @@ function coefficients({ id, about, agreement }: QuestionSummary): string[][] {
     ]),
   ];
   const heading = `"${id}", on ${counted(pairableDialogs, about ?? 'dialog')} with several ratings`;
-  return [
-    [
-      ...table(
-        [heading, '95% interval'],
-        rows.map(([name, value]) => [name, figure(value)]),
-      ),
-      ...shares(answers),
-    ],
-  ];
+  const cells = rows.map(([name, value]) => [name, figure(value)]);
+  return [...table([heading, '95% interval'], cells), ...shares(answers)];
 }
 
 function shares(answers: QuestionSummary['agreement']['answers']): string[] {
@@ -103,18 +96,21 @@ function aboutTarget({ id, about, agreement }: QuestionSummary): string[] {
         : `No ${about ?? 'dialog'} has two used ratings of "${id}", so agreement cannot be measured.`,
     ],
   }[learnable];
-  const disputes = disputed
-    .slice(0, DISPUTED_SHOWN)
-    .map(
-      ({ dialog, turn, otherDialog, answers: given }) =>
-        `${dialog}${turn ? `, turn ${turn}` : ''}${otherDialog ? ` against ${otherDialog}` : ''} (${given.length > ANSWERS_SHOWN ? counted(given.length, 'rating') : given.join(', ')})`,
-    );
+  const disputes = disputed.slice(0, DISPUTED_SHOWN).map(describeDispute);
   return [
     ...verdict,
     // Where nearly all answers are one, alpha is low however often raters agree.
     ...(learnable !== 'yes' && raw.defined ? shares(answers) : []),
     ...(disputes.length > 0 ? [`Most disputed: ${disputes.join('; ')}.`] : []),
   ];
+}
+
+function describeDispute(item: QuestionSummary['agreement']['disputed'][number]): string {
+  const { dialog, turn, otherDialog, answers } = item;
+  const name = `${dialog}${turn ? `, turn ${turn}` : ''}${otherDialog ? ` against ${otherDialog}` : ''}`;
+  const given =
+    answers.length > ANSWERS_SHOWN ? counted(answers.length, 'rating') : answers.join(', ');
+  return `${name} (${given})`;
 }
 
 function dryRunEffect({ before, ...after }: Validation): string[] {

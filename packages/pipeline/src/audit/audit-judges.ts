@@ -9,7 +9,13 @@ import { importedScoreNames, judgesOfQuestion } from '@dialometer/store/judging/
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { learnableScale } from '../labelling/human-labels.ts';
-import { resolveScope, type Scope, type ScopeOptions, scaledQuestion } from '../scope/scope.ts';
+import {
+  resolveScope,
+  type Scope,
+  type ScopeOptions,
+  scaledQuestion,
+  targetKeyOf,
+} from '../scope/scope.ts';
 import { currentScores } from '../scores/score-systems.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -20,8 +26,8 @@ import {
   type JudgeAudit,
   ratedDialogs,
 } from './audit-one.ts';
-import { type AuditedDialog, type JudgeComparison, upright } from './measure.ts';
-import { passes } from './reading.ts';
+import { orientedScore, passes } from './cutoff.ts';
+import type { AuditedDialog, JudgeComparison } from './figures.ts';
 
 export type { JudgeAudit };
 
@@ -65,24 +71,24 @@ export async function auditJudges(
   });
 }
 
-/** About the question of these scores. It has no judges where there is nothing to audit. */
+/**
+ * About the question and the period of these scores, which count each dialog once. It has no judges
+ * where there is nothing to audit.
+ */
 export async function auditOf(
   workspace: Workspace,
   scope: Scope,
   scores: SystemScores,
   options: AuditOptions = {},
 ): Promise<Audit> {
-  const about = {
+  const audits = await auditEach(workspace, scope, scores, options);
+  const [first, ...others] = audits;
+  return {
     corpus: scores.corpus,
     question: scores.question,
     dialogs: scores.overall.dialogs,
-  };
-  const audits = await auditEach(workspace, scope, scores, options);
-  const [first, ...others] = audits as [Audited, ...Audited[]];
-  return {
-    ...about,
     judges: audits.map(({ audit }) => audit),
-    comparisons: others.map((other) => compare(first, other)),
+    comparisons: first ? others.map((other) => compare(first, other)) : [],
   };
 }
 
@@ -94,10 +100,12 @@ export async function dialogsInCell(
   cell: Record<'isGood' | 'passes', boolean>,
 ): Promise<number[]> {
   const [first] = await auditEach(workspace, scope, scores, {});
-  const isInCell = ({ isGood, answer }: AuditedDialog, { reading }: JudgeAudit) =>
-    isGood === cell.isGood && passes(answer, reading) === cell.passes;
+  const isInCell = ({ isGood, answer }: AuditedDialog, { cutoff }: JudgeAudit) =>
+    isGood === cell.isGood && passes(answer, cutoff) === cell.passes;
   return first?.dialogs.filter((one) => isInCell(one, first.audit)).map(({ rowId }) => rowId) ?? [];
 }
+
+const dateOf = (time: string | null) => (time === null ? undefined : new Date(time));
 
 async function auditEach(
   { db }: Workspace,
@@ -115,6 +123,7 @@ async function auditEach(
     db,
     corpusId: scope.corpus.id,
     scores,
+    period: { since: dateOf(scores.since), until: dateOf(scores.until) },
     scale,
     rated,
     passFrom: options.passFrom,
@@ -135,17 +144,19 @@ export function withDialogIds(audit: Audit, shown: (id: string) => string): Audi
 
 async function chooseJudges(
   db: Database,
-  { corpus, questionnaire }: Scope,
+  scope: Scope,
   question: StoredQuestion,
   wanted: readonly string[] = [],
 ): Promise<ChosenJudge[]> {
-  const target = { corpusId: corpus.id, questionId: question.rowId };
-  const own = (await judgesOfQuestion(db, target)).map(({ id, model, version }) => ({
-    name: `${model} (version ${version})`,
-    version,
-    source: { judgeId: id, question: question.id },
-    names: [`${version}`, model],
-  }));
+  const { corpus, questionnaire } = scope;
+  const own = (await judgesOfQuestion(db, targetKeyOf(scope, question))).map(
+    ({ id, model, version }) => ({
+      name: `${model} (version ${version})`,
+      version,
+      source: { judgeId: id, question: question.id },
+      names: [`${version}`, model],
+    }),
+  );
   const imported = (await importedScoreNames(db, corpus.id)).map((name) => ({
     name,
     version: null,
@@ -154,11 +165,11 @@ async function chooseJudges(
   }));
   if (wanted.length === 0) {
     // A score with the name of another question is about that one.
-    const named = imported.filter(({ name }) => answersQuestion(name, question.id));
+    const namesakes = imported.filter(({ name }) => answersQuestion(name, question.id));
     const others = imported.filter(
       ({ name }) => !questionnaire.questions.some(({ id }) => answersQuestion(name, id)),
     );
-    const fitting = named.length > 0 ? named : others;
+    const fitting = namesakes.length > 0 ? namesakes : others;
     return [...own.slice(0, MOST_BY_DEFAULT.own), ...fitting.slice(0, MOST_BY_DEFAULT.imported)];
   }
   const all = [...own, ...imported];
@@ -178,11 +189,14 @@ async function chooseJudges(
 }
 
 function compare(first: Audited, second: Audited): JudgeComparison {
-  const others = new Map(second.dialogs.map(({ rowId, score }) => [rowId, score]));
-  const shared = first.dialogs.filter(({ rowId }) => others.has(rowId));
+  const otherScores = new Map(second.dialogs.map(({ rowId, score }) => [rowId, score]));
+  const shared = first.dialogs.flatMap((dialog) => {
+    const otherScore = otherScores.get(dialog.rowId);
+    return otherScore === undefined ? [] : { ...dialog, otherScore };
+  });
   const difference = aucDifference(
-    shared.map(({ score }) => upright(score, first.audit.reading)),
-    shared.map(({ rowId }) => upright(others.get(rowId) as number, second.audit.reading)),
+    shared.map(({ score }) => orientedScore(score, first.audit.cutoff)),
+    shared.map(({ otherScore }) => orientedScore(otherScore, second.audit.cutoff)),
     shared.map(({ isGood }) => isGood),
   );
   return {

@@ -13,23 +13,23 @@ import {
   scoresFrom,
 } from '@dialometer/store/judging/audit-data';
 import { outcomesBySystem } from '@dialometer/store/judging/judges';
+import type { Period } from '@dialometer/store/period';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { scoredRatings } from '@dialometer/store/scores/scoring-data';
 import { humanLabels } from '../labelling/human-labels.ts';
-import type { Scope } from '../scope/scope.ts';
+import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
+import { importedCutoff, passes, scaleCutoff } from './cutoff.ts';
 import {
   type AuditedDialog,
   type JudgeFigures,
   measureJudge,
   type SystemAudit,
-} from './measure.ts';
-import { importedReading, passes, scaleReading } from './reading.ts';
-import { type JudgeVerdict, verdictOn } from './wording.ts';
+} from './figures.ts';
+import { type Assessment, FEWEST_AUDITED, verdictOn } from './wording.ts';
 
 const MOST_DISAGREEMENTS = 5;
 const MOST_MEASURED_FOR_LENGTH = 1000;
-const FEWEST_AT_RANDOM = 20;
 
 export interface ChosenJudge {
   readonly name: string;
@@ -37,11 +37,7 @@ export interface ChosenJudge {
   readonly source: ScoreSource;
 }
 
-export interface JudgeAudit extends JudgeFigures {
-  readonly verdict: JudgeVerdict;
-  /** In whole sentences. */
-  readonly findings: readonly string[];
-}
+export type JudgeAudit = JudgeFigures & Assessment;
 
 export interface Audited {
   readonly audit: JudgeAudit;
@@ -49,14 +45,14 @@ export interface Audited {
 }
 
 /** By dialog. A judge's examples have no ratings that count, so they are not among them. */
-export async function ratedDialogs(db: Database, { corpus }: Scope, question: StoredQuestion) {
-  const target = { corpusId: corpus.id, questionId: question.rowId };
+export async function ratedDialogs(db: Database, scope: Scope, question: StoredQuestion) {
+  const target = targetKeyOf(scope, question);
   const usable = (await scoredRatings(db, target)).filter(({ kind }) => kind !== 'excluded');
   const ratingsOf = groupBy(usable, ({ dialogId }) => dialogId);
   const drawn = new Set(
     (await drawnDialogs(db, target)).flatMap(({ dialogId, drawnBy }) => (drawnBy ? dialogId : [])),
   );
-  const { labels, scale } = await humanLabels(db, corpus.id, question);
+  const { labels, scale } = await humanLabels(db, scope.corpus.id, question);
   const measured = boundedSample([...ratingsOf.keys()], MOST_MEASURED_FOR_LENGTH, DEFAULT_SEED);
   const lengths = await replyLengths(db, measured);
   return new Map(
@@ -79,46 +75,47 @@ interface AuditContext {
   readonly db: Database;
   readonly corpusId: number;
   readonly scores: SystemScores;
+  readonly period: Period;
   readonly scale: Scale;
   readonly rated: Awaited<ReturnType<typeof ratedDialogs>>;
   readonly passFrom: number | undefined;
 }
 
 export async function auditOne(context: AuditContext, judge: ChosenJudge): Promise<Audited> {
-  const { db, corpusId, scores, scale, rated, passFrom } = context;
+  const { db, corpusId, scores, period, scale, rated, passFrom } = context;
   const { name, version, source } = judge;
-  const rows = await scoresFrom(db, corpusId, source);
-  const both = rows.flatMap(([rowId, system, answer, score]) => {
-    const human = rated.get(rowId);
-    return human ? { rowId, system, answer, score, ...human } : [];
+  const rows = await scoresFrom(db, corpusId, source, period);
+  const both = rows.flatMap((row) => {
+    const human = rated.get(row.rowId);
+    return human ? { ...row, ...human } : [];
   });
   const drawn = both.filter(({ isDrawn }) => isDrawn);
-  const dialogs = drawn.length >= FEWEST_AT_RANDOM ? drawn : both;
-  const reading =
+  const dialogs = drawn.length >= FEWEST_AUDITED ? drawn : both;
+  const cutoff =
     'name' in source
-      ? importedReading(
-          rows.map(([, , answer]) => answer),
+      ? importedCutoff(
+          rows.map(({ answer }) => answer),
           dialogs,
           { scale, passFrom, isNamed: answersQuestion(name, scores.question) },
         )
-      : scaleReading(scale);
-  const { measures, disagreements, biasFor } = measureJudge(dialogs, reading, scale);
+      : scaleCutoff(scale);
+  const { statistics, disagreements, biasFor } = measureJudge(dialogs, cutoff, scale);
 
-  const outcomes = 'name' in source ? [] : await outcomesBySystem(db, source.judgeId);
+  const outcomes = 'name' in source ? [] : await outcomesBySystem(db, source.judgeId, period);
   // Hand-picked dialogs are judged because they were rated, and would tilt the pass rate.
-  const fair = rows.filter(([rowId]) => drawn.length === 0 || rated.get(rowId)?.isDrawn !== false);
-  const [rowsOf, fairOf] = [rows, fair].map((some) => groupBy(some, ([, system]) => system));
+  const unpicked = rows.filter(
+    ({ rowId }) => drawn.length === 0 || rated.get(rowId)?.isDrawn !== false,
+  );
+  const rowsOf = groupBy(rows, ({ system }) => system);
+  const unpickedOf = groupBy(unpicked, ({ system }) => system);
+  const hasMark = cutoff.kind !== 'matched' || dialogs.length > 0;
   const systems = scores.systems.map(({ system, goodShare }): SystemAudit => {
-    const verdicts = fairOf?.get(system)?.map(([, , answer]) => Number(passes(answer, reading)));
-    const {
-      refused = 0,
-      overlong = 0,
-      invalid = 0,
-    } = outcomes.find((one) => one.system === system) ?? {};
-    const hasMark = reading.kind !== 'matched' || dialogs.length > 0;
+    const verdicts = unpickedOf.get(system)?.map(({ answer }) => Number(passes(answer, cutoff)));
+    const counts = outcomes.find((one) => one.system === system);
+    const { refused = 0, overlong = 0, invalid = 0 } = counts ?? {};
     return {
       system,
-      judged: rowsOf?.get(system)?.length ?? 0,
+      judged: rowsOf.get(system)?.length ?? 0,
       missing: { refused, overlong, invalid },
       passRate: verdicts && hasMark ? wilson(mean(verdicts), verdicts.length) : null,
       corrected: goodShare,
@@ -133,17 +130,17 @@ export async function auditOne(context: AuditContext, judge: ChosenJudge): Promi
     widest.map(({ rowId }) => rowId),
   );
   // It helps only through dialogs that it has judged and people have not.
-  const saving = (measures.savableShare * (rows.length - both.length)) / scores.overall.dialogs;
+  const saving = (statistics.savableShare * (rows.length - both.length)) / scores.overall.dialogs;
+  const ratingsGiven = sumOf(drawn, ({ ratings }) => ratings.length);
   const figures: JudgeFigures = {
     name,
     version,
-    reading,
+    cutoff,
     judged: rows.length,
     audited: dialogs.length,
     isRandomSample: dialogs.length === drawn.length && scores.overall.basis !== 'partial',
-    ...measures,
-    ratingsSaved:
-      Math.round((sumOf(drawn, ({ ratings }) => ratings.length) * saving) / (1 - saving)) || 0,
+    ...statistics,
+    ratingsSaved: Math.round((ratingsGiven * saving) / (1 - saving)) || 0,
     systems,
     disagreements: widest.map(({ rowId, system, answer, ratings }) => ({
       dialog: reasons.get(rowId)?.id ?? '',

@@ -41,7 +41,7 @@ export interface Favour extends Estimate {
 
 /**
  * The systems whose errors differ from the others', by Welch's test, allowing for their number.
- * Each that is found is set aside, or it would make all the others look wronged.
+ * Each that is found is set aside, or all the others would seem to be disfavoured.
  */
 export function favouredSystems(dialogs: readonly JudgeError[], range: number): Favour[] {
   const groups = [...groupBy(dialogs, ({ system }) => system)].filter(
@@ -55,7 +55,7 @@ export function favouredSystems(dialogs: readonly JudgeError[], range: number): 
     const comparisons = groups.length === 2 ? 1 : groups.length;
     return { system, ...studentInterval(a.mean - b.mean, variance, freedom || 1, comparisons) };
   });
-  // Of two systems, the one is favoured exactly as the other is wronged.
+  // Of two systems, the two tests mirror each other, so the favoured one is named.
   const strength = ({ estimate, low, high }: Favour) =>
     groups.length === 2 ? estimate : Math.abs(estimate) / (high - low);
   const [first] = tests

@@ -10,8 +10,9 @@ import {
   withMinus,
 } from '@dialometer/core/phrases';
 import type { Estimate } from '@dialometer/core/statistic';
-import type { Figure } from '../scores/system-scores.ts';
-import type { JudgeComparison, JudgeFigures, Measures, SystemAudit } from './measure.ts';
+import { negated } from '../report/ranking.ts';
+import { figureText, rangeText } from '../report/score-text.ts';
+import type { AuditStatistics, JudgeComparison, JudgeFigures, SystemAudit } from './figures.ts';
 
 export const VERDICT_TITLES = {
   'too-few-ratings': 'Too few ratings to tell',
@@ -22,79 +23,71 @@ export const VERDICT_TITLES = {
 
 export type JudgeVerdict = keyof typeof VERDICT_TITLES;
 
-const FEWEST_AUDITED = 20;
+export const FEWEST_AUDITED = 20;
+const CHANCE_AUC = 0.5;
 const MOST_NAMES = 3;
 
 /** Such as "+0.42" points of the scale, or "−12%" of dialogs. */
-export function signedBias(bias: number, unit: Measures['biasUnit']): string {
+export function signedBias(bias: number, unit: AuditStatistics['biasUnit']): string {
   const figure = withMinus(unit === 'points' ? bias.toFixed(2) : (100 * bias).toFixed(0));
   return `${figure.startsWith('−') ? '' : '+'}${figure}${unit === 'points' ? '' : '%'}`;
 }
 
-/** A figure as it is written, and its interval if it has one. */
-export function withRange(
-  figure: Figure | null,
-  write: (value: number) => string,
-): [string, string?] {
-  const { estimate = null, low = null, high = null } = figure ?? {};
-  if (estimate === null) return ['–'];
-  if (low === null || high === null) return [write(estimate)];
-  return [write(estimate), `${write(low)} to ${write(high)}`];
+export interface Assessment {
+  readonly verdict: JudgeVerdict;
+  /** In whole sentences. */
+  readonly findings: readonly string[];
 }
 
-export function verdictOn(judge: JudgeFigures) {
-  const { audited, auc, favours, lengthBias, biasUnit, systems } = judge;
-  const conclude = (verdict: JudgeVerdict, findings: (string | false)[]) => ({
-    verdict,
-    findings: findings.filter((finding) => finding !== false),
-  });
+export function verdictOn(judge: JudgeFigures): Assessment {
+  const { audited, auc } = judge;
   if (audited < FEWEST_AUDITED || !auc) {
-    return conclude('too-few-ratings', [
-      `People have rated ${counted(audited, 'dialog')} that it answered on. An audit needs ${FEWEST_AUDITED}, both good and bad.`,
-    ]);
+    const finding = `People have rated ${counted(audited, 'dialog')} that it answered on. An audit needs ${FEWEST_AUDITED}, both good and bad.`;
+    return { verdict: 'too-few-ratings', findings: [finding] };
   }
-  const sizeOf = ({ estimate, low, high }: Estimate) => {
-    const [size, ...ends] = [estimate, low, high].map((value) => Math.abs(value));
-    const write = (value = 0) => (biasUnit === 'points' ? coefficient(value) : percent(value));
-    const unit = biasUnit === 'points' ? 'points' : 'of dialogs';
-    return `${write(size)} ${unit} (${write(Math.min(...ends))} to ${write(Math.max(...ends))})`;
-  };
-  const side = ({ estimate }: Estimate) => (estimate > 0 ? 'in favour of' : 'against');
-  const favoured = favours.map((one) => `${side(one)} ${quoted(one.system)} by ${sizeOf(one)}`);
-  const biases = [
-    ...(favoured.length > 0
-      ? [
-          `It is biased ${listed(favoured)}, compared with the other systems. Do not rank systems by its own figures.`,
-        ]
+  const faults = [...describeBiases(judge), ...describeWrongRates(judge)];
+  const findings = [
+    `It ranks a good dialog above a bad one ${percent(auc.estimate)} of the time (${rangeText(auc, percent)}), where chance gives 50%.`,
+    ...(auc.high < CHANCE_AUC
+      ? ['It runs against people. Perhaps its lower figures are the better ones.']
       : []),
-    ...(lengthBias?.isClear
-      ? [
-          `It is biased ${side(lengthBias)} long replies, by ${sizeOf(lengthBias)} for twice the length.`,
-        ]
-      : []),
+    ...faults,
   ];
-  const offFor = systems.filter(
+  if (auc.low <= CHANCE_AUC) return { verdict: 'no-better-than-chance', findings };
+  return { verdict: faults.length > 0 ? 'biased' : 'useful', findings };
+}
+
+function* describeBiases({ favours, lengthBias, biasUnit }: JudgeFigures): Generator<string> {
+  const [write, unit] = biasUnit === 'points' ? [coefficient, 'points'] : [percent, 'of dialogs'];
+  const side = ({ estimate }: Estimate) => (estimate > 0 ? 'in favour of' : 'against');
+  const sizeOf = (bias: Estimate) => {
+    const size = bias.estimate > 0 ? bias : negated(bias);
+    return `${write(size.estimate)} ${unit} (${rangeText(size, write)})`;
+  };
+  if (favours.length > 0) {
+    const each = favours.map((one) => `${side(one)} ${quoted(one.system)} by ${sizeOf(one)}`);
+    yield `It is biased ${listed(each)}, compared with the other systems. Do not rank systems by its own figures.`;
+  }
+  if (lengthBias?.isClear) {
+    yield `It is biased ${side(lengthBias)} long replies, by ${sizeOf(lengthBias)} for twice the length.`;
+  }
+}
+
+/** Of the systems for which the intervals of its pass rate and of the score do not overlap. */
+function* describeWrongRates({ systems }: JudgeFigures): Generator<string> {
+  const wrong = systems.filter(
     ({ passRate, corrected: { low, high } }) =>
       passRate !== null && (passRate.high < (low ?? 0) || passRate.low > (high ?? 1)),
   );
-  const names = offFor.slice(0, MOST_NAMES).map(({ system }) => quoted(system));
-  if (offFor.length > MOST_NAMES) names.push(counted(offFor.length - MOST_NAMES, 'other system'));
-  const ranks = `It ranks a good dialog above a bad one ${percent(auc.estimate)} of the time (${percent(auc.low)} to ${percent(auc.high)}), where chance gives 50%.`;
-  const isOff = offFor.length > 0;
-  return conclude(
-    auc.low <= 0.5 ? 'no-better-than-chance' : biases.length > 0 || isOff ? 'biased' : 'useful',
-    [
-      ranks,
-      auc.high < 0.5 && 'It runs against people. Perhaps its lower figures are the better ones.',
-      ...biases,
-      isOff && `Its own pass rate is wrong for ${listed(names)}. Quote the corrected one.`,
-    ],
-  );
+  if (wrong.length === 0) return;
+  const names = wrong.slice(0, MOST_NAMES).map(({ system }) => quoted(system));
+  if (wrong.length > MOST_NAMES) names.push(counted(wrong.length - MOST_NAMES, 'other system'));
+  yield `Its own pass rate is wrong for ${listed(names)}. Quote the corrected one.`;
 }
 
 /** What a reader must know about how the judge was set against people. */
-export function* describeBasis({ reading, isRandomSample }: JudgeFigures): Generator<string> {
-  const { kind, passMark, lowerIsBetter } = reading;
+export function* describeBasis({ cutoff, isRandomSample }: JudgeFigures): Generator<string> {
+  const { kind, passMark, lowerIsBetter } = cutoff;
   const mark = `${+passMark.toPrecision(4)} or ${lowerIsBetter ? 'less' : 'more'} counts as a pass`;
   if (kind === 'matched')
     yield `Its scale is unknown, so ${mark}, which passes about as many as people do.`;
@@ -120,11 +113,9 @@ export function describeComparison({
   aucDifference,
 }: JudgeComparison): string {
   if (!aucDifference) return `${judge} and ${other} share too few rated dialogs to be compared.`;
-  const { estimate, low, high } = aucDifference;
-  const [ahead, behind, sign] = estimate >= 0 ? [judge, other, 1] : [other, judge, -1];
-  const ends = [sign * low, sign * high].sort((a, b) => a - b).map((end) => coefficient(end));
-  const lead = `a lead in AUC of ${coefficient(sign * estimate)} (${ends.join(' to ')}) on ${counted(dialogs, 'dialog')}`;
-  return low > 0 || high < 0
-    ? `${ahead} is better than ${behind}, with ${lead}.`
-    : `${ahead} is not clearly better than ${behind}, with ${lead}.`;
+  const isAhead = aucDifference.estimate >= 0;
+  const [ahead, behind] = isAhead ? [judge, other] : [other, judge];
+  const lead = isAhead ? aucDifference : negated(aucDifference);
+  const standing = lead.low > 0 ? 'better' : 'not clearly better';
+  return `${ahead} is ${standing} than ${behind}, with a lead in AUC of ${figureText(lead, coefficient)} on ${counted(dialogs, 'dialog')}.`;
 }

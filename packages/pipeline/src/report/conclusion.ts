@@ -4,7 +4,7 @@ import type { Estimate } from '@dialometer/core/statistic';
 import { type Measure, measureOf } from '../scores/measure.ts';
 import type { SliceScore, SystemScore, SystemScores } from '../scores/system-scores.ts';
 import { hasInterval, leadsOf, ranked, type SystemLead } from './ranking.ts';
-import { alertText } from './score-text.ts';
+import { alertLines, rangeText } from './score-text.ts';
 
 /** What the scores come to, in words. It claims no more than the intervals allow. */
 export interface Conclusion {
@@ -18,25 +18,25 @@ const TOO_WIDE = 0.4;
 const MOST_ALERTS = 2;
 
 type Measured = SystemScore & Estimate;
+/** Best first. */
+type Contenders = readonly [Measured, Measured, ...Measured[]];
 
 export function conclusionOf(scores: SystemScores): Conclusion {
   const measure = measureOf(scores);
   const measured = withIntervals(ranked(scores), measure);
-  const [leader, second] = measured;
+  const [leader, second, ...rest] = measured;
   if (!leader) return withoutInterval(scores, measure);
 
   const later = sumOf(measured, ({ unreached }) => unreached);
   const { waiting } = scores.overall;
   const unmeasured = scores.systems.length - measured.length;
   const { headline, detail } = second
-    ? compared(scores, measured, measure)
+    ? compared(scores, [leader, second, ...rest], measure)
     : alone(scores, leader, measure);
   const sentences = [
-    ...(scores.alerts ?? [])
-      .slice(-MOST_ALERTS)
-      .map((alert) => `Alert: ${alertText(alert, scores)}`),
+    ...alertLines(scores).slice(-MOST_ALERTS),
     detail,
-    weakSpot(scores, leader.system, measure),
+    sliceRemark(scores, leader.system, measure),
     waiting > 0 &&
       `This is without ${counted(waiting, 'drawn dialog')} whose ratings are not in yet.`,
     later > 0 &&
@@ -97,18 +97,17 @@ function alone(scores: SystemScores, score: Measured, measure: Measure): Conclus
       };
 }
 
-function compared(scores: SystemScores, measured: Measured[], measure: Measure): Conclusion {
-  const [leader, second] = measured as [Measured, Measured];
+function compared(scores: SystemScores, measured: Contenders, measure: Measure): Conclusion {
+  const [leader, second] = measured;
   const leads = leadsOf(scores).filter(({ ahead }) => ahead === leader.system);
   const closest = leads.find(({ behind }) => behind === second.system);
   const { write } = measure;
   const figures = measure.isShare
     ? `For ${leader.system}, about ${write(leader.estimate)} of ${measure.items} are ${measure.quality}`
     : `The mean rating of ${leader.system} is about ${write(leader.estimate)}`;
-  const spanOf = ({ low, high }: Measured) => `${write(low)} to ${write(high)}`;
   const doubt = closest
     ? margin(closest, scores.confidence, measure)
-    : `Their intervals are ${spanOf(leader)} and ${spanOf(second)}.`;
+    : `Their intervals are ${rangeText(leader, write)} and ${rangeText(second, write)}.`;
   const detail = `${figures}, against ${write(second.estimate)} for ${second.system}.`;
   const isConfounded = scores.differences.some(
     ({ system, baseline, meanRating }) =>
@@ -123,7 +122,7 @@ function compared(scores: SystemScores, measured: Measured[], measure: Measure):
   return { headline: standing(measured, leads), detail: `${detail} ${doubt}` };
 }
 
-function standing(measured: Measured[], leads: SystemLead[]): string {
+function standing(measured: Contenders, leads: SystemLead[]): string {
   const [first, second] = measured.map(({ system }) => system);
   const others = measured.length - 1;
   const beaten = leads.filter(({ clear }) => clear).length;
@@ -131,7 +130,7 @@ function standing(measured: Measured[], leads: SystemLead[]): string {
   const undecided = `These ratings do not show which of ${all} is best.`;
   // Among very many systems, not every pair is compared.
   if (leads.length < others) {
-    const hasRival = measured.slice(1).some(({ high }) => high > (measured[0] as Measured).low);
+    const hasRival = measured.slice(1).some(({ high }) => high > measured[0].low);
     return hasRival ? undecided : `${first} has the highest estimate of ${all}.`;
   }
   if (beaten === others) {
@@ -155,7 +154,7 @@ function margin(
 }
 
 /** Where a rival beats the leader or else where it is weakest, if the intervals do not overlap. */
-function weakSpot(scores: SystemScores, leader: string, measure: Measure): string | undefined {
+function sliceRemark(scores: SystemScores, leader: string, measure: Measure): string | undefined {
   const slices = withIntervals(scores.slices, measure).filter(({ value }) => value !== null);
   const where = ({ field, value }: SliceScore) => `where ${field} is “${value}”`;
   const ownName = scores.systems.length > 1 ? leader : null;

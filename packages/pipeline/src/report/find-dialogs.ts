@@ -1,8 +1,6 @@
 import { scaleOf } from '@dialometer/core/scale';
-import { createMasker } from '@dialometer/crowd/masking/masker';
-import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
+import type { ShownTurn } from '@dialometer/crowd/masking/shown-turns';
 import { rowIdOf } from '@dialometer/store/dialog-keys';
-import { dialogsByRowId } from '@dialometer/store/dialogs';
 import {
   type DialogFilter,
   dialogsMentioning,
@@ -12,6 +10,7 @@ import { type LabelledDialog, labelledDialogs } from '@dialometer/store/report/l
 import { externalIds } from '@dialometer/store/validation/names';
 import { type Scope, targetKeyOf, targetOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { maskedTurns } from './shown-dialogs.ts';
 
 export function listDialogs({ db }: Workspace, scope: Scope, filter: DialogFilter) {
   const { lowerIsBetter } = scaleOf(targetOf(scope.questionnaire)) ?? {};
@@ -38,6 +37,7 @@ const TRANSCRIPTS_AT_ONCE = 1000;
 export class WordSearch {
   /** Row ids, in the order of the list. A dialog whose id is the whole text comes first. */
   readonly found: number[] = [];
+  /** How many of the list have been searched. */
   read = 0;
 
   constructor(
@@ -47,7 +47,7 @@ export class WordSearch {
     private readonly text: string,
   ) {}
 
-  async goOn(milliseconds: number): Promise<void> {
+  async advance(milliseconds: number): Promise<void> {
     const { db } = this.workspace;
     const deadline = performance.now() + milliseconds;
     const named = await rowIdOf(db, this.scope.corpus.id, this.text);
@@ -74,26 +74,21 @@ export interface ListedDialog extends LabelledDialog {
 
 /** In the order given. */
 export async function listedDialogs(
-  { db, settings }: Workspace,
+  workspace: Workspace,
   scope: Scope,
   rowIds: readonly number[],
   phrases: readonly string[] = [],
 ): Promise<ListedDialog[]> {
-  const masker = createMasker(settings.masking);
-  const samples = new Map(
-    (await dialogsByRowId(db, rowIds)).map((dialog) => [
-      dialog.rowId,
-      samplesOf(shownDialog(dialog, masker).turns, phrases),
-    ]),
-  );
-  const found = await labelledDialogs(db, targetKeyOf(scope).questionId, rowIds);
-  return found.map((dialog) => ({ ...dialog, samples: samples.get(dialog.rowId) ?? [] }));
+  const turns = await maskedTurns(workspace, rowIds);
+  const found = await labelledDialogs(workspace.db, targetKeyOf(scope).questionId, rowIds);
+  return found.map((one) => ({ ...one, samples: samplesOf(turns.get(one.rowId) ?? [], phrases) }));
 }
 
 function samplesOf(shown: readonly ShownTurn[], phrases: readonly string[]): string[] {
   const matches = phrases.flatMap(
     (phrase) => shown.find(({ text }) => text.toLowerCase().includes(phrase.toLowerCase())) ?? [],
   );
-  const opening = shown.find(({ speaker, text }) => speaker === 'user' && text.trim()) ?? [];
-  return [...new Set(matches.length > 0 ? matches : [opening].flat())].map(({ text }) => text);
+  if (matches.length > 0) return [...new Set(matches)].map(({ text }) => text);
+  const opening = shown.find(({ speaker, text }) => speaker === 'user' && text.trim());
+  return opening ? [opening.text] : [];
 }

@@ -5,22 +5,21 @@ import { type Diagnosis, diagnose } from '../diagnosis/diagnose.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
 import { periodOf } from '../scope/period.ts';
 import { isAsked, reportScope } from '../scope/report-scopes.ts';
-import type { Scope, ScopeOptions } from '../scope/scope.ts';
+import { type Scope, type ScopeOptions, withTarget } from '../scope/scope.ts';
 import {
   type CheckedScores,
+  currentScores,
   currentScoring,
   type ScoreOptions,
   type Scoring,
   storedScoring,
 } from '../scores/score-systems.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { AnswerDistribution } from './distributions.ts';
-import { distributionsOf } from './distributions.ts';
+import { type AnswerDistribution, distributionsOf } from './distributions.ts';
 import { type Evidence, evidenceFor } from './evidence.ts';
 import { scoresForReport } from './report-scores.ts';
-import type { ShownDialog } from './shown-dialogs.ts';
+import { type ShownDialog, worstDialogs } from './shown-dialogs.ts';
 import { slicedScores } from './slice-fields.ts';
-import { worstDialogs } from './worst-dialogs.ts';
 
 export type { BatchFigures };
 
@@ -48,42 +47,43 @@ export async function gatherFindings(
 ): Promise<Findings> {
   const asked = await reportScope(workspace, options);
   // The whole report is about the question that its scores are about.
-  const { question: target = asked.questionnaire.target } = options;
-  const scope = { ...asked, questionnaire: { ...asked.questionnaire, target } };
-  const mask = idMasker(workspace.settings.masking);
-  async function analyse() {
-    let scoring: Scoring | undefined;
-    const scores = await slicedScores(workspace, scope, options.by, async (by) => {
-      const score = isAsked(scope) ? storedScoring : currentScoring;
-      scoring = await score(workspace, asked, { every: 'auto', ...options, by });
-      return scoring.scores;
-    });
-    // Weak spots count each dialog once, so a holistic score's dialogs will not do.
-    const read = scores.weighting === 'equal' ? scoring : undefined;
-    return { scores, diagnosis: await diagnose(workspace, scope, scores, options, read) };
-  }
+  const scope = withTarget(asked, options.question);
   const { scores, diagnosis } = await (isAsked(scope)
-    ? scoresForReport(workspace, asked, options, analyse)
-    : analyse());
-  const spots = diagnosis.spots.map((spot) => ({
-    ...spot,
-    examples: spot.examples.map((example) => ({ ...example, id: mask(example.id) })),
-  }));
+    ? scoresForReport(workspace, asked, options, () => analyse(workspace, asked, options))
+    : analyse(workspace, asked, options));
+  // A judge's pass rate counts each dialog once, so it cannot be set against a holistic score.
+  const { question, since, until } = options;
+  const unweighted =
+    scores.weighting === 'equal'
+      ? scores
+      : await currentScores(workspace, asked, { question, since, until });
+  const mask = idMasker(workspace.settings.masking);
+  const masked = <Named extends { id: string }>(one: Named) => ({ ...one, id: mask(one.id) });
+  const spots = diagnosis.spots.map((spot) => ({ ...spot, examples: spot.examples.map(masked) }));
+  const worst = await worstDialogs(workspace, scope, periodOf(workspace.settings, options));
   return {
     scope,
     scores,
-    audit: withDialogIds(await auditOf(workspace, scope, scores), mask),
+    audit: withDialogIds(await auditOf(workspace, scope, unweighted), mask),
     evidence: await evidenceFor(workspace, scope, (await stalenessOf(workspace, scope)).changes),
     distributions: await distributionsOf(workspace, scope),
     diagnosis: { ...diagnosis, spots },
-    worst: (await worstDialogs(workspace, scope, periodOf(workspace.settings, options))).map(
-      (dialog) => ({
-        ...dialog,
-        id: mask(dialog.id),
-      }),
-    ),
+    worst: worst.map(masked),
     batches: await batchesOf(workspace, scope),
   };
+}
+
+async function analyse(workspace: Workspace, asked: Scope, options: FindingsOptions) {
+  const scope = withTarget(asked, options.question);
+  const score = isAsked(scope) ? storedScoring : currentScoring;
+  let scoring: Scoring | undefined;
+  const scores = await slicedScores(workspace, scope, options.by, async (by) => {
+    scoring = await score(workspace, asked, { every: 'auto', ...options, by });
+    return scoring.scores;
+  });
+  // Weak spots count each dialog once, so a holistic score's dialogs will not do.
+  const read = scores.weighting === 'equal' ? scoring : undefined;
+  return { scores, diagnosis: await diagnose(workspace, scope, scores, options, read) };
 }
 
 export function batchesOf({ db }: Workspace, { corpus, questionnaire }: Scope) {

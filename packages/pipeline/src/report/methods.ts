@@ -1,10 +1,11 @@
-import { counted, listed, money, numeral, percent } from '@dialometer/core/phrases';
+import { coefficient, counted, listed, money, numeral, percent } from '@dialometer/core/phrases';
 import type { Question } from '@dialometer/core/questionnaire';
 import { platformTitle } from '@dialometer/crowd/platforms/built-in';
 import type { BatchFigures } from '@dialometer/store/report/batch-figures';
 import type { SystemScores } from '../scores/system-scores.ts';
 import { goodMeans } from './answer-text.ts';
 import { type Evidence, targetSummary } from './evidence.ts';
+import { rangeText } from './score-text.ts';
 
 /** A paragraph for a paper, with only what was done. Undefined before the first validation. */
 export function methodsOf(
@@ -67,22 +68,16 @@ function* validation(evidence: Evidence) {
     yield 'Agreement between raters could not be measured.';
     return;
   }
-  const { estimate, low, high } = alpha.value;
-  yield `With ${ratingsPerDialog.toFixed(1)} ratings per ${summary.about ?? 'dialog'}, Krippendorff’s α (${summary.type}) was ${estimate.toFixed(2)} (95% CI ${low.toFixed(2)} to ${high.toFixed(2)}).`;
+  yield `With ${ratingsPerDialog.toFixed(1)} ratings per ${summary.about ?? 'dialog'}, Krippendorff’s α (${summary.type}) was ${coefficient(alpha.value.estimate)} (95% CI ${rangeText(alpha.value, coefficient)}).`;
 }
 
 function* labelling({ model }: Evidence) {
   if (!model) return;
   const { labels, model: own, baseline, majority } = model.quality;
   yield `A model (${model.method}) trained on ${counted(labels, 'human label')} predicted a label for each dialog.`;
-  if (
-    own.auc === null ||
-    own.accuracy === null ||
-    baseline.auc === null ||
-    majority.accuracy === null
-  )
-    return;
-  yield `In cross-validation its AUC was ${own.auc.toFixed(2)} (supervised baseline ${baseline.auc.toFixed(2)}) and its accuracy ${percent(own.accuracy)} (majority guess ${percent(majority.accuracy)}).`;
+  if (own.auc === null || own.accuracy === null) return;
+  if (baseline.auc === null || majority.accuracy === null) return;
+  yield `In cross-validation its AUC was ${coefficient(own.auc)} (supervised baseline ${coefficient(baseline.auc)}) and its accuracy ${percent(own.accuracy)} (majority guess ${percent(majority.accuracy)}).`;
 }
 
 function* estimation(scores: SystemScores) {

@@ -48,6 +48,6 @@ export function leadsOf(scores: SystemScores): SystemLead[] {
     .sort((a, b) => rankOf(a.ahead) - rankOf(b.ahead) || rankOf(a.behind) - rankOf(b.behind));
 }
 
-function negated({ estimate, low, high }: Estimate): Estimate {
+export function negated({ estimate, low, high }: Estimate): Estimate {
   return { estimate: -estimate, low: -high, high: -low };
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { release } from '@dialometer/core/installation';
+import { judgingFingerprint } from '@dialometer/store/judging/judges';
 import { reportScores, storeReportScores } from '@dialometer/store/report/report-scores';
 import { latestRun } from '@dialometer/store/runs';
 import { scoringInputs } from '@dialometer/store/scores/scorings';
@@ -7,8 +8,8 @@ import { bringUpToDate } from '../freshness/bring-up-to-date.ts';
 import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-/** Options that say where things come from or go, and have no say in the scores. */
-const BESIDE_THE_SCORES = [
+/** Options that say where things come from or go, which does not change the scores. */
+const WITHOUT_EFFECT = [
   'corpus',
   'questionnaire',
   'files',
@@ -21,8 +22,8 @@ const BESIDE_THE_SCORES = [
   'figures',
   'signal',
 ];
-/** With any other option, the scores are computed anew: it may depend on the clock, for one. */
-const REPEATABLE = ['question', 'by', 'every', 'baseline', 'candidate', 'margin', 'atLeast'];
+/** With any other option, the scores are computed anew: a period such as `7d` moves with the clock. */
+const CACHEABLE = ['question', 'by', 'every', 'baseline', 'candidate', 'margin', 'atLeast'];
 
 /** What `score` gave for the last report if nothing has changed since, and otherwise its new result. */
 export async function scoresForReport<Scores extends object>(
@@ -33,15 +34,17 @@ export async function scoresForReport<Scores extends object>(
 ): Promise<Scores> {
   const { db, settings } = workspace;
   const choices = Object.entries(options).filter(
-    ([name, value]) => value !== undefined && !BESIDE_THE_SCORES.includes(name),
+    ([name, value]) => value !== undefined && !WITHOUT_EFFECT.includes(name),
   );
-  if (!choices.every(([name]) => REPEATABLE.includes(name))) return score();
+  if (!choices.every(([name]) => CACHEABLE.includes(name))) return score();
 
   await bringUpToDate(workspace, scope);
   const inputs = await scoringInputs(db, targetKeyOf(scope));
   const labelling = (await latestRun(db, scope, 'labelling'))?.id;
+  // The weak spots hold the judge's reasons, and without a model no run follows from new ones.
+  const judging = await judgingFingerprint(db, scope.corpus.id);
   const digest = createHash('sha256')
-    .update(JSON.stringify([release, settings, scope, inputs, labelling, choices]))
+    .update(JSON.stringify([release, settings, scope, inputs, labelling, judging, choices]))
     .digest('hex');
   const stored = await reportScores(db, scope.corpus.id, digest);
   if (stored) return stored as Scores;

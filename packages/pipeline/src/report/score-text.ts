@@ -1,16 +1,25 @@
 // Figures, release checks and alerts in words, wherever they are shown.
 
-import { measureOf } from '../scores/measure.ts';
+import type { Estimate } from '@dialometer/core/statistic';
+import { type Measure, meanRatingMeasure, measureOf } from '../scores/measure.ts';
 import type { Condition } from '../scores/release-check.ts';
 import type { Alert, Figure, SystemScores } from '../scores/system-scores.ts';
+import { hasInterval, negated } from './ranking.ts';
 
 const OUTCOMES = { pass: 'Passed', fail: 'Failed', undecided: 'Undecided' };
 
+type Write = (value: number) => string;
+
+/** "58% to 71%". */
+export function rangeText({ low, high }: Pick<Estimate, 'low' | 'high'>, write: Write): string {
+  return `${write(low)} to ${write(high)}`;
+}
+
 /** "65% (58% to 71%)". */
-export function figureText({ estimate, low, high }: Figure, write: (value: number) => string) {
-  if (estimate === null) return '-';
-  if (low === null || high === null) return write(estimate);
-  return `${write(estimate)} (${write(low)} to ${write(high)})`;
+export function figureText(figure: Figure | null, write: Write): string {
+  if (!figure || figure.estimate === null) return '-';
+  const estimate = write(figure.estimate);
+  return hasInterval(figure) ? `${estimate} (${rangeText(figure, write)})` : estimate;
 }
 
 export function conditionText(condition: Condition, scores: SystemScores): string {
@@ -22,10 +31,10 @@ export function conditionText(condition: Condition, scores: SystemScores): strin
     baseline === null
       ? [`"${system}"`, write]
       : [`"${system}" minus "${baseline}", in ${gapUnit},`, writeGap];
-  const isOutgrown = own.systems.some(
+  const hasUnreached = own.systems.some(
     (score) => score.unreached > 0 && [system, baseline].includes(score.system),
   );
-  const whatever = isOutgrown ? ', whatever the unsampled dialogs are like' : '';
+  const whatever = hasUnreached ? ', whatever the unsampled dialogs are like' : '';
   const found = low === null ? 'has no interval' : `is ${figureText(condition, show)}${whatever}`;
   return `${OUTCOMES[outcome]}${on}: ${subject} must be at least ${show(limit)}, and ${found}.`;
 }
@@ -33,7 +42,18 @@ export function conditionText(condition: Condition, scores: SystemScores): strin
 export function alertText({ system, since, before, after, change }: Alert, scores: SystemScores) {
   const { write, writeGap, gapUnit } = measureOf(scores);
   const [from, to] = [before, after].map(({ estimate }) => write(estimate as number));
-  return `"${system}" has dropped since ${since}, from ${from} to ${to}: by ${writeGap(-change.high)} to ${writeGap(-change.low)} ${gapUnit}.`;
+  return `"${system}" has dropped since ${since}, from ${from} to ${to}: by ${rangeText(negated(change), writeGap)} ${gapUnit}.`;
+}
+
+/** For a list of findings. */
+export function alertLines(scores: SystemScores): string[] {
+  return (scores.alerts ?? []).map((alert) => `Alert: ${alertText(alert, scores)}`);
+}
+
+/** The mean rating, where it says more than the main measure does. */
+export function secondMeasureOf(scores: SystemScores): Measure | undefined {
+  const { scale, preferences } = scores;
+  return scale && !preferences && measureOf(scores).isShare ? meanRatingMeasure(scale) : undefined;
 }
 
 export function periodText({ since, until }: SystemScores): string {

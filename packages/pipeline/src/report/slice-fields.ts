@@ -2,7 +2,7 @@ import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
 import { kindOfKey } from '@dialometer/crowd/masking/rules/fields';
-import { metaFields } from '@dialometer/store/report/samples';
+import { metaFields } from '@dialometer/store/report/meta-fields';
 import type { Scope } from '../scope/scope.ts';
 import type { SystemScores } from '../scores/system-scores.ts';
 import type { Workspace } from '../workspace/workspace.ts';

@@ -2,7 +2,7 @@ import type { Question } from '@dialometer/core/questionnaire';
 import type { Database } from '@dialometer/store/database';
 import { drawnDialogs, grownSinceDrawn, randomDraws } from '@dialometer/store/draws/reach';
 import type { Period } from '@dialometer/store/period';
-import { metaFields } from '@dialometer/store/report/samples';
+import { metaFields } from '@dialometer/store/report/meta-fields';
 import {
   dialogColumns,
   predictionColumns,

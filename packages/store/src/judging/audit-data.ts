@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { arrayOf } from '../bulk.ts';
 import type { Database } from '../database.ts';
+import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
 
 /** The dialogs that any judge of the question has been shown as examples, as a subquery. */
@@ -29,10 +30,15 @@ export async function importedScoreNames(db: Database, corpusId: number): Promis
 export type ScoreSource =
   { readonly judgeId: number; readonly question: string } | { readonly name: string };
 
-/** `score` is the finer figure behind an answer, where there is one. */
-export type ScoreRow = readonly [dialogId: number, system: string, answer: number, score: number];
+type ScoreRow = readonly [rowId: number, system: string, answer: number, score: number];
 
-export async function scoresFrom(db: Database, corpusId: number, source: ScoreSource) {
+/** `score` is the judge's expected answer where it gave probabilities, and otherwise the answer. */
+export async function scoresFrom(
+  db: Database,
+  corpusId: number,
+  source: ScoreSource,
+  period: Period,
+) {
   const scores =
     'name' in source
       ? sql`select dialog_id, value, value as expected from outside_scores where name = ${source.name}`
@@ -41,8 +47,13 @@ export async function scoresFrom(db: Database, corpusId: number, source: ScoreSo
   const { rows } = await sql<{ scores: ScoreRow[] | null }>`
     select json_agg(json_build_array(id, system, value, expected) order by id) as scores
     from (${scores}) as scores join dialogs on id = dialog_id
-    where corpus_id = ${corpusId} and value is not null`.execute(db);
-  return rows[0]?.scores ?? [];
+    where corpus_id = ${corpusId} and value is not null and ${inPeriod(period)}`.execute(db);
+  return (rows[0]?.scores ?? []).map(([rowId, system, answer, score]) => ({
+    rowId,
+    system,
+    answer,
+    score,
+  }));
 }
 
 /** By dialog: the mean number of characters in the assistant's turns, if it has any. */

@@ -2,7 +2,8 @@ import type { Outcome } from '@dialometer/core/judgement';
 import type { Answer } from '@dialometer/core/questionnaire';
 import { type Insertable, type Selectable, sql, type Updateable } from 'kysely';
 import { arrayOf, insertRows } from '../bulk.ts';
-import { atomically, type Database, lock, type Tables } from '../database.ts';
+import { atomically, type Database, lock, onlyRow, type Tables } from '../database.ts';
+import { inPeriod, type Period } from '../period.ts';
 import type { RunScope } from '../runs.ts';
 
 export type Judge = Selectable<Tables['judges']>;
@@ -106,7 +107,7 @@ export interface Selection {
  */
 export async function dialogsToJudge(db: Database, selection: Selection) {
   const { corpusId, questionnaire, sample, after = 0, judgeId = 0, examples = [] } = selection;
-  const { rows } = await sql<{ ids: number[]; lastId: number }>`
+  const query = sql<{ ids: number[]; lastId: number }>`
     with own as (select id, md5(external_id) collate "C" as place from dialogs where corpus_id = ${corpusId}),
     asked as (select id from questions where questionnaire_name = ${questionnaire}),
     rated as (
@@ -121,28 +122,38 @@ export async function dialogsToJudge(db: Database, selection: Selection) {
       (select coalesce(max(id), 0) from own) as last_id
     from wanted left join rated on dialog_id = id
     where id <> all(${arrayOf('integer', examples)})
-      and not exists (select from judgements where dialog_id = id and judge_id = ${judgeId})`.execute(
-    db,
-  );
-  return rows[0] as { ids: number[]; lastId: number };
+      and not exists (select from judgements where dialog_id = id and judge_id = ${judgeId})`;
+  return onlyRow(db, query);
 }
 
 export type SystemOutcomes = { readonly system: string } & Readonly<Record<Outcome, number>>;
 
-export async function outcomesBySystem(db: Database, judgeId: number): Promise<SystemOutcomes[]> {
+export async function outcomesBySystem(
+  db: Database,
+  judgeId: number,
+  period?: Period,
+): Promise<SystemOutcomes[]> {
   const countOf = (outcome: Outcome) =>
     sql`count(*) filter (where outcome = ${outcome}) as ${sql.ref(outcome)}`;
   const { rows } = await sql<SystemOutcomes>`
     select system, ${countOf('answered')}, ${countOf('refused')}, ${countOf('overlong')}, ${countOf('invalid')}
     from judgements join dialogs on id = dialog_id
-    where judge_id = ${judgeId} and corpus_id is not null
+    where judge_id = ${judgeId} and corpus_id is not null and ${inPeriod(period)}
     group by system order by system collate "C"`.execute(db);
   return rows;
 }
 
 export async function tokensOf(db: Database, judgeId: number) {
-  const { rows } = await sql<{ input: number; output: number }>`
+  const query = sql<{ input: number; output: number }>`
     select coalesce(sum(input_tokens), 0) as input, coalesce(sum(output_tokens), 0) as output
-    from judgements where judge_id = ${judgeId}`.execute(db);
-  return rows[0] as { input: number; output: number };
+    from judgements where judge_id = ${judgeId}`;
+  return onlyRow(db, query);
+}
+
+/** Changes when another judge of the corpus is chosen, or one answers. */
+export function judgingFingerprint(db: Database, corpusId: number) {
+  const query = sql`
+    select max(chosen_at) as chosen_at, count(judge_id) as judgements
+    from judges left join judgements on judge_id = id where corpus_id = ${corpusId}`;
+  return onlyRow(db, query);
 }

@@ -1,6 +1,6 @@
 import type { JudgedItem } from '@dialometer/core/judgement';
 import { sql } from 'kysely';
-import type { Database } from '../database.ts';
+import { type Database, onlyRow } from '../database.ts';
 import type { Selection } from './judges.ts';
 
 /**
@@ -10,7 +10,7 @@ import type { Selection } from './judges.ts';
 export async function pairsToJudge(db: Database, selection: Selection) {
   const { corpusId, questionnaire, sample, after = 0, judgeId = 0 } = selection;
   const pairs = Math.floor(sample / 2);
-  const { rows } = await sql<{ ids: JudgedItem[]; lastId: number }>`
+  const query = sql<{ ids: JudgedItem[]; lastId: number }>`
     with own as (
       select id, external_id, task, row_number() over (partition by task, system order by id) as trial
       from dialogs where corpus_id = ${corpusId}
@@ -31,8 +31,8 @@ export async function pairsToJudge(db: Database, selection: Selection) {
       lateral (values (a, b), (b, a)) as orders (first, second)
     where not exists (
       select from judgements
-      where dialog_id = first and other_dialog_id = second and judge_id = ${judgeId})`.execute(db);
-  return rows[0] as { ids: JudgedItem[]; lastId: number };
+      where dialog_id = first and other_dialog_id = second and judge_id = ${judgeId})`;
+  return onlyRow(db, query);
 }
 
 /** A pair that was answered in both orders. Outcomes are for the first system: 1 is a win, 0.5 a tie. */

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import type { Database } from '../database.ts';
+import { type Database, onlyRow } from '../database.ts';
 import type { TargetKey } from '../target-key.ts';
 
 /** On one question: the labels that the owner gave, and the ratings kept whatever the rules say. */
@@ -9,10 +9,8 @@ export async function decisionCounts(db: Database, { corpusId, questionId }: Tar
   const countIn = (table: string, condition = sql`true`) => sql`(
     select count(*) from ${sql.raw(table)} join dialogs on dialogs.id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and ${condition})`;
-  const { rows } = await sql<DecisionCounts>`
+  const query = sql<DecisionCounts>`
     select ${countIn('settled_answers')} as settled, ${countIn('gold_answers')} as gold,
-      ${countIn('overrides join ratings using (assignment_id, dialog_id)', sql`decision = 'use'`)} as kept`.execute(
-    db,
-  );
-  return rows[0] as DecisionCounts;
+      ${countIn('overrides join ratings using (assignment_id, dialog_id)', sql`decision = 'use'`)} as kept`;
+  return onlyRow(db, query);
 }

@@ -3,6 +3,7 @@ import { arrayOf, idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
+import { worstFirst } from './labelled-dialogs.ts';
 
 const ratersDiffer = sql`(
   select count(distinct (r.value, r.text)) > 1 from used_ratings r
@@ -38,7 +39,7 @@ export async function dialogsWorstFirst(
   db: Database,
   { corpusId, questionId }: TargetKey,
   { system, kind, slice, periods = [], taskOf, rowIds }: DialogFilter,
-  lowerIsBetter = false,
+  lowerIsBetter?: boolean,
 ): Promise<number[]> {
   const labels = (table: string, columns: RawBuilder<unknown>) =>
     sql`select ${columns} from ${sql.table(table)} where question_id = ${questionId}`;
@@ -52,8 +53,7 @@ export async function dialogsWorstFirst(
     rowIds && sql`id = any(${arrayOf('integer', rowIds)})`,
   ].flatMap((condition) => condition || []);
   const { rows } = await sql<{ ids: number[] }>`
-    select coalesce(to_json(array_agg(id order by
-      p_good, coalesce(expected, value) * ${lowerIsBetter ? -1 : 1}, id)), '[]') as ids
+    select coalesce(to_json(array_agg(id order by ${worstFirst(lowerIsBetter)}, id)), '[]') as ids
     from dialogs
     left join (${labels('current_labels', sql`dialog_id, p_good, expected, value`)}) l on dialog_id = id
     where ${sql.join(conditions, sql` and `)}`.execute(db);

@@ -45,18 +45,28 @@ export async function labelledDialogs(db: Database, questionId: number, rowIds: 
   return rows;
 }
 
-/** The row ids of the dialogs that one source rates lowest. Good ones are never among them. */
+/** An order of the rows of `current_labels`. */
+export function worstFirst(lowerIsBetter = false) {
+  return sql`p_good, coalesce(expected, value) * ${lowerIsBetter ? -1 : 1}`;
+}
+
+interface WorstOptions {
+  readonly source: 'human' | 'model';
+  readonly count: number;
+  readonly period: Period;
+  readonly lowerIsBetter?: boolean;
+}
+
+/** The row ids of the dialogs that one source rates worst. Good ones are never among them. */
 export async function worstLabelled(
   db: Database,
   { corpusId, questionId }: TargetKey,
-  source: 'human' | 'model',
-  count: number,
-  period: Period,
+  { source, count, period, lowerIsBetter }: WorstOptions,
 ): Promise<number[]> {
   const { rows } = await sql<{ id: number }>`
     select id from current_labels join dialogs on id = dialog_id
     where corpus_id = ${corpusId} and question_id = ${questionId} and source = ${source}
       and good is not true and value is not null and ${inPeriod(period)}
-    order by p_good, expected, value, id limit ${count}`.execute(db);
+    order by ${worstFirst(lowerIsBetter)}, id limit ${count}`.execute(db);
   return rows.map(({ id }) => id);
 }

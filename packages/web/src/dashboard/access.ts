@@ -5,13 +5,14 @@ import type { Context } from 'hono';
 import { getCookie } from 'hono/cookie';
 
 const SECRET_VARIABLE = 'DIALOMETER_DASHBOARD_SECRET';
+const SHORTEST_SECRET = 20;
 
 /** A new one at each start, unless the owner keeps one in the environment. */
 export function dashboardSecret(given = process.env[SECRET_VARIABLE]): string {
   if (!given) return newSecret();
-  if (given.length >= 20) return given;
+  if (given.length >= SHORTEST_SECRET) return given;
   throw new DialometerError('refused', `${SECRET_VARIABLE} is short enough to be guessed`, {
-    remedy: 'Give it 20 random characters or more, or unset it to get a new secret at each start.',
+    remedy: `Give it ${SHORTEST_SECRET} random characters or more, or unset it to get a new secret at each start.`,
   });
 }
 

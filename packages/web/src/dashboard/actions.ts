@@ -9,7 +9,7 @@ import { address, numberIn, type Query, scopeQuery, type Visit } from './visit.t
 interface Action {
   /** What the page says afterwards. */
   readonly done: string;
-  /** It takes a decision back, and so is done if there is none. */
+  /** It takes a decision back, so finding none is no error. */
   readonly undoes?: true;
   /** The page to go on to, if not the one that it came from. */
   readonly leadsTo?: string;
@@ -17,7 +17,7 @@ interface Action {
 }
 
 const storeAnswer =
-  (step: typeof settleLabel, withdraws = false): Action['run'] =>
+  (step: typeof settleLabel, { withdraws = false } = {}): Action['run'] =>
   ({ workspace, scope, query: { dialog = '' } }, { answer = '' }) =>
     step(workspace, {
       ...scopeQuery(scope),
@@ -27,7 +27,7 @@ const storeAnswer =
     });
 
 const override =
-  (decision: 'use' | 'exclude' | 'clear', keepSingle = true): Action['run'] =>
+  (decision: 'use' | 'exclude' | 'clear', { keepSingle = true } = {}): Action['run'] =>
   ({ workspace, scope, query }) => {
     const { dialog, rater } = query;
     const assignment = numberIn(query.assignment);
@@ -49,19 +49,23 @@ const ACTIONS = {
     done: 'This dialog is now gold: raters can be tested on it.',
   },
   unsettle: {
-    run: storeAnswer(settleLabel, true),
+    run: storeAnswer(settleLabel, { withdraws: true }),
     done: 'Your answer is withdrawn.',
     undoes: true,
   },
   ungold: {
-    run: storeAnswer(markGold, true),
+    run: storeAnswer(markGold, { withdraws: true }),
     done: 'This dialog is no longer gold.',
     undoes: true,
   },
   use: { run: override('use'), done: 'The ratings are used, whatever the rules say.' },
   exclude: { run: override('exclude'), done: 'The ratings are excluded. Pay is not affected.' },
   undo: { run: override('clear'), done: 'Your decision is taken back.', undoes: true },
-  clear: { run: override('clear', false), done: 'The rules decide again.', undoes: true },
+  clear: {
+    run: override('clear', { keepSingle: false }),
+    done: 'The rules decide again.',
+    undoes: true,
+  },
   rateList: batch('list'),
   rateSample: batch('sample'),
 } satisfies Record<string, Action>;

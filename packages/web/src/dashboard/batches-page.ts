@@ -9,7 +9,7 @@ import { html } from 'hono/html';
 import { batchTitle } from '../report/costs.ts';
 import { type Content, facts, footnote, missing, tag } from '../report/parts.ts';
 import { heading } from './frame.ts';
-import { address, runnable, type View, type Visit } from './visit.ts';
+import { address, commandFor, type View, type Visit } from './visit.ts';
 
 const REFRESH_SECONDS = 20;
 
@@ -37,24 +37,15 @@ export async function batchesPage(visit: Visit): Promise<View> {
 
 function batchCard(visit: Visit, status: BatchStatus): Content {
   const { platform, state, dialogs, places, raters, ratersPerDialog, spending } = status;
+  const meters = [
+    meter('Assignments handed in', places.finished, places.total),
+    meter('Dialogs with all their ratings', dialogs.complete, dialogs.total),
+    spending && budgetMeter(spending),
+  ];
   return html`<section class="card"><h2>Batch <bdi>${batchTitle(status)}</bdi> ${tag(state, state === 'open' ? 'good' : 'neutral')}</h2>
 <p class="about">${platformTitle(platform)} · ${counted(ratersPerDialog, 'rater')} for each dialog</p>
 ${status.rounds && html`<p>${status.rounds.summary}</p>`}
-${ratersLink(status)}<div class="meters">${[
-    meter(
-      'Assignments handed in',
-      places.finished,
-      places.total,
-      outOf(places.finished, places.total),
-    ),
-    meter(
-      'Dialogs with all their ratings',
-      dialogs.complete,
-      dialogs.total,
-      outOf(dialogs.complete, dialogs.total),
-    ),
-    spending && budgetMeter(spending),
-  ]}</div>
+${ratersLink(status)}<div class="meters">${meters}</div>
 ${facts([['Raters', numeral(raters.length)], ['Working now', numeral(places.working)], ...(spending ? payFacts(spending) : [])])}
 ${nextStep(visit, status)}${
   places.finished > 0 &&
@@ -72,17 +63,13 @@ function ratersLink({ state, link, spending }: BatchStatus): Content {
   );
 }
 
-function meter(name: string, value: number, max: number, figure: string): Content {
+function meter(name: string, value: number, max: number, figure = outOf(value, max)): Content {
   return html`<label><span>${name}</span><b>${figure}</b><progress value="${value}" max="${max || 1}"></progress></label>`;
 }
 
 function budgetMeter({ spentCents, budgetCents, currency }: Spending): Content {
-  return meter(
-    'Budget spent',
-    spentCents,
-    budgetCents,
-    `${money(spentCents, currency)} of ${money(budgetCents, currency)}`,
-  );
+  const figure = `${money(spentCents, currency)} of ${money(budgetCents, currency)}`;
+  return meter('Budget spent', spentCents, budgetCents, figure);
 }
 
 function payFacts({ committedCents, hourlyCents, unpaid, currency }: Spending) {
@@ -96,9 +83,9 @@ function payFacts({ committedCents, hourlyCents, unpaid, currency }: Spending) {
 function nextStep(visit: Visit, { batch, state, places, spending, rounds }: BatchStatus): Content {
   const moveOn = rounds && stepForRounds(batch, rounds);
   const advice = (why: string, name: StepName) =>
-    footnote(html`${why} Run ${runnable(visit, step(name, { batch }))}`);
+    footnote(html`${why} Run ${commandFor(visit, step(name, { batch }))}`);
   return [
-    moveOn && footnote(html`To move it on, run ${runnable(visit, moveOn)}`),
+    moveOn && footnote(html`To move it on, run ${commandFor(visit, moveOn)}`),
     spending &&
       spending.unpaid.length > 0 &&
       advice('Some raters have finished and are not yet paid.', 'reviewHits'),

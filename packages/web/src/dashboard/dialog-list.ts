@@ -21,23 +21,9 @@ export const KINDS: Record<DialogKind, string> = {
 
 export function dialogQueryOf({ query }: Visit): DialogQuery {
   const { system, kind, field, value, lacks, spot, reason, taskOf, people, judge } = query;
+  const asGiven = { system, kind, field, value, lacks, spot, reason, taskOf, people, judge };
   const text = query.text?.trim() || undefined;
-  const [first, last] = [query.first, query.last].map(dateIn);
-  return {
-    system,
-    kind,
-    text,
-    field,
-    value,
-    lacks,
-    first,
-    last,
-    spot,
-    reason,
-    taskOf,
-    people,
-    judge,
-  };
+  return { ...asGiven, text, first: dateIn(query.first), last: dateIn(query.last) };
 }
 
 /** What narrows the list besides the fields of the search form, in words. */
@@ -81,10 +67,15 @@ export function searchFor(visit: Visit, text: string): Promise<WordSearch> {
 async function foundBy(visit: Visit, { system, spot, reason, people, judge }: DialogQuery) {
   if (judge !== undefined) {
     const cell = { isGood: people === 'good', passes: judge === 'good' };
-    return dialogsInCell(visit.workspace, visit.scope, await scoresOf(visit, true), cell);
+    return dialogsInCell(
+      visit.workspace,
+      visit.scope,
+      await scoresOf(visit, { mayBeStale: true }),
+      cell,
+    );
   }
   if (spot === undefined && reason === undefined) return undefined;
-  const { spots, judgeReasons } = await diagnosisOf(visit, true);
+  const { spots, judgeReasons } = await diagnosisOf(visit, { mayBeStale: true });
   const found = [
     ...spots.filter(({ name }) => name === spot),
     ...judgeReasons.filter(({ words }) => words[0] === reason),

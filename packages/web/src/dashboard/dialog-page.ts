@@ -2,8 +2,7 @@ import { counted, shortened } from '@dialometer/core/phrases';
 import { isScaled, type Question, ratesDialogs } from '@dialometer/core/questionnaire';
 import { transcript } from '@dialometer/crowd/form/transcript';
 import { turnNotes } from '@dialometer/pipeline/diagnosis/turn-notes';
-import type { DialogLabel } from '@dialometer/pipeline/report/browse';
-import { dialogNamed, responsesOf } from '@dialometer/pipeline/report/browse';
+import { type DialogLabel, dialogNamed, responsesOf } from '@dialometer/pipeline/report/browse';
 import { factsAbout, type ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
@@ -21,7 +20,9 @@ export async function dialogPage(visit: Visit): Promise<View> {
   const dialog = await dialogNamed(workspace, scope, query.id ?? '');
   const { id, system, turnCount, rowId } = dialog;
   const { items, next } = await responsesOf(workspace, scope, { dialogId: rowId }, startOf(visit));
-  const spots = (await diagnosisOf(visit, true)).spots.filter((spot) => spot.system === system);
+  const spots = (await diagnosisOf(visit, { mayBeStale: true })).spots.filter(
+    (spot) => spot.system === system,
+  );
   const notes = dialog.label?.good ? undefined : turnNotes(dialog.turns, spots);
   const list = query.list && `./dialogs?${new URLSearchParams(query.list)}`;
   const body = html`<p class="back"><a href="${list || address(visit, 'dialogs')}">Back to the list</a></p>${heading(html`<bdi>${id}</bdi>`, html`<bdi>${system}</bdi> · ${counted(turnCount, 'turn')}`)}

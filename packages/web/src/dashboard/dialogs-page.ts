@@ -5,6 +5,7 @@ import {
   type ListedDialog,
   listedDialogs,
   phrasesOf,
+  type WordSearch,
 } from '@dialometer/pipeline/report/find-dialogs';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { html } from 'hono/html';
@@ -22,13 +23,14 @@ import { address, scopeQuery, startOf, type View, type Visit } from './visit.ts'
 const RATINGS_SHOWN = 5;
 const SAMPLE = { length: 90, before: 30 };
 const USUAL_BATCH = 50;
+const MOST_RATERS = 10;
 const SEARCH_MILLISECONDS = 100;
 
 export async function dialogsPage(visit: Visit): Promise<View> {
   const { workspace, scope } = visit;
   const query = dialogQueryOf(visit);
   const search = query.text === undefined ? undefined : await searchFor(visit, query.text);
-  await search?.goOn(SEARCH_MILLISECONDS);
+  await search?.advance(SEARCH_MILLISECONDS);
   const all = search?.found ?? (await listFor(visit));
   const unread = search && search.read < search.list.length ? search : undefined;
   const lastPage = PAGE_SIZE * Math.max(0, Math.ceil(all.length / PAGE_SIZE) - 1);
@@ -41,18 +43,13 @@ export async function dialogsPage(visit: Visit): Promise<View> {
     all.slice(start, start + PAGE_SIZE),
     phrases,
   );
-  const isSearching = unread && (next === undefined || visit.query.count !== undefined);
+  const isSearching =
+    unread !== undefined && (next === undefined || visit.query.count !== undefined);
 
   const here = { ...query, from: start > 0 ? `${start}` : undefined };
-  const count = unread
-    ? html`${counted(all.length, 'dialog')} so far, after reading ${outOf(unread.read, unread.list.length)}. ${
-        isSearching
-          ? 'Still searching…'
-          : html`<a href="${address(visit, 'dialogs', { ...here, count: 'all' })}">Count them all</a>`
-      }`
-    : `${counted(all.length, 'dialog')}, worst first.`;
   const conditions = conditionsOf(query);
-  const isSample = query.spot !== undefined && (await diagnosisOf(visit, true)).isSample;
+  const isSample =
+    query.spot !== undefined && (await diagnosisOf(visit, { mayBeStale: true })).isSample;
   const body = [
     heading(
       'Dialogs',
@@ -62,7 +59,7 @@ export async function dialogsPage(visit: Visit): Promise<View> {
     await searchForm(visit, query),
     all.length === 0 && !unread
       ? missing('No dialog matches.')
-      : html`<p class="count">${count}${all.length > PAGE_SIZE && ` These are ${numeral(start + 1)} to ${numeral(start + dialogs.length)}.`}</p>`,
+      : html`<p class="count">${unread ? countSoFar(visit, unread, here, isSearching) : `${counted(all.length, 'dialog')}, worst first.`}${all.length > PAGE_SIZE && ` These are ${numeral(start + 1)} to ${numeral(start + dialogs.length)}.`}</p>`,
     dialogs.length > 0 &&
       html`<div class="card">${dialogTable(visit, dialogs, phrases, here)}${isSample && footnote('These are from the sample that was searched for weak spots.')}</div>`,
     pager(visit, 'dialogs', query, next, start),
@@ -71,8 +68,14 @@ export async function dialogsPage(visit: Visit): Promise<View> {
   return { title: 'Dialogs', body, refreshSeconds: isSearching ? 0 : undefined };
 }
 
+function countSoFar(visit: Visit, search: WordSearch, here: DialogQuery, isSearching: boolean) {
+  const { found, read, list } = search;
+  const countAll = html`<a href="${address(visit, 'dialogs', { ...here, count: 'all' })}">Count them all</a>`;
+  return html`${counted(found.length, 'dialog')} so far, after reading ${outOf(read, list.length)}. ${isSearching ? 'Still searching…' : countAll}`;
+}
+
 async function searchForm(visit: Visit, { text, system, kind, ...others }: DialogQuery) {
-  const systems = (await scoresOf(visit, true)).systems.map(
+  const systems = (await scoresOf(visit, { mayBeStale: true })).systems.map(
     ({ system }) => [system, system] as const,
   );
   const all = ['', 'All'] as const;
@@ -123,7 +126,7 @@ function highlighted(text: string, phrases: readonly string[]): Content {
 function batchForm(visit: Visit, query: DialogQuery, listed: number): Content {
   const number = (name: string, title: string, value: number, most: number) =>
     html`<label><span>${title}</span><input type="number" name="${name}" min="1" max="${most}" value="${value}" required></label>`;
-  const fields = html`<div class="fields">${number('dialogs', 'How many dialogs', Math.min(listed, USUAL_BATCH), LARGEST_BATCH)}${number('raters', 'Raters for each', 1, 10)}
+  const fields = html`<div class="fields">${number('dialogs', 'How many dialogs', Math.min(listed, USUAL_BATCH), LARGEST_BATCH)}${number('raters', 'Raters for each', 1, MOST_RATERS)}
 <label><span>Where raters reach this server</span><input type="url" name="url" value="${visit.serverUrl}" required></label></div>
 <div class="buttons">${actionButton('rateList', 'Rate the first of this list', true)}${actionButton('rateSample', query.system ? 'Rate a random sample of this system' : 'Rate a random sample')}</div>`;
   return html`<section class="card new-batch"><h2>Have dialogs rated</h2>${actionForm(visit, 'dialogs', query, fields)}

@@ -4,7 +4,7 @@ import { auditOf } from '@dialometer/pipeline/audit/audit-judges';
 import { distributionsOf } from '@dialometer/pipeline/report/distributions';
 import { evidenceFor } from '@dialometer/pipeline/report/evidence';
 import { batchesOf } from '@dialometer/pipeline/report/findings';
-import { worstDialogs } from '@dialometer/pipeline/report/worst-dialogs';
+import { worstDialogs } from '@dialometer/pipeline/report/shown-dialogs';
 import { lastDayOf, periodOf } from '@dialometer/pipeline/scope/period';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
 import { worstList } from '../report/bad-dialogs.ts';
@@ -22,7 +22,7 @@ import { trend } from '../report/trend.ts';
 import { weakSpots } from '../report/weak-spots.ts';
 import { heading } from './frame.ts';
 import { diagnosisOf, scoresOf } from './results.ts';
-import { address, runnable, type View, type Visit } from './visit.ts';
+import { address, commandFor, type View, type Visit } from './visit.ts';
 
 function linksOf(visit: Visit): Links {
   return {
@@ -43,7 +43,7 @@ export async function overviewPage(visit: Visit): Promise<View> {
     body: [
       summary(
         { scope, scores, evidence },
-        { ...links, why, runnable: (next) => runnable(visit, next) },
+        { ...links, why, commandFor: (next) => commandFor(visit, next) },
       ),
       differences(scores, links),
       trend(scores, ({ system, from }) =>
@@ -79,11 +79,7 @@ export async function trustPage(visit: Visit): Promise<View> {
   const body = [
     heading('Trust', 'What the scores rest on.'),
     ratingQuality(evidence, await distributionsOf(workspace, scope)),
-    judgeAudit(audit, {
-      dialog: links.dialog,
-      // The table is about all dates.
-      cell: (_, cell) => address(visit, 'dialogs', { ...cell, since: undefined, until: undefined }),
-    }),
+    judgeAudit(audit, links),
     modelQuality(evidence),
     methods({ scope, evidence, scores, batches: await batchesOf(workspace, scope) }),
   ];

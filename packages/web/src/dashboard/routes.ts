@@ -2,6 +2,7 @@ import { DialometerError, type ErrorCode } from '@dialometer/core/error';
 import { backgroundUpdates } from '@dialometer/pipeline/freshness/background';
 import { liveResults } from '@dialometer/pipeline/freshness/live-results';
 import { listScopes } from '@dialometer/pipeline/scope/report-scopes';
+import { withTarget } from '@dialometer/pipeline/scope/scope';
 import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
@@ -73,8 +74,7 @@ export function dashboardRoutes(workspace: Workspace, secret: string): Hono<Env>
     const scopes = await listScopes(workspace);
     const asked = chosenScope(scopes, query);
     const choices = choicesIn(asked, query);
-    const target = choices.question ?? asked.questionnaire.target;
-    const scope = { ...asked, questionnaire: { ...asked.questionnaire, target } };
+    const scope = withTarget(asked, choices.question);
     const done = c.req.method === 'GET' ? getCookie(c, DONE_COOKIE) : undefined;
     if (done) c.header('Set-Cookie', `${DONE_COOKIE}=; Max-Age=0`, { append: true });
     const visit = {

@@ -63,7 +63,7 @@ export function wordingOf({ workspace, scope }: Pick<Visit, 'workspace' | 'scope
   return { step: scoped, option: wording.option };
 }
 
-export function runnable(visit: Visit, next: NextStep): Content {
+export function commandFor(visit: Visit, next: NextStep): Content {
   return html`<code>${wordingOf(visit).step(next)}</code>`;
 }
 

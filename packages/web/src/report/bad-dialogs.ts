@@ -24,7 +24,7 @@ export function worstList(
     'The worst dialogs',
     dialogs.length === 0
       ? missing('No dialog is labelled bad so far.')
-      : html`<div class="card list">${items}</div>${footnote('The lowest by people’s ratings, then the lowest by the model’s. Transcripts are masked as they are for raters.')}`,
+      : html`<div class="card list">${items}</div>${footnote('The worst by people’s ratings, then the worst by the model’s. Transcripts are masked as they are for raters.')}`,
   );
 }
 

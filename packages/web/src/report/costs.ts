@@ -16,8 +16,9 @@ export function costs(batches: readonly BatchFigures[]): Markup {
     heading,
     numeric: true,
     cell(batch: BatchFigures) {
-      const value = batch.currency === null ? null : cents(batch);
-      return value === null || batch.currency === null ? '–' : money(value, batch.currency);
+      if (batch.currency === null) return '–';
+      const value = cents(batch);
+      return value === null ? '–' : money(value, batch.currency);
     },
   });
   const rows = table<BatchFigures>(batches, [

@@ -4,8 +4,7 @@ import { answerText } from '@dialometer/pipeline/report/answer-text';
 import type { LabelledDialog } from '@dialometer/pipeline/report/browse';
 import type { ShownDialog } from '@dialometer/pipeline/report/shown-dialogs';
 import { html } from 'hono/html';
-import type { Content } from './parts.ts';
-import { tag } from './parts.ts';
+import { type Content, tag } from './parts.ts';
 
 /** Learners name a feature as in "user says no: more than usual". */
 function described(feature: string) {
@@ -24,6 +23,10 @@ export function labelOf({ label }: LabelledDialog, question: Question): Content 
   return html`${tag(kind, kind)} <small>“${answer}”, ${source}</small>`;
 }
 
+/** A model is never sure, so nothing is rounded to 0% or 100%. */
+const chanceText = (chance: number) =>
+  chance < 0.005 ? 'Under 1%' : percent(Math.min(chance, 0.99));
+
 const MOST_RATINGS = 12;
 
 /** Why a dialog has its label. */
@@ -36,7 +39,7 @@ export function whyLabelled({ label, ratings, reasons }: ShownDialog, question: 
     ratings.length > 0 &&
       html`<p><b>Raters said</b>${answers}${ratings.length > MOST_RATINGS && `and ${ratings.length - MOST_RATINGS} more`}</p>`,
     pGood !== null &&
-      html`<p><b>Chance that it is good</b>${pGood < 0.005 ? 'Under 1%' : percent(Math.min(pGood, 0.99))}, by the model’s estimate</p>`,
+      html`<p><b>Chance that it is good</b>${chanceText(pGood)}, by the model’s estimate</p>`,
     reasonList(
       'The model holds against it',
       reasons.filter(({ effect }) => effect < 0),

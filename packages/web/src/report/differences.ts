@@ -1,5 +1,6 @@
 import { counted, withMinus } from '@dialometer/core/phrases';
 import { leadsOf, type SystemLead } from '@dialometer/pipeline/report/ranking';
+import { rangeText } from '@dialometer/pipeline/report/score-text';
 import { type Measure, measureOf } from '@dialometer/pipeline/scores/measure';
 import type { SystemScore, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { clamp } from '@dialometer/stats/arithmetic';
@@ -68,7 +69,7 @@ function leadRow(comparison: SystemLead, { writeGap }: Measure): ChartRow {
     note: clear ? 'clear' : 'not clear',
     marks: intervalMarks(lead, clear ? 'accent' : 'muted'),
     figure: signed(lead.estimate),
-    range: `${signed(lead.low)} to ${signed(lead.high)}`,
+    range: rangeText(lead, signed),
   };
 }
 

@@ -1,5 +1,6 @@
 // A report's charts as SVG files. They are read off the finished page, so each new chart has one.
 
+import { increment } from '@dialometer/core/collections';
 import { shortened } from '@dialometer/core/phrases';
 import { html, raw } from 'hono/html';
 import { parseHTML } from 'linkedom';
@@ -19,8 +20,8 @@ export async function figuresOf(page: string): Promise<FigureFile[]> {
     const title = chart.closest('.card')?.querySelector('h2, h3')?.textContent ?? '';
     const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['figure'];
     const stem = words.join('-').slice(0, 50);
-    names.set(stem, (names.get(stem) ?? 0) + 1);
-    const name = `${stem}${names.get(stem) === 1 ? '' : `.${names.get(stem)}`}.svg`;
+    const copy = increment(names, stem);
+    const name = copy === 1 ? `${stem}.svg` : `${stem}.${copy}.svg`;
     const svg = chart.matches('table') ? await drawnTable(title, chart) : chart.outerHTML;
     figures.push({ name, svg: `${inLightColours(svg)}\n` });
   }

@@ -4,8 +4,9 @@ import type { Audit, JudgeAudit } from '@dialometer/pipeline/audit/audit-judges'
 import type {
   Disagreement,
   SystemAudit,
+  Verdict,
   VerdictAgreement,
-} from '@dialometer/pipeline/audit/measure';
+} from '@dialometer/pipeline/audit/figures';
 import {
   describeBasis,
   describeComparison,
@@ -13,9 +14,12 @@ import {
   describeSaving,
   signedBias,
   VERDICT_TITLES,
-  withRange,
 } from '@dialometer/pipeline/audit/wording';
+import { hasInterval } from '@dialometer/pipeline/report/ranking';
+import { rangeText } from '@dialometer/pipeline/report/score-text';
+import type { Figure } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
+import { type Links, linked } from './links.ts';
 import {
   type Column,
   type Content,
@@ -27,18 +31,9 @@ import {
   table,
 } from './parts.ts';
 
-type Verdict = 'good' | 'bad';
+const RATINGS_SHOWN = 7;
 
-/** Where the page can lead on. */
-export interface AuditLinks {
-  dialog?(id: string): string;
-  cell?(judge: JudgeAudit, cell: Record<'people' | 'judge', Verdict>): string | undefined;
-}
-
-export function judgeAudit(
-  { judges, comparisons, dialogs }: Audit,
-  links: AuditLinks = {},
-): Content {
+export function judgeAudit({ judges, comparisons, dialogs }: Audit, links?: Links): Content {
   const [first, ...others] = judges;
   if (!first) return false;
   const comparedWith = ({ name }: JudgeAudit) =>
@@ -87,9 +82,12 @@ function overview(judge: JudgeAudit, dialogs: number, more: readonly string[] = 
   ]);
 }
 
-function ranged(...args: Parameters<typeof withRange>): Markup {
-  const [figure, range] = withRange(...args);
-  return html`${figure}${range && html` <small>${range}</small>`}`;
+function ranged(figure: Figure | null, write: (value: number) => string): Content {
+  if (!figure || figure.estimate === null) return '–';
+  return [
+    write(figure.estimate),
+    hasInterval(figure) && html` <small>${rangeText(figure, write)}</small>`,
+  ];
 }
 
 function systemsTable({ systems, biasUnit }: JudgeAudit): Markup {
@@ -125,7 +123,7 @@ function agreementTable({ agreement }: JudgeAudit): Content {
   ];
 }
 
-function confusionTable(audit: JudgeAudit, links: AuditLinks): Markup {
+function confusionTable(audit: JudgeAudit, links?: Links): Markup {
   const verdicts = ['good', 'bad'] as const;
   return table(verdicts, [
     { heading: 'Label', wide: true, cell: (people) => `People say ${people}` },
@@ -134,7 +132,7 @@ function confusionTable(audit: JudgeAudit, links: AuditLinks): Markup {
       numeric: true,
       cell(people: Verdict) {
         const count = audit.confusion[people][judge];
-        const address = count > 0 && links.cell?.(audit, { people, judge });
+        const address = count > 0 && links?.dialogs({ people, judge });
         const label = `${counted(count, 'dialog')}: people say ${people}, the judge ${judge}`;
         return address
           ? html`<a href="${address}" aria-label="${label}">${numeral(count)}</a>`
@@ -144,21 +142,21 @@ function confusionTable(audit: JudgeAudit, links: AuditLinks): Markup {
   ]);
 }
 
-function disagreementsTable({ disagreements }: JudgeAudit, links: AuditLinks): Markup {
-  const nameOf = ({ dialog }: Disagreement) =>
-    links.dialog
-      ? html`<a href="${links.dialog(dialog)}"><bdi>${dialog}</bdi></a>`
-      : html`<bdi>${dialog}</bdi>`;
+function disagreementsTable({ disagreements }: JudgeAudit, links?: Links): Markup {
   const reason: Column<Disagreement> = {
     heading: 'The judge’s reason',
     wide: true,
     cell: ({ reason }) => html`<bdi>${reason}</bdi>`,
   };
   return table(disagreements, [
-    { heading: 'Dialog', cell: nameOf },
+    { heading: 'Dialog', cell: ({ dialog }) => linked(dialog, links?.dialog(dialog)) },
     { heading: 'System', cell: ({ system }) => html`<bdi>${system}</bdi>` },
-    { heading: 'People', numeric: true, cell: ({ people }) => people.slice(0, 7).join(', ') },
-    { heading: 'Judge', numeric: true, cell: ({ judge }) => +judge.toPrecision(3) || '0' },
+    {
+      heading: 'People',
+      numeric: true,
+      cell: ({ people }) => people.slice(0, RATINGS_SHOWN).join(', '),
+    },
+    { heading: 'Judge', numeric: true, cell: ({ judge }) => +judge.toPrecision(3) },
     ...(disagreements.some(({ reason }) => reason) ? [reason] : []),
   ]);
 }

@@ -1,6 +1,7 @@
 import type { Markup } from '@dialometer/core/html';
 import { coefficient, numeral, percent } from '@dialometer/core/phrases';
 import type { Evidence } from '@dialometer/pipeline/report/evidence';
+import { rangeText } from '@dialometer/pipeline/report/score-text';
 import type { Performance, RunQuality } from '@dialometer/ssl/evaluation/run-quality';
 import * as Plot from '@observablehq/plot';
 import { html } from 'hono/html';
@@ -29,7 +30,7 @@ function baselines(method: string, quality: RunQuality): Markup {
   const { aucInterval } = quality;
   const own = aucInterval && {
     marks: intervalMarks(aucInterval, 'accent'),
-    range: `${coefficient(aucInterval.low)} to ${coefficient(aucInterval.high)}`,
+    range: rangeText(aucInterval, coefficient),
   };
   const rows = [
     { ...row('The model', quality.model), note: method, ...own },

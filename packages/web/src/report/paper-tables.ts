@@ -4,13 +4,13 @@ import { coefficient, percent } from '@dialometer/core/phrases';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { csvLine } from '@dialometer/formats/output/csv';
 import type { Findings } from '@dialometer/pipeline/report/findings';
-import { asMarkdownText } from '@dialometer/pipeline/report/markdown-summary';
+import { asMarkdownText, markdownTable } from '@dialometer/pipeline/report/markdown-summary';
 import { ranked, rankText } from '@dialometer/pipeline/report/ranking';
-import { figureText } from '@dialometer/pipeline/report/score-text';
-import { meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
+import { figureText, secondMeasureOf } from '@dialometer/pipeline/report/score-text';
+import { measureOf } from '@dialometer/pipeline/scores/measure';
 import { type Figure, NO_FIGURE } from '@dialometer/pipeline/scores/system-scores';
 
-export const TABLE_NAMES = ['ranking', 'agreement'] as const;
+const TABLE_NAMES = ['ranking', 'agreement'] as const;
 export type TableName = (typeof TABLE_NAMES)[number];
 
 /** One column for a reader, and one or more unrounded ones for a program. */
@@ -54,7 +54,9 @@ function columnsOver<Row>(rows: readonly Row[]) {
 }
 
 function ranking({ scores }: Findings): PaperTable {
-  const { scale, question, confidence } = scores;
+  const { question, confidence } = scores;
+  const main = measureOf(scores);
+  const mean = main.isShare ? secondMeasureOf(scores) : main;
   const { column, plain, figure } = columnsOver(ranked(scores));
   const columns = [
     plain('System', 'system', ({ system }) => system),
@@ -62,13 +64,12 @@ function ranking({ scores }: Findings): PaperTable {
       text: rankText(score),
       values: [score.rank.low, score.rank.high],
     })),
-    measureOf(scores).isShare && figure('Good', 'good_share', (one) => one.goodShare, percent),
-    scale &&
-      figure('Mean rating', 'mean_rating', (one) => one.meanRating, meanRatingMeasure(scale).write),
+    main.isShare && figure(main.heading, 'good_share', main.of, main.write),
+    mean && figure(mean.name, 'mean_rating', mean.of, mean.write),
     plain('Rated', 'rated', ({ rated }) => rated),
     plain('Dialogs', 'dialogs', ({ dialogs }) => dialogs),
   ];
-  const caption = `Systems by their ratings on “${question}”, with ${percent(confidence)} intervals and the ranks that the evidence allows. A figure without an interval is a model’s guess.`;
+  const caption = `Systems by their ratings on “${question}”, with ${percent(confidence)} intervals and the ranks that the evidence allows. A figure without an interval is only a guess.`;
   return { name: 'ranking', caption, columns: columns.flatMap((shown) => shown || []) };
 }
 
@@ -101,9 +102,9 @@ function agreement({ evidence }: Findings): PaperTable {
 const rowsOf = (columns: readonly Column[]) =>
   (columns[0]?.cells ?? []).map((_, row) => columns.flatMap(({ cells }) => cells[row] ?? []));
 
-function textsOf({ columns }: PaperTable, asText: (text: string) => string): string[][] {
+function textsOf({ columns }: PaperTable) {
   const body = rowsOf(columns).map((row) => row.map(({ text }) => text));
-  return [columns.map(({ heading }) => heading), ...body].map((row) => row.map(asText));
+  return { head: columns.map(({ heading }) => heading), body };
 }
 
 function csv({ columns }: PaperTable): string {
@@ -112,9 +113,8 @@ function csv({ columns }: PaperTable): string {
 }
 
 function markdown(table: PaperTable): string {
-  const [head, ...body] = textsOf(table, asMarkdownText).map((row) => `| ${row.join(' | ')} |`);
-  const rule = `|---|${'--:|'.repeat(table.columns.length - 1)}`;
-  return [asMarkdownText(table.caption), '', head, rule, ...body, ''].join('\n');
+  const { head, body } = textsOf(table);
+  return [asMarkdownText(table.caption), '', ...markdownTable(head, body), ''].join('\n');
 }
 
 const IN_LATEX: Record<string, string> = {
@@ -140,7 +140,8 @@ function asLatexText(text: string): string {
 }
 
 function latex(table: PaperTable): string {
-  const [head, ...body] = textsOf(table, asLatexText).map((row) => `${row.join(' & ')} \\\\`);
+  const { head, body } = textsOf(table);
+  const line = (cells: string[]) => `${cells.map(asLatexText).join(' & ')} \\\\`;
   return [
     '% Needs \\usepackage{booktabs}',
     '\\begin{table}',
@@ -148,7 +149,7 @@ function latex(table: PaperTable): string {
     `\\caption{${asLatexText(table.caption)}}`,
     `\\label{tab:${table.name}}`,
     `\\begin{tabular}{l${'r'.repeat(table.columns.length - 1)}}`,
-    ...['\\toprule', head, '\\midrule', ...body, '\\bottomrule'],
+    ...['\\toprule', line(head), '\\midrule', ...body.map(line), '\\bottomrule'],
     '\\end{tabular}',
     '\\end{table}\n',
   ].join('\n');

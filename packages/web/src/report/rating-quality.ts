@@ -1,10 +1,10 @@
 import type { Markup } from '@dialometer/core/html';
 import { coefficient, counted, numeral, percent, withMinus } from '@dialometer/core/phrases';
 import type { RuleName } from '@dialometer/core/rule-settings';
-
 import { goodMeans } from '@dialometer/pipeline/report/answer-text';
 import type { AnswerDistribution } from '@dialometer/pipeline/report/distributions';
 import type { Evidence } from '@dialometer/pipeline/report/evidence';
+import { rangeText } from '@dialometer/pipeline/report/score-text';
 import type { QuestionSummary, ValidationSummary } from '@dialometer/pipeline/validation/summary';
 import { html } from 'hono/html';
 import {
@@ -51,6 +51,11 @@ function distribution({ question, ratings, bins }: AnswerDistribution, axis: Axi
 }
 
 const ALPHA = 'Agreement between raters';
+const WIDEST_AXIS = { min: -1, steps: 4 };
+const ALPHA_AXES = [
+  { min: 0, steps: 4 },
+  { min: -0.25, steps: 5 },
+];
 
 function agreement({ questions }: ValidationSummary): Markup {
   const alphas = questions.map(({ agreement }) => agreement.alpha);
@@ -64,7 +69,7 @@ function agreement({ questions }: ValidationSummary): Markup {
     );
   }
   const lowest = Math.min(...alphas.map((alpha) => (alpha.defined ? alpha.value.low : 0)));
-  const [min, steps] = lowest < -0.25 ? [-1, 4] : lowest < 0 ? [-0.25, 5] : [0, 4];
+  const { min, steps } = ALPHA_AXES.find(({ min }) => min <= lowest) ?? WIDEST_AXIS;
   const axis = { ...axisOver(min, 1, (tick) => withMinus(`${tick}`), steps), reference: 0 };
   return card(
     ALPHA,
@@ -89,13 +94,12 @@ function alphaRow({
     reliability.defined ? coefficient(reliability.value.estimate) : '–',
   ];
   if (!alpha.defined) return { label: id, marks: [], figure: '–', range: 'undefined', more };
-  const { estimate, low, high } = alpha.value;
   return {
     label: id,
     note: { yes: '', unknown: '', doubtful: 'may be too low', no: 'too low' }[learnable],
     marks: intervalMarks(alpha.value, learnable === 'yes' ? 'accent' : 'bad'),
-    figure: coefficient(estimate),
-    range: `${coefficient(low)} to ${coefficient(high)}`,
+    figure: coefficient(alpha.value.estimate),
+    range: rangeText(alpha.value, coefficient),
     more,
   };
 }

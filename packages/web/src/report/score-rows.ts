@@ -1,5 +1,7 @@
 import { counted } from '@dialometer/core/phrases';
+import type { Estimate } from '@dialometer/core/statistic';
 import { hasInterval, ranked } from '@dialometer/pipeline/report/ranking';
+import { rangeText } from '@dialometer/pipeline/report/score-text';
 import type { Measure } from '@dialometer/pipeline/scores/measure';
 import type {
   Basis,
@@ -52,16 +54,18 @@ export function estimateText(figures: Figures, { of, write }: Measure): string {
   return estimate === null ? '–' : write(estimate);
 }
 
+/** "58 to 71%", for a narrow column. */
+export function shortRange(figure: Estimate, write: (value: number) => string): string {
+  return rangeText(figure, write).replace('% to', ' to');
+}
+
 export function scoreRow(label: string, score: Score, measure: Measure, tone: Tone): ChartRow {
-  const { write } = measure;
   const figure = measure.of(score);
   const measured = hasInterval(figure);
   return {
     label,
     marks: intervalMarks(figure, measured ? tone : 'muted'),
     figure: estimateText(score, measure),
-    range: measured
-      ? `${write(figure.low).replace('%', '')} to ${write(figure.high)}`
-      : IN_PLACE_OF_INTERVAL[score.basis],
+    range: measured ? shortRange(figure, measure.write) : IN_PLACE_OF_INTERVAL[score.basis],
   };
 }

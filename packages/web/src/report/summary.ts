@@ -6,10 +6,10 @@ import { type Check, checksOf } from '@dialometer/pipeline/report/checks';
 import { conclusionOf } from '@dialometer/pipeline/report/conclusion';
 import type { Findings } from '@dialometer/pipeline/report/findings';
 import { hasInterval, ranked, rankText } from '@dialometer/pipeline/report/ranking';
-import { periodText } from '@dialometer/pipeline/report/score-text';
+import { periodText, secondMeasureOf } from '@dialometer/pipeline/report/score-text';
 import { isAsked } from '@dialometer/pipeline/scope/report-scopes';
 import { targetOf } from '@dialometer/pipeline/scope/scope';
-import { meanRatingMeasure, measureOf } from '@dialometer/pipeline/scores/measure';
+import { measureOf } from '@dialometer/pipeline/scores/measure';
 import type { Ranked, Score, SystemScores } from '@dialometer/pipeline/scores/system-scores';
 import { html } from 'hono/html';
 import { chartTable } from './charts.ts';
@@ -22,7 +22,7 @@ type Standing = Pick<Findings, 'scope' | 'scores' | 'evidence'>;
 
 /** What only the dashboard has. */
 interface Live extends Links {
-  runnable(next: NextStep): Content;
+  commandFor(next: NextStep): Content;
   /** The address of the weak spots. */
   readonly why: string;
 }
@@ -36,7 +36,7 @@ export function summary(standing: Standing, live?: Live): Markup {
 <p class="lede">${detail}${live && scores.overall.rated > 0 && html` <a href="${live.why}">See why it fails</a>`}</p>
 ${systemScores(standing, live)}
 <h2 class="unseen">Can you believe it?</h2>
-<ul class="checks">${checksOf(scores, evidence).map((each) => check(each, each.next && live?.runnable(each.next)))}</ul>
+<ul class="checks">${checksOf(scores, evidence).map((each) => check(each, each.next && live?.commandFor(each.next)))}</ul>
 </div>`;
 }
 
@@ -78,16 +78,13 @@ ${isAsked(scope) && scores.notes.length > 0 && footnote(scores.notes.join(' '))}
 }
 
 function furtherColumns(scores: SystemScores) {
-  const { scale, usesModel } = scores;
+  const second = secondMeasureOf(scores);
   const measure = measureOf(scores);
   const column = (heading: string, cell: (score: Score & Ranked) => string) => ({ heading, cell });
   return [
     scores.differences.length > 1 && column('Rank', rankText),
-    usesModel && column('Humans alone', ({ humanOnly }) => estimateText(humanOnly, measure)),
-    scale &&
-      !scores.preferences &&
-      measure.isShare &&
-      column('Mean rating', (score) => estimateText(score, meanRatingMeasure(scale))),
+    scores.usesModel && column('Humans alone', ({ humanOnly }) => estimateText(humanOnly, measure)),
+    second && column(second.name, (score) => estimateText(score, second)),
     column('Rated', ({ rated }) => numeral(rated)),
     column('Dialogs', ({ dialogs }) => numeral(dialogs)),
   ].flatMap((shown) => shown || []);

@@ -7,7 +7,7 @@ import { html } from 'hono/html';
 import { axisOver, type ChartRow, chartTable, intervalMarks } from './charts.ts';
 import { type Links, linked } from './links.ts';
 import { type Content, card, footnote, missing, section, table } from './parts.ts';
-import { MOST_ROWS } from './score-rows.ts';
+import { MOST_ROWS, shortRange } from './score-rows.ts';
 
 const SHARES = axisOver(0, 1, (tick) => percent(tick));
 const MOST_CANDIDATES = 12;
@@ -69,9 +69,7 @@ function spotRow(spot: FoundWeakSpot, links?: Links): ChartRow {
     href: links?.dialogs({ system, spot: name }),
     marks: intervalMarks(goodShare, isConfirmed ? 'bad' : 'muted'),
     figure: written(goodShare.estimate),
-    range: hasInterval(goodShare)
-      ? `${written(goodShare.low).replace('%', '')} to ${written(goodShare.high)}`
-      : 'model’s guess',
+    range: hasInterval(goodShare) ? shortRange(goodShare, percent) : 'model’s guess',
     more: [written(goodShareElsewhere.estimate), numeral(dialogs), numeral(badDialogs)],
   };
 }
@@ -117,7 +115,7 @@ function repeatedTrials({ allSucceed }: Diagnosis): Content {
       label: k === 1 ? 'One trial' : `All of ${counted(k, 'trial')}`,
       marks: intervalMarks(share, 'accent'),
       figure: percent(share.estimate),
-      range: `${percent(share.low).replace('%', '')} to ${percent(share.high)}`,
+      range: shortRange(share, percent),
       more: [numeral(tasks)],
     })),
   }));

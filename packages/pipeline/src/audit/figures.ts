@@ -1,6 +1,7 @@
 // Sets one judge against people, on the dialogs that both have answered. Pure.
 
 import { groupBy, sumOf } from '@dialometer/core/collections';
+import type { Outcome } from '@dialometer/core/judgement';
 import { oriented, type Scale } from '@dialometer/core/scale';
 import { type Estimate, valueOrNull } from '@dialometer/core/statistic';
 import { auc } from '@dialometer/ssl/evaluation/metrics';
@@ -17,16 +18,16 @@ import {
   lengthBias,
   meanError,
 } from './bias.ts';
-import { passes, type Reading, scaleReading } from './reading.ts';
+import { type Cutoff, orientedScore, passes, scaleCutoff } from './cutoff.ts';
 
 export interface AuditedDialog {
   readonly rowId: number;
   readonly system: string;
-  /** The judge's, and the finer figure behind it. */
   readonly answer: number;
+  /** The judge's expected answer where it gave probabilities, and otherwise the answer. */
   readonly score: number;
-  /** People's, and their label. */
   readonly ratings: readonly number[];
+  /** By the human label. */
   readonly isGood: boolean;
   readonly replyLength?: number | undefined;
 }
@@ -39,9 +40,9 @@ export interface VerdictAgreement {
   readonly kappa: number | null;
 }
 
-type Verdict = 'good' | 'bad';
+export type Verdict = 'good' | 'bad';
 
-export interface Measures {
+export interface AuditStatistics {
   /** The chance that it ranks a good dialog above a bad one. */
   readonly auc: Estimate | null;
   /** Of the judge with one person, and of one person with another. */
@@ -58,17 +59,13 @@ export interface Measures {
   readonly savableShare: number;
 }
 
-export function upright(score: number, { lowerIsBetter }: Reading): number {
-  return lowerIsBetter ? -score : score;
-}
-
-export function measureJudge(dialogs: readonly AuditedDialog[], reading: Reading, scale: Scale) {
-  const people = scaleReading(scale);
+export function measureJudge(dialogs: readonly AuditedDialog[], cutoff: Cutoff, scale: Scale) {
+  const people = scaleCutoff(scale);
   const goodShareOf = ({ ratings }: AuditedDialog) =>
     mean(ratings.map((rating) => Number(passes(rating, people))));
-  const verdictOf = ({ answer }: AuditedDialog) => Number(passes(answer, reading));
-  const scoreOf = ({ score }: AuditedDialog) => upright(score, reading);
-  const isOnScale = reading.kind === 'scale';
+  const verdictOf = ({ answer }: AuditedDialog) => Number(passes(answer, cutoff));
+  const scoreOf = ({ score }: AuditedDialog) => orientedScore(score, cutoff);
+  const isOnScale = cutoff.kind === 'scale';
   const range = isOnScale ? scale.max - scale.min : 1;
   const errors = dialogs.map((dialog): JudgeError => {
     const { system, replyLength, score, ratings } = dialog;
@@ -83,25 +80,14 @@ export function measureJudge(dialogs: readonly AuditedDialog[], reading: Reading
     return { good, bad: own.length - good };
   };
   const good = dialogs.map(({ isGood }) => isGood);
-  const [area, goods] = [auc(dialogs.map(scoreOf), good), sumOf(good, Number)];
-  const measures: Measures = {
+  const goods = sumOf(good, Number);
+  const area = auc(dialogs.map(scoreOf), good);
+  const ratedTwice = dialogs.filter(({ ratings }) => ratings.length > 1);
+  const statistics: AuditStatistics = {
     auc: area.defined ? aucInterval(area.value, goods, dialogs.length - goods) : null,
     agreement: {
-      judge: agreementOf(
-        dialogs.map((dialog) => {
-          const [first, second] = [verdictOf(dialog), goodShareOf(dialog)];
-          return { first, second, same: first ? second : 1 - second };
-        }),
-      ),
-      people: agreementOf(
-        dialogs
-          .filter(({ ratings }) => ratings.length > 1)
-          .map((dialog) => {
-            const [share, { length }] = [goodShareOf(dialog), dialog.ratings];
-            const same = 1 - (2 * share * (1 - share) * length) / (length - 1);
-            return { first: share, second: share, same };
-          }),
-      ),
+      judge: agreementOf(dialogs.map((one) => judgeAndPerson(verdictOf(one), goodShareOf(one)))),
+      people: agreementOf(ratedTwice.map((one) => twoPeople(goodShareOf(one), one.ratings.length))),
     },
     confusion: { good: row(true), bad: row(false) },
     biasUnit: isOnScale ? 'points' : 'share',
@@ -110,10 +96,8 @@ export function measureJudge(dialogs: readonly AuditedDialog[], reading: Reading
     savableShare: explainedShare(dialogs, scoreOf, goodShareOf),
   };
 
-  const [byJudge, byPeople] = [
-    standardised(dialogs.map(scoreOf)),
-    standardised(dialogs.map(({ ratings }) => oriented(mean(ratings), scale))),
-  ];
+  const byJudge = standardised(dialogs.map(scoreOf));
+  const byPeople = standardised(dialogs.map(({ ratings }) => oriented(mean(ratings), scale)));
   const disagreements = dialogs
     .map((dialog, at) => ({ dialog, gap: Math.abs((byJudge[at] ?? 0) - (byPeople[at] ?? 0)) }))
     .filter(({ dialog }) => verdictOf(dialog) !== Number(dialog.isGood))
@@ -121,15 +105,25 @@ export function measureJudge(dialogs: readonly AuditedDialog[], reading: Reading
     .map(({ dialog }) => dialog);
   const errorsOf = groupBy(errors, ({ system }) => system);
   const biasFor = (system: string) => meanError(errorsOf.get(system) ?? []);
-  return { measures, disagreements, biasFor };
+  return { statistics, disagreements, biasFor };
 }
 
-/** For each dialog: each side's chance of saying good, and the chance that both say the same. */
-function agreementOf(
-  pairs: readonly Record<'first' | 'second' | 'same', number>[],
-): VerdictAgreement | null {
+/** On one dialog: each side's chance of saying good, and the chance that both say the same. */
+type Chances = Record<'first' | 'second' | 'same', number>;
+
+function judgeAndPerson(verdict: number, goodShare: number): Chances {
+  return { first: verdict, second: goodShare, same: verdict ? goodShare : 1 - goodShare };
+}
+
+/** Two of the dialog's ratings, drawn without replacement. */
+function twoPeople(goodShare: number, ratings: number): Chances {
+  const differ = (2 * goodShare * (1 - goodShare) * ratings) / (ratings - 1);
+  return { first: goodShare, second: goodShare, same: 1 - differ };
+}
+
+function agreementOf(pairs: readonly Chances[]): VerdictAgreement | null {
   if (pairs.length === 0) return null;
-  const meanOf = (key: keyof (typeof pairs)[number]) => mean(pairs.map((pair) => pair[key]));
+  const meanOf = (key: keyof Chances) => mean(pairs.map((pair) => pair[key]));
   const [first, second, share] = [meanOf('first'), meanOf('second'), meanOf('same')];
   const chance = first * second + (1 - first) * (1 - second);
   const kappa = chance < 1 ? (share - chance) / (1 - chance) : null;
@@ -139,10 +133,12 @@ function agreementOf(
 /** The adjusted R² within systems, by which a prediction-powered mean's variance falls. */
 function explainedShare(
   dialogs: readonly AuditedDialog[],
-  ...figures: [(dialog: AuditedDialog) => number, (dialog: AuditedDialog) => number]
+  scoreOf: (dialog: AuditedDialog) => number,
+  outcomeOf: (dialog: AuditedDialog) => number,
 ): number {
   const groups = [...groupBy(dialogs, ({ system }) => system).values()];
-  const [scores = [], outcomes = []] = figures.map((figureOf) => centredWithin(groups, figureOf));
+  const scores = centredWithin(groups, scoreOf);
+  const outcomes = centredWithin(groups, outcomeOf);
   const freedom = dialogs.length - groups.length;
   const r = freedom > 2 ? (valueOrNull(pearson(scores, outcomes)) ?? 0) : 0;
   return r > 0 ? Math.max(0, 1 - ((1 - r * r) * freedom) / (freedom - 1)) : 0;
@@ -157,7 +153,7 @@ export interface SystemAudit {
   readonly system: string;
   readonly judged: number;
   /** Asked, but with no answer. */
-  readonly missing: Record<'refused' | 'overlong' | 'invalid', number>;
+  readonly missing: Record<Exclude<Outcome, 'answered'>, number>;
   /** By the judge alone. */
   readonly passRate: Estimate | null;
   /** The system's share of good dialogs, as in its score. */
@@ -174,11 +170,11 @@ export interface Disagreement {
   readonly reason: string | null;
 }
 
-export interface JudgeFigures extends Measures {
+export interface JudgeFigures extends AuditStatistics {
   readonly name: string;
   /** Null for an imported score. */
   readonly version: number | null;
-  readonly reading: Reading;
+  readonly cutoff: Cutoff;
   /** The dialogs that it answered on, and those of them that it is set against people on. */
   readonly judged: number;
   readonly audited: number;
