@@ -2,7 +2,7 @@ import { counted } from '@dialometer/core/phrases';
 import type { BatchOptions } from '@dialometer/pipeline/batches/choose-batch';
 import { type Command, command } from '../command.ts';
 import { batchOptions } from '../options/batches.ts';
-import { showBatches } from '../output/batch-summary.ts';
+import { describeBatches } from '../output/batch-summary.ts';
 import { bonusCommand, reviewCommand } from './paying.ts';
 import { publishCommand, topUpCommand } from './publishing.ts';
 import { rehearseCommand } from './rehearsal.ts';
@@ -16,7 +16,7 @@ const status = command({
     const { hitStatus } = await import('@dialometer/pipeline/batches/status');
     return hitStatus(await workspace(), options);
   },
-  show: ({ batches }, { batch }) => showBatches(batches, batch !== undefined),
+  show: ({ batches }, { batch }) => describeBatches(batches, batch !== undefined),
 });
 
 const collect = command({
@@ -30,7 +30,7 @@ const collect = command({
   },
   show: ({ collected, batches }, { batch }) => [
     ...(collected > 0 ? [`Collected ${counted(collected, 'new assignment')}.`, ''] : []),
-    ...showBatches(batches, batch !== undefined),
+    ...describeBatches(batches, batch !== undefined),
   ],
 });
 
@@ -43,7 +43,7 @@ const close = command({
     const { closeHits } = await import('@dialometer/pipeline/batches/close');
     return closeHits(await workspace(), options);
   },
-  show: (batch) => showBatches([batch], false),
+  show: (batch) => describeBatches([batch], false),
 });
 
 export const batchCommands: Command[] = [

@@ -2,7 +2,7 @@ import { listed, numeral, quoted } from '@dialometer/core/phrases';
 import type { Removal } from '@dialometer/pipeline/import/remove-dialogs';
 import { type Command, command } from '../command.ts';
 import { corpusOption, option, yesOption } from '../options/common.ts';
-import { showSystems } from '../output/import-summary.ts';
+import { describeSystems } from '../output/import-summary.ts';
 import { next } from '../output/lines.ts';
 import { NO_DIALOGS } from '../output/status-summary.ts';
 import { table } from '../output/table.ts';
@@ -28,7 +28,7 @@ const corpusList = command({
               name,
               ...[dialogs, turns, ratedDialogs, ratings].map(numeral),
               questionnaires.join(', '),
-              showSystems(systems),
+              describeSystems(systems),
             ],
           ),
         ),
@@ -58,8 +58,8 @@ const corpusRemove = command({
     });
   },
   show: (removal, { user }) => [
-    showRemoval(removal),
-    ...(removal.removed && user !== undefined ? showErasure(removal) : []),
+    describeRemoval(removal),
+    ...(removal.removed && user !== undefined ? describeErasure(removal) : []),
   ],
 });
 
@@ -76,14 +76,20 @@ const ratingsRemove = command({
       confirm: (question) => options.yes || confirm(question, UNASKED),
     });
   },
-  show: (removal) => [showRemoval(removal), removal.removed && RECOMPUTE],
+  show: (removal) => [describeRemoval(removal), removal.removed && RECOMPUTE],
 });
 
-function showRemoval({ removed, description }: { removed: boolean; description: string }): string {
+function describeRemoval({
+  removed,
+  description,
+}: {
+  removed: boolean;
+  description: string;
+}): string {
   return removed ? `Deleted ${description}.` : 'Nothing was deleted.';
 }
 
-function showErasure({ overwritten, otherCorpora, backups }: Removal) {
+function describeErasure({ overwritten, otherCorpora, backups }: Removal) {
   return [
     'Later imports will leave these dialogs out.',
     !overwritten &&

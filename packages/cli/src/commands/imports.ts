@@ -4,14 +4,19 @@ import type { ImportDialogsOptions } from '@dialometer/pipeline/import/import-di
 import type { ImportRatingsOptions } from '@dialometer/pipeline/import/import-ratings';
 import type { ImportScoresOptions } from '@dialometer/pipeline/import/import-scores';
 import { type Command, command } from '../command.ts';
-import { corpusOption, option, scopeOptions } from '../options/common.ts';
-import { inputOptions, pairsOption } from '../options/input.ts';
+import {
+  corpusOption,
+  inputOptions,
+  option,
+  pairsOption,
+  scopeOptions,
+} from '../options/common.ts';
 import {
   DRY_RUN,
-  showAdded,
-  showDialogCounts,
-  showInputReport,
-  showPreview,
+  describeAdded,
+  describeDialogCounts,
+  describeInputReport,
+  describePreview,
 } from '../output/import-summary.ts';
 import { FIRST_BATCH, next, orElse, suggest } from '../output/lines.ts';
 import { corpusCommands } from './corpora.ts';
@@ -55,15 +60,16 @@ const corpusImport = command({
   },
   show: (result) =>
     'sample' in result
-      ? showPreview(result)
+      ? describePreview(result)
       : [
-          ...showDialogCounts(result),
-          ...showInputReport(result),
+          ...describeDialogCounts(result),
+          ...describeInputReport(result),
           ...(result.ratings > 0
             ? [next('run')]
             : [next(FIRST_BATCH), orElse('ratings:import FILE', 'for ratings that you have')]),
         ],
 });
+
 const ratingsImport = command({
   usage: 'ratings:import <files...>',
   summary: 'Load ratings that you already have',
@@ -85,7 +91,7 @@ const ratingsImport = command({
   },
   show: (result, { handPicked, dryRun }) => [
     dryRun && `Dry run, reading the format ${listed(result.formats)}. The import would say:`,
-    showAdded(result, 'rating'),
+    describeAdded(result, 'rating'),
     result.decided > 0 && `Updated the status of ${counted(result.decided, 'assignment')}.`,
     result.newlyRated > 0 &&
       (handPicked
@@ -97,7 +103,7 @@ const ratingsImport = command({
     handPicked &&
       result.alreadyHad > 0 &&
       'Ratings that it already had stay as they were recorded. To change that, take their import back with ratings:remove.',
-    ...showInputReport(result),
+    ...describeInputReport(result),
     result.importId !== null &&
       suggest('To take this back', [
         'ratings:remove',
@@ -123,10 +129,10 @@ const scoresImport = command({
     return importScores(await workspace(), { ...options, files });
   },
   show: (result) => [
-    showAdded(result, 'score'),
+    describeAdded(result, 'score'),
     result.replaced > 0 && `Replaced ${counted(result.replaced, 'score')}.`,
     `Names: ${listed(result.names)}. They are features for the model, and never count as ratings.`,
-    ...showInputReport(result),
+    ...describeInputReport(result),
     next('run'),
   ],
 });

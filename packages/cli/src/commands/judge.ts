@@ -1,15 +1,14 @@
-import { readFile } from 'node:fs/promises';
-import { text } from 'node:stream/consumers';
 import { DialometerError } from '@dialometer/core/error';
 import type { AuditOptions } from '@dialometer/pipeline/audit/audit-judges';
 import { DEFAULT_CONCURRENCY, DEFAULT_JUDGE_SAMPLE } from '@dialometer/pipeline/judging/limits';
 import type { JudgeOptions } from '@dialometer/pipeline/judging/run-judge';
 import { InvalidArgumentError } from 'commander';
 import { type Command, command } from '../command.ts';
-import { asking, cents, type Flags, listOption, stepOptions } from '../options/batches.ts';
+import { asking, cents, type Flags, stepOptions } from '../options/batches.ts';
 import {
   decimal,
   integer,
+  listOption,
   option,
   questionOption,
   scopeOptions,
@@ -17,16 +16,12 @@ import {
 } from '../options/common.ts';
 import { describeAudit } from '../output/audit-summary.ts';
 import { describeJudgePlan, describeJudgeRun } from '../output/judge-summary.ts';
+import { readText } from '../read-text.ts';
 
 function price(given: string) {
   const [, input, output] = /^(?:input=)?(\d*\.?\d+), *(?:output=)?(\d*\.?\d+)$/.exec(given) ?? [];
   if (input && output) return { input: Number(input), output: Number(output) };
   throw new InvalidArgumentError('Give two amounts, such as input=0.40,output=1.60.');
-}
-
-async function readText(file: string): Promise<string> {
-  const { textOf } = await import('@dialometer/formats/input/text');
-  return text(textOf(file, [await readFile(file)]));
 }
 
 const runJudgeCommand = command({
@@ -86,11 +81,7 @@ const auditCommand = command({
   examples: ['judge:audit', 'judge:audit 2 1', 'judge:audit helpfulness --pass-from 70'],
   options: [
     questionOption,
-    option(
-      '--pass-from <score>',
-      'the lowest imported score that is a pass',
-      decimal(Number.MIN_SAFE_INTEGER),
-    ),
+    option('--pass-from <score>', 'the lowest imported score that is a pass', decimal()),
     ...scopeOptions,
   ],
   async run({ workspace, args: judges }, options: AuditOptions) {

@@ -6,9 +6,8 @@ import type { StoredAnswer } from '@dialometer/pipeline/validation/decisions';
 import type { ImportedAnswers } from '@dialometer/pipeline/validation/import-answers';
 import type { AnswerKind } from '@dialometer/store/validation/known-answers';
 import { type Command, type Context, command } from '../command.ts';
-import { option, questionOption, scopeOptions } from '../options/common.ts';
-import { inputOptions } from '../options/input.ts';
-import { showInputReport } from '../output/import-summary.ts';
+import { inputOptions, option, questionOption, scopeOptions } from '../options/common.ts';
+import { describeInputReport } from '../output/import-summary.ts';
 import { ratingCounts } from '../output/validation-summary.ts';
 
 interface Options extends ScopeOptions, InputOptions {
@@ -28,7 +27,8 @@ async function storeAnswer(
     const { importAnswers } = await import('@dialometer/pipeline/validation/import-answers');
     return importAnswers(await workspace(), { ...options, kind, files: [from] });
   }
-  if (from !== undefined || dialog === undefined || (answer === null) !== clear) {
+  const hasAnswerOrClear = clear ? answer === null : answer !== null;
+  if (from !== undefined || dialog === undefined || !hasAnswerOrClear) {
     throw invalid(
       'It is not clear which answer to store',
       'Give a dialog and its answer, a dialog and --clear, or only --from FILE.',
@@ -60,7 +60,7 @@ function answerCommand(name: string, kind: AnswerKind, summary: string): Command
     run: (context, options: Options) => storeAnswer(kind, context, options),
     show: (result) => [
       ...('answers' in result
-        ? [`Stored ${counted(result.answers, `${kind} answer`)}.`, ...showInputReport(result)]
+        ? [`Stored ${counted(result.answers, `${kind} answer`)}.`, ...describeInputReport(result)]
         : [describe(result)]),
       ratingCounts(result.validation),
     ],

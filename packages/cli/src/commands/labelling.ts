@@ -98,6 +98,7 @@ const workerCommand = command({
   },
   show: ({ threads }) => [`Waiting for work with ${counted(threads, 'thread')}. Ctrl-C stops.`],
 });
+
 export const labellingCommands: Command[] = [
   autolabelCommand,
   predictCommand,

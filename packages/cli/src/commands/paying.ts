@@ -9,13 +9,14 @@ import {
   batchOptions,
   cents,
   type Flags,
-  listOption,
   spendingOptions,
   stepOptions,
 } from '../options/batches.ts';
-import { commaSeparated, option } from '../options/common.ts';
+import { commaSeparated, listOption, option } from '../options/common.ts';
 import { next } from '../output/lines.ts';
 import { describeBonuses, describeReview } from '../output/payment-summary.ts';
+
+const DRY_RUN = 'Dry run, as of the last hits:collect: nothing was sent.';
 
 function ground(text: string): Ground {
   const known = GROUNDS.find((name) => name === text);
@@ -51,14 +52,16 @@ export const reviewCommand = command({
   show: (review, { dryRun }) => [
     ...describeReview(review),
     '',
-    dryRun
-      ? 'Dry run, as of the last hits:collect: nothing was sent.'
-      : hasFailures(review)
-        ? next(`hits:review --batch ${review.batch}`, 'later')
-        : next('hits:status'),
+    dryRun ? DRY_RUN : afterReview(review),
   ],
   exitCode: (review) => Number(hasFailures(review)),
 });
+
+function afterReview(review: Review) {
+  return hasFailures(review)
+    ? next(`hits:review --batch ${review.batch}`, 'later')
+    : next('hits:status');
+}
 
 function hasFailures({ decisions }: Review): boolean {
   return decisions.some(({ outcome }) => outcome === 'failed');
@@ -95,9 +98,7 @@ export const bonusCommand = command({
       confirm,
     });
   },
-  show: (run, { dryRun }) => [
-    ...describeBonuses(run),
-    dryRun && 'Dry run, as of the last hits:collect: nothing was sent.',
-  ],
-  exitCode: ({ bonuses }) => Number(bonuses.some(({ outcome }) => /failed|unknown/.test(outcome))),
+  show: (run, { dryRun }) => [...describeBonuses(run), dryRun && DRY_RUN],
+  exitCode: ({ bonuses }) =>
+    Number(bonuses.some(({ outcome }) => outcome === 'failed' || outcome === 'unknown')),
 });

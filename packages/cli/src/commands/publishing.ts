@@ -10,19 +10,18 @@ import {
   batchOptions,
   compositionOptions,
   type Flags,
-  listOption,
   spendingOptions,
   stepOptions,
   termsOptions,
 } from '../options/batches.ts';
-import { decimal, integer, option } from '../options/common.ts';
+import { decimal, integer, listOption, option } from '../options/common.ts';
 import { next } from '../output/lines.ts';
 import {
   describeHidden,
+  describeOutcome,
   describePublication,
   describeTopUp,
   needsServer,
-  showOutcome,
 } from '../output/publication-summary.ts';
 
 export const publishCommand = command({
@@ -88,8 +87,9 @@ export const publishCommand = command({
       onHidden: (hidden) => warn(context.reporter, describeHidden(hidden)),
     });
   },
-  show: (publication) => [...describePublication(publication), '', ...showOutcome(publication)],
+  show: (publication) => [...describePublication(publication), '', ...describeOutcome(publication)],
 });
+
 export const topUpCommand = command({
   usage: 'hits:topup',
   summary: 'Add the places that bring each dialog back to its number of used ratings',

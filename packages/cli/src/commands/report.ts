@@ -5,20 +5,19 @@ import { figureText } from '@dialometer/pipeline/report/score-text';
 import type { RunOptions, RunResult } from '@dialometer/web/report/run';
 import type { Report, ReportOptions } from '@dialometer/web/report/write-report';
 import { type Command, command } from '../command.ts';
-import { listOption } from '../options/batches.ts';
 import {
   everyOption,
+  listOption,
   option,
+  pairsOption,
   periodOptions,
   questionOption,
   scopeOptions,
 } from '../options/common.ts';
-import { pairsOption } from '../options/input.ts';
 import { type Line, suggests } from '../output/lines.ts';
+import { describeScores } from '../output/score-summary.ts';
 import { commandOfStep } from '../output/wording.ts';
-import { EXIT_CODES, scoreCommands } from './scores.ts';
-
-const scoring = scoreCommands[0] as Required<Command<RunOptions, Report>>;
+import { EXIT_CODES, releaseExitCode, scoreOptions } from './scores.ts';
 
 const outOption = option(
   '--out <file>',
@@ -37,6 +36,7 @@ function weakSpotLines({ weakSpots, worthRating }: Report): Line[] {
 
 function closingLines(report: Report): Line[] {
   const { out, checks, figures } = report;
+  const [firstFigure] = figures;
   return [
     ...weakSpotLines(report),
     ...checks
@@ -45,12 +45,18 @@ function closingLines(report: Report): Line[] {
         ({ title, detail, next }) =>
           advice`${title}. ${detail}${next ? advice` Run ${next}.` : ''}`,
       ),
-    figures.length > 0 &&
-      `Wrote ${counted(figures.length, 'figure')} to ${dirname(figures[0] as string)}.`,
+    firstFigure !== undefined &&
+      `Wrote ${counted(figures.length, 'figure')} to ${dirname(firstFigure)}.`,
     /\.html?$/i.test(out)
       ? advice`Wrote ${out}. Open it in a browser, or run ${step('startServer')} for the dashboard.`
       : `Wrote ${out}.`,
   ];
+}
+
+/** As `systems:score` prints them. The slices and the trend that nobody asked for stay in the report. */
+function scoreLines(report: Report, { by, every }: RunOptions): Line[] {
+  const scores = { ...report, slices: by ? report.slices : [], trend: every && report.trend };
+  return describeScores(scores).filter((line) => !suggests(line, 'report'));
 }
 
 function reportJson(report: Report) {
@@ -77,7 +83,7 @@ export const runCommand = command<RunOptions, RunResult>({
     option('--system <name>', 'the system of dialogs whose log names none'),
     pairsOption('--map <field=column,...>', 'the columns that hold these fields of the dialogs'),
     outOption,
-    ...scoring.options,
+    ...scoreOptions,
   ],
   async run({ args: files, workspace }, options: RunOptions): Promise<RunResult> {
     const { run } = await import('@dialometer/web/report/run');
@@ -89,21 +95,10 @@ export const runCommand = command<RunOptions, RunResult>({
       `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
     report.judged > 0 && `The judge answered on ${counted(report.judged, 'new dialog')}.`,
     '',
-    // The report has the slices that nobody asked for, and is already written.
-    ...scoring
-      .show(
-        {
-          ...report,
-          slices: options.by ? report.slices : [],
-          trend: options.every && report.trend,
-        },
-        options,
-      )
-      .filter((line) => !suggests(line, 'report')),
+    ...scoreLines(report, options),
     ...closingLines(report),
   ],
-  exitCode: (report, options) =>
-    report.newAlerts.length > 0 ? EXIT_CODES.fail : scoring.exitCode(report, options),
+  exitCode: (report) => (report.newAlerts.length > 0 ? EXIT_CODES.fail : releaseExitCode(report)),
 });
 
 const report = command({

@@ -1,26 +1,21 @@
 import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
 import type { RatingPlanOptions } from '@dialometer/pipeline/scores/plan-ratings';
 import type { Limit } from '@dialometer/pipeline/scores/release-check';
-import type { ScoreOptions } from '@dialometer/pipeline/scores/score-systems';
+import type { CheckedScores, ScoreOptions } from '@dialometer/pipeline/scores/score-systems';
 import { InvalidArgumentError, Option } from 'commander';
 import { type Command, command } from '../command.ts';
-import {
-  compositionOptions,
-  type Flags,
-  listOption,
-  stepOptions,
-  termsOptions,
-} from '../options/batches.ts';
+import { compositionOptions, type Flags, stepOptions, termsOptions } from '../options/batches.ts';
 import {
   commaSeparated,
   decimal,
   everyOption,
+  listOption,
   option,
   periodOptions,
   scopeOptions,
 } from '../options/common.ts';
-import { planSummary } from '../output/plan-summary.ts';
-import { scoreSummary } from '../output/score-summary.ts';
+import { describePlan } from '../output/plan-summary.ts';
+import { describeScores } from '../output/score-summary.ts';
 
 /** 1 is taken: it means that the command itself failed. */
 export const EXIT_CODES = { pass: 0, fail: 2, undecided: 3 };
@@ -47,6 +42,39 @@ function limit(least: number) {
   };
 }
 
+export const scoreOptions = [
+  ...scopeOptions,
+  option('--question <id>', 'the question to score in detail and to check (default: the target)'),
+  listOption('--by <fields>', 'also score each value of these fields of the metadata'),
+  option(
+    '--typical [field]',
+    'weight dialogs by how common their length, or this field’s value, is',
+  ),
+  option('--weight-by <field>', 'weight dialogs by this field of the metadata'),
+  option(
+    '--weights <pairs>',
+    'the weights of its values, as in refund=3,greeting=0.5',
+    amounts(0, 'refund=3,greeting=0.5'),
+  ),
+  ...periodOptions,
+  everyOption,
+  option('--summary <file>', 'write a short summary in Markdown'),
+  option('--baseline <system>', 'compare with this system only'),
+  option('--candidate <system>', 'check this system: exit code 2 if it fails, 3 if undecided'),
+  new Option(
+    '--margin <share>',
+    'how much worse than the baseline it may be (default: 0), or pairs such as solved=0,tone=0.05',
+  ).argParser(limit(0)),
+  new Option(
+    '--at-least <share>',
+    'the score that it, or else every system, must reach, or pairs such as solved=0.7,tone=0.9',
+  ).argParser(limit(-Infinity)),
+];
+
+export function releaseExitCode({ release }: CheckedScores): number {
+  return EXIT_CODES[release?.outcome ?? 'pass'];
+}
+
 const score = command({
   usage: 'systems:score',
   summary: 'Say how good each system is, with intervals, or check a release',
@@ -56,40 +84,13 @@ const score = command({
     'systems:score --since 30d --every day',
     'systems:score --candidate v2 --baseline v1 --margin 0.05',
   ],
-  options: [
-    ...scopeOptions,
-    option('--question <id>', 'the question to score in detail and to check (default: the target)'),
-    listOption('--by <fields>', 'also score each value of these fields of the metadata'),
-    option(
-      '--typical [field]',
-      'weight dialogs by how common their length, or this field’s value, is',
-    ),
-    option('--weight-by <field>', 'weight dialogs by this field of the metadata'),
-    option(
-      '--weights <pairs>',
-      'the weights of its values, as in refund=3,greeting=0.5',
-      amounts(0, 'refund=3,greeting=0.5'),
-    ),
-    ...periodOptions,
-    everyOption,
-    option('--summary <file>', 'write a short summary in Markdown'),
-    option('--baseline <system>', 'compare with this system only'),
-    option('--candidate <system>', 'check this system: exit code 2 if it fails, 3 if undecided'),
-    new Option(
-      '--margin <share>',
-      'how much worse than the baseline it may be (default: 0), or pairs such as solved=0,tone=0.05',
-    ).argParser(limit(0)),
-    new Option(
-      '--at-least <share>',
-      'the score that it, or else every system, must reach, or pairs such as solved=0.7,tone=0.9',
-    ).argParser(limit(Number.MIN_SAFE_INTEGER)),
-  ],
+  options: scoreOptions,
   async run({ workspace }, options: ScopeOptions & ScoreOptions) {
     const { scoreSystems } = await import('@dialometer/pipeline/scores/score-systems');
     return scoreSystems(await workspace(), options);
   },
-  show: scoreSummary,
-  exitCode: ({ release }) => EXIT_CODES[release?.outcome ?? 'pass'],
+  show: describeScores,
+  exitCode: releaseExitCode,
 });
 
 const plan = command({
@@ -111,7 +112,7 @@ const plan = command({
     const { planRatings } = await import('@dialometer/pipeline/scores/plan-ratings');
     return planRatings(await workspace(), stepOptions(options));
   },
-  show: planSummary,
+  show: describePlan,
 });
 
 export const scoreCommands: Command[] = [score, plan];

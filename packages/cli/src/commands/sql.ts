@@ -1,10 +1,10 @@
-import { text } from 'node:stream/consumers';
 import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { csvLine } from '@dialometer/formats/output/csv';
 import { command } from '../command.ts';
 import { option } from '../options/common.ts';
 import { table } from '../output/table.ts';
+import { readText } from '../read-text.ts';
 
 interface SqlOptions {
   readonly file?: string;
@@ -20,11 +20,9 @@ export const sqlCommand = command({
     option('--csv', 'print CSV').conflicts('json'),
   ],
   async run({ args: [given], workspace }, { file }: SqlOptions) {
-    if ((given === undefined) === (file === undefined)) {
-      throw invalid('sql takes one query', 'Give it in quotes, or with --file.');
-    }
+    const statement = await statementOf(given, file);
     const { query } = await import('@dialometer/pipeline/query');
-    return query(await workspace(), given ?? (await readQuery(file as string)), interruption());
+    return query(await workspace(), statement, interruption());
   },
   json: ({ columns, rows }) =>
     rows.map((row) => Object.fromEntries(columns.map((name, index) => [name, row[index]]))),
@@ -40,6 +38,12 @@ export const sqlCommand = command({
   },
 });
 
+async function statementOf(given: string | undefined, file: string | undefined) {
+  if (file === undefined && given !== undefined) return given;
+  if (file !== undefined && given === undefined) return readText(file);
+  throw invalid('sql takes one query', 'Give it in quotes, or with --file.');
+}
+
 /** Fires just before Ctrl-C ends the process. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
@@ -50,12 +54,6 @@ function interruption(): AbortSignal {
     });
   }
   return controller.signal;
-}
-
-async function readQuery(file: string): Promise<string> {
-  const { createReadStream } = await import('node:fs');
-  const { textOf } = await import('@dialometer/formats/input/text');
-  return text(textOf(file, file === '-' ? process.stdin : createReadStream(file)));
 }
 
 function cellOf(value: unknown): string {

@@ -2,14 +2,13 @@ import { AGGREGATOR_NAMES } from '@dialometer/core/aggregator-names';
 import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import type { ScopeOptions } from '@dialometer/pipeline/scope/scope';
-
 import type { OverrideOptions } from '@dialometer/pipeline/validation/decisions';
 import type { ValidateOptions } from '@dialometer/pipeline/validation/validate-labels';
 import type { ResponseFilter } from '@dialometer/store/validation/verdicts';
 import { type Command, command } from '../command.ts';
 import { integer, option, questionOption, scopeOptions } from '../options/common.ts';
 import { table } from '../output/table.ts';
-import { ratingCounts, validationSummary } from '../output/validation-summary.ts';
+import { describeValidation, ratingCounts } from '../output/validation-summary.ts';
 import { knownAnswerCommands } from './known-answers.ts';
 
 const ROWS_SHOWN = 50;
@@ -41,7 +40,7 @@ const validate = command({
     const { validateLabels } = await import('@dialometer/pipeline/validation/validate-labels');
     return validateLabels(await workspace(), options);
   },
-  show: (validation, { details = false }) => validationSummary(validation, details),
+  show: (validation, { details = false }) => describeValidation(validation, details),
 });
 
 const verdicts = command({

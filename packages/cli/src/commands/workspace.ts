@@ -45,4 +45,5 @@ const initCommand = command({
     ),
   ],
 });
+
 export const workspaceCommands: Command[] = [demoCommand, initCommand, statusCommand];

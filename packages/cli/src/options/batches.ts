@@ -9,9 +9,9 @@ import { InvalidArgumentError } from 'commander';
 import type { Context } from '../command.ts';
 import { type Line, textOfLines } from '../output/lines.ts';
 import {
-  commaSeparated,
   corpusOption,
   integer,
+  listOption,
   option,
   periodOptions,
   scopeOptions,
@@ -24,14 +24,6 @@ export function cents(text: string): number {
   const amount = Math.round(Number(text) * 100);
   if (/^(\d+(\.\d\d?)?|\.\d\d?)$/.test(text) && amount > 0 && amount <= MOST_CENTS) return amount;
   throw new InvalidArgumentError('Give an amount in dollars or pounds, such as 1.50.');
-}
-
-/** Given once with commas, or several times. */
-export function listOption(flags: string, description: string) {
-  return option(flags, description).argParser((text, earlier: string[] = []) => [
-    ...earlier,
-    ...commaSeparated(String)(text),
-  ]);
 }
 
 /** Which dialogs go into a batch, and how they are dealt into HITs. */

@@ -15,16 +15,38 @@ export function integer(min: number, max = LARGEST_INTEGER): (text: string) => n
   };
 }
 
-export function decimal(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+export function decimal(min = -Infinity, max = Infinity): (text: string) => number {
   return (text) => {
-    if (text.trim() !== '' && Number(text) >= min && Number(text) <= max) return Number(text);
-    const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
-    throw new InvalidArgumentError(`Give a number ${range}, with a point for decimals.`);
+    const value = text.trim() === '' ? Number.NaN : Number(text);
+    if (Number.isFinite(value) && value >= min && value <= max) return value;
+    const lowest = min > -Infinity ? ` of at least ${min}` : '';
+    const range = max < Infinity ? ` from ${min} to ${max}` : lowest;
+    throw new InvalidArgumentError(`Give a number${range}, with a point for decimals.`);
   };
 }
 
 export function commaSeparated<Item>(parse: (text: string) => Item): (text: string) => Item[] {
   return (text) => text.split(',').map((item) => parse(item.trim()));
+}
+
+/** Given once with commas, or several times. */
+export function listOption(flags: string, description: string) {
+  return option(flags, description).argParser((text, earlier: string[] = []) => [
+    ...earlier,
+    ...commaSeparated(String)(text),
+  ]);
+}
+
+/** NAME=VALUE pairs, separated by commas or given by repeating the option. */
+export function pairsOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text, earlier: object = {}) => {
+    const pairs = text.split(/,(?=[^,=]+=)/).map((pair) => {
+      const [, name, value] = /^([^=]+)=(.+)$/.exec(pair) ?? [];
+      if (name && value) return [name.trim(), value.trim()];
+      throw new InvalidArgumentError('Write NAME=VALUE, with commas between several.');
+    });
+    return { ...earlier, ...Object.fromEntries(pairs) };
+  });
 }
 
 export const corpusOption = option('--corpus <name>', 'the corpus, if there are several');
@@ -55,3 +77,9 @@ export const everyOption = option('--every <step>', 'add a trend, and alerts').c
   'day',
   'week',
 ]);
+
+export const inputOptions = [
+  pairsOption('--map <field=column,...>', 'the columns or paths that hold these fields'),
+  option('--encoding <name>', 'such as windows-1251, where it is not recognised'),
+  option('--skip-invalid', 'load the rest, and list the bad records'),
+];

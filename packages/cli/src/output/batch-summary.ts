@@ -9,12 +9,12 @@ import { titledTable } from './table.ts';
 /** In an overview, a list ends after this many lines. */
 const SHOWN = 10;
 
-export function showBatches(batches: readonly BatchStatus[], inFull: boolean): Line[] {
+export function describeBatches(batches: readonly BatchStatus[], inFull: boolean): Line[] {
   if (batches.length === 0) return ['Nothing has been published yet.', next(FIRST_BATCH)];
-  return paragraphs(batches.map((batch) => showBatch(batch, inFull)));
+  return paragraphs(batches.map((batch) => describeBatch(batch, inFull)));
 }
 
-function showBatch(status: BatchStatus, inFull: boolean): Line[] {
+function describeBatch(status: BatchStatus, inFull: boolean): Line[] {
   const { batch, name, platform, corpus, state, link, dialogs, places, spending } = status;
   const listing = (title: string, header: string[], rows: (string | number)[][]) => {
     const shown = inFull ? rows : rows.slice(0, SHOWN);
@@ -28,7 +28,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Line[] {
     !!status.rounds && `  Rounds   ${status.rounds.summary}`,
     `  Dialogs  ${dialogs.complete} of ${dialogs.total} have ${counted(status.ratersPerDialog, 'used rating')}`,
     `  Places   ${places.finished} of ${places.total} finished${places.working > 0 ? `, ${places.working} in progress` : ''}`,
-    ...(spending ? showSpending(batch, spending) : []),
+    ...(spending ? describeSpending(batch, spending) : []),
     ...listing(
       'Finished, and not paid:',
       ['rater', 'why'],
@@ -59,7 +59,7 @@ function showBatch(status: BatchStatus, inFull: boolean): Line[] {
   ];
 }
 
-function showSpending(batch: number, spending: Spending): Line[] {
+function describeSpending(batch: number, spending: Spending): Line[] {
   const { spentCents, committedCents, budgetCents, hourlyCents, shortfallCents } = spending;
   const amount = (cents: number) => money(cents, spending.currency);
   return [

@@ -8,7 +8,7 @@ export const DRY_RUN = 'Nothing was written. Run it again without --dry-run to i
 
 const SHOWN_SKIPS = 20;
 
-export function showInputReport({ notes, skipped, skips }: InputReport): string[] {
+export function describeInputReport({ notes, skipped, skips }: InputReport): string[] {
   const lines = notes.map(
     ({ note, count }) => `Note: ${note}${count > 1 ? ` (${counted(count, 'time')})` : ''}.`,
   );
@@ -21,7 +21,7 @@ export function showInputReport({ notes, skipped, skips }: InputReport): string[
   return [...lines, `Left out ${counted(skipped, 'bad record')}:`, ...shown, ...more];
 }
 
-export function showAdded(
+export function describeAdded(
   result: { added: number; alreadyHad: number; corpus: string },
   noun: string,
 ): string {
@@ -30,10 +30,10 @@ export function showAdded(
   return `Added ${counted(added, noun)} to corpus "${corpus}".${repeated}`;
 }
 
-export function showDialogCounts(counts: DialogCounts & { corpus: string }) {
+export function describeDialogCounts(counts: DialogCounts & { corpus: string }) {
   const { grown, filledIn, ratings, scores } = counts;
   return [
-    showAdded(counts, 'dialog'),
+    describeAdded(counts, 'dialog'),
     grown > 0 && `Added further turns to ${counted(grown, 'dialog')}.`,
     filledIn > 0 && `Filled in the start, task or user of ${counted(filledIn, 'dialog')}.`,
     ratings > 0 && `Added ${counted(ratings, 'rating')} from the log.`,
@@ -43,7 +43,7 @@ export function showDialogCounts(counts: DialogCounts & { corpus: string }) {
 
 const SHOWN_SYSTEMS = 5;
 
-export function showSystems(systems: readonly { system: string; dialogs: number }[]): string {
+export function describeSystems(systems: readonly { system: string; dialogs: number }[]): string {
   const shown = systems
     .slice(0, SHOWN_SYSTEMS)
     .map(({ system, dialogs }) => `${system} (${numeral(dialogs)})`);
@@ -52,14 +52,13 @@ export function showSystems(systems: readonly { system: string; dialogs: number 
 }
 
 const SHOWN_TURNS = 8;
-
 const SHOWN_CHARACTERS = 90;
 
-export function showPreview(preview: DialogPreview) {
+export function describePreview(preview: DialogPreview) {
   const { formats, dialogs, turns, systems, sample, features } = preview;
   return [
     `Format: ${listed(formats)}`,
-    `Found ${counted(dialogs, 'dialog')} with ${counted(turns, 'turn')}. Systems: ${showSystems(systems)}.`,
+    `Found ${counted(dialogs, 'dialog')} with ${counted(turns, 'turn')}. Systems: ${describeSystems(systems)}.`,
     '',
     `The first, "${sample.id}", has ${counted(sample.turns.length, 'turn')}:`,
     ...table(
@@ -75,8 +74,8 @@ export function showPreview(preview: DialogPreview) {
       features.map(({ feature, share }) => [feature.replaceAll('_', ' '), percent(share)]),
     ),
     '',
-    ...(preview.outcome ? ['The import would say:', ...showDialogCounts(preview.outcome)] : []),
-    ...showInputReport(preview),
+    ...(preview.outcome ? ['The import would say:', ...describeDialogCounts(preview.outcome)] : []),
+    ...describeInputReport(preview),
     DRY_RUN,
   ];
 }

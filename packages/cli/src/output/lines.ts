@@ -8,7 +8,7 @@ export interface Suggestion {
   readonly why?: string | undefined;
 }
 
-/** A falsy line is left out, but an empty string is a blank line. */
+/** `false` and `undefined` are left out. An empty string is a blank line. */
 export type Line = Text | Suggestion | false | undefined;
 
 /** A string is split at spaces, so arguments that hold the user's text come as a list or a step. */

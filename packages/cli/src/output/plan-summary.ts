@@ -4,7 +4,7 @@ import type { RatingPlan, RatingPlanOptions } from '@dialometer/pipeline/scores/
 import { afterwards, type Line, next } from './lines.ts';
 import { table } from './table.ts';
 
-export function planSummary(
+export function describePlan(
   plan: RatingPlan,
   { since, until, dialogsPerHit }: RatingPlanOptions,
 ): Line[] {

@@ -40,7 +40,7 @@ export function needsServer({ cost, hostedForm, publicUrl }: Publication) {
   );
 }
 
-export function showOutcome(publication: Publication) {
+export function describeOutcome(publication: Publication) {
   const { outcome, batch, cost, link, invitedOnly } = publication;
   if (outcome === 'planned') {
     return [

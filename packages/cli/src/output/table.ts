@@ -33,8 +33,8 @@ export function table(header: readonly string[], rows: readonly (readonly Cell[]
 /** A table under a title, or nothing if it has no rows. */
 export function titledTable(
   title: string,
-  header: string[],
-  rows: (string | number)[][],
+  header: readonly string[],
+  rows: readonly (readonly Cell[])[],
 ): string[] {
   return rows.length === 0 ? [] : ['', title, ...table(header, rows)];
 }
