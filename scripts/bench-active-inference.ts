@@ -9,6 +9,7 @@
 import { sumOf } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
 import { mean } from '@dialometer/stats/mean';
+import { dataFolderIn } from './support/bench.ts';
 import { loadCorpora } from './support/rated-corpus.ts';
 import { predictorOf } from './support/score-trials.ts';
 
@@ -38,9 +39,7 @@ function varianceWith(points: readonly Point[], equalPart: number): number {
   return weighted(({ value }) => (value - y) ** 2) - explained;
 }
 
-const [folder] = process.argv.slice(2);
-if (!folder) throw new Error('Give the data folder.');
-const rows = loadCorpora(folder).flatMap((corpus) => {
+const rows = loadCorpora(dataFolderIn(process.argv.slice(2))).flatMap((corpus) => {
   const predict = predictorOf(corpus);
   const valueAt = (at: number) =>
     mean(

@@ -15,7 +15,7 @@ import { aggregate } from '@dialometer/stats/aggregation/aggregate';
 import { dawidSkene } from '@dialometer/stats/aggregation/dawid-skene';
 import { krippendorffAlpha } from '@dialometer/stats/agreement/coefficients';
 import { ratingTable } from '@dialometer/stats/agreement/rating-table';
-import { cpuTimed, printTable, scratchFolder } from './support/bench.ts';
+import { cpuTimed, dataFolderIn, printTable, scratchFolder } from './support/bench.ts';
 import { accuracyOn, type CrowdSet, loadCrowdSets } from './support/crowd-sets.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 
@@ -174,5 +174,5 @@ const { values: flags, positionals } = parseArgs({
   options: { steps: { type: 'boolean' } },
   allowPositionals: true,
 });
-if (!positionals[0]) throw new Error('Usage: bench-aggregation.ts DATA_FOLDER [--steps]');
-await (flags.steps ? showSteps : showRaces)(loadCrowdSets(positionals[0]));
+const dataFolder = dataFolderIn(positionals);
+await (flags.steps ? showSteps : showRaces)(loadCrowdSets(dataFolder));

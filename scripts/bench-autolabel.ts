@@ -18,7 +18,7 @@ import { drawLabels } from '@dialometer/ssl/evaluation/label-draw';
 import { metricsOf } from '@dialometer/ssl/evaluation/metrics';
 import { mean } from '@dialometer/stats/mean';
 import { pearson } from '@dialometer/stats/pearson';
-import { printTable } from './support/bench.ts';
+import { dataFolderIn, printTable } from './support/bench.ts';
 import { type CorpusFolder, examplesOf, loadCorpora } from './support/rated-corpus.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -31,7 +31,7 @@ const { values: flags, positionals } = parseArgs({
   },
   allowPositionals: true,
 });
-if (!positionals[0]) throw new Error('Usage: bench-autolabel.ts DATA_FOLDER');
+const dataFolder = dataFolderIn(positionals);
 const labelCounts = flags.labels.split(',').map(Number);
 const targets = flags['target-accuracy']?.split(',').map(Number) ?? [];
 const hidden = flags.hide.split(',');
@@ -103,7 +103,7 @@ function measure(corpus: CorpusFolder) {
 
 type Draw = ReturnType<typeof measure>[number][number];
 
-const corpora = loadCorpora(positionals[0]);
+const corpora = loadCorpora(dataFolder);
 const results = corpora.map(measure);
 
 function row(title: string, figure: (draw: Draw) => number, format = (x: number) => x.toFixed(3)) {

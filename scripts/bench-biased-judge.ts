@@ -3,17 +3,18 @@
 // Usage: pnpm tsx scripts/bench-biased-judge.ts DATA_FOLDER [--draws 100] [--labels 150]
 
 import { parseArgs } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { groupBy } from '@dialometer/core/collections';
 import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import { scaleCutoff } from '@dialometer/pipeline/audit/cutoff';
 import { measureJudge } from '@dialometer/pipeline/audit/figures';
+import type { SystemScore } from '@dialometer/pipeline/scores/system-scores';
 import { defaultLearnerWithout } from '@dialometer/ssl/default-learner';
 import { holdOut, outOfFold, preparedFit } from '@dialometer/ssl/evaluation/cross-validation';
 import { withoutLabel } from '@dialometer/ssl/evaluation/label-draw';
 import { clamp } from '@dialometer/stats/arithmetic';
 import { mean, standardDeviation } from '@dialometer/stats/mean';
+import { covers, dataFolderIn, printTable } from './support/bench.ts';
 import { examplesOf, loadCorpus } from './support/rated-corpus.ts';
 import { scoreTrial } from './support/score-trials.ts';
 
@@ -24,8 +25,7 @@ const { values: flags, positionals } = parseArgs({
   },
   allowPositionals: true,
 });
-const [dataFolder] = positionals;
-if (!dataFolder) throw new Error('Usage: bench-biased-judge.ts DATA_FOLDER');
+const dataFolder = dataFolderIn(positionals);
 const [draws, labels] = [Number(flags.draws), Number(flags.labels)];
 
 /** Each draw's logs are so many dialogs, taken with replacement, so that the corpus is the truth. */
@@ -86,13 +86,12 @@ function measure(name: string, judgedShare: number) {
       scaleCutoff(scale),
       scale,
     ).statistics;
-    // A system with no interval counts as a miss.
-    const covers = ({ system, goodShare: { low, high } }: (typeof scores.systems)[number]) =>
-      Number((low ?? 1) <= truthOf(system) && truthOf(system) <= (high ?? 0));
+    const isCovered = ({ system, goodShare }: SystemScore) =>
+      Number(covers(goodShare, truthOf(system)));
     const own = scores.systems.find(({ system }) => system === favoured)!;
     return [
-      covers(own),
-      mean(scores.systems.map(covers)),
+      isCovered(own),
+      mean(scores.systems.map(isCovered)),
       (own.goodShare.estimate ?? 0) - truthOf(favoured),
       Number(favours.some(({ system, estimate }) => system === favoured && estimate > 0)),
     ];
@@ -111,4 +110,4 @@ const header = [
   'Its mean error',
   'Audit names it',
 ];
-console.log(table(header, rows).join('\n'));
+printTable(header, rows);

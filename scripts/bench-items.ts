@@ -14,7 +14,7 @@ import { figureText } from '@dialometer/pipeline/report/score-text';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { mean } from '@dialometer/stats/mean';
-import { printTable, scratchFolder } from './support/bench.ts';
+import { covers, printTable, rateOf, scratchFolder } from './support/bench.ts';
 import { type ItemTrial, pairTrial, turnTrial } from './support/item-trials.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 
@@ -56,12 +56,9 @@ function coverage(): void {
     const figures = Array.from({ length: Number(values.trials) }, (_, seed) =>
       trial(seededRandom(seed)),
     ).flat();
-    const covered = figures.map(([{ low, high }, truth]) =>
-      Number(low !== null && low <= truth && truth <= high!),
-    );
     return [
       name,
-      percent(mean(covered), 1),
+      rateOf(figures.map(([figure, truth]) => covers(figure, truth))),
       percent(mean(figures.map(([{ low, high }]) => high! - low!))),
     ];
   });

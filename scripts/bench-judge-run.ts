@@ -4,17 +4,16 @@
 // Usage: pnpm build && pnpm tsx scripts/bench-judge-run.ts [--dialogs 1000] [--concurrency 8] [--alone]
 
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs, promisify } from 'node:util';
-import { table } from '@dialometer/cli/output/table';
 import { sumOf } from '@dialometer/core/collections';
 import { builtProgram } from '@dialometer/core/installation';
 import { percent } from '@dialometer/core/phrases';
 import { startJudge } from '@dialometer/sandbox/judge/stand-in';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
+import { printTable, scratchFolder } from './support/bench.ts';
 import { installPeers, peerCommand } from './support/peers.ts';
 
 const { values: flags } = parseArgs({
@@ -37,7 +36,7 @@ const NOTE_CPU = `
   }`;
 
 const run = promisify(execFile);
-const folder = mkdtempSync(join(tmpdir(), 'dialometer-judge-'));
+const folder = scratchFolder();
 const standIn = await startJudge({ latencyMs: LATENCY_MS });
 
 async function dialometer(...args: string[]) {
@@ -89,7 +88,7 @@ try {
     percent(fewestSeconds / one.seconds),
     ((1000 * one.cpuSeconds) / requests.length).toFixed(1),
   ]);
-  console.log(table(['', 'Seconds', 'Of the possible rate', 'CPU ms a dialog'], rows).join('\n'));
+  printTable(['', 'Seconds', 'Of the possible rate', 'CPU ms a dialog'], rows);
   console.log(
     `From its first call on, judge:run has ${percent(fewestSeconds / callingSeconds)} of that rate.`,
   );

@@ -10,7 +10,7 @@ import { holdOut } from '@dialometer/ssl/evaluation/cross-validation';
 import { drawLabels } from '@dialometer/ssl/evaluation/label-draw';
 import { auc } from '@dialometer/ssl/evaluation/metrics';
 import { mean } from '@dialometer/stats/mean';
-import { printTable } from './support/bench.ts';
+import { dataFolderIn, printTable } from './support/bench.ts';
 import { type CorpusFolder, examplesOf, loadCorpora, loadJudge } from './support/rated-corpus.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -21,8 +21,7 @@ const { values: flags, positionals } = parseArgs({
   },
   allowPositionals: true,
 });
-const [dataFolder] = positionals;
-if (!dataFolder) throw new Error('Usage: bench-judges.ts DATA_FOLDER');
+const dataFolder = dataFolderIn(positionals);
 const [labels, draws, seed] = [Number(flags.labels), Number(flags.draws), Number(flags.seed)];
 
 /** The draws are spread over this many judges, where the judge itself is drawn. */

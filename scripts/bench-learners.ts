@@ -16,7 +16,7 @@ import { LI_VIEWS, liFeatures } from '@dialometer/ssl/li/features';
 import { rowOf, zeroMatrix } from '@dialometer/ssl/numerics/linear-algebra';
 import { applyScaling, fitScaling } from '@dialometer/ssl/numerics/scaling';
 import { mean } from '@dialometer/stats/mean';
-import { printTable, scratchFolder } from './support/bench.ts';
+import { dataFolderIn, printTable, scratchFolder } from './support/bench.ts';
 import { installPeers, runPeer } from './support/peers.ts';
 import { examplesOf, loadCorpus } from './support/rated-corpus.ts';
 import type { Job, Timings } from './support/time-learner.ts';
@@ -37,10 +37,10 @@ const { values: flags, positionals } = parseArgs({
   options: { tsvm: { type: 'boolean' } },
   allowPositionals: true,
 });
-if (!positionals[0]) throw new Error('Usage: bench-learners.ts DATA_FOLDER [--tsvm]');
+const dataFolder = dataFolderIn(positionals);
 installPeers(['scikit-learn', 'sslearn', ...(flags.tsvm ? ['lamda-ssl'] : [])]);
 
-const calls = examplesOf(loadCorpus(join(positionals[0], 'corpora', 'dstc2')), liFeatures);
+const calls = examplesOf(loadCorpus(join(dataFolder, 'corpora', 'dstc2')), liFeatures);
 const scaling = fitScaling(calls);
 const scaled = applyScaling(scaling, calls);
 const features = scaling.map(({ source }) => liFeatures.columns[source]!);

@@ -10,17 +10,17 @@ import { percent } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import { createMasker } from '@dialometer/crowd/masking/masker';
 import { shownDialog } from '@dialometer/crowd/masking/shown-turns';
-import { cpuTimed, printTable } from './support/bench.ts';
+import { countWords } from '@dialometer/ssl/turn-measures';
+import { cpuTimed, dataFolderIn, printTable } from './support/bench.ts';
 
-const [data, flag] = process.argv.slice(2);
-if (!data) throw new Error('Give the data folder.');
+const args = process.argv.slice(2);
+const dataFolder = dataFolderIn(args);
 
 const CHATS = ['dstc9', 'crs-arena', 'ieval'];
 const TURNS = 20;
-const wordsIn = (text: string) => text.match(/\S+/g)?.length ?? 0;
 
 function corpusOf(name: string) {
-  const lines = readFileSync(join(data as string, 'corpora', name, 'dialogs.jsonl'), 'utf8');
+  const lines = readFileSync(join(dataFolder, 'corpora', name, 'dialogs.jsonl'), 'utf8');
   const dialogs: Dialog[] = lines
     .trim()
     .split('\n')
@@ -78,9 +78,9 @@ const rows = [...CHATS, 'chat-eval', 'llm-rubric', 'dstc2', 'tau-airline'].map((
   for (const dialog of dialogs) {
     const { turns, hidden } = shownDialog(dialog, masker);
     words += sumOf(dialog.turns, (turn) =>
-      turn.speaker === 'instruction' ? 0 : wordsIn(turn.text),
+      turn.speaker === 'instruction' ? 0 : countWords(turn.text),
     );
-    changed += sumOf(hidden, ({ found }) => wordsIn(found));
+    changed += sumOf(hidden, ({ found }) => countWords(found));
     if (!CHATS.includes(name) || turns.length === 0) continue;
     for (const { found, standIn, text } of hidden) {
       const at = text.indexOf(standIn);
@@ -100,4 +100,4 @@ const rows = [...CHATS, 'chat-eval', 'llm-rubric', 'dstc2', 'tau-airline'].map((
 console.log(leaks());
 const head = ['Corpus', 'Words', 'Changed', `CPU ms for ${TURNS} turns, median`, '99th percentile'];
 printTable(head, rows);
-if (flag === '--changes') console.log(seededRandom(1).sample(changes, 200).join('\n'));
+if (args.includes('--changes')) console.log(seededRandom(1).sample(changes, 200).join('\n'));

@@ -20,10 +20,11 @@ import { metricsOf } from '@dialometer/ssl/evaluation/metrics';
 import type { FeatureSet, RatedCorpus } from '@dialometer/ssl/learner';
 import { baseOf, learnerNamed, METHODS } from '@dialometer/ssl/learners';
 import { mean } from '@dialometer/stats/mean';
+import { dataFolderIn } from './support/bench.ts';
 import { examplesOf, loadCorpora } from './support/rated-corpus.ts';
 
-const [dataFolder, draws = '20'] = process.argv.slice(2);
-if (!dataFolder) throw new Error('Usage: bench-papers.ts DATA_FOLDER [DRAWS]');
+const dataFolder = dataFolderIn(process.argv.slice(2));
+const draws = Number(process.argv[3] ?? 20);
 
 const folders = loadCorpora(dataFolder);
 const extracted = new Map<FeatureSet, RatedCorpus[]>();
@@ -47,7 +48,7 @@ function compareOn(name: string): ComparisonRow[] {
     const set = { labelled: examples, unlabelled: [], scale, seed: 1, otherCorpora };
     return { learner, set, base: baseOf(method.name) };
   });
-  return compare(contenders, { repeats: Number(draws), seed: 1 });
+  return compare(contenders, { repeats: draws, seed: 1 });
 }
 
 function show(title: string, lines: readonly string[]): void {
@@ -113,7 +114,7 @@ function showEngelbrecht(): void {
 
 /** The mean error over the published splits. */
 function gaussianError(method: string, name: string, labels: number): string {
-  const read = (file: string) => readFileSync(join(dataFolder!, 'ssl', file), 'utf8').trim();
+  const read = (file: string) => readFileSync(join(dataFolder, 'ssl', file), 'utf8').trim();
   const labelled = read(`${name}.csv`)
     .split('\n')
     .map((line) => {

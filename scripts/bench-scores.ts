@@ -3,7 +3,7 @@
 //   pnpm tsx scripts/bench-scores.ts DATA_FOLDER [--trials 1000] [--only equal,model,peer] [--labels 150]
 //
 // With `--trials-per-model 50`, a model serves so many samples, as if it were older than their labels.
-// That is far quicker than training for each. `peer` needs PEER_PYTHON, with statsmodels.
+// That is far quicker than training for each.
 
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
@@ -14,8 +14,9 @@ import { verdictOn } from '@dialometer/pipeline/scores/comparisons';
 import type { Figure, Score } from '@dialometer/pipeline/scores/system-scores';
 import { wilson } from '@dialometer/stats/estimates/intervals';
 import { mean } from '@dialometer/stats/mean';
-import { printTable, rateOf } from './support/bench.ts';
+import { covers, dataFolderIn, printTable, rateOf } from './support/bench.ts';
 import { realScenarios, type Source, simulatedScenarios } from './support/equal-systems.ts';
+import { installPeers, peerCommand } from './support/peers.ts';
 import { type CorpusFolder, loadCorpora } from './support/rated-corpus.ts';
 import { predictorOf, scoreTrial, type TrialDialog } from './support/score-trials.ts';
 
@@ -28,16 +29,12 @@ const { values: options, positionals } = parseArgs({
     only: { type: 'string', default: 'equal,model' },
   },
 });
-const [dataFolder] = positionals;
-if (!dataFolder) throw new Error('Give the data folder.');
+const dataFolder = dataFolderIn(positionals);
 
 const seeds = Array.from({ length: Number(options.trials) }, (_, seed) => seed);
 const corpora = loadCorpora(dataFolder);
 const corpusNamed = (name: string) => corpora.find((corpus) => corpus.name === name)!;
 const widthOf = ({ low, high }: Figure) => high! - low!;
-/** A score without an interval counts as a miss. */
-const covers = ({ low, high }: Figure, truth: number) =>
-  low !== null && low <= truth && truth <= high!;
 
 function sourcesOf({ dialogs, scale }: CorpusFolder): Source[] {
   return dialogs.map(({ dialog: { user, meta, turns }, label: { answers = [] } }) => ({
@@ -135,6 +132,7 @@ function modelGain(): void {
 
 /** Whole corpora, against statsmodels' cluster-robust intervals. */
 function againstPeer(): void {
+  installPeers(['statsmodels']);
   const cases: [string, string, (source: Source, at: number) => Partial<TrialDialog>][] = [
     ['chat-eval', 'share, by user', ({ user }) => ({ user })],
     ['dstc2', 'share, by user', ({ user }) => ({ user })],
@@ -159,9 +157,8 @@ function againstPeer(): void {
     }));
     const { overall, differences } = scoreTrial(dialogs);
     const ours = widthOf((differences[0] ?? overall).goodShare);
-    const python = process.env.PEER_PYTHON ?? 'python3';
     const input = JSON.stringify(dialogs);
-    const theirs = Number(execFileSync(python, ['scripts/peers/clustered.py'], { input }));
+    const theirs = Number(execFileSync(...peerCommand('clustered.py', []), { input }));
     return [name, what, ...[ours, theirs].map((width) => `±${(50 * width).toFixed(2)}`)];
   });
   printTable(['Corpus', 'Interval', 'Ours', 'statsmodels'], rows);

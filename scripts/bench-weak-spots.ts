@@ -8,6 +8,7 @@ import { groupBy } from '@dialometer/core/collections';
 import { outOf } from '@dialometer/core/phrases';
 import { seededRandom } from '@dialometer/core/random';
 import type { FoundWeakSpot } from '@dialometer/pipeline/diagnosis/weak-spots';
+import { dataFolderIn } from './support/bench.ts';
 import { CAUSES, type Planted, plantedLogs } from './support/planted-causes.ts';
 import { type CorpusFolder, loadCorpus } from './support/rated-corpus.ts';
 import { predictorOf } from './support/score-trials.ts';
@@ -21,7 +22,7 @@ const { values: flags, positionals } = parseArgs({
   },
   allowPositionals: true,
 });
-if (!positionals[0]) throw new Error('Usage: bench-weak-spots.ts DATA_FOLDER');
+const dataFolder = dataFolderIn(positionals);
 const draws = Number(flags.draws);
 const random = seededRandom(Number(flags.seed));
 
@@ -49,7 +50,7 @@ function count(name: string, holds: () => boolean): void {
 
 const confirmsAny = (spots: FoundWeakSpot[]) => spots.some(({ isConfirmed }) => isConfirmed);
 
-const tau = loadCorpus(join(positionals[0], 'corpora', 'tau-airline'));
+const tau = loadCorpus(join(dataFolder, 'corpora', 'tau-airline'));
 const relabelled = (order: CorpusFolder['dialogs']) => ({
   ...tau,
   dialogs: tau.dialogs.map(({ dialog }, at) => ({ dialog, label: order[at]!.label })),

@@ -4,15 +4,15 @@
 
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { builtCommand } from '../test/support/cli.ts';
 import { testWorkspace } from '../test/support/workspace.ts';
+import { scratchFolder } from './support/bench.ts';
 import { writeVariedCorpus } from './support/varied-corpus.ts';
 
-const scratch = mkdtempSync(join(tmpdir(), 'dialometer-workers-'));
+const scratch = scratchFolder();
 const files = await writeVariedCorpus(scratch, Number(process.argv[2] ?? 100_000));
 
 async function label(withWorkers: boolean): Promise<Buffer> {

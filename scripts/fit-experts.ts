@@ -6,15 +6,14 @@ import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { fitExpert } from '@dialometer/ssl/prior-informed/experts';
 import { dialogFeatures } from '@dialometer/ssl/prior-informed/signals/features';
+import { dataFolderIn } from './support/bench.ts';
 import { examplesOf, loadCorpora } from './support/rated-corpus.ts';
 
 const FILE = fileURLToPath(
   new URL('../packages/ssl/src/prior-informed/shipped-experts.json', import.meta.url),
 );
 
-const [dataFolder] = process.argv.slice(2);
-if (!dataFolder) throw new Error('Usage: fit-experts.ts DATA_FOLDER');
-
+const dataFolder = dataFolderIn(process.argv.slice(2));
 const experts = loadCorpora(dataFolder).flatMap(
   (corpus) =>
     fitExpert({ ...corpus, examples: examplesOf(corpus, dialogFeatures) }, { keepSigns: true }) ??

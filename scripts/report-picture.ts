@@ -1,13 +1,13 @@
 // Runs the demo and photographs the top of its report, for the README and the manual.
 //   pnpm tsx scripts/report-picture.ts
 
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageRoot } from '@dialometer/core/installation';
 import { runDemo } from '@dialometer/sandbox/demo';
 import { browserFor, closeBrowser } from '../test/support/browser.ts';
+import { scratchFolder } from './support/bench.ts';
 
 const WIDTH = 1040;
 const MARGIN = 28;
@@ -17,7 +17,7 @@ function skip(reason?: unknown): never {
 }
 
 const path = join(packageRoot, 'docs', 'report.png');
-const directory = mkdtempSync(join(tmpdir(), 'dialometer-picture-'));
+const directory = scratchFolder();
 try {
   const { report } = await runDemo({ directory });
   const browser = await browserFor({ skip });

@@ -5,6 +5,7 @@ import { groupBy } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 import { mean } from '@dialometer/stats/mean';
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
+import { times } from './bench.ts';
 import type { TrialDialog } from './score-trials.ts';
 
 /** A real dialog, with each rating as 1 for good and 0 for bad. */
@@ -23,8 +24,6 @@ export interface Scenario {
 }
 
 const SYSTEMS = ['a', 'b'];
-const times = <Item>(count: number, make: (index: number) => Item) =>
-  Array.from({ length: count }, (_, index) => make(index));
 const shareOf = (corpus: readonly Source[]) => mean(corpus.map(({ answers }) => mean(answers)));
 const rated = (answers: readonly number[]) => answers.map((value) => ({ value }));
 

@@ -1,11 +1,11 @@
 // Simulated ratings of turns and pairs, scored with the product's own code.
 
 import { sumOf } from '@dialometer/core/collections';
-import type { Question } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
 import type { Figure } from '@dialometer/pipeline/scores/system-scores';
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
-import { scoreTrial, type TrialDialog } from './score-trials.ts';
+import { times } from './bench.ts';
+import { GOOD_OR_NOT, scoreTrial, type TrialDialog } from './score-trials.ts';
 
 /** Each figure of one simulated campaign, with its true value. */
 export type ItemTrial = (random: Random) => (readonly [Figure, number])[];
@@ -18,23 +18,12 @@ interface Crowd {
   readonly ratersEach?: number;
 }
 
-const times = <Value>(count: number, make: (index: number) => Value) =>
-  Array.from({ length: count }, (_, index) => make(index));
-
 function crowdOf({ raters = 0, ratersEach = 1 }: Crowd, random: Random) {
   const everyone = times(raters, Number);
   return () => (raters > 0 ? random.sample(everyone, ratersEach) : times(ratersEach, () => null));
 }
 
-const ABOUT_TURNS: Question = {
-  id: 'good',
-  prompt: '',
-  type: 'interval',
-  min: 0,
-  max: 1,
-  goodFrom: 1,
-  about: 'turn',
-};
+const ABOUT_TURNS = { ...GOOD_OR_NOT, about: 'turn' } as const;
 
 /** Half of the dialogs are short and good, and the others long and worse. */
 export function turnTrial(design: Crowd & { dialogs: number; dialogSpread: number }): ItemTrial {

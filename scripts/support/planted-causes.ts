@@ -46,7 +46,7 @@ export interface Planted {
   readonly goodShare: number;
 }
 
-export const USUAL_GOOD_SHARE = 0.75;
+const USUAL_GOOD_SHARE = 0.75;
 
 export function plantedLogs(random: Random, count: number, planted?: Planted) {
   const chance = (probability: number) => random.uniform() < probability;

@@ -3,11 +3,11 @@
 import { groupBy } from '@dialometer/core/collections';
 import { seededRandom } from '@dialometer/core/random';
 import type { Response } from '@dialometer/core/response';
-import { applyRules, ruleLimits, rulesFor } from '@dialometer/crowd/rules/apply-rules';
 import { responseTable } from '@dialometer/crowd/rules/response-table';
 import { aggregate } from '@dialometer/stats/aggregation/aggregate';
 import { keepRatings } from '@dialometer/stats/agreement/rating-table';
 import { accuracyOn, type CrowdSet } from './crowd-sets.ts';
+import { defaultVerdicts } from './spam-trials.ts';
 
 function applyDefaultRules({ name, question }: CrowdSet, rows: CrowdSet['rows']) {
   const responses: Response[] = rows.map(({ dialog, rater, value }, id) => ({
@@ -16,8 +16,7 @@ function applyDefaultRules({ name, question }: CrowdSet, rows: CrowdSet['rows'])
     answers: new Map([[question.id, value]]),
   }));
   const questionnaire = { id: name, target: question.id, questions: [question] };
-  const work = { questionnaire, responses, words: new Map(), gold: new Map() };
-  return { responses, verdicts: applyRules(work, rulesFor(ruleLimits())) };
+  return { responses, verdicts: defaultVerdicts(questionnaire, responses) };
 }
 
 /** The default aggregator's accuracy on all ratings, and on those that the rules keep. */

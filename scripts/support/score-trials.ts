@@ -25,14 +25,14 @@ export interface TrialDialog {
   readonly wasPicked?: boolean;
 }
 
-const QUESTION: Question = {
+export const GOOD_OR_NOT = {
   id: 'good',
   prompt: '',
   type: 'interval',
   min: 0,
   max: 1,
   goodFrom: 1,
-};
+} as const;
 const PLAIN_RATING = {
   turn: 0,
   otherDialogId: null,
@@ -46,7 +46,7 @@ const [PICK, DRAW] = [1, 2];
 export function scoreTrial(
   dialogs: readonly TrialDialog[],
   isImported = true,
-  question = QUESTION,
+  question: Question = GOOD_OR_NOT,
 ): QuestionScores {
   return scoreQuestion(question, sampleOfTrial(dialogs, isImported, question));
 }
@@ -55,7 +55,7 @@ export function scoreTrial(
 export function sampleOfTrial(
   dialogs: readonly TrialDialog[],
   isImported = true,
-  question = QUESTION,
+  question: Question = GOOD_OR_NOT,
 ) {
   const ids = [...dialogs.keys()];
   const column = <Value>(of: (dialog: TrialDialog) => Value) => dialogs.map(of);
