@@ -33,6 +33,7 @@ export function predictedValue(
       .filter((level) => isGood(level, threshold) === good)
       .reduce((best, level) => (Math.abs(level - rating) < Math.abs(best - rating) ? level : best));
   }
-  const [low, high] = good ? [threshold, max] : [min, threshold - (threshold - min) / 1000];
+  const justBad = threshold - (threshold - min) / 1000;
+  const [low, high] = good ? [threshold, max] : [min, justBad];
   return clamp(Number(rating.toPrecision(4)), low, high);
 }

@@ -24,10 +24,11 @@ const reader = new WordReader();
 export function troubleIn({ speaker, text }: Pick<Turn, 'speaker' | 'text'>): string[] {
   reader.read(text);
   const words = [EDGE, ...reader.words.subarray(0, reader.count), EDGE];
+  // Cues are single words, pairs of words, or a turn that is one word.
   const keys = words.slice(1).flatMap((word, at) => [word, combine(words[at] as number, word)]);
   if (reader.count === 1) keys.push(words.reduce(combine));
   const cues = keys.reduce((bits, key) => bits | cuesOf(key), 0);
-  return Object.entries(TROUBLE[speaker] ?? {}).flatMap(([cue, words]) =>
-    cues & bitOf(cue as Cue) ? words : [],
+  return Object.entries(TROUBLE[speaker] ?? {}).flatMap(([cue, description]) =>
+    cues & bitOf(cue as Cue) ? description : [],
   );
 }

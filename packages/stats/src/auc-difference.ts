@@ -14,20 +14,20 @@ export function aucDifference(
   good: readonly boolean[],
 ): Statistic<Estimate> {
   const classes = [true, false].map((isGood) => {
-    const [a, b] = [first, second].map((scores) =>
+    const placed = (scores: readonly number[]) =>
       placements(
         scores.filter((_, at) => good[at] === isGood),
         scores.filter((_, at) => good[at] !== isGood),
-      ),
-    );
-    return a!.map((placement, at) => placement - b![at]!);
+      );
+    const bySecond = placed(second);
+    return placed(first).map((placement, at) => placement - bySecond[at]!);
   });
   if (classes.some(({ length }) => length < 2)) {
     return undefinedBecause('it takes two good and two bad dialogs');
   }
   const errors = classes.map((gaps) => standardDeviation(gaps) / Math.sqrt(gaps.length));
-  const [estimate, reach] = [mean(classes[0]!), criticalValue() * Math.hypot(...errors)];
-  return defined({ estimate, low: estimate - reach, high: estimate + reach });
+  const [estimate, margin] = [mean(classes[0]!), criticalValue() * Math.hypot(...errors)];
+  return defined({ estimate, low: estimate - margin, high: estimate + margin });
 }
 
 /** For each score, the share of the others that lie below it. A tie counts half. */

@@ -11,22 +11,24 @@ export function conjugateGradient(
   times: (vector: Float64Array) => Float64Array,
   { tolerance = 1e-6, mostSteps = 500 } = {},
 ): (target: Float64Array) => Float64Array {
-  const scaled = (vector: Float64Array) => vector.map((value, i) => value / diagonal[i]!);
-  const plus = (vector: Float64Array, times: number, other: Float64Array) =>
-    vector.map((value, i) => value + times * other[i]!);
+  const preconditioned = (vector: Float64Array) => vector.map((value, i) => value / diagonal[i]!);
+  const plus = (vector: Float64Array, factor: number, other: Float64Array) =>
+    vector.map((value, i) => value + factor * other[i]!);
   return (target) => {
     let solution: Float64Array = new Float64Array(target.length);
-    let [residual, direction] = [target, scaled(target)];
-    let size = dot(residual, direction);
-    const enough = Math.max(tolerance ** 2 * size, NEGLIGIBLE ** 2);
-    for (let step = 0; step < mostSteps && size > enough; step++) {
+    let residual = target;
+    let direction = preconditioned(target);
+    let squaredNorm = dot(residual, direction);
+    const enough = Math.max(tolerance ** 2 * squaredNorm, NEGLIGIBLE ** 2);
+    for (let step = 0; step < mostSteps && squaredNorm > enough; step++) {
       const product = times(direction);
-      const stride = size / dot(direction, product);
-      solution = plus(solution, stride, direction);
-      residual = plus(residual, -stride, product);
-      const [before, gradient] = [size, scaled(residual)];
-      size = dot(residual, gradient);
-      direction = plus(gradient, size / before, direction);
+      const stepLength = squaredNorm / dot(direction, product);
+      solution = plus(solution, stepLength, direction);
+      residual = plus(residual, -stepLength, product);
+      const gradient = preconditioned(residual);
+      const previous = squaredNorm;
+      squaredNorm = dot(residual, gradient);
+      direction = plus(gradient, squaredNorm / previous, direction);
     }
     return solution;
   };

@@ -68,13 +68,19 @@ function chainsOf({ turns: all, taskSuccess }: Dialog): Chains {
       chains.parsing.push(parsingOf(turn, turns.slice(index + 1, index + 3)));
       continue;
     }
-    const words = countWords(turn.text);
     chains.confirmation.push(confirmationOf(turn, turns[index - 1]));
     chains.speech_act.push(speechActOf(turn));
-    chains.prompt.push(words < 10 ? 'short' : words < 20 ? 'medium' : 'long');
+    chains.prompt.push(promptLength(countWords(turn.text)));
     if (turn.voice) chains.voice.push(turn.voice);
   }
   return chains;
+}
+
+const FEWEST_WORDS = { medium: 10, long: 20 };
+
+function promptLength(words: number) {
+  if (words >= FEWEST_WORDS.long) return 'long';
+  return words >= FEWEST_WORDS.medium ? 'medium' : 'short';
 }
 
 function tokensOf(chains: Chains, aspect: Aspect): number[] {

@@ -32,7 +32,7 @@ export interface HeldOutCase {
 }
 
 const FOLDS_WITHOUT_USERS = 10;
-/** Every fold fits the pooled experts again. Users share folds once this many cases were read. */
+/** Every fold fits the pooled experts again. Users share folds, so that no more cases are read in all. */
 const MOST_CASES_READ = 4_000_000;
 
 /** One fold for each user, across all sources. Dialogs of unknown users are dealt into ten more. */
@@ -47,12 +47,9 @@ export function userFolds(cases: readonly Case[], random: Random): Case[][] {
     );
   const folds = [...deal([...byUser.values()], most), ...deal(anonymous, FOLDS_WITHOUT_USERS)];
   // One user who made every dialog cannot be left out.
-  return folds.length > 1
-    ? folds
-    : deal(
-        cases.map((one) => [one]),
-        FOLDS_WITHOUT_USERS,
-      );
+  if (folds.length > 1) return folds;
+  const singly = cases.map((one) => [one]);
+  return deal(singly, FOLDS_WITHOUT_USERS);
 }
 
 export function sourceFolds(cases: readonly Case[]): Case[][] {

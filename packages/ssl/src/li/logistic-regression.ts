@@ -1,20 +1,14 @@
-import type { Classifier, Problem } from './classifier.ts';
+import type { Classifier } from './classifier.ts';
 import { fitLinear, type LinearModel, type Loss, linearScores } from './linear-model.ts';
 
 /** A few labels are usually separable, and without a ridge every probability would be 0 or 1. */
 const RIDGE = 0.1;
 
 export const logisticRegression: Classifier<LinearModel> = {
-  fit: fitLogistic,
+  fit: ({ labelled, good, weight }, start) =>
+    fitLinear(labelled, logLoss(good), { ridge: RIDGE / weight, start }),
   logOdds: linearScores,
 };
-
-export function fitLogistic(
-  { labelled, good, weight }: Pick<Problem, 'labelled' | 'good' | 'weight'>,
-  start?: LinearModel,
-) {
-  return fitLinear(labelled, logLoss(good), { ridge: RIDGE / weight, start });
-}
 
 function logLoss(good: readonly boolean[]): Loss {
   return (scores, slopes, curvatures) => {

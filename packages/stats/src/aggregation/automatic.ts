@@ -74,6 +74,7 @@ function modelFor(table: RatingTable, known: KnownAnswers) {
  */
 function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
   const { start, rater, level } = table;
+  // One rating of every other dialog, from each position in turn.
   const heldOut = new Map<number, number>();
   for (let dialog = 0; dialog < table.dialogs.length; dialog += 2) {
     const ratings = ratingsOf(table, dialog);
@@ -89,6 +90,6 @@ function hasRightLevels(table: RatingTable, known: KnownAnswers): boolean {
       (discrete! + MODEL_CHOICE.probabilityFloor) / (continuous! + MODEL_CHOICE.probabilityFloor),
     );
   });
-  const margin = 3 * Math.sqrt(dot(gains, gains));
+  const margin = MODEL_CHOICE.standardErrors * Math.sqrt(dot(gains, gains));
   return sum(gains) - margin > MODEL_CHOICE.leastGain * gains.length;
 }

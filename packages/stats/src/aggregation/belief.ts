@@ -39,9 +39,10 @@ export function beliefIn(distribution: readonly number[], { levels }: RatingTabl
 
 /** The probability that a normal variable lies nearer to this level than to any other. */
 export function massAt(values: ArrayLike<number>, level: number, mean: number, sd: number): number {
-  const upTo = (edge: number) =>
-    edge < 0 || edge === values.length - 1
-      ? Number(edge >= 0)
-      : normalCdf((values[edge]! + values[edge + 1]!) / 2, mean, sd);
+  const upTo = (last: number) => {
+    if (last < 0) return 0;
+    if (last === values.length - 1) return 1;
+    return normalCdf((values[last]! + values[last + 1]!) / 2, mean, sd);
+  };
   return upTo(level) - upTo(level - 1);
 }

@@ -8,6 +8,8 @@ export const MODEL_CHOICE = {
   fewestRatings: 5,
   /** The held-out gain in log probability, for each rating, that it takes to give up the mean. */
   leastGain: 0.04,
+  /** By how many of its standard errors the gain has to clear that. */
+  standardErrors: 3,
   /** Added to each probability, so that a few wild answers do not decide. */
   probabilityFloor: 0.01,
 };

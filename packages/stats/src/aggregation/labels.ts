@@ -71,6 +71,11 @@ export function labeller(table: RatingTable): (belief: Belief) => Label {
     return { level, tied, distribution };
   }
 
+  function optionFor(belief: Belief, good: boolean | undefined) {
+    if (question.type === 'interval') return undefined;
+    return belief.distribution ? likeliest(belief, good) : nearest(belief);
+  }
+
   function chanceOfGood({ distribution, expected = 0, standardError }: Belief, good: boolean) {
     let chance = Number(good);
     if (distribution)
@@ -87,12 +92,7 @@ export function labeller(table: RatingTable): (belief: Belief) => Label {
     const { expected, standardError } = belief;
     const good = threshold === undefined ? undefined : isGood(expected!, threshold, lowerIsBetter);
     const pGood = good === undefined ? undefined : chanceOfGood(belief, good);
-    const option =
-      question.type === 'interval'
-        ? undefined
-        : belief.distribution
-          ? likeliest(belief, good)
-          : nearest(belief);
+    const option = optionFor(belief, good);
     return {
       value: option ? levels[option.level]! : expected!,
       expected,

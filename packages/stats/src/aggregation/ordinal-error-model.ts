@@ -44,8 +44,10 @@ export function fitOrdinalErrorModel(table: RatingTable, known: KnownAnswers): R
 
 function habitsOn(levels: number): Habit[] {
   const all = [...Array(levels).keys()];
-  const misses = ORDINAL_ERROR_MODEL.errorShares.map((share, at) => ({
-    answers: all.map((level) => clamp(level + at - 2, 0, levels - 1)),
+  const { errorShares } = ORDINAL_ERROR_MODEL;
+  const noError = (errorShares.length - 1) / 2;
+  const misses = errorShares.map((share, at) => ({
+    answers: all.map((level) => clamp(level + at - noError, 0, levels - 1)),
     share,
   }));
   const guesses = all.map((answer) => ({
