@@ -139,18 +139,22 @@ function asLatexText(text: string): string {
     .replace(/[&%$#_{}\\~^<>|[*−“”’]/g, (sign) => IN_LATEX[sign] ?? `\\${sign}`);
 }
 
+/** With its intervals, a table is often wider than a paper's text. */
+const SHRINK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
+
 function latex(table: PaperTable): string {
   const { head, body } = textsOf(table);
   const line = (cells: string[]) => `${cells.map(asLatexText).join(' & ')} \\\\`;
   return [
-    '% Needs \\usepackage{booktabs}',
+    '% Needs \\usepackage{booktabs,graphicx}',
     '\\begin{table}',
     '\\centering',
     `\\caption{${asLatexText(table.caption)}}`,
     `\\label{tab:${table.name}}`,
+    `${SHRINK_TO_FIT}{%`,
     `\\begin{tabular}{l${'r'.repeat(table.columns.length - 1)}}`,
     ...['\\toprule', line(head), '\\midrule', ...body.map(line), '\\bottomrule'],
-    '\\end{tabular}',
+    '\\end{tabular}}',
     '\\end{table}\n',
   ].join('\n');
 }
