@@ -203,6 +203,12 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
     expect((await gatherFindings(workspace)).diagnosis.judgeReasons).not.toEqual([]);
   });
 
+  it('has its reasons masked in a report by patterns that were added since', async () => {
+    const settings = { masking: { patterns: { secret: 'simulated' } } };
+    const [dice] = (await gatherFindings({ ...workspace, settings })).audit.judges;
+    expect(dice.disagreements[0].reason).toMatch(/^A \[secret.*\] reason/);
+  });
+
   it('names a favoured system, and the better of two judges', async () => {
     await judge(
       'partial',

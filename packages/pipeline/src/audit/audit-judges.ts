@@ -133,15 +133,6 @@ async function auditEach(
   return audits;
 }
 
-/** For a report, in which ids are masked. */
-export function withDialogIds(audit: Audit, shown: (id: string) => string): Audit {
-  const judges = audit.judges.map((judge) => ({
-    ...judge,
-    disagreements: judge.disagreements.map((one) => ({ ...one, dialog: shown(one.dialog) })),
-  }));
-  return { ...audit, judges };
-}
-
 async function chooseJudges(
   db: Database,
   scope: Scope,

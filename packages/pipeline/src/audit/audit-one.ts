@@ -26,7 +26,7 @@ import {
   measureJudge,
   type SystemAudit,
 } from './figures.ts';
-import { type Assessment, FEWEST_AUDITED, verdictOn } from './wording.ts';
+import { type Assessment, assess, FEWEST_AUDITED } from './wording.ts';
 
 const MOST_DISAGREEMENTS = 5;
 const MOST_MEASURED_FOR_LENGTH = 1000;
@@ -150,5 +150,5 @@ export async function auditOne(context: AuditContext, judge: ChosenJudge): Promi
       reason: reasons.get(rowId)?.reason || null,
     })),
   };
-  return { audit: { ...figures, ...verdictOn(figures) }, dialogs };
+  return { audit: { ...figures, ...assess(figures) }, dialogs };
 }

@@ -39,7 +39,7 @@ export interface Assessment {
   readonly findings: readonly string[];
 }
 
-export function verdictOn(judge: JudgeFigures): Assessment {
+export function assess(judge: JudgeFigures): Assessment {
   const { audited, auc } = judge;
   if (audited < FEWEST_AUDITED || !auc) {
     const finding = `People have rated ${counted(audited, 'dialog')} that it answered on. An audit needs ${FEWEST_AUDITED}, both good and bad.`;

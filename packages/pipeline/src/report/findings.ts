@@ -1,6 +1,10 @@
+import type { MaskingSettings } from '@dialometer/core/settings';
 import { idMasker } from '@dialometer/crowd/masking/id-masker';
+import { createMasker } from '@dialometer/crowd/masking/masker';
+import { lonePassage } from '@dialometer/crowd/masking/passages';
 import { type BatchFigures, batchFigures } from '@dialometer/store/report/batch-figures';
-import { type Audit, auditOf, withDialogIds } from '../audit/audit-judges.ts';
+import { type Audit, auditOf } from '../audit/audit-judges.ts';
+import type { Disagreement } from '../audit/figures.ts';
 import { type Diagnosis, diagnose } from '../diagnosis/diagnose.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
 import { periodOf } from '../scope/period.ts';
@@ -64,7 +68,7 @@ export async function gatherFindings(
   return {
     scope,
     scores,
-    audit: withDialogIds(await auditOf(workspace, scope, unweighted), mask),
+    audit: maskedAudit(await auditOf(workspace, scope, unweighted), workspace.settings.masking),
     evidence: await evidenceFor(workspace, scope, (await stalenessOf(workspace, scope)).changes),
     distributions: await distributionsOf(workspace, scope),
     diagnosis: { ...diagnosis, spots },
@@ -88,4 +92,19 @@ async function analyse(workspace: Workspace, asked: Scope, options: FindingsOpti
 
 export function batchesOf({ db }: Workspace, { corpus, questionnaire }: Scope) {
   return batchFigures(db, corpus.name, questionnaire.id);
+}
+
+/** The judge saw masked text, but the patterns in the settings may have grown since. */
+function maskedAudit(audit: Audit, masking: MaskingSettings | undefined): Audit {
+  const [maskId, masker] = [idMasker(masking), createMasker(masking)];
+  const masked = ({ dialog, reason, ...rest }: Disagreement): Disagreement => ({
+    ...rest,
+    dialog: maskId(dialog),
+    reason: reason && (masker.mask([lonePassage(reason)])[0]?.text ?? null),
+  });
+  const judges = audit.judges.map((one) => ({
+    ...one,
+    disagreements: one.disagreements.map(masked),
+  }));
+  return { ...audit, judges };
 }
