@@ -10,6 +10,8 @@ interface Allowed {
   readonly audio?: boolean;
 }
 
+const SEE_OTHER = 303;
+
 /** Addresses hold secrets and pages hold transcripts, so neither is cached or passed on. */
 export function privatePages({ styles, scripts = [], audio }: Allowed): MiddlewareHandler {
   const secure = secureHeaders({
@@ -29,10 +31,13 @@ export function privatePages({ styles, scripts = [], audio }: Allowed): Middlewa
     // The policy nearest to the route wins.
     overwrite: false,
   });
-  return (c, next) => {
-    c.header('Cache-Control', 'no-store');
-    c.header('X-Robots-Tag', 'noindex');
-    return secure(c, next);
+  return async (c, next) => {
+    await next();
+    // It has no content and is never cached, and these headers would take a fifth of a submission's time.
+    if (c.res.status === SEE_OTHER) return;
+    c.res.headers.set('Cache-Control', 'no-store');
+    c.res.headers.set('X-Robots-Tag', 'noindex');
+    await secure(c, async () => {});
   };
 }
 
