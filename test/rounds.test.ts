@@ -143,6 +143,19 @@ describe('a batch that stops once it is decided', () => {
     expect(await batch.criticalValue()).toBe(3.2);
   });
 
+  test.each([
+    ['after a look at its scores keeps the wide interval', true, 3.2],
+    ['unseen gets the ordinary interval', false, 1.96],
+  ])('an ordinary batch that is closed half way %s', async (_, looks, expected) => {
+    const batch = await comparison('direct');
+    const terms = { corpus: batch.corpus, sample: 100, raters: 1, dialogsPerHit: 20 };
+    const { batch: id } = await publishHits(workspace, terms);
+    await batch.work({ trueRating: EQUAL, assignments: 2 });
+    if (looks) await batch.check();
+    await closeHits(workspace, { batch: id });
+    expect(await batch.criticalValue()).toBeCloseTo(expected, 2);
+  });
+
   test('an import in the middle gets a round of its own, at no less than the stated pay', async () => {
     const batch = await comparison('prolific', { rewardCents: undefined });
     await batch.publish();

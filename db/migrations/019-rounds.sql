@@ -20,3 +20,6 @@ create table rounds (
 );
 
 alter table hits add column round integer not null default 1;
+
+-- Scores were computed while the batch was partly rated, so they may be why it was closed.
+alter table batches add column scored_while_open boolean not null default false;

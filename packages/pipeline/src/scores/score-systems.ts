@@ -2,6 +2,7 @@ import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { choiceOf } from '@dialometer/core/phrases';
 import { CONFIDENCE } from '@dialometer/stats/estimates/intervals';
+import { markScoredWhileOpen } from '@dialometer/store/draws/reach';
 import type { StoredQuestion } from '@dialometer/store/questionnaires';
 import { questionsInUse } from '@dialometer/store/scores/scoring-data';
 import { scoringInputsOfEach } from '@dialometer/store/scores/scorings';
@@ -52,7 +53,7 @@ export async function scoreSystems(
   return (await storedScoring(workspace, await resolveScope(workspace, options), options)).scores;
 }
 
-/** The scores as they stand. Nothing is written. */
+/** The scores as they stand, which are not stored. */
 export async function currentScores(
   workspace: Workspace,
   scope: Scope,
@@ -90,6 +91,7 @@ export async function currentScoring(
     period,
   });
   const sample = await sampleFor(main.rowId);
+  await markScoredWhileOpen(workspace.db, scope.corpus.id);
   onlySystems(
     sample.dialogs,
     [baseline, candidate].filter((name) => name !== undefined),

@@ -35,7 +35,7 @@ export interface DrawnDialog {
   readonly pickedIn: number | null;
   /** Where it was drawn in a round of a batch that stops once it is decided. */
   readonly round?: { readonly drawId: number; readonly criticalValue: number } | null;
-  /** The part of its ratings that have come, while its random batch is open, or if it is in a round. */
+  /** The part of its ratings that have come, unless its random batch was closed before anyone saw a score. */
   readonly progress?: number | null;
 }
 
@@ -61,8 +61,8 @@ export async function drawnDialogs(db: Database, target: TargetKey): Promise<Dra
       join question_draws d on d.id = coalesce(r.draw_id, b.draw_id)
       left join hit_assignments on hit_id = h.id
       where b.corpus_id = ${corpusId} and question_id = ${questionId} and purpose = 'random'
-        -- Closing a round at the moment when it looks clear does not finish it.
-        and (state <> 'closed' or critical_value is not null)
+        -- Closing a batch at the moment when it looks clear does not finish it.
+        and (state <> 'closed' or scored_while_open or critical_value is not null)
       group by h.id, b.id
     )
     select dialog_id, picked_in, drawn_in, drawn_by, progress,
@@ -75,6 +75,15 @@ export async function drawnDialogs(db: Database, target: TargetKey): Promise<Dra
       where not gold group by shown
     ) waiting using (dialog_id)`.execute(db);
   return rows;
+}
+
+/** Notes that somebody has seen scores that rest on the corpus's unfinished batches. */
+export async function markScoredWhileOpen(db: Database, corpusId: number): Promise<void> {
+  await sql`
+    update batches b set scored_while_open = true
+    where corpus_id = ${corpusId} and state <> 'closed' and schedule is null and not scored_while_open
+      and exists (select from hits h join hit_assignments on hit_id = h.id where batch_id = b.id)
+  `.execute(db);
 }
 
 /** The dialogs that grew after a random draw had taken their shorter text. */

@@ -82,6 +82,7 @@ export interface Batches {
   request: string;
   rewardCents: number | null;
   schedule: ColumnType<Schedule | null, string | undefined, never>;
+  scoredWhileOpen: Generated<boolean>;
   state: "publishing" | "open" | "closed";
   token: string;
 }
