@@ -17,8 +17,9 @@ from runs join questionnaires on questionnaires.id = questionnaire_id;
 create function dialogs_fingerprint(corpus integer) returns jsonb
 language sql stable
 return (
-  select jsonb_build_object(
-    'dialogs', count(*), 'dialogsHash', sum(hash_record_extended(dialogs, 0))::text)
+  -- No other column of a dialog ever changes.
+  select jsonb_build_object('dialogs', count(*),
+    'dialogsHash', sum(hash_record_extended(row(id, started_at, task, user_id), 0))::text)
   from dialogs where corpus_id = corpus
 );
 
