@@ -1,9 +1,8 @@
-import { sumOf } from '@dialometer/core/collections';
+import { groupBy, sumOf } from '@dialometer/core/collections';
 import type { Database } from '@dialometer/store/database';
 import { insertDraw, insertRandomDraw, lockDraws } from '@dialometer/store/draws/draws';
-import { currentFrame, drawableDialogs, stagedForQuestion } from '@dialometer/store/draws/frame';
+import { currentFrame, dialogsWithSystems, stagedForQuestion, systemSizes } from '@dialometer/store/draws/frame';
 import { drawnDialogs } from '@dialometer/store/draws/reach';
-import type { TargetKey } from '@dialometer/store/target-key';
 import { type Scope, scopeKeyOf } from '../scope/scope.ts';
 
 /**
@@ -20,18 +19,29 @@ export async function recordImportedDraws(
   const { corpus, questionnaire } = scope;
   await lockDraws(db, corpus.id);
   const frame = await currentFrame(db, corpus.id);
+  const systems = await systemSizes(db, corpus.id);
   let newlyRated = 0;
   for (const [index, question] of questionnaire.questions.entries()) {
     const rated = question.type === 'text' ? [] : await stagedForQuestion(db, importId, index + 1);
     if (rated.length === 0) continue;
     const target = { corpusId: corpus.id, questionId: question.rowId };
     const draw = { ...scopeKeyOf(scope), ...target, importId };
-    const earlier = new Set((await drawnDialogs(db, target)).map(({ dialogId }) => dialogId));
+    const earlier = new Map((await drawnDialogs(db, target)).map((one) => [one.dialogId, one]));
     if (question.id === questionnaire.target) {
       newlyRated = rated.filter((id) => !earlier.has(id)).length;
     }
     const sample = new Set(rated.filter((id) => !isHandPicked(id)));
-    const strata = await strataOf(db, target, sample, earlier);
+    const known = await dialogsWithSystems(db, corpus.id, [...sample, ...earlier.keys()]);
+    const strata = strataOf(
+      systems,
+      known.map(({ id, system }) => ({
+        id,
+        system,
+        isSampled: sample.has(id),
+        wasDrawn: Boolean(earlier.get(id)?.drawnBy),
+        wasPicked: earlier.get(id)?.drawnBy === null,
+      })),
+    );
     if (strata.length > 0) await insertRandomDraw(db, { ...draw, frame }, strata);
     const picked = rated.filter(isHandPicked).map((dialogId) => ({ dialogId }));
     if (picked.length > 0) await insertDraw(db, { ...draw, purpose: 'targeted' }, picked);
@@ -39,34 +49,38 @@ export async function recordImportedDraws(
   return newlyRated;
 }
 
+/** A dialog that is in the import's sample, or that an earlier draw took at random or by choice. */
+interface KnownDialog extends Record<'isSampled' | 'wasDrawn' | 'wasPicked', boolean> {
+  readonly id: number;
+  readonly system: string;
+}
+
 /**
  * A random sample has its fair share of the dialogs that were hand-picked earlier. A file with far
  * more of them only repeats the earlier one, and they stay hand-picked.
  */
-async function strataOf(
-  db: Database,
-  target: TargetKey,
-  sample: ReadonlySet<number>,
-  earlier: ReadonlySet<number>,
+function strataOf(
+  systems: readonly { system: string; size: number }[],
+  known: readonly KnownDialog[],
 ) {
-  const pools = (await drawableDialogs(db, target)).map(({ system, dialogs }) => ({
-    system,
-    dialogIds: dialogs.filter(({ isDrawn }) => !isDrawn).map(({ id }) => id),
-  }));
-  const undrawn = pools.flatMap(({ dialogIds }) => dialogIds);
-  const [picked, fresh] = [true, false].map((wasPicked) => {
-    const ids = undrawn.filter((id) => earlier.has(id) === wasPicked);
-    return { dialogs: ids.length, sampled: sumOf(ids, (id) => Number(sample.has(id))) };
-  }) as [Count, Count];
-  const expected = picked.dialogs * (fresh.sampled / fresh.dialogs || 0);
-  const isRepeat = picked.sampled > expected + 3 * Math.sqrt(expected);
-  return pools
-    .map(({ system, dialogIds }) => ({
-      system,
-      available: dialogIds.length,
-      dialogIds: dialogIds.filter((id) => sample.has(id) && !(isRepeat && earlier.has(id))),
-    }))
+  const picked = known.filter(({ wasPicked }) => wasPicked);
+  const fresh = known.filter(({ wasDrawn, wasPicked }) => !wasDrawn && !wasPicked);
+  const neverTaken = sumOf(systems, ({ size }) => size) - (known.length - fresh.length);
+  const expected = picked.length * (fresh.length / neverTaken || 0);
+  const repeated = picked.filter(({ isSampled }) => isSampled).length;
+  const isRepeat = repeated > expected + 3 * Math.sqrt(expected);
+  const bySystem = groupBy(known, ({ system }) => system);
+  return systems
+    .map(({ system, size }) => {
+      const own = bySystem.get(system) ?? [];
+      const undrawn = own.filter(({ wasDrawn }) => !wasDrawn);
+      return {
+        system,
+        available: size - (own.length - undrawn.length),
+        dialogIds: undrawn
+          .filter(({ isSampled, wasPicked }) => isSampled && !(isRepeat && wasPicked))
+          .map(({ id }) => id),
+      };
+    })
     .filter(({ dialogIds }) => dialogIds.length > 0);
 }
-
-type Count = Record<'dialogs' | 'sampled', number>;

@@ -60,7 +60,7 @@ export async function chooseRandomDraw(
   // Scores of single dialogs need a sample of all tasks, whether or not the systems share them.
   const sets = onlyCompares(scope.questionnaire.questions)
     ? matchedSample(
-        drawable.flatMap(({ system, dialogs }) => dialogs.map((dialog) => ({ system, ...dialog }))),
+        drawable.flatMap(({ system, dialogs }) => dialogs.map(({ id, task, isDrawn }) => ({ id, system, task, isDrawn }))),
         size,
         random,
       )
@@ -69,7 +69,7 @@ export async function chooseRandomDraw(
   const strata = pools.flat().map(({ system, items }) => ({
     system,
     available: items.length,
-    dialogIds: items.map(({ id }) => id).filter((id) => taken.has(id)),
+    dialogIds: items.filter(({ id }) => taken.has(id)).map(({ id }) => id),
   }));
   return { dialogIds: [...taken], sets, strata, seed, frame };
 }
@@ -105,12 +105,13 @@ export function onlySystems<Entry extends { readonly system: string }>(
   entries: readonly Entry[],
   names: readonly string[] | undefined,
 ): readonly Entry[] {
+  if (!names?.length) return entries;
   const known = [...new Set(entries.map(({ system }) => system))];
-  const unknown = names?.find((name) => !known.includes(name));
+  const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
     throw new DialometerError('not-found', `The corpus has no system "${unknown}"`, {
       remedy: `Name ${choiceOf(known)}.`,
     });
   }
-  return names?.length ? entries.filter(({ system }) => names.includes(system)) : entries;
+  return entries.filter(({ system }) => names.includes(system));
 }

@@ -3,8 +3,7 @@
 import { allowTime, type Batch, isPaid, lockBatch } from '@dialometer/store/batches/batches';
 import { roundsOf } from '@dialometer/store/batches/rounds';
 import { atomically, type Database } from '@dialometer/store/database';
-import { systemNames } from '@dialometer/store/dialogs';
-import { drawableDialogs } from '@dialometer/store/draws/frame';
+import { systemSizes } from '@dialometer/store/draws/frame';
 import type { Period } from '@dialometer/store/period';
 import type { Schedule } from '@dialometer/store/tables/rounds';
 import { chooseRandomDraw, onlySystems, recordRandomDraw } from '../draws/random-draw.ts';
@@ -12,7 +11,7 @@ import { commitFunds } from '../paying/budget.ts';
 import { type HitsPlan, type NewRound, planHits } from '../publishing/plan.ts';
 import { storeHits } from '../publishing/store-batch.ts';
 import { timeHits } from '../publishing/timing.ts';
-import { type Scope, targetKeyOf } from '../scope/scope.ts';
+import type { Scope } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 export type ScheduledBatch<Kind = Schedule> = Batch & { readonly schedule: Kind };
@@ -40,9 +39,8 @@ export async function planRound(
 
 /** A system can be idle for a day. Only a name that the corpus lacks is an error. */
 async function withDialogs(db: Database, scope: Scope, names: readonly string[], period: Period) {
-  const known = (await systemNames(db, scope.corpus.id)).map((system) => ({ system }));
-  onlySystems(known, names);
-  const active = await drawableDialogs(db, targetKeyOf(scope), period);
+  onlySystems(await systemSizes(db, scope.corpus.id), names);
+  const active = await systemSizes(db, scope.corpus.id, period);
   const left = names.filter((name) => active.some(({ system }) => system === name));
   return left.length > 0 ? left : names;
 }

@@ -21,28 +21,41 @@ export function coordinatedSample<Item extends { readonly task?: string | null |
 ): Item[][] {
   const sizes = systems.map((pools) => sumOf(pools, ({ items }) => items.length));
   const totals = equalAllocation(sizes, size);
-  const shared = new Map<string, number>();
-  const taken = systems.flatMap((pools, system) => {
-    const trials = new Map<string, number>();
-    const numbered = (item: Item) => {
-      const own = random.uniform();
-      if (item.task == null) return { item, number: own };
-      const trial = trials.get(item.task) ?? 0;
-      trials.set(item.task, trial + 1);
-      const key = `${trial} ${item.task}`;
-      if (!shared.has(key)) shared.set(key, own);
-      return { item, number: shared.get(key)! };
-    };
-    return catchingUp(pools, totals[system]!).flatMap((count, at) =>
-      random
-        .shuffle(pools[at]!.items)
-        .map(numbered)
-        .sort((a, b) => a.number - b.number)
-        .slice(0, count),
-    );
-  });
+  // The numbers of each task's trials, and how many of them the latest system has had.
+  const tasks = new Map<string, { numbers: number[]; system: number; trials: number }>();
+  function numberOf({ task }: Item, system: number): number {
+    const own = random.uniform();
+    if (task == null) return own;
+    const known = tasks.get(task);
+    if (!known) {
+      tasks.set(task, { numbers: [own], system, trials: 1 });
+      return own;
+    }
+    known.trials = known.system === system ? known.trials + 1 : 1;
+    known.system = system;
+    return (known.numbers[known.trials - 1] ??= own);
+  }
+  const taken = systems.flatMap((pools, system) =>
+    catchingUp(pools, totals[system]!).flatMap((count, at) => {
+      const items = random.shuffle(pools[at]!.items);
+      const numbers = Float64Array.from(items, (item) => numberOf(item, system));
+      return placesOfLowest(numbers, count).map((place) => ({
+        item: items[place]!,
+        number: numbers[place]!,
+      }));
+    }),
+  );
   const sets = groupBy(taken, ({ number }) => number).values();
   return random.shuffle(Array.from(sets, (set) => random.shuffle(set.map(({ item }) => item))));
+}
+
+/** Lowest first. */
+function placesOfLowest(numbers: Float64Array, count: number): number[] {
+  const highest = numbers.toSorted()[count - 1] ?? -Infinity;
+  const places: number[] = [];
+  for (let place = 0; place < numbers.length; place++)
+    if (numbers[place]! <= highest) places.push(place);
+  return places.sort((a, b) => numbers[a]! - numbers[b]!).slice(0, count);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { idsFrom } from '../bulk.ts';
+import { arrayOf, idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
 import { inPeriod, type Period } from '../period.ts';
 import type { TargetKey } from '../target-key.ts';
@@ -28,7 +28,8 @@ export async function drawableDialogs(
   period?: Period,
 ): Promise<SystemDialogs[]> {
   const { rows } = await sql<{ system: string; ids: number[]; tasks: (string | null)[] }>`
-    select system, json_agg(id order by id) as ids, json_agg(task order by id) as tasks
+    select system, to_json(array_agg(id order by id)) as ids,
+      to_json(array_agg(task order by id)) as tasks
     from dialogs where corpus_id = ${target.corpusId} and ${inPeriod(period)}
     group by system order by system collate "C"`.execute(db);
   const drawn = new Set(
@@ -38,6 +39,23 @@ export async function drawableDialogs(
     system,
     dialogs: ids.map((id, at) => ({ id, task: tasks[at] ?? null, isDrawn: drawn.has(id) })),
   }));
+}
+
+/** How many dialogs each system has, by name. */
+export async function systemSizes(db: Database, corpusId: number, period?: Period) {
+  const { rows } = await sql<{ system: string; size: number }>`
+    select system, count(*) as size from dialogs
+    where corpus_id = ${corpusId} and ${inPeriod(period)}
+    group by system order by system collate "C"`.execute(db);
+  return rows;
+}
+
+/** Those of these dialogs that are in the corpus, in order of their ids. */
+export async function dialogsWithSystems(db: Database, corpusId: number, ids: readonly number[]) {
+  const { rows } = await sql<{ id: number; system: string }>`
+    select id, system from dialogs
+    where corpus_id = ${corpusId} and id = any(${arrayOf('integer', ids)}) order by id`.execute(db);
+  return rows;
 }
 
 /** The corpus's present dialogs as runs of consecutive ids, in the text form of a multirange. */
