@@ -1,7 +1,12 @@
 import { groupBy, sumOf } from '@dialometer/core/collections';
 import type { Database } from '@dialometer/store/database';
 import { insertDraw, insertRandomDraw, lockDraws } from '@dialometer/store/draws/draws';
-import { currentFrame, dialogsWithSystems, stagedForQuestion, systemSizes } from '@dialometer/store/draws/frame';
+import {
+  currentFrame,
+  dialogsWithSystems,
+  stagedForQuestion,
+  systemSizes,
+} from '@dialometer/store/draws/frame';
 import { drawnDialogs } from '@dialometer/store/draws/reach';
 import { type Scope, scopeKeyOf } from '../scope/scope.ts';
 

@@ -60,7 +60,9 @@ export async function chooseRandomDraw(
   // Scores of single dialogs need a sample of all tasks, whether or not the systems share them.
   const sets = onlyCompares(scope.questionnaire.questions)
     ? matchedSample(
-        drawable.flatMap(({ system, dialogs }) => dialogs.map(({ id, task, isDrawn }) => ({ id, system, task, isDrawn }))),
+        drawable.flatMap(({ system, dialogs }) =>
+          dialogs.map(({ id, task, isDrawn }) => ({ id, system, task, isDrawn })),
+        ),
         size,
         random,
       )

@@ -33,7 +33,8 @@ export function coordinatedSample<Item extends { readonly task?: string | null |
     }
     known.trials = known.system === system ? known.trials + 1 : 1;
     known.system = system;
-    return (known.numbers[known.trials - 1] ??= own);
+    if (known.trials > known.numbers.length) known.numbers.push(own);
+    return known.numbers[known.trials - 1]!;
   }
   const taken = systems.flatMap((pools, system) =>
     catchingUp(pools, totals[system]!).flatMap((count, at) => {
