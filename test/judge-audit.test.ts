@@ -5,11 +5,13 @@ import { auditJudges } from '@dialometer/pipeline/audit/audit-judges';
 import { favouredSystems, lengthBias } from '@dialometer/pipeline/audit/bias';
 import { importedCutoff, scaleCutoff } from '@dialometer/pipeline/audit/cutoff';
 import { measureJudge } from '@dialometer/pipeline/audit/figures';
+import { liveResults } from '@dialometer/pipeline/freshness/live-results';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { importScores } from '@dialometer/pipeline/import/import-scores';
 import { runJudge } from '@dialometer/pipeline/judging/run-judge';
 import { gatherFindings } from '@dialometer/pipeline/report/findings';
+import { resolveScope } from '@dialometer/pipeline/scope/scope';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { judgeOfDialogs } from '@dialometer/sandbox/judge/replay';
 import { startJudge } from '@dialometer/sandbox/judge/stand-in';
@@ -197,10 +199,14 @@ describe.each(databaseKinds)('an audit, on the %s database', (kind) => {
     expect((await gatherFindings(workspace, { typical: true })).audit.judges).toEqual(judges);
   });
 
-  it('brings its reasons into the next report, also without a model', async () => {
+  it('brings its reasons into the next report and page, also without a model', async () => {
+    const live = liveResults(workspace);
+    const scope = await resolveScope(workspace, {});
+    expect((await live(scope).diagnosis({})).judgeReasons).toEqual([]);
     expect((await gatherFindings(workspace)).diagnosis.judgeReasons).toEqual([]);
     await judge('dice', () => 1 + random.below(5), { sample: 0 });
     expect((await gatherFindings(workspace)).diagnosis.judgeReasons).not.toEqual([]);
+    expect((await live(scope).diagnosis({})).judgeReasons).not.toEqual([]);
   });
 
   it('has its reasons masked in a report by patterns that were added since', async () => {

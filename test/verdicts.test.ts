@@ -212,6 +212,18 @@ describe.each(databaseKinds)('verdicts on the %s database', (kind) => {
     expect(ranking[0]).toEqual({ system: 'b', rank: { low: 1, high: 2 } });
   });
 
+  test('ratings of turns in another corpus do not stop a model', async () => {
+    const ofTurns = asking(question('of-turn', { about: 'turn', goodFrom: 4 }));
+    const make = (n) => ({ good: n % 2 === 0 });
+    const turns = await corpusOf('turns', ['a'], 4, make, { ...ofTurns, id: 'turns' });
+    await turns.rate(turns.dialogs, () => [{ question: 'of-turn', turn: 2 }]);
+    const { dialogs, rate } = await corpusOf('whole', ['a'], 60, make);
+    await rate(dialogs.slice(0, 40));
+    await validateLabels(workspace, { corpus: 'whole' });
+    const { labels } = await autolabel(workspace, { corpus: 'whole' });
+    expect(labels.human).toBe(40);
+  });
+
   test('where lower is better, the system with the lower ratings wins', async () => {
     const grades = asking(question('q', { goodUpTo: 2 }));
     const make = (n, system) => ({ good: n % 10 < (system === 'a' ? 3 : 8) });

@@ -14,7 +14,13 @@ import { GET_RATINGS, type Scope } from '../scope/scope.ts';
 import type { ShardRunner } from '../shards/runner.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { loadExamples, type Recipe, type StoredExample } from './examples.ts';
-import { type HumanLabels, hasBothClasses, humanLabels, labelledExamples } from './human-labels.ts';
+import {
+  type HumanLabels,
+  hasBothClasses,
+  humanLabels,
+  labelledExamples,
+  learnableScale,
+} from './human-labels.ts';
 import { usesOtherCorpora } from './labeller.ts';
 
 export interface StoredTrainingSet extends Required<TrainingSet> {
@@ -135,7 +141,7 @@ export async function otherRatedCorpora(
       const question = questionnaire.questions.find(
         ({ id }) => id === (questionId ?? questionnaire.target),
       );
-      if (!question || scaleOf(question)?.threshold === undefined) continue;
+      if (!question || learnableScale(question)?.threshold === undefined) continue;
       const { labels, scale } = await humanLabels(db, corpus.id, question);
       if (labels.length === 0) continue;
       const sample = { labels: boundedSample(labels, LABELS_PER_EXPERT, 0), scale };
