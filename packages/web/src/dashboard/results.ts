@@ -3,7 +3,8 @@
 import { scoreOptionsOf } from './choices.ts';
 import type { Visit } from './visit.ts';
 
-export async function scoresOf(visit: Visit, { mayBeStale = false } = {}) {
+/** During an update the last scores will do: the page says so, and they are about to change. */
+export async function scoresOf(visit: Visit, { mayBeStale = isUpdating(visit) } = {}) {
   return visit.live.scores(await scoreOptionsOf(visit), mayBeStale);
 }
 
@@ -13,4 +14,8 @@ export async function diagnosisOf(visit: Visit, { mayBeStale = false } = {}) {
     { ...(await scoreOptionsOf(visit)), baseline, candidate },
     mayBeStale,
   );
+}
+
+function isUpdating({ update }: Visit): boolean {
+  return update.changes.length > 0 && !update.obstacle;
 }
