@@ -14,7 +14,7 @@ import { differenceOf } from '@dialometer/stats/estimates/intervals';
 import { domainOf, meanEstimator, seriesOf } from '@dialometer/stats/estimates/sample-mean';
 import { plannedLooks } from '@dialometer/stats/estimates/sequential';
 import { mean } from '@dialometer/stats/mean';
-import { printTable, rateOf } from './support/bench.ts';
+import { dataFolderIn, printTable, rateOf, times } from './support/bench.ts';
 import { loadCorpora } from './support/rated-corpus.ts';
 import { predictorOf } from './support/score-trials.ts';
 
@@ -26,11 +26,7 @@ const { values: options, positionals } = parseArgs({
     'no-model': { type: 'boolean', default: false },
   },
 });
-const [dataFolder] = positionals;
-if (!dataFolder) throw new Error('Give the data folder.');
-
-const times = <Item>(count: number, make: (index: number) => Item) =>
-  Array.from({ length: count }, (_, index) => make(index));
+const dataFolder = dataFolderIn(positionals);
 const seeds = times(Number(options.trials), Number);
 
 const corpora = loadCorpora(dataFolder)

@@ -1,3 +1,4 @@
+import { increment, sumOf } from '@dialometer/core/collections';
 import { contentWordsOf } from './words.ts';
 
 /** Why a judge called a dialog bad, masked. */
@@ -26,7 +27,7 @@ export function groupReasons(reasons: readonly JudgeReason[]): ReasonGroup[] {
   const countsIn = (some: typeof all) => {
     const counts = new Map<string, number>();
     for (const { words } of some) {
-      for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+      for (const word of words) increment(counts, word);
     }
     return counts;
   };
@@ -49,7 +50,7 @@ export function groupReasons(reasons: readonly JudgeReason[]): ReasonGroup[] {
       )
       .map(([one]) => one);
     const typicality = ({ words }: (typeof all)[number]) =>
-      [...words].reduce((sum, one) => sum + (within.get(one) ?? 0), 0) / (words.size + 1);
+      sumOf(words, (one) => within.get(one) ?? 0) / (words.size + 1);
     groups.push({
       words: [word, ...ownWords].slice(0, WORDS_OF_A_GROUP),
       reason: own.reduce((a, b) => (typicality(b) > typicality(a) ? b : a)).text,

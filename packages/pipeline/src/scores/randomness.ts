@@ -17,12 +17,12 @@ export interface Stratum {
   readonly isUnreached?: boolean;
 }
 
-interface Trait {
+interface Covariate {
   readonly name: string;
   of(dialog: ScoredDialog): number;
 }
 
-/** For each trait, and so about one in a thousand for all together. */
+/** For each covariate, and so about one in a thousand for all together. */
 const FALSE_ALARM = 0.0002;
 /** Between the mean predictions of a sample and of all: in standard errors, and as a share. */
 const LEAST_SHIFT = { errors: 3.5, share: 0.05 };
@@ -41,20 +41,20 @@ export function checkRandomness(strata: readonly Stratum[], population: Populati
   if (!strata.some(isAssumed)) return { strata, unevenIn };
 
   const sampleSizes = new Map<Stratum, number>();
-  for (const trait of [...traitsOf(population), PREDICTION]) {
+  for (const covariate of [...covariatesOf(population), PREDICTION]) {
     const tests = checked.filter(isAssumed).map((stratum) => {
       const drawn = sampleSizes.get(stratum) ?? stratum.dialogs.filter(isDrawn).length;
       sampleSizes.set(stratum, drawn);
-      const bins = binnedBy(stratum.dialogs, drawn, trait.of);
+      const bins = binnedBy(stratum.dialogs, drawn, covariate.of);
       return { stratum, bins, ...goodnessOfFit(bins, isDrawn) };
     });
     const failsTogether = pValueOf(...tests) < FALSE_ALARM;
     const failed = tests.filter(
       (test) =>
         (failsTogether || pValueOf(test) < FALSE_ALARM / tests.length) &&
-        (trait !== PREDICTION || isShifted(test.stratum.dialogs)),
+        (covariate !== PREDICTION || isShifted(test.stratum.dialogs)),
     );
-    if (failed.length > 0) unevenIn.push(trait.name);
+    if (failed.length > 0) unevenIn.push(covariate.name);
     const binsOf = new Map(failed.map(({ stratum, bins }) => [stratum, bins]));
     checked = checked.flatMap((stratum): Stratum | Stratum[] => {
       const bins = binsOf.get(stratum);
@@ -62,7 +62,8 @@ export function checkRandomness(strata: readonly Stratum[], population: Populati
       const { dialogs } = stratum;
       // Ratings that follow quality itself are random within no bin. And beside a draw of our own,
       // nothing need be assumed.
-      const standsAlone = trait === PREDICTION || dialogs.some(({ drawnBy }) => drawnBy === 'us');
+      const standsAlone =
+        covariate === PREDICTION || dialogs.some(({ drawnBy }) => drawnBy === 'us');
       const parts = standsAlone
         ? [dialogs.filter(isImported), dialogs.filter((dialog) => !isImported(dialog))]
         : bins;
@@ -81,7 +82,7 @@ function isShifted(dialogs: readonly ScoredDialog[]): boolean {
   );
 }
 
-const PREDICTION: Trait = {
+const PREDICTION: Covariate = {
   name: 'how good the model thinks them',
   of: ({ pGood }) => pGood ?? 0,
 };
@@ -89,8 +90,8 @@ const PREDICTION: Trait = {
 export const byName = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Metadata comes first, as its values give the sharpest borders. */
-function traitsOf({ meta, starts, turns }: Population): Trait[] {
-  const fields = Array.from(meta, ([field, values]): Trait => {
+function covariatesOf({ meta, starts, turns }: Population): Covariate[] {
+  const fields = Array.from(meta, ([field, values]): Covariate => {
     const sorted = [...new Set(values)].sort((a, b) => byName(a ?? '', b ?? ''));
     const ranks = new Map(sorted.map((value, rank) => [value, rank]));
     return {

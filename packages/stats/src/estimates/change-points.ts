@@ -2,6 +2,7 @@
 
 import { sumOf } from '@dialometer/core/collections';
 import { clamp } from '../arithmetic.ts';
+import type { Tally } from './likelihood-ratio.ts';
 
 export interface Day {
   /** From 0 to 1, but for a correction by a model. */
@@ -38,19 +39,14 @@ export function dropsIn(days: readonly Day[]): number[] {
   });
 }
 
-interface Counts {
-  size: number;
-  good: number;
-}
-
-function countsOf(days: readonly Day[]): Counts {
+function tallyOf(days: readonly Day[]): Tally {
   return {
     size: sumOf(days, ({ size }) => size),
     good: sumOf(days, ({ size, mean }) => size * mean),
   };
 }
 
-function move({ size, mean }: Day, from: Counts, to: Counts): void {
+function move({ size, mean }: Day, from: Tally, to: Tally): void {
   from.size -= size;
   from.good -= size * mean;
   to.size += size;
@@ -60,8 +56,8 @@ function move({ size, mean }: Day, from: Counts, to: Counts): void {
 /** The sum of the likelihood ratios of a drop on each of the last days. */
 export function evidenceOfDrop(days: readonly Day[]): number {
   const weekdays = Array.from({ length: 7 }, (_, weekday) => ({
-    before: countsOf(days.filter((day) => day.weekday === weekday)),
-    after: countsOf([]),
+    before: tallyOf(days.filter((day) => day.weekday === weekday)),
+    after: tallyOf([]),
     logRatios: DROPS.map(() => 0),
   }));
   let evidence = 0;
@@ -78,10 +74,10 @@ export function evidenceOfDrop(days: readonly Day[]): number {
 
 /** Among the days before `end`. */
 function likeliestStart(days: readonly Day[], end: number): number {
-  const [before, after] = [countsOf([]), countsOf(days)];
+  const [before, after] = [tallyOf([]), tallyOf(days)];
   const fits = days.slice(0, end - 1).map((day) => {
     move(day, after, before);
-    const fit = (counts: Counts) => logLikelihood(counts, counts.good / counts.size);
+    const fit = (tally: Tally) => logLikelihood(tally, tally.good / tally.size);
     return before.good / before.size > after.good / after.size
       ? fit(before) + fit(after)
       : -Infinity;
@@ -92,7 +88,7 @@ function likeliestStart(days: readonly Day[], end: number): number {
 const TINY = 1e-9;
 
 /** Of this drop against none, with the level fitted under each. */
-function logRatio(before: Counts, after: Counts, drop: number): number {
+function logRatio(before: Tally, after: Tally, drop: number): number {
   const [size, good] = [before.size + after.size, goodIn(before) + goodIn(after)];
   if (before.size < TINY) return 0;
   // The good dialogs after the drop that give this odds ratio, as the root of a quadratic.
@@ -110,9 +106,9 @@ function logRatio(before: Counts, after: Counts, drop: number): number {
   );
 }
 
-const goodIn = ({ size, good }: Counts) => clamp(good, 0, size);
+const goodIn = ({ size, good }: Tally) => clamp(good, 0, size);
 
-function logLikelihood(counts: Counts, share: number): number {
-  const [good, chance] = [goodIn(counts), clamp(share, TINY, 1 - TINY)];
-  return good * Math.log(chance) + (counts.size - good) * Math.log(1 - chance);
+function logLikelihood(tally: Tally, share: number): number {
+  const [good, chance] = [goodIn(tally), clamp(share, TINY, 1 - TINY)];
+  return good * Math.log(chance) + (tally.size - good) * Math.log(1 - chance);
 }
