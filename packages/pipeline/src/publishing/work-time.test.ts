@@ -6,6 +6,7 @@ const HUNDRED_WORDS = 'x'.repeat(550);
 
 it.each([
   ['text', [{ text: HUNDRED_WORDS }], 30],
+  ['a tool’s output, which is folded', [{ speaker: 'tool', text: HUNDRED_WORDS.repeat(9) }], 10.91],
   ['a recording of unknown length', [{ text: HUNDRED_WORDS, audio: 'a' }], 40],
   [
     'clips, without the time between them',

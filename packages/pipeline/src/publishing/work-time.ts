@@ -5,6 +5,7 @@ import type { Turn } from '@dialometer/core/dialog';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import type { Random } from '@dialometer/core/random';
 import { fieldsOf } from '@dialometer/crowd/form/fields';
+import { MOST_UNFOLDED_CHARACTERS } from '@dialometer/crowd/form/tool-calls';
 import { repliesOf } from '@dialometer/crowd/masking/shown-turns';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import type { Database } from '@dialometer/store/database';
@@ -19,7 +20,7 @@ const SPOKEN_WORDS_PER_MINUTE = 150;
 const BYTES_PER_WORD = 5.5;
 const DIALOGS_PER_PAGE = 2000;
 
-type TimedTurn = Pick<Turn, 'text' | 'audio' | 'start' | 'end'>;
+type TimedTurn = Pick<Turn, 'text' | 'audio' | 'start' | 'end'> & { readonly speaker?: string };
 
 export function secondsForSheet(sheet: {
   turns: readonly TimedTurn[];
@@ -42,9 +43,12 @@ function listeningSeconds(turns: readonly TimedTurn[]): number {
 }
 
 function secondsAt(wordsPerMinute: number, turns: readonly TimedTurn[]): number {
-  return (
-    (sumOf(turns, ({ text }) => Buffer.byteLength(text)) / BYTES_PER_WORD / wordsPerMinute) * 60
-  );
+  return (sumOf(turns, bytesToRead) / BYTES_PER_WORD / wordsPerMinute) * 60;
+}
+
+/** A tool's long output is folded away, and a rater who opens it only looks something up. */
+function bytesToRead({ speaker, text }: TimedTurn): number {
+  return Buffer.byteLength(speaker === 'tool' ? text.slice(0, MOST_UNFOLDED_CHARACTERS / 2) : text);
 }
 
 export interface DialogTime {
