@@ -2,14 +2,18 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
+import { labelNewDialogs } from '@dialometer/pipeline/labelling/autolabel';
 import { query } from '@dialometer/pipeline/query';
 import { backUp } from '@dialometer/pipeline/workspace/back-up';
 import { restore } from '@dialometer/pipeline/workspace/restore';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
+import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { listCorpora } from '@dialometer/store/corpora';
 import { applyMigrations, migrationsAfter } from '@dialometer/store/migrate';
+import { startServer } from '@dialometer/web/server/start-server';
 import { sql } from 'kysely';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { Rater } from './support/rater.ts';
 import { reportRows } from './support/report-rows.ts';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
@@ -68,6 +72,23 @@ describe.each(readdirSync(released))('the backup %s', (name) => {
     const fresh = await openWorkspace({ directory });
     const rows = await reportRows(fresh).finally(() => fresh.close());
     expect(rows).toEqual(await reportRows(workspaces[0]));
+  });
+
+  test('goes on working: its model labels new dialogs, and an invited rater can rate', async () => {
+    const [workspace] = workspaces;
+    const [{ dialog }] = simulatedDialogs({ count: 1, seed: 9, idPrefix: 'later-' });
+    await importDialogs(workspace, { dialogs: [dialog] });
+    const { added, labels } = await labelNewDialogs(workspace, {
+      questionnaire: 'overall-quality',
+    });
+    expect([added, labels.abstained]).toEqual([1, 0]);
+
+    const server = await startServer(workspace, { port: 0 });
+    onTestFinished(server.close);
+    const [[token]] = (await query(workspace, 'select token from invitations')).rows;
+    const rater = new Rater();
+    const end = await rater.finish(await rater.start(`${server.url}/rate/${token}`));
+    expect(end.html).toContain('Your ratings are saved');
   });
 
   test('leaves a workspace that takes new data, and that no restore overwrites', async () => {

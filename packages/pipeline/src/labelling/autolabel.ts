@@ -16,8 +16,9 @@ import { resolveScope, type Scope, type ScopeOptions, targetKeyOf } from '../sco
 import { type ShardOptions, withShardRunner } from '../shards/runner.ts';
 import { validateIfStale } from '../validation/validate-labels.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
-import { findModel, requireModel, usableLearner } from './current-model.ts';
+import { findModel, requireModel } from './current-model.ts';
 import { recordLabelling, trainEveryQuestion } from './every-question.ts';
+import { featureKey } from './examples.ts';
 import { isKnownMethod, learnerOf, ownLearner } from './labeller.ts';
 import type { Training } from './train.ts';
 import { needsNoOwnLabels } from './training-set.ts';
@@ -109,7 +110,7 @@ export async function labelAgain(
   return undefined;
 }
 
-/** Labels dialogs that were imported after the models were trained, without training again. */
+/** Labels dialogs that were imported after the models were trained. Only an upgrade makes it train again. */
 export async function labelNewDialogs(
   opened: Workspace,
   options: ScopeOptions & ShardOptions & Abortable & { readonly learner?: Learner } = {},
@@ -118,12 +119,18 @@ export async function labelNewDialogs(
   const scope = await resolveScope(workspace, options);
   const { labeller } = await requireModel(workspace, scope);
   const choice = { method: labeller.method, settings: labeller.settings };
-  const learner = usableLearner(
-    labeller,
-    options.learner ?? learnerOf(choice, workspace.extensions),
-  );
+  const learner = options.learner ?? learnerOf(choice, workspace.extensions);
   const runIds = (await modelsOf(workspace, scope)).map(({ runId }) => runId);
   const added = (await withoutPrediction(workspace.db, scope.corpus.id, runIds)).length;
+  if (featureKey(learner.features) !== labeller.featureSet) {
+    workspace.reporter.warn(
+      'The stored model has the features of another release, so it is trained again.',
+    );
+    const last = await latestRun(workspace.db, scope, 'training', 'labelling');
+    const again = { ...(last?.settings as Training), seed: last?.seed ?? DEFAULT_SEED };
+    const method = options.learner ?? labeller.method;
+    return { ...(await autolabel(opened, { ...options, ...again, method })), added };
+  }
   const workload = { choice, learner, dialogs: added, threads: options.threads };
   await withShardRunner(workspace, workload, (shards) => shards.label(scope.corpus.id, runIds));
   return { ...(await summarise(workspace, scope)), added };

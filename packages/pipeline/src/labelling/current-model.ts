@@ -1,11 +1,9 @@
 import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
-import type { Learner } from '@dialometer/ssl/learner';
 import { currentModel } from '@dialometer/store/labelling/models';
 import { targetOf } from '@dialometer/store/questionnaires';
 import { type Scope, targetKeyOf } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { featureKey } from './examples.ts';
 import type { Labeller } from './labeller.ts';
 import type { TrainingResult } from './train.ts';
 
@@ -34,16 +32,4 @@ export async function requireModel(workspace: Workspace, scope: Scope): Promise<
   if (model) return model;
   const message = `No model has been trained for question "${scope.questionnaire.target}" as it now stands`;
   throw new DialometerError('not-ready', message, { remedy: advice`Run ${step('autolabel')}.` });
-}
-
-/** Refuses a model whose features this release no longer computes in the same way. */
-export function usableLearner(labeller: Labeller, learner: Learner): Learner {
-  if (featureKey(learner.features) === labeller.featureSet) return learner;
-  throw new DialometerError(
-    'conflict',
-    'The stored model was trained on the features of another release',
-    {
-      remedy: advice`Run ${step('autolabel')} to train it again.`,
-    },
-  );
 }

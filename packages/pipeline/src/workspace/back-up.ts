@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { sumOf } from '@dialometer/core/collections';
 import type { Dump } from '@dialometer/core/dump';
 import type { Reporter } from '@dialometer/core/reporter';
 import { writeBackup } from '@dialometer/formats/backup-file';
@@ -33,9 +34,11 @@ export async function backUp(
 export function counting(dump: Dump, rows: Record<string, number>, reporter: Reporter): Dump {
   async function* pages() {
     for await (const page of dump.pages) {
-      const count = (rows[page.table] ?? 0) + page.rows.length;
-      rows[page.table] = count;
-      reporter.progress(`Rows of ${page.table}`, count);
+      rows[page.table] = (rows[page.table] ?? 0) + page.rows.length;
+      reporter.progress(
+        'Copying rows',
+        sumOf(Object.values(rows), (copied) => copied),
+      );
       yield page;
     }
   }
