@@ -55,7 +55,7 @@ export function answerTo(
   if (answer !== undefined || isMissing(cell)) return answer;
   throw invalid(
     `${quoted(cell)} is off the scale of question "${question.id}"`,
-    `Give ${answersOffered(question)}.`,
+    advice`Give ${answersOffered(question)}. Ratings on another scale need their own questionnaire, as with ${option('questionnaire', 'pass-fail')}.`,
   );
 }
 
@@ -93,6 +93,12 @@ const WINNER_SPELLINGS = {
   b: /^((dialog|model)[ _]?)?b$|^(right|second)$/i,
   tie: /^(tie( \(bothbad\))?|draw|equal|same)$/i,
 };
+
+/** For the values 0 and 1. */
+const YES_NO = [
+  ['false', 'no'],
+  ['true', 'yes'],
+];
 
 /** Annotation tools wrap an answer, as in [{"rating": 4}] and {"choices": ["good"]}. */
 function unwrapped(cell: unknown): unknown {
@@ -148,6 +154,6 @@ function readingsOf(question: Question, text: string, style?: NumberStyle) {
       `${label} (${value})`,
     ]),
     number === undefined ? undefined : `${number}`,
-    isYesNo ? ['false', 'true'].indexOf(spelling(text)) : undefined,
+    isYesNo ? YES_NO.findIndex((words) => words.includes(spelling(text))) : undefined,
   ];
 }

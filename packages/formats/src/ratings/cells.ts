@@ -43,7 +43,7 @@ export const ABOUT = {
 };
 
 /** What a lone answer is called, where the file names no question. */
-export const VALUE_NAMES = ['rating', 'answer', 'score', 'label', 'response'];
+export const VALUE_NAMES = ['rating', 'answer', 'score', 'label', 'response', 'verdict'];
 export const UNRATED = 'Tasks without a rating were passed over';
 
 /** The rating in a cell, or none if the cell is empty. */
