@@ -432,3 +432,62 @@ describe('a log with a field that holds its rating', () => {
     },
   );
 });
+
+describe('logs of several systems', () => {
+  const cases = (reply: string) => times(6, (index) => chat(`order ${index}`, reply));
+  const withIds = (dialogs: object[]) => dialogs.map((dialog, id) => ({ id, ...dialog }));
+  const loadAs = (corpus: string, system: string | undefined, logs: object[][], options = {}) =>
+    importDialogs(workspace, {
+      corpus,
+      system,
+      files: logs.map((log, index) => workspace.write(`${index}.jsonl`, jsonLines(...log))),
+      ...options,
+    });
+  const systemsOf = async (corpus: string) =>
+    (await written(exportDialogs, corpus)).map(({ system }) => system).join('');
+
+  test.each([
+    ['without ids', cases('Done.'), cases('Sent.')],
+    ['with ids', withIds(cases('Done.')), cases('Sent.')],
+  ])('a log %s keeps its system when a folder comes again as the next', async (corpus, ...logs) => {
+    await loadAs(corpus, '1', logs.slice(0, 1));
+    const { added, alreadyHad, notes } = await loadAs(corpus, '2', logs);
+    expect([added, alreadyHad]).toEqual([6, 6]);
+    expect(notes[0].note).toContain('keep their system, "1"');
+    expect(await loadAs(corpus, undefined, logs)).toMatchObject({ added: 0, alreadyHad: 12 });
+    expect(await systemsOf(corpus)).toBe('111111222222');
+  });
+
+  test('a system that differs in one reply has all its dialogs', async () => {
+    await loadAs('alike', '1', [cases('Done.')]);
+    await loadAs('alike', '2', [cases('Done.').with(5, chat('order 5', 'No.'))]);
+    expect(await systemsOf('alike')).toBe('111111222222');
+  });
+
+  test('a system that was left out can be taken back and named', async () => {
+    const corpus = 'forgotten';
+    await loadAs(corpus, '1', [cases('Done.')]);
+    await loadAs(corpus, undefined, [cases('Sent.')]);
+    expect((await loadAs(corpus, '2', [cases('Sent.')])).notes[0].note).toContain('removeDialogs');
+    const remove = (system: string) =>
+      removeDialogs(workspace, { corpus, system, confirm: () => true });
+    await expect(remove('3')).rejects.toThrow('no system "3"');
+    expect(await remove('default')).toMatchObject({ dialogs: 6 });
+    await loadAs(corpus, '2', [cases('Sent.')]);
+    expect(await systemsOf(corpus)).toBe('111111222222');
+  });
+
+  test('ids that they share are told apart by a prefix, in ratings and scores too', async () => {
+    const [corpus, idPrefix, second] = ['shared ids', '2-', [withIds(cases('Sent.'))]];
+    await loadAs(corpus, '1', [withIds(cases('Done.'))]);
+    await expect(loadAs(corpus, '2', second)).rejects.toThrow('but is one of "1"');
+    expect(await loadAs(corpus, '2', second, { idPrefix })).toMatchObject({ added: 6 });
+    await rate(corpus, { 'r.csv': `dialog_id,${survey.target}\n4,1` }, { idPrefix });
+    expect(await written(exportRatings, corpus)).toMatchObject([{ dialog_id: '2-4' }]);
+    const scores = (dialogId: string) => [{ dialogId, name: 'judge', value: 1 }];
+    await importScores(workspace, { corpus, idPrefix, scores: scores('4') });
+    expect(await importScores(workspace, { corpus, scores: scores('2-4') })).toMatchObject({
+      alreadyHad: 1,
+    });
+  });
+});

@@ -1,3 +1,6 @@
+import { advice, step } from '@dialometer/core/advice';
+import { DialometerError } from '@dialometer/core/error';
+import { counted } from '@dialometer/core/phrases';
 import { warn } from '@dialometer/core/reporter';
 import { listCorpora } from '@dialometer/store/corpora';
 import { judgesOf } from '@dialometer/store/judging/judges';
@@ -19,8 +22,11 @@ export interface RunInput
   extends ScopeOptions,
     AdvanceOptions,
     Pick<JudgeOptions, 'environment' | 'signal'>,
-    Pick<ImportDialogsOptions, 'system' | 'map'> {
-  /** Files or folders of dialogs. `system` and `map` are about these. */
+    Pick<
+      ImportDialogsOptions,
+      'system' | 'map' | 'speakers' | 'idPrefix' | 'encoding' | 'skipInvalid'
+    > {
+  /** Files or folders of dialogs. `system`, `map` and `speakers` are about these. */
   readonly files?: readonly string[];
   /** Files of ratings. */
   readonly ratings?: readonly string[];
@@ -39,21 +45,25 @@ export interface Imported {
 /** All that comes before the scores. Whatever has been done already is not done again. */
 export async function importAndLabel(workspace: Workspace, input: RunInput): Promise<Imported> {
   const { db } = workspace;
-  const { files = [], ratings = [], questionnaire, system, map, handPicked } = input;
+  const { files = [], ratings = [], questionnaire, system, map, speakers } = input;
+  const { handPicked, idPrefix, encoding, skipInvalid } = input;
+  const reading = { questionnaire, handPicked, idPrefix, encoding, skipInvalid };
   const imported = { dialogs: 0, ratings: 0 };
-  const passOn = ({ notes }: InputReport) => {
+  const passOn = ({ notes, skipped, skips }: InputReport) => {
+    if (skipped > 0)
+      workspace.reporter.warn(`Left out ${counted(skipped, 'bad record')}. The first: ${skips[0]}`);
     for (const { note } of notes) workspace.reporter.warn(`${note}.`);
   };
   let name = input.corpus;
   if (files.length > 0) {
     if ((await listCorpora(db)).length > 0) name ??= (await resolveCorpus(workspace)).name;
     const result = await importDialogs(workspace, {
+      ...reading,
       files,
       corpus: name,
       system,
       map,
-      questionnaire,
-      handPicked,
+      speakers,
     });
     imported.dialogs = result.added;
     imported.ratings = result.ratings;
@@ -62,7 +72,11 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   const corpus = await resolveCorpus(workspace, name);
   const options = { corpus: corpus.name, questionnaire };
   if (ratings.length > 0) {
-    const result = await importRatings(workspace, { ...options, files: ratings, handPicked });
+    const result = await importRatings(workspace, { ...reading, ...options, files: ratings }).catch(
+      (error) => {
+        throw pointingToImport(error, ratings);
+      },
+    );
     imported.ratings += result.added;
     passOn(result);
   } else if (questionnaire && (await questionnairesOf(db, corpus.id)).length === 0) {
@@ -91,4 +105,20 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
   ))
     warn(workspace.reporter, failure);
   return { corpus: corpus.name, imported, judged };
+}
+
+/** Here these options are missing, or are about the dialogs. */
+const LAYOUT_OPTIONS = ['map', 'format', 'question'];
+
+function pointingToImport(error: unknown, files: readonly string[]): unknown {
+  if (!(error instanceof DialometerError)) return error;
+  const { message, remedy } = error.advice;
+  const namesLayout = remedy.parts.some(
+    (part) => typeof part === 'object' && 'option' in part && LAYOUT_OPTIONS.includes(part.option),
+  );
+  if (!namesLayout) return error;
+  return new DialometerError(error.code, message, {
+    remedy: advice`${remedy} Give such options to ${step('importRatings', { files })}.`,
+    cause: error,
+  });
 }

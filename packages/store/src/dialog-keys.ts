@@ -6,6 +6,7 @@ export interface DialogKey {
   readonly rowId: number;
   /** Other than the id that was asked for, if that is an alias. */
   readonly externalId: string;
+  readonly system: string;
   readonly digest: Buffer;
   readonly startedAt: Date | null;
   readonly hasTask: boolean;
@@ -18,8 +19,8 @@ export async function findDialogKeys(
   corpusId: number,
   ids: readonly string[],
 ): Promise<Map<string, DialogKey>> {
-  const columns = sql`d.id as row_id, external_id, digest, started_at, task is not null as has_task,
-    from_first_release`;
+  const columns = sql`d.id as row_id, external_id, system, digest, started_at,
+    task is not null as has_task, from_first_release`;
   // The limit forces one index probe for each id, where a join might scan the corpus every page.
   const { rows } = await sql<DialogKey & { id: string }>`
     select wanted.id, found.*

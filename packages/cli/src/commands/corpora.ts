@@ -36,7 +36,7 @@ const corpusList = command({
 
 const corpusRemove = command({
   usage: 'corpus:remove [name]',
-  summary: "Delete a corpus, or one end user's dialogs, with their ratings",
+  summary: 'Delete a corpus, or the dialogs of one system or end user, with their ratings',
   examples: ['corpus:remove pilot', 'corpus:remove --corpus calls --user u9 --yes'],
   options: [
     corpusOption,
@@ -44,16 +44,18 @@ const corpusRemove = command({
       '--user <id>',
       "erase only this end user's dialogs, from every corpus unless one is named",
     ),
+    option('--system <name>', "delete only this system's dialogs"),
     yesOption,
   ],
   async run(
     { args: [name], workspace, confirm },
-    options: { corpus?: string; user?: string; yes?: boolean },
+    options: { corpus?: string; user?: string; system?: string; yes?: boolean },
   ) {
     const { removeDialogs } = await import('@dialometer/pipeline/import/remove-dialogs');
     return removeDialogs(await workspace(), {
       corpus: name ?? options.corpus,
       user: options.user,
+      system: options.system,
       confirm: (question) => options.yes || confirm(question, UNASKED),
     });
   },

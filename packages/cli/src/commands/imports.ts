@@ -8,8 +8,8 @@ import {
   corpusOption,
   inputOptions,
   option,
-  pairsOption,
   scopeOptions,
+  speakersOption,
 } from '../options/common.ts';
 import {
   DRY_RUN,
@@ -33,7 +33,7 @@ const corpusImport = command({
     option('--corpus <name>', 'the corpus to add to (default: "default")'),
     option('--system <name>', 'the system of dialogs whose log names none'),
     option('--format <name>', 'such as openai, table, otel or vapi (default: recognised)'),
-    pairsOption('--speakers <name=speaker,...>', 'who the names in the log stand for'),
+    speakersOption,
     ...inputOptions,
     option(
       '--questionnaire <id or file>',

@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { advice, step } from '@dialometer/core/advice';
-import { counted, percent, quoted } from '@dialometer/core/phrases';
+import { counted, listed, percent, quoted } from '@dialometer/core/phrases';
+import type { Check } from '@dialometer/pipeline/report/checks';
 import { figureText } from '@dialometer/pipeline/report/score-text';
 import type { RunOptions, RunResult } from '@dialometer/web/report/run';
 import type { Report, ReportOptions } from '@dialometer/web/report/write-report';
@@ -12,9 +13,12 @@ import {
   pairsOption,
   periodOptions,
   questionOption,
+  readingOptions,
   scopeOptions,
+  speakersOption,
 } from '../options/common.ts';
-import { type Line, suggests } from '../output/lines.ts';
+import { describeSystems } from '../output/import-summary.ts';
+import { type Line, paragraphs, suggests } from '../output/lines.ts';
 import { describeScores } from '../output/score-summary.ts';
 import { commandOfStep } from '../output/wording.ts';
 import { EXIT_CODES, releaseExitCode, scoreOptions } from './scores.ts';
@@ -30,21 +34,30 @@ function weakSpotLines({ weakSpots, worthRating }: Report): Line[] {
   return [...weakSpots, ...worthRating].slice(0, MOST_WEAK_SPOTS).map((spot, at) => {
     const { system, name, dialogs, goodShare } = spot;
     const status = at < weakSpots.length ? 'Weak spot' : 'Unconfirmed weak spot';
-    return `${status} of ${quoted(system)}: ${name}. Of ${counted(dialogs, 'dialog')}, ${figureText(goodShare, percent)} are good.`;
+    return `${status} of ${quoted(system)}, where ${figureText(goodShare, percent)} of ${counted(dialogs, 'dialog')} are good: ${name}`;
   });
 }
 
-function closingLines(report: Report): Line[] {
-  const { out, checks, figures } = report;
+function hasNoLabels({ overall }: Report): boolean {
+  return overall.basis === 'none' && overall.rated === 0;
+}
+
+/** Without labels, nobody needs to hear that there is no agreement and no model either. */
+function doubtsOf(report: Report): Check[] {
+  return report.checks.filter(
+    ({ state, topic }) =>
+      state !== 'sound' && !(hasNoLabels(report) && (topic === 'raters' || topic === 'model')),
+  );
+}
+
+function closingLines(report: Report, doubts = doubtsOf(report)): Line[] {
+  const { out, figures } = report;
   const [firstFigure] = figures;
   return [
     ...weakSpotLines(report),
-    ...checks
-      .filter(({ state }) => state !== 'sound')
-      .map(
-        ({ title, detail, next }) =>
-          advice`${title}. ${detail}${next ? advice` Run ${next}.` : ''}`,
-      ),
+    ...doubts.map(
+      ({ title, detail, next }) => advice`${title}. ${detail}${next ? advice` Run ${next}.` : ''}`,
+    ),
     firstFigure !== undefined &&
       `Wrote ${counted(figures.length, 'figure')} to ${dirname(firstFigure)}.`,
     /\.html?$/i.test(out)
@@ -53,10 +66,37 @@ function closingLines(report: Report): Line[] {
   ];
 }
 
+function importLines({ imported: { dialogs, ratings }, judged }: RunResult): Line[] {
+  const news = [
+    ...(dialogs > 0 ? [counted(dialogs, 'new dialog')] : []),
+    ...(ratings > 0 ? [counted(ratings, 'new rating')] : []),
+  ];
+  return [
+    ...(news.length > 0 ? [`Imported ${listed(news)}.`] : []),
+    ...(judged > 0 ? [`The judge answered on ${counted(judged, 'new dialog')}.`] : []),
+  ];
+}
+
 /** As `systems:score` prints them. The slices and the trend that nobody asked for stay in the report. */
-function scoreLines(report: Report, { by, every }: RunOptions): Line[] {
+function resultLines(report: Report, { by, every }: RunOptions): Line[] {
+  if (hasNoLabels(report) && !report.release)
+    return [
+      `There is no score yet for ${describeSystems(report.systems)}.`,
+      ...closingLines(report),
+    ];
   const scores = { ...report, slices: by ? report.slices : [], trend: every && report.trend };
-  return describeScores(scores).filter((line) => !suggests(line, 'report'));
+  const lines = describeScores(scores);
+  const suggestion = lines.pop();
+  // The notes on the scores have said it.
+  const isNoted = ({ topic, next }: Check) => topic === 'sample' && report.assumedRandom && !next;
+  return [
+    ...lines,
+    ...closingLines(
+      report,
+      doubtsOf(report).filter((check) => !isNoted(check)),
+    ),
+    !suggests(suggestion, 'report') && suggestion,
+  ];
 }
 
 function reportJson(report: Report) {
@@ -82,6 +122,8 @@ export const runCommand = command<RunOptions, RunResult>({
     option('--hand-picked', 'the rated dialogs are no random sample, so they only train'),
     option('--system <name>', 'the system of dialogs whose log names none'),
     pairsOption('--map <field=column,...>', 'the columns that hold these fields of the dialogs'),
+    speakersOption,
+    ...readingOptions,
     outOption,
     ...scoreOptions,
   ],
@@ -90,14 +132,7 @@ export const runCommand = command<RunOptions, RunResult>({
     return run(await workspace(), { ...options, files });
   },
   json: reportJson,
-  show: (report, options) => [
-    report.imported.dialogs + report.imported.ratings > 0 &&
-      `Imported ${counted(report.imported.dialogs, 'new dialog')} and ${counted(report.imported.ratings, 'new rating')}.`,
-    report.judged > 0 && `The judge answered on ${counted(report.judged, 'new dialog')}.`,
-    '',
-    ...scoreLines(report, options),
-    ...closingLines(report),
-  ],
+  show: (report, options) => paragraphs([importLines(report), resultLines(report, options)]),
   exitCode: (report) => (report.newAlerts.length > 0 ? EXIT_CODES.fail : releaseExitCode(report)),
 });
 

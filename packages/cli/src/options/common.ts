@@ -78,8 +78,18 @@ export const everyOption = option('--every <step>', 'add a trend, and alerts').c
   'week',
 ]);
 
-export const inputOptions = [
-  pairsOption('--map <field=column,...>', 'the columns or paths that hold these fields'),
+export const speakersOption = pairsOption(
+  '--speakers <name=speaker,...>',
+  'who the names in the log stand for',
+);
+
+export const readingOptions = [
+  option('--id-prefix <text>', 'put before each dialog’s id, where systems share their ids'),
   option('--encoding <name>', 'such as windows-1251, where it is not recognised'),
   option('--skip-invalid', 'load the rest, and list the bad records'),
+];
+
+export const inputOptions = [
+  pairsOption('--map <field=column,...>', 'the columns or paths that hold these fields'),
+  ...readingOptions,
 ];

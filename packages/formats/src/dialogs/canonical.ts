@@ -95,18 +95,15 @@ export function canonicalDialog(
   const [meta, unmappedMeta] = [dialog.meta, draft.unmappedMeta].map(
     (fields) => fields && storableJson(withSortedKeys(fields)),
   );
-  const digestWith = (meta: string | undefined) => {
-    const about = JSON.stringify([dialog.system, dialog.user, dialog.taskSuccess, meta]);
-    return hash('sha256', about + turns, 'buffer');
-  };
-  const digest = digestWith(meta);
+  const digest = digestOf(dialog, turns, meta);
   dialog.id = id ?? digest.toString('hex', 0, 8);
   return {
     dialog: dialog as CanonicalDialog['dialog'],
     turns,
     meta,
     digest,
-    unmappedDigest: unmappedMeta && unmappedMeta !== meta ? digestWith(unmappedMeta) : undefined,
+    unmappedDigest:
+      unmappedMeta && unmappedMeta !== meta ? digestOf(dialog, turns, unmappedMeta) : undefined,
     isUnnamed: id === undefined,
     isExcerpt: draft.isExcerpt === true,
     aliases: listIn(draft, 'aliases', note).flatMap((alias) => idOf(alias, 'an alias') ?? []),
@@ -114,6 +111,17 @@ export function canonicalDialog(
     ratings: listIn(draft, 'ratings', note, 'question') as CanonicalDialog['ratings'],
     scores: listIn(draft, 'scores', note, 'name') as CanonicalDialog['scores'],
   };
+}
+
+function digestOf({ system, user, taskSuccess }: Dialog, turns: string, meta: string | undefined) {
+  return hash('sha256', JSON.stringify([system, user, taskSuccess, meta]) + turns, 'buffer');
+}
+
+/** The same dialog, had it been imported for another system. */
+export function inSystem(item: CanonicalDialog, system: string): CanonicalDialog {
+  const dialog = { ...item.dialog, system };
+  const digest = digestOf(dialog, item.turns, item.meta);
+  return { ...item, dialog, digest, unmappedDigest: undefined };
 }
 
 /** Whether it is the stored dialog, which may have come without the mapping. */

@@ -29,7 +29,7 @@ const LONGEST_PAUSE_SECONDS = 24 * 3600;
  * dialog under the same id is an error.
  */
 export function grownDialog(known: Version, incoming: Version): Dialog | undefined {
-  if (!mayBeOne(known, incoming)) throw conflict(incoming.dialog.id);
+  if (!mayBeOne(known, incoming)) throw conflict(known.dialog, incoming.dialog);
   if (known.digest.equals(incoming.digest)) return undefined;
   const wordsOf = known.fromFirstRelease ? spokenWords : turnTexts;
   const [before, after] = [wordsOf(known.dialog.turns), wordsOf(incoming.dialog.turns)];
@@ -51,7 +51,7 @@ export function grownDialog(known: Version, incoming: Version): Dialog | undefin
     const whole = joinedByTime(known.dialog, incoming.dialog);
     if (whole) return whole.turns.length > known.dialog.turns.length ? whole : undefined;
   }
-  throw conflict(incoming.dialog.id);
+  throw conflict(known.dialog, incoming.dialog);
 }
 
 /** What stays the same when a log is exported again. Clients rewrite their instructions. */
@@ -127,7 +127,13 @@ function withTurns(earlier: Dialog, later: Dialog, turns: readonly Turn[]): Dial
   };
 }
 
-function conflict(id: string): DialometerError {
+function conflict({ system: earlier }: Dialog, { id, system }: Dialog): DialometerError {
+  if (system !== earlier) {
+    const cause = `dialog ${quoted(id)} comes back for system ${quoted(system)}, but is one of ${quoted(earlier)}`;
+    return new DialometerError('conflict', cause, {
+      remedy: advice`Check ${option('system')}. If the systems' logs share their ids, import each by itself, and tell them apart with ${option('idPrefix', `${system}-`)}.`,
+    });
+  }
   return new DialometerError('conflict', `dialog ${quoted(id)} comes back with other content`, {
     remedy: advice`Give it an id of its own, or name another corpus with ${option('corpus')}.`,
   });

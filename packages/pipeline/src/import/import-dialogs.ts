@@ -1,10 +1,12 @@
-import { advice, option } from '@dialometer/core/advice';
+import { advice, option, step, type Text } from '@dialometer/core/advice';
 import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
+import { quoted } from '@dialometer/core/phrases';
 import {
   type CanonicalDialog,
   canonicalDialog,
   hasDigest,
+  inSystem,
 } from '@dialometer/formats/dialogs/canonical';
 import type { Draft } from '@dialometer/formats/dialogs/piece';
 import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
@@ -35,7 +37,7 @@ import { type LoggedOptions, LoggedValues } from './logged-values.ts';
 import { pagesOf, writeOverlapped } from './pages.ts';
 import { settleReturningDialogs } from './returning-dialogs.ts';
 import { withStaging } from './staging.ts';
-import { UnnamedDialogs } from './unnamed-dialogs.ts';
+import { type GivenSystem, UnnamedDialogs } from './unnamed-dialogs.ts';
 
 export interface DialogInput extends InputOptions, DialogOptions {
   /** In place of `files`. */
@@ -46,7 +48,7 @@ export interface DialogInput extends InputOptions, DialogOptions {
 export async function* checkedDialogs(
   reading: DialogInput & Reading,
 ): AsyncGenerator<Found<CanonicalDialog>> {
-  const { files = [], dialogs, log } = reading;
+  const { files = [], dialogs, idPrefix, log } = reading;
   const system = idOf(reading.system, 'The name of the system');
   for await (const { item: draft, place } of dialogs
     ? numbered('dialogs', dialogs)
@@ -57,8 +59,16 @@ export async function* checkedDialogs(
     if (!item) continue;
     if (system && item.dialog.system !== system)
       log.note(advice`Dialogs that name their own system kept it, in spite of ${option('system')}`);
-    yield { item, place };
+    yield { item: idPrefix && !item.isUnnamed ? prefixed(item, idPrefix) : item, place };
   }
+}
+
+function prefixed(item: CanonicalDialog, idPrefix: string): CanonicalDialog {
+  return {
+    ...item,
+    dialog: { ...item.dialog, id: idPrefix + item.dialog.id },
+    aliases: item.aliases.map((alias) => idPrefix + alias),
+  };
 }
 
 export interface ImportDialogsOptions extends DialogInput, LoggedOptions, Abortable {
@@ -115,7 +125,11 @@ export async function storeDialogs(
     throw invalid('The name of the corpus is empty', remedy);
   }
   const existing = (await listCorpora(db)).find((corpus) => corpus.name === name);
-  const unnamed = await UnnamedDialogs.for(db, existing);
+  const given: GivenSystem = {
+    name: idOf(reading.system, 'The name of the system') ?? DEFAULT_SYSTEM,
+    yieldTo: (system) => log.note(noteOnEarlier(system)),
+  };
+  const unnamed = await UnnamedDialogs.for(db, existing, given);
   const logged = new LoggedValues();
 
   const counts = await withStaging(db, async (staging) => {
@@ -133,7 +147,7 @@ export async function storeDialogs(
           if (found.item.isUnnamed) found.item.dialog.id = unnamed.add(found);
           logged.add(found);
         }
-        const news = existing ? await withoutUnchanged(db, existing, kept) : kept;
+        const news = existing ? await withoutUnchanged(db, existing, kept, given) : kept;
         hasAliases ||= news.some(({ item }) => item.aliases.length + item.otherUsers.length > 0);
         read += page.length;
         staged += news.length;
@@ -169,11 +183,32 @@ export async function storeDialogs(
   return { corpus: name, ...counts };
 }
 
+function noteOnEarlier(system: string): Text {
+  const note = `Dialogs that were imported before keep their system, ${quoted(system)}`;
+  return system === DEFAULT_SYSTEM
+    ? advice`${note}. To name it, run ${step('removeDialogs', { system })} and import them again`
+    : note;
+}
+
 /** Spares the database the transcripts that it has. The last transaction looks at the rest. */
-async function withoutUnchanged(db: Database, corpus: Corpus, page: Found<CanonicalDialog>[]) {
+async function withoutUnchanged(
+  db: Database,
+  corpus: Corpus,
+  page: Found<CanonicalDialog>[],
+  given: GivenSystem,
+) {
   const ids = page.flatMap(({ item }) => (item.isUnnamed ? [] : item.dialog.id));
   const stored = await findDialogKeys(db, corpus.id, ids);
-  return page.filter(({ item }) => {
+  const inFirstSystem = ({ item, place }: Found<CanonicalDialog>) => {
+    const known = stored.get(item.dialog.id);
+    if (!known || known.system === given.name || item.dialog.system !== given.name)
+      return { item, place };
+    const asStored = inSystem(item, known.system);
+    if (!hasDigest(asStored, known.digest)) return { item, place };
+    given.yieldTo(known.system);
+    return { item: asStored, place };
+  };
+  return page.map(inFirstSystem).filter(({ item }) => {
     const { dialog, aliases, otherUsers } = item;
     const known = stored.get(dialog.id);
     return (

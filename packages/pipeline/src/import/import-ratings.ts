@@ -35,6 +35,7 @@ import {
   numbered,
   reportOn,
   startReading,
+  withIdPrefix,
 } from './input.ts';
 import { withKnownItems } from './known-items.ts';
 import { PAGE_ROWS, pagesOf, writeOverlapped } from './pages.ts';
@@ -57,7 +58,7 @@ export async function* checkedRatings(
     : readRatings(files, questionnaire, reading, isDialog);
   for await (const { item: row, place } of rows) {
     const item = log.attempt(place, () => checkRating(row, questionnaire));
-    if (item) yield { item, place };
+    if (item) yield { item: withIdPrefix(item, reading), place };
   }
 }
 
@@ -95,7 +96,8 @@ export async function importRatings(
   const definition = await loadQuestionnaire(workspace, corpus, options.questionnaire);
   const readers = [...(options.readers ?? []), ...workspace.extensions.ratingReaders];
   const reading = startReading({ ...options, readers }, workspace.reporter);
-  const isDialog = async (id: string) => (await rowIdOf(db, corpus.id, id)) !== undefined;
+  const isDialog = async (id: string) =>
+    (await rowIdOf(db, corpus.id, (reading.idPrefix ?? '') + id)) !== undefined;
 
   const counts = await withStaging(db, async (staging) => {
     const ratings = new RatingsImport({ staging, corpus, definition, reading });

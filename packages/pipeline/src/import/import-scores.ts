@@ -23,6 +23,7 @@ import {
   numbered,
   reportOn,
   startReading,
+  withIdPrefix,
 } from './input.ts';
 import { withKnownDialogs } from './known-dialogs.ts';
 import { PAGE_ROWS, pagesOf } from './pages.ts';
@@ -56,9 +57,13 @@ export async function importScores(
   const rows = options.scores
     ? numbered('scores', options.scores)
     : readScores(options.files ?? [], reading);
-  const counts = await storeOutsideScores(workspace.db, corpus, rows, reading);
+  const counts = await storeOutsideScores(workspace.db, corpus, prefixed(rows, reading), reading);
   if (counts.names.length === 0) throw nothingFound('scores', reading);
   return { corpus: corpus.name, ...counts, ...reportOn(reading) };
+}
+
+async function* prefixed(rows: Items<Found<OutsideScoreRow>>, options: InputOptions) {
+  for await (const { item, place } of rows) yield { item: withIdPrefix(item, options), place };
 }
 
 export async function storeOutsideScores(

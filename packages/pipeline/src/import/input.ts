@@ -8,6 +8,8 @@ export interface InputOptions extends FileOptions {
   readonly files?: readonly string[];
   /** Leave out bad records and list them, where the default is to stop and write nothing. */
   readonly skipInvalid?: boolean;
+  /** Put before each dialog's id, where the logs of several systems use the same ids. */
+  readonly idPrefix?: string;
 }
 
 export type Items<Item> = Iterable<Item> | AsyncIterable<Item>;
@@ -42,6 +44,16 @@ export async function* numbered<Item>(
 ): AsyncGenerator<Found<Item>> {
   let line = 1;
   for await (const item of items) yield { item, place: { file: name, line: line++ } };
+}
+
+/** A row of ratings or scores, with the ids under which its dialogs were imported. */
+export function withIdPrefix<Row extends { dialogId: string; otherDialogId?: string }>(
+  row: Row,
+  { idPrefix }: InputOptions,
+): Row {
+  if (!idPrefix) return row;
+  const { dialogId, otherDialogId: other } = row;
+  return { ...row, dialogId: idPrefix + dialogId, otherDialogId: other && idPrefix + other };
 }
 
 export function reportOn({ log, formats }: Reading): InputReport {

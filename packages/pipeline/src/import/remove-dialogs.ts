@@ -1,5 +1,5 @@
 import { advice, option, step } from '@dialometer/core/advice';
-import { DialometerError } from '@dialometer/core/error';
+import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed, money, quoted } from '@dialometer/core/phrases';
 import { usersOf } from '@dialometer/formats/dialogs/about';
 import { vacuum } from '@dialometer/store/bulk';
@@ -17,6 +17,7 @@ import {
   openBatchesShowing,
   type RemovalScope,
   unfinishedImportsRating,
+  versionsInSystem,
 } from '@dialometer/store/import/removal';
 import { resolveCorpus } from '../scope/choose.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -26,6 +27,8 @@ export interface RemoveOptions {
   readonly corpus?: string;
   /** Remove only this end user's dialogs: from every corpus, unless one is named. */
   readonly user?: string;
+  /** Remove only this system's dialogs, as after an import under the wrong name. */
+  readonly system?: string;
   /** Gets a sentence that says what would go. Nothing goes unless it agrees. */
   confirm(question: string): boolean | Promise<boolean>;
 }
@@ -43,18 +46,21 @@ export interface Removal extends Losses {
   readonly overwritten: boolean;
 }
 
-/** Deletes a corpus, or one end user's dialogs, with their ratings and labels. */
+/** Deletes a corpus, or the dialogs of one system or end user, with their ratings and labels. */
 export async function removeDialogs(
   workspace: Workspace,
   options: RemoveOptions,
 ): Promise<Removal> {
   const { db } = workspace;
   const user = options.user?.trim();
+  const { system } = options;
+  if (user !== undefined && system !== undefined)
+    throw invalid('A user is erased from every system', advice`Leave ${option('system')} out.`);
   await discardAbandonedImports(db);
   const all = await listCorpora(db);
   const isEverywhere = user !== undefined && options.corpus === undefined && all.length > 0;
   const corpora = isEverywhere ? all : [await resolveCorpus(workspace, options.corpus)];
-  const plan = await planRemoval(db, corpora, user);
+  const plan = await planRemoval(db, corpora, { user, system });
   const { description, losses } = plan;
   const removed = await options.confirm(`Delete ${description}? This cannot be undone.`);
   const left = { backups: [], otherCorpora: [], overwritten: false };
@@ -62,11 +68,11 @@ export async function removeDialogs(
   if (!removed) return removal;
 
   // Before the corpus is claimed: a running import claims it while it holds its own row.
-  for (const importId of (await planRemoval(db, corpora, user)).unfinished)
+  for (const importId of (await planRemoval(db, corpora, { user, system })).unfinished)
     await discardImport(db, importId);
   await atomically(db, async (db) => {
     for (const { name } of corpora) await claimCorpus(db, name);
-    const now = await planRemoval(db, corpora, user, true);
+    const now = await planRemoval(db, corpora, { user, system }, true);
     if (describe(now.losses) !== describe(losses)) {
       throw new DialometerError('conflict', 'The corpus changed while you were being asked', {
         remedy: 'Run the command again. Nothing was deleted.',
@@ -101,14 +107,21 @@ export async function removeDialogs(
   };
 }
 
-async function planRemoval(db: Database, corpora: Corpus[], user?: string, isKnown = false) {
+async function planRemoval(
+  db: Database,
+  corpora: Corpus[],
+  { user, system }: Pick<RemoveOptions, 'user' | 'system'>,
+  isKnown = false,
+) {
   const corpusIds = corpora.map(({ id }) => id);
   const found = user === undefined ? [] : await dialogsOfUser(db, user);
   const stored = found.filter(({ corpusId }) => corpusId !== null && corpusIds.includes(corpusId));
   const scope: RemovalScope = {
     corpusIds,
     dialogIds:
-      user === undefined ? undefined : [...new Set(stored.flatMap(({ rowIds }) => rowIds))],
+      user === undefined
+        ? await dialogsOfSystem(db, corpusIds, system)
+        : [...new Set(stored.flatMap(({ rowIds }) => rowIds))],
   };
   const [batch] = await openBatchesShowing(db, scope);
   if (batch !== undefined) {
@@ -136,11 +149,22 @@ async function planRemoval(db: Database, corpora: Corpus[], user?: string, isKno
   const holding = corpora.filter(({ id }) => stored.some(({ corpusId }) => corpusId === id));
   const names = (holding.length > 0 ? holding : corpora).map(({ name }) => name);
   const where = `${names.length > 1 ? 'corpora' : 'corpus'} ${listed(names.map((name) => `"${name}"`))}`;
-  const what = user === undefined ? where : `the dialogs of user ${quoted(user)} in ${where}`;
+  const [kind, name] = user === undefined ? ['system', system] : ['user', user];
+  const what = name === undefined ? where : `the dialogs of ${kind} ${quoted(name)} in ${where}`;
   const staged =
     unfinished.length > 0 ? `, and ${counted(unfinished.length, 'unfinished import')}` : '';
   const losses = await lossesOf(db, scope);
   return { scope, names, unfinished, losses, description: `${what}: ${describe(losses)}${staged}` };
+}
+
+/** Undefined, which stands for all dialogs, if no system is named. */
+async function dialogsOfSystem(db: Database, corpusIds: number[], system: string | undefined) {
+  if (system === undefined) return undefined;
+  const rowIds = await versionsInSystem(db, corpusIds, system);
+  if (rowIds.length > 0) return rowIds;
+  throw new DialometerError('not-found', `The corpus has no system ${quoted(system)}`, {
+    remedy: advice`Its systems are listed by ${step('workspaceStatus')}.`,
+  });
 }
 
 async function dialogsOfUser(db: Database, user: string) {

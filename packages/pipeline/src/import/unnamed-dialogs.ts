@@ -9,7 +9,7 @@ import { spokenWords, turnTexts } from '@dialometer/formats/dialogs/versions';
 import type { Found } from '@dialometer/formats/input/read-files';
 import type { Corpus } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
-import { dialogsByRowId } from '@dialometer/store/dialogs';
+import { dialogsByRowId, systemNames } from '@dialometer/store/dialogs';
 import { type Publishing, renameStagedDialogs } from '@dialometer/store/import/staged-dialogs';
 import {
   hasContentsOfUnknownSource,
@@ -26,6 +26,8 @@ interface Unnamed {
   readonly content: number;
   /** The same, where the log is read without mapping its ratings and scores. */
   readonly unmappedContent: number | undefined;
+  /** A hash of all its turns, whatever its system. Undefined if its log names the system. */
+  readonly words: number | undefined;
   /** A hash of its first turn, of its first two, and so on. */
   readonly prefixHashes: readonly number[];
   /** The same as far as release 0.1.0 read it alike. */
@@ -42,7 +44,15 @@ interface Match {
   readonly isDistinctive: boolean;
 }
 
+/** The system of an import's dialogs whose log names none, unless they have come before in another. */
+export interface GivenSystem {
+  readonly name: string;
+  yieldTo(earlier: string): void;
+}
+
 const PAGE_DIALOGS = 1000;
+/** Two systems may well have fewer different dialogs in common, such as their stock failures. */
+const FEWEST_TO_KNOW_A_LOG = 5;
 const UNKNOWN_SOURCE = '';
 
 export class UnnamedDialogs {
@@ -50,13 +60,16 @@ export class UnnamedDialogs {
   readonly #copies = new Map<string, number>();
   /** The corpus holds dialogs that are known only by their words. */
   readonly #readLoosely: boolean;
+  readonly #given: GivenSystem;
 
-  private constructor(readLoosely: boolean) {
+  private constructor(readLoosely: boolean, given: GivenSystem) {
     this.#readLoosely = readLoosely;
+    this.#given = given;
   }
 
-  static async for(db: Database, corpus: Corpus | undefined): Promise<UnnamedDialogs> {
-    return new UnnamedDialogs(corpus ? await hasContentsOfUnknownSource(db, corpus.id) : false);
+  static async for(db: Database, corpus: Corpus | undefined, given: GivenSystem) {
+    const readLoosely = corpus ? await hasContentsOfUnknownSource(db, corpus.id) : false;
+    return new UnnamedDialogs(readLoosely, given);
   }
 
   /** Returns an id that stands until `identify` has seen the whole import. */
@@ -70,12 +83,14 @@ export class UnnamedDialogs {
     const asked = texts.flatMap((text, index) => (text.startsWith('user:') ? index : []));
     const contentOf = (digest: Buffer) =>
       numberFrom(JSON.stringify([digest.toString('base64'), startedAt, task]));
+    const prefixHashes = prefixHashesOf(JSON.stringify([user, startedAt, task]), texts);
     this.#dialogs.push({
       id,
       file,
       content: contentOf(digest),
       unmappedContent: unmappedDigest && contentOf(unmappedDigest),
-      prefixHashes: prefixHashesOf(JSON.stringify([system, user, startedAt, task]), texts),
+      words: system === this.#given.name ? prefixHashes.at(-1) : undefined,
+      prefixHashes: prefixHashes.map(withSystem(system)),
       loosePrefixHashes: this.#readLoosely ? loosePrefixHashesOf(dialog) : [],
       firstDistinctive: (user ?? startedAt) ? 0 : (asked[1] ?? Infinity),
     });
@@ -92,12 +107,18 @@ export class UnnamedDialogs {
     const known = new KnownDialogs(await knownContents(db, corpusId));
     const changes: { oldId: string; newId: string | null }[] = [];
     const learnt: KnownContent[] = [];
+    const others = (await systemNames(db, corpusId)).filter((name) => name !== this.#given.name);
     for (const [index, log] of logsOf(this.#dialogs).entries()) {
-      const found = known.recognise(log);
+      const own = known.recognise(log);
+      const earlier = own.size < log.length ? known.recogniseIn(others, log) : undefined;
+      if (earlier) this.#given.yieldTo(earlier.system);
+      const found = earlier?.found ?? own;
       for (const dialog of log) {
         const { id: oldId, content, unmappedContent, prefixHashes } = dialog;
         const externalId = found.get(dialog)?.externalId ?? known.freeId(oldId);
-        const isCopy = [content, unmappedContent].includes(found.get(dialog)?.content ?? -1);
+        const isCopy =
+          earlier !== undefined ||
+          [content, unmappedContent].includes(found.get(dialog)?.content ?? -1);
         ids.set(oldId, externalId);
         if (isCopy || externalId !== oldId)
           changes.push({ oldId, newId: isCopy ? null : externalId });
@@ -190,6 +211,23 @@ class KnownDialogs {
     return found;
   }
 
+  /** The system that has the whole log, word for word, and its dialogs. */
+  recogniseIn(systems: readonly string[], log: readonly Unnamed[]) {
+    if (systems.length === 0) return undefined;
+    const alike = groupBy(log, ({ words }) => words ?? Number.NaN);
+    if (alike.size < FEWEST_TO_KNOW_A_LOG) return undefined;
+    for (const system of systems) {
+      const hashOf = withSystem(system);
+      const twinsOf = (words: number) => this.#byWords.get(hashOf(words)) ?? [];
+      if ([...alike].some(([words, { length }]) => twinsOf(words).length < length)) continue;
+      const pairs = [...alike].flatMap(([words, dialogs]) =>
+        dialogs.map((dialog, at) => [dialog, twinsOf(words)[at] as KnownContent] as const),
+      );
+      return { system, found: new Map(pairs) };
+    }
+    return undefined;
+  }
+
   #match(dialog: Unnamed): Match | undefined {
     const { content, unmappedContent, prefixHashes, loosePrefixHashes, firstDistinctive } = dialog;
     const equal =
@@ -260,6 +298,11 @@ function numberedId(stem: string, copies: Map<string, number>): string {
 
 function loosePrefixHashesOf({ system = '', turns }: Dialog): number[] {
   return prefixHashesOf(system, spokenWords(turns));
+}
+
+function withSystem(system: string): (hash: number) => number {
+  const offset = numberFrom(system);
+  return (hash) => hash + offset;
 }
 
 function prefixHashesOf(seed: string, texts: readonly string[]): number[] {

@@ -17,6 +17,9 @@ export interface Check {
 
 type Outcome = Omit<Check, 'topic'>;
 
+/** Beyond this, a rule that does not fit the work is likelier than careless raters. */
+const MOST_EXCLUDED_SHARE = 1 / 3;
+
 export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
   return [
     { topic: 'sample', ...sample(scores, evidence) },
@@ -28,11 +31,18 @@ export function checksOf(scores: SystemScores, evidence: Evidence): Check[] {
 
 function sample(
   { overall, systems, assumedRandom }: SystemScores,
-  { isBeingRated }: Evidence,
+  { isBeingRated, validation }: Evidence,
 ): Outcome {
   const { rated, sampled, dialogs, waiting } = overall;
   const next = waiting > 0 ? undefined : publishSample;
   const share = (count: number) => `${numeral(count)} of ${counted(dialogs, 'dialog')}`;
+  if (rated === 0 && validation && validation.ratings.excluded > validation.ratings.used) {
+    return {
+      state: 'unknown',
+      title: 'No human labels',
+      detail: 'The ratings so far are not used.',
+    };
+  }
   if (sampled === 0 && waiting > 0) {
     const detail = `${share(waiting)} are drawn, and none is rated yet.`;
     return { state: 'unknown', title: 'Ratings are awaited', detail };
@@ -165,6 +175,14 @@ function freshness({ validation, changes }: Evidence): Outcome {
       next: step('importRatings'),
     };
   const { total, excluded } = validation.ratings;
+  if (excluded > total * MOST_EXCLUDED_SHARE) {
+    return {
+      state: 'doubtful',
+      title: 'Many ratings are excluded',
+      detail: `The checks for careless work excluded ${outOf(excluded, total)}.`,
+      next: step('findVerdicts'),
+    };
+  }
   const detail = `${counted(total, 'rating')} checked, and ${excluded === 0 ? 'none' : numeral(excluded)} excluded.`;
   return { state: 'sound', title: 'Up to date', detail };
 }

@@ -51,6 +51,7 @@ export function* notesOn(
   yield* onComparisons(scores);
   yield* onLeftOut(scores, sample, dayOf);
   if (
+    systems.some(({ basis }) => basis === 'sample') &&
     [...bySystem(sample.dialogs).values()].some((own) => criticalValueFor(own) > criticalValue())
   ) {
     yield 'The intervals are wider than usual, so that they hold however often one looks at a batch under way.';

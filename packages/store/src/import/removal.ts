@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { arrayOf } from '../bulk.ts';
+import { arrayOf, idsFrom } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
 /** Whole corpora, or some of their dialogs with the shorter texts that those have had. */
@@ -66,6 +66,16 @@ export async function dialogsMentioning(db: Database, user: string): Promise<Men
         or aliases @> ${JSON.stringify([{ kind: 'user', alias: user }])}::jsonb as is_named) as named
     where is_named or ${inMeta}`.execute(db);
   return rows;
+}
+
+/** The row ids of a system's dialogs, with those of the shorter texts that they have had. */
+export function versionsInSystem(db: Database, corpusIds: readonly number[], system: string) {
+  return idsFrom(
+    db,
+    sql`
+      select id from ${VERSIONS} as versions join (select id, system from dialogs) as own using (id)
+      where ${inCorpora({ corpusIds })} and system = ${system}`,
+  );
 }
 
 export async function aliasesOf(db: Database, scope: RemovalScope): Promise<string[]> {
