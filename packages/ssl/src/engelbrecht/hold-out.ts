@@ -1,6 +1,7 @@
 import { groupBy } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
+import { clamp } from '@dialometer/stats/arithmetic';
 import type { LabelledExample } from '../learner.ts';
 import { EXPERT_KINDS } from '../method-settings.ts';
 import { fitLevelExpert, type LevelExpert, predictLevels } from './expert.ts';
@@ -32,15 +33,15 @@ export interface HeldOutCase {
 }
 
 const FOLDS_WITHOUT_USERS = 10;
-/** Every fold fits the pooled experts again. Users share folds, so that no more cases are read in all. */
-const MOST_CASES_READ = 4_000_000;
+/** Every fold fits the pooled experts again, so beyond these users share folds. */
+const MOST = { folds: 600, casesRead: 4_000_000 };
 
 /** One fold for each user, across all sources. Dialogs of unknown users are dealt into ten more. */
 export function userFolds(cases: readonly Case[], random: Random): Case[][] {
   const byUser = groupBy(cases, ({ user }) => user);
   const anonymous = (byUser.get(undefined) ?? []).map((one) => [one]);
   byUser.delete(undefined);
-  const most = Math.max(FOLDS_WITHOUT_USERS, Math.floor(MOST_CASES_READ / cases.length));
+  const most = clamp(Math.floor(MOST.casesRead / cases.length), FOLDS_WITHOUT_USERS, MOST.folds);
   const deal = (groups: Case[][], folds: number) =>
     [...groupBy(random.shuffle(groups).entries(), ([index]) => index % folds).values()].map(
       (fold) => fold.flatMap(([, group]) => group),
