@@ -43,7 +43,10 @@ export function scoreQuestion(
 }
 
 /** What `scoreQuestion` gives where nobody was asked, without a look at each of the same dialogs. */
-export function scoreUnasked(question: Question, { overall, systems }: QuestionScores) {
+export function scoreUnasked(
+  question: Question,
+  { overall, systems }: QuestionScores,
+): QuestionScores {
   const none = scoreQuestion(question, []);
   const scoreOf = ({ dialogs }: Score): Score => ({
     ...none.overall,
@@ -68,6 +71,17 @@ export function scoreEachSystem(dialogs: readonly ScoredDialog[], scale: Scale |
   return { systems, overall: () => scorer(dialogs) };
 }
 
+/** Refuses a field that cannot be sliced by. Dialogs that weigh nothing are in no slice. */
+export function requireFewValues(population: Population, field: string): void {
+  const seen = new Set<string | null>();
+  const isOneTooMany = (value: string | null, index: number) =>
+    population.weights?.[index] !== 0 && seen.add(value).size > MOST_VALUES;
+  if (!valuesOf(population, field).some(isOneTooMany)) return;
+  throw new DialometerError('refused', `Field "${field}" has more than ${MOST_VALUES} values`, {
+    remedy: 'Slice by a field with fewer values: each slice needs rated dialogs of its own.',
+  });
+}
+
 /** For each value of the field: all systems together and then, if there are several, each one. */
 export function slicesOf(
   population: Population,
@@ -77,11 +91,6 @@ export function slicesOf(
 ): SliceScore[] {
   const values = valuesOf(population, field);
   const byValue = groupBy(dialogs, ({ index }) => values[index] ?? null);
-  if (byValue.size > MOST_VALUES) {
-    throw new DialometerError('refused', `Field "${field}" has more than ${MOST_VALUES} values`, {
-      remedy: 'Slice by a field with fewer values: each slice needs rated dialogs of its own.',
-    });
-  }
   const slices = inOrder(byValue).map(([value, all]) => ({
     value,
     all,

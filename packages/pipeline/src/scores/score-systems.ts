@@ -16,7 +16,13 @@ import { notesOn } from './notes.ts';
 import type { Population, ScoredDialog } from './population.ts';
 import { type QuestionSample, readPopulation } from './read-population.ts';
 import { type ReleaseCheck, type ReleaseOptions, releaseCheck } from './release-check.ts';
-import { scoredScale, scoreQuestion, scoreUnasked, slicesOf } from './score-question.ts';
+import {
+  requireFewValues,
+  scoredScale,
+  scoreQuestion,
+  scoreUnasked,
+  slicesOf,
+} from './score-question.ts';
 import { storeScores } from './stored-scores.ts';
 import type { QuestionScores, SystemScores } from './system-scores.ts';
 import { type Every, trendOf } from './trend.ts';
@@ -86,16 +92,6 @@ export async function currentScoring(
   const period = await resolvePeriod(workspace, scope.corpus.id, options);
   const timeZone = timeZoneOf(workspace.settings);
   const [main, ...others] = questionsToScore(scope, options);
-  const { population, sampleFor } = await readPopulation(workspace.db, scope, {
-    ...options,
-    period,
-  });
-  const sample = await sampleFor(main.rowId);
-  await markScoredWhileOpen(workspace.db, scope.corpus.id);
-  onlySystems(
-    sample.dialogs,
-    [baseline, candidate].filter((name) => name !== undefined),
-  );
   const isPreference = main.type === 'preference';
   if (isPreference && every && every !== 'auto') {
     throw invalid(
@@ -103,20 +99,34 @@ export async function currentScoring(
       advice`Leave out ${option('every')}, or name another ${option('question')}.`,
     );
   }
-  const slices = [...new Set(isPreference ? [] : by)].flatMap((field) =>
+  const { population, sampleFor } = await readPopulation(workspace.db, scope, {
+    ...options,
+    period,
+  });
+  const fields = [...new Set(isPreference ? [] : by)];
+  for (const field of fields) requireFewValues(population, field);
+
+  // The main question's sample is kept, so it is read last: two at once would double the memory.
+  const rowIds = others.map(({ rowId }) => rowId);
+  const ofOthers = new Map<number, QuestionScores>();
+  for (const rowId of await questionsInUse(workspace.db, scope.corpus.id, rowIds)) {
+    const question = others[rowIds.indexOf(rowId)] as StoredQuestion;
+    ofOthers.set(rowId, scoreQuestion(question, (await sampleFor(rowId)).dialogs, options));
+  }
+  const sample = await sampleFor(main.rowId);
+  await markScoredWhileOpen(workspace.db, scope.corpus.id);
+  onlySystems(
+    sample.dialogs,
+    [baseline, candidate].filter((name) => name !== undefined),
+  );
+  const slices = fields.flatMap((field) =>
     slicesOf(population, sample.dialogs, scoredScale(main), field),
   );
   const first = scoreQuestion(main, sample.dialogs, options);
-  const questions: QuestionScores[] = first.scale ? [first] : [];
-  const rowIds = others.map(({ rowId }) => rowId);
-  const inUse = await questionsInUse(workspace.db, scope.corpus.id, rowIds);
-  for (const question of others) {
-    questions.push(
-      inUse.includes(question.rowId)
-        ? scoreQuestion(question, (await sampleFor(question.rowId)).dialogs, options)
-        : scoreUnasked(question, first),
-    );
-  }
+  const questions = [
+    ...(first.scale ? [first] : []),
+    ...others.map((question) => ofOthers.get(question.rowId) ?? scoreUnasked(question, first)),
+  ];
   const { id, ...own } = first;
   const trend =
     every && own.scale && !isPreference

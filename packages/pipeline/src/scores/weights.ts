@@ -51,10 +51,11 @@ export function weightsOf(columns: Columns, options: WeightOptions): number[] | 
   if (!typical) return undefined;
   // The bands of length are 1, 2 to 3, 4 to 7 turns and so on.
   const kinds = typical === true ? columns.turns.map(Math.clz32) : valuesOf(columns, typical);
-  const keys = kinds.map((kind, index) => JSON.stringify([columns.systems[index], kind]));
-  const counts = new Map<string, number>();
-  for (const key of keys) increment(counts, key);
-  return keys.map((key) => counts.get(key) as number);
+  const counts = new Map(Array.from(new Set(columns.systems), (system) => [system, new Map()]));
+  const countsAt = (index: number) =>
+    counts.get(columns.systems[index] as string) as Map<unknown, number>;
+  for (let index = 0; index < kinds.length; index++) increment(countsAt(index), kinds[index]);
+  return kinds.map((kind, index) => countsAt(index).get(kind) as number);
 }
 
 function givenWeights(
