@@ -35,7 +35,7 @@ export type StepName =
 export type OptionValue =
   string | number | boolean | readonly string[] | Readonly<Record<string, string | number>>;
 
-/** It must work as it stands, but for the workspace and the scope, which are added when shown. */
+/** A step with all the options that it needs. The workspace and the scope are added when it is shown. */
 export interface NextStep {
   readonly step: StepName;
   readonly options: Readonly<Record<string, OptionValue | undefined>>;

@@ -1,9 +1,12 @@
+/** A list with at least one item. */
+export type Group<Item> = [Item, ...Item[]];
+
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(
   items: Iterable<Item>,
   keyOf: (item: Item) => Key,
-): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
+): Map<Key, Group<Item>> {
+  const groups = new Map<Key, Group<Item>>();
   for (const item of items) append(groups, keyOf(item), item);
   return groups;
 }

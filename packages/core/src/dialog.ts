@@ -47,3 +47,8 @@ export function isUserTurn({ speaker }: Turn): boolean {
 export function withoutInstructions(turns: readonly Turn[]): Turn[] {
   return turns.filter(({ speaker }) => speaker !== 'instruction');
 }
+
+/** The file of a turn's recording, which several turns may share. A fragment gives their place in it. */
+export function recordingOf({ audio }: Pick<Turn, 'audio'>): string | undefined {
+  return audio?.split('#')[0] || undefined;
+}

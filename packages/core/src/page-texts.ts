@@ -40,7 +40,8 @@ export function translation(
   { language = DEFAULT_LANGUAGE, texts }: Localised,
   name: TextName,
 ): string | undefined {
-  return texts?.[name] ?? TRANSLATIONS[language.toLowerCase().split('-', 1).join()]?.[name];
+  const [primary = ''] = language.toLowerCase().split('-');
+  return texts?.[name] ?? TRANSLATIONS[primary]?.[name];
 }
 
 export function* localisationProblems({ language = DEFAULT_LANGUAGE, texts = {} }: Localised) {

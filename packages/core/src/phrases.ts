@@ -45,10 +45,12 @@ export function money(cents: number, currency: string): string {
   return (cents / 100).toLocaleString('en-US', { style: 'currency', currency });
 }
 
+const LONGEST_QUOTE = 80;
+
 /** A piece of the user's text for a message: quoted, on one line, and short. */
 export function quoted(value: unknown): string {
   const text = JSON.stringify(value) ?? 'nothing';
-  return text.length > 80 ? `${text.slice(0, 78)}…"` : text;
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE - 2)}…"` : text;
 }
 
 export function shortened(text: string, length: number): string {

@@ -12,6 +12,8 @@ const BLAME = words(
   'worst|terrible|awful|bad|poor|useless|unacceptable|(dis|un)satisfied|unhelpful|schlecht|mangelhaft|ungenügend|unzufrieden|mauvais|insatisfait|mal[oa]?|pésim[oa]|insatisfecho',
 );
 const NEGATION = words('not|no|never|nicht|pas|nada');
+/** A value and its meaning, as in "1 = best" or "5 means useless". */
+const LEGEND = /(-?\d+)\s*(?:[=:(]|is |means |being )([^\d,;.)]+)/g;
 
 /** 1 for praise, -1 for blame, and 0 for neither or both. */
 function polarity(label: string): number {
@@ -29,10 +31,9 @@ function polarityOf(question: ScaledQuestion, value: number): number {
         ]
       : question.options;
   const label = options.find((option) => option.value === value)?.label ?? '';
-  const legend = [
-    ...question.prompt.matchAll(/(-?\d+)\s*(?:[=:(]|is |means |being )([^\d,;.)]+)/g),
-  ];
-  return polarity(label) || polarity(legend.find(([, at]) => Number(at) === value)?.[2] ?? '');
+  const legend = [...question.prompt.matchAll(LEGEND)];
+  const [, , meaning = ''] = legend.find(([, number]) => Number(number) === value) ?? [];
+  return polarity(label) || polarity(meaning);
 }
 
 /** Whether the wording praises the end that counts as bad, and blames the one that counts as good. */

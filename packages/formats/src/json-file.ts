@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { text as joined } from 'node:stream/consumers';
 import { invalid } from '@dialometer/core/error';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { refuseDeepNesting } from './input/json-values.ts';
+import { refuseDeepNesting } from './input/json-nesting.ts';
 import { countOf } from './input/lines.ts';
 import { textOf } from './input/text.ts';
 

@@ -1,4 +1,6 @@
 import type { Speaker, Turn } from '@dialometer/core/dialog';
+import { recordingOf } from '@dialometer/core/dialog';
+import { splitReasoning } from '@dialometer/core/reasoning';
 import { markupSafe } from '../form/markup-safe.ts';
 import type { Hidden, Masker } from './masker.ts';
 import { metaPassage } from './meta-values.ts';
@@ -30,17 +32,10 @@ export interface MaskedDialog {
   readonly hidden: (Hidden & { readonly text: string })[];
 }
 
-const TAG = '(?:think|thinking|thought|reasoning|scratchpad)';
-/** A reply can be cut off before the closing tag, and a chat template can hold the opening one. */
-const REASONING = new RegExp(
-  String.raw`<(${TAG})>.*?(?:</\1>\s*|$)|^(?:(?!<${TAG}>).)*?</${TAG}>\s*`,
-  'gis',
-);
-
 /** The numbers, from 1, of the system's turns that leave something to rate. */
 export function repliesOf(turns: readonly Turn[]): number[] {
   return turns.flatMap(({ speaker, text }, index) =>
-    speaker === 'system' && (text === '' || text.replace(REASONING, '') !== '') ? index + 1 : [],
+    speaker === 'system' && (text === '' || splitReasoning(text).speech !== '') ? index + 1 : [],
   );
 }
 
@@ -53,11 +48,9 @@ export function shownDialog(
   const hidden: MaskedDialog['hidden'] = [];
   const turns = dialog.turns.map((turn) => {
     if (turn.speaker !== 'system') return turn;
-    const text = turn.text.replace(REASONING, (found) => {
-      hidden.push({ kind: 'reasoning', found, standIn: '', text: '' });
-      return '';
-    });
-    return { ...turn, text };
+    const { speech, thoughts } = splitReasoning(turn.text);
+    for (const found of thoughts) hidden.push({ kind: 'reasoning', found, standIn: '', text: '' });
+    return { ...turn, text: speech };
   });
   const all = passagesOf(turns).map((passage, index) => {
     const { speaker, text, tool, audio } = dialog.turns[index] as Turn;
@@ -79,14 +72,13 @@ export function shownDialog(
   const shownNames = new Map(toolNames.map((name, place) => [name, textAt(shown.length + place)]));
 
   // Sound cannot be masked, and several turns may share one recording.
-  const withheld = new Set(
-    shown.filter((_, place) => masked[place]?.hidden.length).map(({ audio }) => fileOf(audio)),
-  );
+  const withheld = new Set(shown.filter((_, at) => masked[at]?.hidden.length).map(recordingOf));
   function playable(audio: string | undefined, index: number): string | undefined {
-    if (!audio || !/^https?:\/\//i.test(audio) || withheld.has(fileOf(audio))) return undefined;
-    const tells =
+    if (!audio || !/^https?:\/\//i.test(audio) || withheld.has(recordingOf({ audio })))
+      return undefined;
+    const isRevealing =
       masker.hasSystemName(audio) || masker.mask([lonePassage(audio)], [about])[0]?.hidden.length;
-    return tells ? relay?.(index) : audio;
+    return isRevealing ? relay?.(index) : audio;
   }
 
   return {
@@ -103,8 +95,4 @@ export function shownDialog(
     indexes: shown.map(({ index }) => index),
     hidden,
   };
-}
-
-function fileOf(address: string | undefined): string | undefined {
-  return address?.split('#')[0];
 }

@@ -6,7 +6,7 @@ import { invalid, type Place } from '@dialometer/core/error';
 import { counted, quoted } from '@dialometer/core/phrases';
 import { schemaCheck } from '@dialometer/core/schema';
 import schema from '../../../../schemas/dialog.schema.json' with { type: 'json' };
-import { type Fields, isBlank, isFields } from '../input/fields.ts';
+import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
 import { LIMITS } from '../input/limits.ts';
 import { timeOf } from '../input/times.ts';
 import { idOf, storable } from '../input/values.ts';
@@ -24,7 +24,7 @@ export interface CanonicalDialog {
   readonly meta: string | undefined;
   /** Of everything but the id, the start and the task. */
   readonly digest: Buffer;
-  /** What it is where the same log is read without mapping its ratings and scores. */
+  /** The digest that it would have if its ratings and scores had not been mapped. */
   readonly unmappedDigest?: Buffer;
   /** The log gives it no id, and the one that it has is from its digest. */
   readonly isUnnamed: boolean;
@@ -82,7 +82,8 @@ export function canonicalDialog(
   }
   const id = idOf(draft.id, 'id');
   const dialog = checkDialog({
-    id: id ?? 'to come',
+    // A missing id is made from the digest below, but the schema needs one now.
+    id: id ?? 'unnamed',
     system: idOf(draft.system, 'system') ?? defaultSystem,
     user: idOf(draft.user, 'user'),
     startedAt: startOf(draft),
@@ -132,7 +133,10 @@ export function hasDigest(
   return stored.equals(digest) || (unmappedDigest?.equals(stored) ?? false);
 }
 
-/** A file in our own format may use these names for something else. */
+/**
+ * A list of texts or, with `key`, of objects with a text there. Anything else is ignored, since a file
+ * in our own format may use the field's name for something else.
+ */
 function listIn(
   draft: Draft,
   field: keyof Draft,
@@ -140,8 +144,7 @@ function listIn(
   key?: string,
 ): unknown[] {
   const list = draft[field] ?? [];
-  const fits = (item: unknown) =>
-    typeof (key && isFields(item) ? item[key] : !key && item) === 'string';
+  const fits = (item: unknown) => typeof (key ? valueAt(item, key) : item) === 'string';
   if (Array.isArray(list) && list.every(fits)) return list;
   note(ignored(field));
   return [];
@@ -183,7 +186,7 @@ export function refuseManyTurns(count: number, place?: Place): void {
   );
 }
 
-/** Most turns are, and need no copy. */
+/** Whether its fields are known, in order and not null. Most turns are so, and need no copy. */
 function isCanonical(turn: Fields): boolean {
   let previous = -1;
   for (const field in turn) {
@@ -205,7 +208,7 @@ function reordered(turn: Fields, note: (note: string) => void): Fields {
   return ordered;
 }
 
-function withSortedKeys(value: unknown): unknown {
+export function withSortedKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withSortedKeys);
   if (!isFields(value) || value instanceof Date) return value;
   const keys = Object.keys(value).sort();

@@ -4,10 +4,10 @@ import { advice, option } from '@dialometer/core/advice';
 import { type Turn, withoutInstructions } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
+import { splitReasoning } from '@dialometer/core/reasoning';
 import { type Fields, isFields } from '../input/fields.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { fillFromMeta } from './about.ts';
-import { withoutThoughts } from './content.ts';
 import { wordsIn } from './meta.ts';
 import type { Draft } from './piece.ts';
 
@@ -15,7 +15,7 @@ const PLACEHOLDERS = /^(\s*\[(image|audio|video|file|attachment)\])*\s*$/;
 
 /**
  * With its reasoning moved to the metadata. Undefined if nobody spoke, as in an unanswered call.
- * One that `isVerbatim` was given turn by turn, so that it is empty if it was meant to be.
+ * A dialog that `isVerbatim` came in our own format, so if it is empty, no reader has missed its text.
  */
 export function withContentChecked(
   draft: Draft,
@@ -66,8 +66,11 @@ function hasText(turn: Turn): boolean {
 function moveReasoningToMeta(draft: Draft): void {
   const thoughts: string[] = [];
   draft.turns = draft.turns.flatMap((turn) => {
-    const text = turn.speaker === 'system' ? withoutThoughts(turn.text, thoughts) : turn.text;
-    return text === turn.text ? turn : text ? { ...turn, text } : [];
+    if (turn.speaker !== 'system') return turn;
+    const { speech, thoughts: own } = splitReasoning(turn.text);
+    thoughts.push(...own);
+    if (speech === turn.text) return turn;
+    return speech ? { ...turn, text: speech } : [];
   });
   if (thoughts.length === 0) return;
   const reasoning = [draft.meta?.reasoning ?? [], thoughts].flat();

@@ -46,6 +46,7 @@ const TYPES = {
   text: /(^|text|markdown|userprompt|message|messagecontent)$/,
   media: /image|audio|video|file|document|inlinedata|blob|uri/,
 };
+const RESULT_PART_TYPE = /(text|json|content|image|audio|file|document)(_url)?$/;
 /** Where no flag marks a failed call, tools say so at the start of their result. */
 const FAILURE = /^\s*(error\b|\{\s*"error"\s*:\s*(?!null|false|""|\s))/i;
 
@@ -94,13 +95,10 @@ function blocksOfPart(part: Fields, type: string): Block[] {
       text: textFrom(isFields(thought) ? firstOf(thought, [...TEXT, 'content']) : thought),
     }));
   }
-  if (TYPES.result.test(plain)) return [resultOf(plain === 'retryprompt' ? failed(part) : part)];
-  if (TYPES.call.test(plain))
-    return callAndResult(
-      part,
-      /^(.+)(?<!tool|function)_call$/.exec(type)?.[1] ??
-        (plain === 'executablecode' ? 'code' : undefined),
-    );
+  // Pydantic AI logs a failed call as a prompt to try again.
+  if (plain === 'retryprompt') return [resultOf({ ...part, is_error: true })];
+  if (TYPES.result.test(plain)) return [resultOf(part)];
+  if (TYPES.call.test(plain)) return callAndResult(part, builtInToolOf(type));
   if (plain === 'systemprompt') return [{ kind: 'instruction', text: textFrom(part.content) }];
   const text =
     firstOf(part, TEXT) ?? (TYPES.text.test(plain) ? firstOf(part, PLAIN_CONTENT) : null);
@@ -113,8 +111,10 @@ function blocksOfPart(part: Fields, type: string): Block[] {
   return [{ kind: 'media', text: `[${name}]` }];
 }
 
-function failed(part: Fields): Fields {
-  return { ...part, is_error: true };
+/** A provider's own tool is named by the type of its part, as in "web_search_call". */
+function builtInToolOf(type: string): string | undefined {
+  if (plainName(type) === 'executablecode') return 'code';
+  return /^(.+)(?<!tool|function)_call$/.exec(type)?.[1];
 }
 
 /** A provider's own tools, such as its web search, are logged with their result. */
@@ -157,33 +157,21 @@ export function resultOf(part: Fields, content = firstOf(part, RESULT)): ToolBlo
 
 /** A result is a list of parts, or any data at all, which stays whole. */
 function resultText(content: unknown): string {
-  const texts = [content].flat().map((part) => {
-    if (!isFields(part)) return typeof part === 'string' ? part : undefined;
-    const [only, second] = Object.keys(part);
-    if (!second && (only === 'text' || only === 'json')) return textFrom(part[only]);
-    if (!/(text|json|content|image|audio|file|document)(_url)?$/.test(textFrom(part.type)))
-      return undefined;
-    const value = firstOf(part, ['text', 'value', 'content']);
-    const [block] = blocksOf(part);
-    return value === undefined ? block?.kind === 'media' && block.text : resultText(value);
-  });
-  const isParts = texts.length > 0 && texts.every((text) => typeof text === 'string');
+  const texts = [content].flat().map(textOfResultPart);
+  const isParts = texts.length > 0 && texts.every((text) => text !== undefined);
   return isParts ? texts.join('\n') : textFrom(content);
 }
 
-const THOUGHT = /<(think|thinking|reasoning)>(.*?)(?:<\/\1>|$)/gis;
-
-/** The speech in a reply of a model that writes its reasoning between tags. */
-export function withoutThoughts(text: string, thoughts: string[]): string {
-  if (!text.includes('<')) return text;
-  // Some chat templates put the opening tag into the prompt, so a reply has only the closing one.
-  const closing = text.indexOf('</think>');
-  const whole = closing >= 0 && text.lastIndexOf('<think>', closing) < 0 ? `<think>${text}` : text;
-  const speech = whole.replace(THOUGHT, (_, _tag, thought: string) => {
-    if (thought.trim()) thoughts.push(thought.trim());
-    return '';
-  });
-  return speech === text ? text : speech.trim();
+/** Undefined for what is data, and no part. */
+function textOfResultPart(part: unknown): string | undefined {
+  if (!isFields(part)) return typeof part === 'string' ? part : undefined;
+  const [only, second] = Object.keys(part);
+  if (!second && (only === 'text' || only === 'json')) return textFrom(part[only]);
+  if (!RESULT_PART_TYPE.test(textFrom(part.type))) return undefined;
+  const value = firstOf(part, ['text', 'value', 'content']);
+  if (value !== undefined) return resultText(value);
+  const [block] = blocksOf(part);
+  return block?.kind === 'media' ? block.text : undefined;
 }
 
 export function isTool(block: Block): block is ToolBlock {

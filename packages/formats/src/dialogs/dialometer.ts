@@ -51,11 +51,11 @@ export function dialometerReader({ speakers }: ReaderSettings): DialogReader {
   };
 }
 
-/** Such as "bot", which the user can explain. Any other name fails the schema later. */
+/** A name such as "bot" gets an error that suggests its meaning. Any other fails the schema later. */
 function refuseUsualNames(turns: readonly Fields[], speakers: Speakers): void {
   const isOther = ({ speaker }: Fields) => !isSpeaker(speaker) && speakers.knows(textFrom(speaker));
   if (turns.some(isOther))
-    throw unknownSpeaker(...new Set(turns.filter(isOther).map(({ speaker }) => speaker)));
+    throw unknownSpeaker([...new Set(turns.filter(isOther).map(({ speaker }) => speaker))]);
 }
 
 function hasForeignTurns(turns: unknown): boolean {

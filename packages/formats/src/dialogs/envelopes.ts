@@ -9,6 +9,9 @@ const RESPONSES = ['response', 'response_body', 'result'];
 const TURN_ROLES = ['instructions', 'messages', 'request', 'reply'];
 const WEBHOOKS = ['message', 'call', 'data'];
 
+/** A webhook's body has only a few fields, such as its event and its time, beside the call. */
+const MOST_WEBHOOK_FIELDS = 4;
+
 /** A logged call to a model as one flat record, in which the response's message is the "output". */
 export function flatExchange(record: Fields, mapping: Mapping): Fields {
   let flat = withJoinedInstruction(record);
@@ -48,36 +51,35 @@ function withJoinedInstruction(record: Fields): Fields {
 
 /** The call in the body of a voice platform's webhook. */
 export function withoutWebhook(record: Fields): Fields {
-  const isWebhook = Object.keys(record).length <= 4 && !('id' in record);
+  const isWebhook = Object.keys(record).length <= MOST_WEBHOOK_FIELDS && !('id' in record);
   return (isWebhook && WEBHOOKS.map((key) => record[key]).find(isFields)) || record;
 }
 
 /** ChatGPT's export holds every edit and retry as a tree. The dialog is the branch last shown. */
 export function shownBranch({ mapping, current_node, ...rest }: Fields): Fields {
-  const nodes = new Set<Fields>();
-  const nodeOf = (id: unknown) => valueAt(mapping, `${id}`);
-  for (
-    let node = nodeOf(current_node);
-    isFields(node) && !nodes.has(node);
-    node = nodeOf(node.parent)
-  )
-    nodes.add(node);
-  const messagesOf = (some: unknown[]) =>
-    some.map((node) => valueAt(node, 'message')).filter(isFields);
+  const branch = new Set<unknown>();
+  let node = valueAt(mapping, `${current_node}`);
+  while (isFields(node) && !branch.has(node)) {
+    branch.add(node);
+    node = valueAt(mapping, `${node.parent}`);
+  }
+  const messagesOf = (nodes: unknown[]) =>
+    nodes.map((node) => valueAt(node, 'message')).filter(isFields);
   const others = Object.values(isFields(mapping) ? mapping : {}).filter(
-    (node) => !nodes.has(node as Fields),
+    (node) => !branch.has(node),
   );
   const retried = messagesOf(others).map(({ content }) => content);
-  const messages = messagesOf([...nodes].reverse()).map(
-    ({ metadata, recipient = 'all', ...message }) => {
-      if (valueAt(metadata, 'is_visually_hidden_from_conversation')) {
-        const content = valueAt(message, 'content.parts') ?? JSON.stringify(message.content);
-        return { role: 'system', content };
-      }
-      if (recipient === 'all' || recipient === null) return message;
-      const input = valueAt(message, 'content.text') ?? valueAt(message, 'content.parts.0');
-      return { type: 'tool_call', name: recipient, input };
-    },
-  );
+  const messages = messagesOf([...branch].reverse()).map(chatGptMessage);
   return { ...rest, messages, other_branches: retried.length > 0 ? retried : undefined };
+}
+
+/** A hidden message is an instruction, and one with a recipient is a call of that tool. */
+function chatGptMessage({ metadata, recipient, ...message }: Fields): Fields {
+  if (valueAt(metadata, 'is_visually_hidden_from_conversation')) {
+    const content = valueAt(message, 'content.parts') ?? JSON.stringify(message.content);
+    return { role: 'system', content };
+  }
+  if (recipient == null || recipient === 'all') return message;
+  const input = valueAt(message, 'content.text') ?? valueAt(message, 'content.parts.0');
+  return { type: 'tool_call', name: recipient, input };
 }

@@ -5,7 +5,7 @@ import { timeOf } from '../input/times.ts';
 import { flagOf, idOf, textFrom } from '../input/values.ts';
 import { mergedMeta, metaOf } from './meta.ts';
 import { isNull, SIDES } from './payloads.ts';
-import type { DialogReader, ReaderSettings, Span, Step } from './piece.ts';
+import type { DialogReader, ReaderSettings, Span, SpanHeader } from './piece.ts';
 import { exchangeOf, spanOf } from './traces.ts';
 
 const FIELDS = {
@@ -22,7 +22,7 @@ const FIELDS = {
   environment: [],
   project_id: [],
 };
-const ROLES: Readonly<Record<string, Step['role']>> = {
+const ROLES: Readonly<Record<string, SpanHeader['role']>> = {
   GENERATION: 'model',
   TOOL: 'tool',
   AGENT: 'agent',
@@ -84,7 +84,7 @@ function spanIn(
   const id = (field: keyof typeof FIELDS) =>
     isNull(cells[field]) ? undefined : idOf(cells[field], field);
   const isRoot = flagOf(cells.is_root_observation, 'isRootObservation');
-  const step = {
+  const header = {
     traceId: trace?.traceId ?? id('trace_id') ?? id('id') ?? '',
     // An observation may have the id of its trace.
     spanId: trace || 'trace_id' in cells ? id('id') : `trace ${id('id')}`,
@@ -104,5 +104,11 @@ function spanIn(
     ),
   };
   const { input, output, name, level } = record;
-  return spanOf(step, about, { input, output, name, failed: level === 'ERROR' }, speakers, context);
+  return spanOf(
+    header,
+    about,
+    { input, output, name, failed: level === 'ERROR' },
+    speakers,
+    context,
+  );
 }

@@ -31,6 +31,7 @@ import {
 import { turnsOfTranscript } from './transcript.ts';
 
 const REQUEST_ID = /^(chatcmpl-|resp_|msg_|(batch_)?req_)/;
+const REPLY_LIKE = /^(?!.*error).*(answer|reply|response|output|complet|generat)/i;
 /** Definitions, which are the same in every dialog. */
 const TOOL_LISTS = ['tools', 'functions', 'toolConfig'];
 
@@ -67,8 +68,8 @@ function draftOf(open: OpenRecord, layout: Layout): { draft: Draft; hasReply: bo
   const { turns, paths, hasReply } = turnsIn(open, layout, prompt, messages);
 
   const ids = found.all('dialog_id').filter(({ value }) => !isBlank(value));
-  const isRequestId = ({ key, value }: Field) => key === 'id' && REQUEST_ID.test(textFrom(value));
-  const [id, ownRequestId] = [ids.find((field) => !isRequestId(field)), ids.find(isRequestId)];
+  const id = ids.find((field) => !isRequestId(field));
+  const ownRequestId = ids.find(isRequestId);
   const requestId = idOf(record.response_id ?? ownRequestId?.value, 'id');
   const users = found.all('user').filter(({ value }) => typeof value !== 'object');
   const system = found.all('system').find(({ path }) => path !== prompt[0]?.path);
@@ -95,6 +96,10 @@ function draftOf(open: OpenRecord, layout: Layout): { draft: Draft; hasReply: bo
   return { draft, hasReply };
 }
 
+function isRequestId({ key, value }: Field): boolean {
+  return key === 'id' && REQUEST_ID.test(textFrom(value));
+}
+
 function promptInSystem({ record, context: { columns, note } }: OpenRecord): Located[] {
   if (columns.mapping.system === 'system' || !systemIsPrompt(record)) return [];
   const map = option('map', { system: 'system' });
@@ -112,20 +117,13 @@ function turnsIn(open: OpenRecord, layout: Layout, prompt: readonly Located[], r
     const turns = turnsOfTranscript(list.value, speakers, context);
     return { turns, paths: [list.path, ...copies], hasReply: false };
   }
-  if (
-    !list &&
-    !layout.isCall &&
-    !isResponse(record) &&
-    record.messages !== null &&
-    copies.length === 0
-  )
+  const mayLackList =
+    layout.isCall || isResponse(record) || record.messages === null || copies.length > 0;
+  if (!list && !mayLackList)
     throw invalid('messages is missing', 'Give each record an array of messages.');
 
-  const { messages, paths, reply } = messagesAround(
-    list,
-    [...prompt, ...found.all('instructions')],
-    open,
-  );
+  const prompts = [...prompt, ...found.all('instructions')];
+  const { messages, paths, reply } = messagesAround(list, prompts, open);
   // Of several choices, the first is the reply.
   const [, choices] = /^(\w+)\.0\./.exec(reply?.path ?? '') ?? [];
   if (choices) reader.otherText.keep(choices, [record[choices]].flat().slice(1));
@@ -139,10 +137,7 @@ function turnsIn(open: OpenRecord, layout: Layout, prompt: readonly Located[], r
 }
 
 function noteUnreadReply(rest: Fields, { note }: ReadContext): void {
-  const [path] =
-    wordsIn(rest).find(([path]) =>
-      /^(?!.*error).*(answer|reply|response|output|complet|generat)/i.test(path),
-    ) ?? [];
+  const [path] = wordsIn(rest).find(([path]) => REPLY_LIKE.test(path)) ?? [];
   if (path === undefined) return;
   const map = option('map', { reply: path });
   note(

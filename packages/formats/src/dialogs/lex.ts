@@ -1,6 +1,7 @@
 import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
+import { HOUR_SECONDS } from '@dialometer/core/time';
 import { type Fields, isFields, objectsAt, valueAt } from '../input/fields.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
@@ -17,7 +18,7 @@ const ACTS = new Map([
 ]);
 
 /** Lex ends a session after five idle minutes by default, and clients use its id again. */
-const IDLE_SECONDS = 3600;
+const IDLE_SECONDS = HOUR_SECONDS;
 
 /** Amazon Lex V2 text logs: one entry for each exchange, bare or as CloudWatch wraps them. */
 export function lexReader({ system }: ReaderSettings): DialogReader {

@@ -5,6 +5,7 @@ import { type Fields, isBlank, isEmpty, isFields, plainName, valueAt } from '../
 import { objectsIn } from '../input/json-values.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
+import { LIST_SAMPLE } from '../input/wrappers.ts';
 import { type Block, blocksOf, callOf, isTool, resultOf, type ToolBlock } from './content.ts';
 import { hasWords } from './meta.ts';
 import type { Speakers } from './speakers.ts';
@@ -78,8 +79,6 @@ const SPEAKER_OF_TYPE = new Map([
   ['request', 'user'],
   ['response', 'assistant'],
 ]);
-/** A list is recognised by this many of its items. */
-const SAMPLE = 20;
 
 /**
  * Events, choices and LangChain's serialised classes hold the message in a field, with its time or
@@ -123,7 +122,7 @@ export function isMessageList(
     typeof item === 'string'
       ? turnOn(item, speakers) !== undefined
       : isMessage(item, speakers, context) || (isFields(item) && isExchange(item));
-  return Array.isArray(value) && value.slice(0, SAMPLE).some(isSaid);
+  return Array.isArray(value) && value.slice(0, LIST_SAMPLE).some(isSaid);
 }
 
 /** The first name for the speaker that is known, or else the first. */

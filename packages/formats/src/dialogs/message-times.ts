@@ -13,7 +13,7 @@ export class MessageClock {
   #dated: { turn: Turn; date: number; length: number | undefined }[] = [];
 
   time(turns: readonly Turn[], found: Pick<Lookup<Role>, 'first'>): void {
-    const [start, end] = [secondsAt(found, 'start', 0), secondsAt(found, 'end', -1)];
+    const [start, end] = [secondsAt(found, 'start'), secondsAt(found, 'end')];
     const stamp = secondsIn(found.first('timestamp'));
     const date = start !== undefined && isDate(start) ? start : stamp;
     if (date !== undefined) this.first = Math.min(this.first ?? date, date);
@@ -26,17 +26,18 @@ export class MessageClock {
   }
 
   countFromFirst(): void {
-    for (const { turn, date, length } of this.#dated)
-      setTimes(turn, date - (this.first as number), length);
+    const { first = 0 } = this;
+    for (const { turn, date, length } of this.#dated) setTimes(turn, date - first, length);
   }
 }
 
-function secondsAt(found: Pick<Lookup<Role>, 'first'>, side: 'start' | 'end', word: number) {
-  const [words, milliseconds] = [found.first('words'), found.first(`${side}_ms`)];
+/** From the message's own field or, failing that, from its first or last word. */
+function secondsAt(found: Pick<Lookup<Role>, 'first'>, side: 'start' | 'end') {
+  const milliseconds = found.first(`${side}_ms`);
   if (milliseconds !== undefined) return (numberIn(milliseconds) ?? 0) / 1000;
-  return secondsIn(
-    found.first(side) ?? (Array.isArray(words) ? valueAt(words.at(word), side) : null),
-  );
+  const words = found.first('words');
+  const word = Array.isArray(words) ? words.at(side === 'start' ? 0 : -1) : undefined;
+  return secondsIn(found.first(side) ?? valueAt(word, side));
 }
 
 function setTimes(turn: Turn, start: number, length: number | undefined): void {

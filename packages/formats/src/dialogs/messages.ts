@@ -2,7 +2,7 @@
 // OpenTelemetry and the voice platforms, and of any list of turns that a mapping names.
 
 import { advice, option } from '@dialometer/core/advice';
-import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { namesOf } from '../input/columns.ts';
@@ -23,14 +23,16 @@ import {
   withoutLabel,
 } from './message-fields.ts';
 import { MessageClock } from './message-times.ts';
-import { OtherText, wordsIn } from './meta.ts';
+import { OtherText, pathOfLongestText, wordsIn } from './meta.ts';
 import type { Speakers } from './speakers.ts';
 import { turnOn } from './transcript.ts';
 
 /** Fields that hold nothing for a rater or a slice, so that leaving them out needs no note. */
 const UNREMARKABLE = /(^|_)(id|name|index|status|duration|reason|error)$|Id$/;
 
+/** Fields whose words are not what was said. */
 const NOT_SPEECH = /^original_message$|metadata$|time|_at$|^name$/i;
+/** Roles whose fields are used up by reading the message, and leave no other text. */
 const READ_WHOLE = [
   'speaker',
   'type',
@@ -54,7 +56,9 @@ export class Messages {
   /** Each turn of speech with the log's name for its speaker, whose meaning depends on the others. */
   readonly #spoken: { turn: Turn; name: string }[] = [];
   readonly #ignored = new Set<string>();
+  /** The speakers are the roles of a chat API, where "system" is a prompt. */
   #isChat = true;
+  /** Whether a reply since the user's last turn was cut off. */
   #interrupted: boolean | undefined;
 
   constructor(speakers: Speakers, context: ReadContext) {
@@ -65,8 +69,8 @@ export class Messages {
   read(messages: readonly unknown[]): Turn[] {
     const turns = messages.flatMap((message, index) => this.turnsOf(message, index));
     const names = this.#spoken.map(({ name }) => name);
-    const speakers = this.#speakers.ofMessages(names, this.#isChat);
-    for (const [at, { turn }] of this.#spoken.entries()) turn.speaker = speakers[at] as Speaker;
+    const speakerOf = this.#speakers.ofMessages(names, this.#isChat);
+    for (const { turn, name } of this.#spoken) turn.speaker = speakerOf(name);
     this.clock.countFromFirst();
     for (const key of this.#ignored)
       this.#context.note(`The turn field ${quoted(key)} was ignored`);
@@ -81,9 +85,10 @@ export class Messages {
     return this.#spoken.at(-1)?.name;
   }
 
-  /** Its speakers are the usual ones, whoever else speaks. */
+  /** Each speaker has its usual meaning, until `read` has seen who else speaks. */
   turnsOf(item: unknown, index = 0): Turn[] {
     if (!isFields(item)) return this.#turnsOfBare(item, index);
+    // A shortcut for the commonest message, which has only a role and a text.
     const { role, content } = item;
     if (typeof role === 'string' && typeof content === 'string' && Object.keys(item).length === 2) {
       const isPlain = /^(user|assistant|system)$/.test(role) && !this.#context.columns.isMapped;
@@ -144,25 +149,26 @@ export class Messages {
     // Beside parts, a text is their copy, with the reasoning run into it.
     const content = filled.find(({ value }) => Array.isArray(value)) ?? filled[0] ?? texts[0];
     const parts = partsIn(content?.value);
-    const blocks = this.#speaksForTool(message, name)
+    const isFromTool = this.#speaksForTool(message, name);
+    const blocks = isFromTool
       ? toolBlocksOf(message, name, parts, found)
       : this.#spokenBlocks(name, parts, found);
     const turns = this.#turnsOfBlocks(name, blocks ?? []);
     if (turns.length === 0) {
       const type = textFrom(found.first('type'));
-      if (!blocks || (!content && !/message|^$/.test(type)))
-        return this.#leftOut(blocks ? type : name, message);
+      if (!blocks) return this.#leftOut(name, message);
+      if (!content && type !== '' && !type.includes('message')) return this.#leftOut(type, message);
       if (blocks.some(({ kind }) => kind === 'reasoning')) return [];
       const hasTextField = found.without(['text']).length < Object.keys(message).length;
       refuseUnread(message, found.without(READ_WHOLE), hasTextField);
       if (typeof content?.value !== 'string') return this.#leftOut('empty message', message);
       turns.push(this.#speech(name, ''));
     }
-    if (this.#speaksForTool(message, name)) return turns;
+    if (isFromTool) return turns;
     for (const key of found.without(READ_WHOLE))
       if (key !== content?.key) this.#keepAsOtherText(key, message[key], turns, found.isKnown(key));
     if (!/^(role|from|type)$/.test(found.all('speaker')[0]?.key ?? 'type')) this.#isChat = false;
-    this.#describe(turns[0] as Turn, found);
+    if (turns[0]) this.#addSpeechDetails(turns[0], found);
     return turns;
   }
 
@@ -227,17 +233,19 @@ export class Messages {
   }
 
   /** Logs mark the reply that was cut off, and we the turn of the user who cut in. */
-  #describe(turn: Turn, found: MessageFields): void {
-    if (turn.speaker === 'user') {
-      const confidence = numberIn(found.first('confidence'));
-      if (confidence !== undefined && confidence >= 0 && confidence <= 1)
-        turn.confidence = confidence;
-      turn.bargeIn = flagOf(found.first('barge_in'), 'barge_in') ?? this.#interrupted;
-      if (found.all('text')[0]?.key === 'digit') turn.dtmf = true;
-      this.#interrupted = undefined;
-      this.users.push(found.first('user_id'));
-    } else if (typeof found.first('interrupted') === 'boolean')
-      this.#interrupted ||= found.first('interrupted') as boolean;
+  #addSpeechDetails(turn: Turn, found: MessageFields): void {
+    if (turn.speaker !== 'user') {
+      const interrupted = found.first('interrupted');
+      if (typeof interrupted === 'boolean') this.#interrupted ||= interrupted;
+      return;
+    }
+    const confidence = numberIn(found.first('confidence'));
+    if (confidence !== undefined && confidence >= 0 && confidence <= 1)
+      turn.confidence = confidence;
+    turn.bargeIn = flagOf(found.first('barge_in'), 'barge_in') ?? this.#interrupted;
+    if (found.all('text')[0]?.key === 'digit') turn.dtmf = true;
+    this.#interrupted = undefined;
+    this.users.push(found.first('user_id'));
   }
 
   /** The field that stands first speaks first. */
@@ -269,7 +277,7 @@ export class Messages {
     if (/summary|system|event/.test(type)) return this.#leftOut(type, item);
     const [speaker = 'PATH'] =
       leavesOf(item).find(([, value]) => this.#speakers.knows(textFrom(value))) ?? [];
-    const [text] = wordsIn(item).sort((a, b) => b[1].length - a[1].length)[0] ?? [];
+    const text = pathOfLongestText(item);
     const map = { speaker, ...(text && isEmpty(found.first('text')) && { text }) };
     throw invalid(
       `a message with the fields ${namesOf(Object.keys(item))} has no role`,

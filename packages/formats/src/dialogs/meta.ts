@@ -37,7 +37,8 @@ export function joinedMeta(metas: readonly (Fields | undefined)[]): Fields | und
     Array.from(fields, ([name, entries]) => {
       const values = entries.map(([, value]) => value);
       const varies = new Set(values.map((value) => JSON.stringify(value))).size > 1;
-      return [name, varies ? (name === 'reasoning' ? values.flat() : values) : values[0]];
+      if (!varies) return [name, values[0]];
+      return [name, name === 'reasoning' ? values.flat() : values];
     }),
   );
 }
@@ -57,6 +58,11 @@ export function wordsIn(outer: unknown, path = ''): [path: string, text: string]
   return Object.entries(value).flatMap(([key, inner]) =>
     wordsIn(inner, path ? `${path}.${key}` : key),
   );
+}
+
+/** The likeliest place of the speech, for suggesting a mapping. */
+export function pathOfLongestText(value: unknown, path = ''): string | undefined {
+  return wordsIn(value, path).sort(([, a], [, b]) => b.length - a.length)[0]?.[0];
 }
 
 /** Words of a record that are no turn's speech. They go into the metadata, so none is lost. */

@@ -11,7 +11,7 @@ import { timeOf } from '../input/times.ts';
 import { idOf, isMissing, textFrom } from '../input/values.ts';
 import { mergedMeta, metaOf } from './meta.ts';
 import { SIDES } from './payloads.ts';
-import type { DialogReader, ReaderSettings, Span, Step } from './piece.ts';
+import type { DialogReader, ReaderSettings, Span, SpanHeader } from './piece.ts';
 import { spanOf } from './traces.ts';
 
 const SPAN = {
@@ -64,7 +64,6 @@ const ATTRIBUTES = {
     'gen_ai.completion',
     'ai.response.text',
     'ai.response.toolCalls',
-
     'gen_ai.tool.call.result',
     'ai.toolCall.result',
     'output.value',
@@ -74,12 +73,16 @@ const ATTRIBUTES = {
   tool: ['gen_ai.tool.name', 'tool.name', 'ai.toolCall.name'],
   model: ['gen_ai.request.model', 'llm.model_name'],
 };
-const ROLES: [Step['role'], RegExp][] = [
+const ROLES: [SpanHeader['role'], RegExp][] = [
   ['tool', /tool/i],
   ['model', /^(llm|chat|text_completion|generate_content)$|\.do(Generate|Stream)$/i],
   ['agent', /agent|chain|workflow|^ai\.(generate|stream)/i],
 ];
 const CONVENTIONS = /^(gen_ai|openinference|traceloop)\.|^llm\.\w+_messages|^ai\.operationId/;
+/** Kinds of span whose input and output nobody said. */
+const NOT_SPEECH = /embed|retriev|rerank|guardrail|evaluator/i;
+/** OTLP's JSON gives the status by its number, and SDKs by its name. */
+const ERROR_STATUS = /^2$|error/i;
 const BATCHES = ['resourceSpans', 'resource_spans', 'batches'];
 
 export function openTelemetryReader(settings: ReaderSettings): DialogReader {
@@ -122,12 +125,9 @@ function spanIn(
     SPAN[role]
       .map((path) => record[path] ?? valueAt(record, path))
       .find((value) => !isMissing(value));
-  const attribute = (role: keyof typeof ATTRIBUTES) =>
-    ATTRIBUTES[role]
-      .map((name) => gathered(attributes, name))
-      .find((value) => value != null && value !== '');
+  const attribute = (role: keyof typeof ATTRIBUTES) => attributeFor(role, attributes);
   const kind = textFrom(attribute('kind') ?? field('kind') ?? (attribute('model') && 'llm'));
-  const step = {
+  const header = {
     traceId:
       idOf(field('trace'), 'the trace id') ?? hash('sha1', JSON.stringify(record)).slice(0, 16),
     spanId: idOf(field('span'), 'the span id'),
@@ -143,25 +143,32 @@ function spanIn(
     user: idOf(attribute('user'), 'the user id'),
     meta: mergedMeta(metaOf({ model: attribute('model') }), metadata),
   };
-  const said = messagesInEvents(events);
-  const input = attribute('input') ?? said.input;
-  const prompt = parseIfJson(attribute('prompt'));
-  const object = attributes.get('ai.response.object');
-  const isText = /embed|retriev|rerank|guardrail|evaluator/i.test(kind) === false;
-  const logged = {
-    input:
-      (isText && (prompt && input ? { system: prompt, messages: parseIfJson(input) } : input)) ||
-      undefined,
-    output:
-      (isText &&
-        (object
-          ? [{ role: 'assistant', content: object }]
-          : (attribute('output') ?? said.output))) ||
-      undefined,
-    name: attribute('tool') ?? record.name,
-    failed: /^2$|error/i.test(textFrom(field('status'))) || attributes.has('error.type'),
+  const { input, output } = NOT_SPEECH.test(kind) ? {} : inputAndOutputOf(attributes, events);
+  const name = attribute('tool') ?? record.name;
+  const failed = ERROR_STATUS.test(textFrom(field('status'))) || attributes.has('error.type');
+  return spanOf(header, about, { input, output, name, failed }, speakers, context);
+}
+
+type Attributes = ReadonlyMap<string, unknown>;
+
+function attributeFor(role: keyof typeof ATTRIBUTES, attributes: Attributes): unknown {
+  return ATTRIBUTES[role]
+    .map((name) => gathered(attributes, name))
+    .find((value) => value != null && value !== '');
+}
+
+function inputAndOutputOf(attributes: Attributes, events: readonly Fields[]) {
+  const inEvents = messagesInEvents(events);
+  const input = attributeFor('input', attributes) ?? inEvents.input;
+  const prompt = parseIfJson(attributeFor('prompt', attributes));
+  const structured = attributes.get('ai.response.object');
+  const output = structured
+    ? [{ role: 'assistant', content: structured }]
+    : (attributeFor('output', attributes) ?? inEvents.output);
+  return {
+    input: prompt && input ? { system: prompt, messages: parseIfJson(input) } : input,
+    output,
   };
-  return spanOf(step, about, logged, speakers, context);
 }
 
 /** Before version 1.37 of the conventions, each message was an event of the span. */
@@ -220,11 +227,12 @@ function plainValue(typed: unknown): unknown {
 }
 
 /** An attribute that may be spread over many, as in "llm.input_messages.0.message.role". */
-function gathered(attributes: ReadonlyMap<string, unknown>, name: string): unknown {
+function gathered(attributes: Attributes, name: string): unknown {
   const whole = attributes.get(name);
   if (whole !== undefined) {
-    const parsed = name.startsWith('llm.') ? parseIfJson(whole) : whole;
-    return name.startsWith('llm.') && Array.isArray(parsed) ? nested(leavesIn(parsed)) : whole;
+    // Phoenix exports a list of messages whose own fields still have dotted names.
+    const list = name.startsWith('llm.') && parseIfJson(whole);
+    return Array.isArray(list) ? nested(leavesIn(list)) : whole;
   }
   if (name === 'input' || name === 'output') return undefined;
   const inside = [...attributes].filter(([key]) => key.startsWith(`${name}.`));
@@ -233,6 +241,7 @@ function gathered(attributes: ReadonlyMap<string, unknown>, name: string): unkno
     : undefined;
 }
 
+/** Unlike `leavesOf`, it enters lists, and keeps a call's arguments whole. */
 function leavesIn(value: object, prefix = ''): [string, unknown][] {
   return Object.entries(value).flatMap(([key, inner]): [string, unknown][] =>
     typeof inner === 'object' && inner !== null && !key.endsWith('arguments')
@@ -241,10 +250,11 @@ function leavesIn(value: object, prefix = ''): [string, unknown][] {
   );
 }
 
+/** The value that has these leaves. Branches that are all numbered make a list. */
 function nested(leaves: readonly [string, unknown][]): unknown {
   const whole = leaves.find(([path]) => path === '');
   if (whole) return whole[1];
-  const branches = groupBy(leaves, ([path]) => path.split('.', 1)[0] as string);
+  const branches = groupBy(leaves, ([path]) => path.split('.', 1)[0] ?? '');
   const fields = Object.fromEntries(
     Array.from(branches, ([key, inner]) => [
       key,

@@ -1,5 +1,6 @@
 // The order and the times of the parts of one dialog.
 
+import { HOUR_SECONDS } from '@dialometer/core/time';
 import type { Part } from './piece.ts';
 
 export interface Timed {
@@ -8,7 +9,10 @@ export interface Timed {
   time: number | undefined;
 }
 
-const HOUR = 3600;
+type WithTime = Timed & { time: number };
+
+/** Within the hour that comes twice, a longer step back or a longer silence marks the clock's change. */
+const CHANGE_SIGNS = { stepBackSeconds: 15 * 60, silenceSeconds: 45 * 60 };
 
 /** By number, else by time, else as they were read. `reading` is that of all dates, if it is known. */
 export function inOrder(parts: readonly Part[], reading?: number): Timed[] {
@@ -21,11 +25,14 @@ export function inOrder(parts: readonly Part[], reading?: number): Timed[] {
     Number.isNaN(lengthOf(first)) || lengthOf(second) < lengthOf(first) ? second : first;
   const isNumbered = parts.every(({ number }) => number !== undefined);
   const byNumber = (a: Timed, b: Timed) =>
-    isNumbered ? (a.part.number as number) - (b.part.number as number) : 0;
-  if (!parts.every(({ time }) => time)) return timed.sort(byNumber);
-  if (parts.every(({ lacksZone }) => lacksZone))
-    undoClockChange(timed.sort(byNumber) as { time: number }[]);
-  return timed.sort((a, b) => byNumber(a, b) || (a.time as number) - (b.time as number));
+    isNumbered ? (a.part.number ?? 0) - (b.part.number ?? 0) : 0;
+  if (!timed.every(hasTime)) return timed.sort(byNumber);
+  if (parts.every(({ lacksZone }) => lacksZone)) undoClockChange(timed.sort(byNumber));
+  return timed.sort((a, b) => byNumber(a, b) || a.time - b.time);
+}
+
+function hasTime(timed: Timed): timed is WithTime {
+  return timed.time !== undefined;
 }
 
 export function earliest(timed: readonly Pick<Timed, 'time'>[]): number {
@@ -33,32 +40,32 @@ export function earliest(timed: readonly Pick<Timed, 'time'>[]): number {
 }
 
 function lengthOf(timed: readonly Timed[]): number {
-  return (
-    timed.reduce((most, { time }) => Math.max(most, time ?? most), -Infinity) - earliest(timed)
-  );
+  const latest = timed.reduce((most, { time }) => Math.max(most, time ?? most), -Infinity);
+  return latest - earliest(timed);
 }
 
 /** When summer time ends, an hour comes twice. Moves what was said from its second run on. */
-function undoClockChange(timed: readonly { time: number }[]): void {
-  const hourOf = ({ time }: { time: number }) => Math.floor(time / HOUR);
+function undoClockChange(timed: readonly WithTime[]): void {
+  const hourOf = ({ time }: WithTime) => Math.floor(time / HOUR_SECONDS);
   for (const hour of new Set(timed.filter(({ time }) => mayComeTwice(time)).map(hourOf))) {
     const second = secondRun(timed.filter((one) => hourOf(one) === hour));
     if (second.length === 0) continue;
-    for (const one of [...second, ...timed.filter((one) => hourOf(one) > hour)]) one.time += HOUR;
+    for (const one of [...second, ...timed.filter((one) => hourOf(one) > hour)])
+      one.time += HOUR_SECONDS;
     return;
   }
 }
 
 /** Those after a step back in the rows or, in rows in another order, those before a long silence. */
-function secondRun<Row extends { time: number }>(rows: readonly Row[]): Row[] {
-  const stepsOf = (some: readonly Row[]) =>
+function secondRun(rows: readonly WithTime[]): WithTime[] {
+  const stepsOf = (some: readonly WithTime[]) =>
     some.map(({ time }, at) => time - (some[at - 1]?.time ?? time));
   const steps = stepsOf(rows);
   const back = steps.filter((step) => step < 0);
-  if (back.length === 1 && (back[0] as number) < -HOUR / 4)
-    return rows.slice(steps.findIndex((step) => step < 0));
+  const jump = steps.findIndex((step) => step < -CHANGE_SIGNS.stepBackSeconds);
+  if (back.length === 1 && jump >= 0) return rows.slice(jump);
   const sorted = rows.toSorted((a, b) => a.time - b.time);
-  const silence = stepsOf(sorted).findIndex((step) => step > (HOUR * 3) / 4);
+  const silence = stepsOf(sorted).findIndex((step) => step > CHANGE_SIGNS.silenceSeconds);
   return back.length > 0 && silence > 0 ? sorted.slice(0, silence) : [];
 }
 

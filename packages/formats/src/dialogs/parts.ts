@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { advice, option } from '@dialometer/core/advice';
 import { groupBy } from '@dialometer/core/collections';
-import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { ImportLog } from '../input/import-log.ts';
@@ -11,8 +11,8 @@ import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
 import { AMBIGUOUS_DATE, isDate, isoDate, toMilliseconds } from '../input/times.ts';
 import { userFields } from './about.ts';
-import { newTurns } from './histories.ts';
 import { joinedMeta } from './meta.ts';
+import { newTurns } from './new-turns.ts';
 import { earliest, inOrder, type Timed } from './part-order.ts';
 import type { Draft, Part } from './piece.ts';
 import { byDialog, bySession, withoutCopies } from './reused-ids.ts';
@@ -37,8 +37,8 @@ export class Parts {
       this.#idsMayNumberRows = false;
     this.#hasIds ||= item.draft.id !== undefined;
     const isBare = item.isBareMessage && this.#idsMayNumberRows;
-    if (!isBare || (this.#bareMessages?.push(found) ?? 0) > LIMITS.turns)
-      this.#bareMessages = undefined;
+    this.#bareMessages?.push(found);
+    if (!isBare || (this.#bareMessages?.length ?? 0) > LIMITS.turns) this.#bareMessages = undefined;
     if (item.time?.some(isDate)) this.#dateReadings.delete(item.time.findIndex(Number.isNaN));
   }
 
@@ -61,11 +61,13 @@ export class Parts {
     const [only, rival] = this.#dateReadings;
     for (const group of this.#byId()) {
       for (const [index, found] of byDialog(group).entries()) {
-        const { item: first, place } = found[0] as Found<Part>;
+        const [{ item: first, place }] = found;
         const hasDates = first.time?.some(isDate) && rival === undefined;
         const sessions = bySession(inOrder(withoutCopies(found, log), hasDates ? only : undefined));
         for (const [later, timed] of sessions.entries()) {
-          const item = log.attempt(place, () => joined(timed, hasDates === true, speakers, log));
+          const item = log.attempt(place, () =>
+            joinedDraft(timed, hasDates === true, speakers, log),
+          );
           if (!item) continue;
           if (index > 0 || later > 0) {
             log.note('Ids that came again for another dialog got "@" and its file or time added');
@@ -82,12 +84,8 @@ export class Parts {
   }
 }
 
-function joined(
-  timed: readonly Timed[],
-  readingIsKnown: boolean,
-  speakers: Speakers,
-  { note }: ImportLog,
-): Draft {
+/** With their times counted from the dialog's start. */
+function joinedTurns(timed: readonly Timed[], speakers: Speakers, { note }: ImportLog): Turn[] {
   const zero = earliest(timed);
   const turns: Turn[] = [];
   const named: { turn: Turn; name: string }[] = [];
@@ -101,11 +99,21 @@ function joined(
       turns.push(turn);
     }
   }
-  const roles = speakers.ofRows(named, note);
-  for (const [at, { turn }] of named.entries()) turn.speaker = roles[at] as Speaker;
+  const speakerOf = speakers.ofRows(named, note);
+  for (const { turn, name } of named) turn.speaker = speakerOf(name);
   nameResults(turns);
   if (turns.length === 1) note('Dialogs have a single turn; if all do, check the column of ids');
+  return turns;
+}
 
+function joinedDraft(
+  timed: readonly Timed[],
+  readingIsKnown: boolean,
+  speakers: Speakers,
+  log: ImportLog,
+): Draft {
+  const { note } = log;
+  const turns = joinedTurns(timed, speakers, log);
   const drafts = timed.map(({ part }) => part.draft);
   const first = <Field extends keyof Draft>(field: Field) =>
     drafts.find((draft) => draft[field] !== undefined)?.[field];
@@ -127,7 +135,7 @@ function joined(
     id,
     system,
     ...userFields(drafts.flatMap(({ user, otherUsers = [] }) => [...otherUsers, user])),
-    startedAt: first('startedAt') ?? (isAmbiguous ? undefined : isoDate(zero)),
+    startedAt: first('startedAt') ?? (isAmbiguous ? undefined : isoDate(earliest(timed))),
     task: first('task'),
     taskSuccess: first('taskSuccess'),
     meta: joinedMeta(drafts.map(({ meta }) => meta)),

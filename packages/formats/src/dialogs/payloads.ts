@@ -8,7 +8,7 @@ import type { ReadContext } from '../input/read-files.ts';
 import { isContent } from './content.ts';
 import { isMessage, promptMessage } from './message-fields.ts';
 import { Messages } from './messages.ts';
-import { wordsIn } from './meta.ts';
+import { pathOfLongestText } from './meta.ts';
 import type { Payload } from './piece.ts';
 import type { Speakers } from './speakers.ts';
 
@@ -95,8 +95,7 @@ export function payloadOf(
       messages.otherText.keep(side, logged, turns.map(({ text }) => text).join());
     return { turns, meta: messages.otherText.meta };
   }
-  const [longest] = wordsIn(logged, side).sort((a, b) => b[1].length - a[1].length);
-  return { turns: [], unread: longest?.[0] ?? firstPath(logged, side) };
+  return { turns: [], unread: pathOfLongestText(logged, side) ?? firstPath(logged, side) };
 }
 
 /** For the steps inside a trace, which may log anything, and need not hold a turn. */

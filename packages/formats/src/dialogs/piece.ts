@@ -11,9 +11,9 @@ export interface Draft extends Omit<Dialog, 'id'> {
   otherUsers?: string[];
   /** It is from an event log, whose next export may hold only its later turns. */
   isExcerpt?: true;
-  /** What fields of the log say of it, as the log spells it. */
-  /** With the fields that a mapping made ratings or scores of. */
+  /** The metadata before a mapping took ratings or scores out of it. */
   unmappedMeta?: Dialog['meta'];
+  /** The ratings and outside scores in the log's own fields, as the log spells them. */
   ratings?: { question: string; value: unknown; raterId?: string }[];
   scores?: { name: string; value: unknown }[];
 }
@@ -70,7 +70,8 @@ export interface Payload {
   readonly fault?: string;
 }
 
-export interface Step {
+/** Where a span stands in its trace. */
+export interface SpanHeader {
   readonly traceId: string;
   readonly spanId: string | undefined;
   readonly parentId: string | undefined;
@@ -80,7 +81,7 @@ export interface Step {
 }
 
 /** Its draft has the session's id, and no turns. */
-export interface Span extends Step {
+export interface Span extends SpanHeader {
   readonly kind: 'span';
   readonly draft: Draft;
   readonly input: Payload;

@@ -1,5 +1,4 @@
 import { type ContentKind, type Found, type Reading, readFiles } from '../input/read-files.ts';
-import { withMappedRoles } from './about.ts';
 import { withContentChecked } from './content-check.ts';
 import { dialometerReader } from './dialometer.ts';
 import { dstcReader } from './dstc.ts';
@@ -8,6 +7,7 @@ import { langfuseReader } from './langfuse.ts';
 import { layoutReader } from './layout-reader.ts';
 import { CHAT, LAYOUTS } from './layouts.ts';
 import { lexReader } from './lex.ts';
+import { withMappedRoles } from './mapped-roles.ts';
 import { openTelemetryReader } from './opentelemetry.ts';
 import { Parts } from './parts.ts';
 import type { DialogReader, Draft, Piece, ReaderSettings, Span } from './piece.ts';
@@ -38,7 +38,9 @@ export async function* readDialogs(
   const { log } = reading;
   const speakers = new Speakers(reading.speakers);
   const content = dialogContent({ speakers, system: reading.system }, reading.readers ?? []);
-  const [histories, parts, chains] = [new Histories(), new Parts(), new ResponseChains()];
+  const histories = new Histories();
+  const parts = new Parts();
+  const chains = new ResponseChains();
   const traces = new Groups<Span>('trace');
   const rated = new RatedRows(reading.map);
 
@@ -61,14 +63,10 @@ export async function* readDialogs(
       if (item.kind !== 'dialog') gather({ item, place });
       else for (const whole of checked([{ item: item.draft, place }], item.isVerbatim)) yield whole;
     }
-    for (const spans of traces) {
-      const { place } = spans[0] as Found<Span>;
-      const item = log.attempt(place, () =>
-        exchangeOf(
-          spans.map(({ item }) => item),
-          log.note,
-        ),
-      );
+    for (const trace of traces) {
+      const [{ place }] = trace;
+      const spans = trace.map(({ item }) => item);
+      const item = log.attempt(place, () => exchangeOf(spans, log.note));
       if (item) gather({ item, place });
     }
     for (const found of chains.pieces()) gather(found);

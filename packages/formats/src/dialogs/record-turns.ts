@@ -4,8 +4,8 @@ import { advice, option } from '@dialometer/core/advice';
 import { invalid } from '@dialometer/core/error';
 import { listed, quoted } from '@dialometer/core/phrases';
 import type { Lookup } from '../input/columns.ts';
-import { type Fields, isBlank, isFields, plainName, valueAt } from '../input/fields.ts';
-import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
+import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
+import { isDialogIdField } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { leavesOf } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
@@ -27,7 +27,10 @@ export interface Located {
   readonly value: unknown;
 }
 
-const ID_NAMES = new Set(['dialog_id', ...DIALOG_ID_FIELDS].map(plainName));
+/** The roles after which a dialog awaits no reply. The empty one is for a list that names none. */
+const ANSWERING_ROLE = /^(assistant|gpt|ai|model|bot|)$/;
+/** A longer text in "system" is a prompt. */
+const LONGEST_SYSTEM_NAME = { words: 4, characters: 60 };
 
 /** Of the Responses API, whose input may be one text. */
 export function isResponse({ output, object, previous_response_id }: Fields): boolean {
@@ -39,18 +42,14 @@ export function isResponse({ output, object, previous_response_id }: Fields): bo
 export function firstList({ found }: OpenRecord): Located | undefined {
   return found
     .all('messages')
-    .map(opened)
+    .map(decodedList)
     .find(({ value }) => (Array.isArray(value) ? value.length > 0 : !isBlank(value)));
 }
 
 /** The mapped list of messages, or one in a usual field, or the only one that the record has. */
-export function likeliestList({
-  record,
-  found,
-  speakers,
-  context,
-}: OpenRecord): Located | undefined {
-  const named = found.all('messages').map(opened);
+export function likeliestList(open: OpenRecord): Located | undefined {
+  const { record, found, speakers, context } = open;
+  const named = found.all('messages').map(decodedList);
   if (context.columns.mapping.messages) return named[0];
   const isList = ({ value }: Located) =>
     isMessageList(value, speakers, context) && !namesSeveralDialogs(value);
@@ -60,7 +59,7 @@ export function likeliestList({
   const replies = found.all('reply').map(({ key }) => key);
   const lists = leavesOf(record)
     .filter(([path]) => !replies.includes(path) && !path.endsWith('choices'))
-    .map(([path, value]) => opened({ path, value }))
+    .map(([path, value]) => decodedList({ path, value }))
     .filter(isList);
   // Lists under their ids are dialogs in a wrapper.
   if (lists.length > 1 && lists.every(({ path }) => /\d/.test(path))) return undefined;
@@ -76,23 +75,25 @@ export function likeliestList({
 }
 
 /** A cell holds a list as JSON, and a columnar data set holds it as a list for each field. */
-function opened({ path, value: logged }: Located): Located {
+function decodedList({ path, value: logged }: Located): Located {
   const value = parseIfJson(logged);
-  const columns = isFields(value) ? Object.entries(value) : [];
-  const rows = columns[0]?.[1];
-  const isColumn = ([, cells]: [string, unknown]) =>
-    Array.isArray(cells) && cells.length === (rows as unknown[]).length;
-  if (columns.length < 2 || !Array.isArray(rows) || !columns.every(isColumn))
-    return { path, value };
+  const fields = isFields(value) ? Object.entries(value) : [];
+  const columns = fields.filter((field): field is [string, unknown[]] => Array.isArray(field[1]));
+  const firstCells = columns[0]?.[1] ?? [];
+  const isColumnar =
+    fields.length > 1 &&
+    columns.length === fields.length &&
+    columns.every(([, cells]) => cells.length === firstCells.length);
+  if (!isColumnar) return { path, value };
   const rowAt = (at: number) =>
-    Object.fromEntries(columns.map(([name, cells]) => [name, (cells as unknown[])[at]]));
-  return { path, value: rows.map((_, at) => rowAt(at)) };
+    Object.fromEntries(columns.map(([name, cells]) => [name, cells[at]]));
+  return { path, value: firstCells.map((_, at) => rowAt(at)) };
 }
 
 /** Then its items are the rows of a table, and not the turns of one dialog. */
 function namesSeveralDialogs(list: readonly unknown[]): boolean {
   const first = list.find(isFields) ?? {};
-  const key = Object.keys(first).find((key) => ID_NAMES.has(plainName(key)));
+  const key = Object.keys(first).find(isDialogIdField);
   const isCallOfTool = key === 'call_id' && 'type' in first;
   return (
     key !== undefined && !isCallOfTool && new Set(list.map((item) => valueAt(item, key))).size > 1
@@ -105,28 +106,9 @@ export function messagesAround(
   prompts: readonly Located[],
   open: OpenRecord,
 ) {
-  const history = [list?.value ?? []].flat() as unknown[];
-  const last = history.at(-1);
-  const isAnswered = /^(assistant|gpt|ai|model|bot|)$/.test(
-    textFrom(valueAt(last, 'role') ?? valueAt(last, 'from')),
-  );
-  const isFree = ({ path, value }: Located) => path !== list?.path && !isBlank(value);
-  const request = open.found
-    .all('request')
-    .find((field) => isAnswered && isFree(field) && typeof field.value === 'string');
-  const isDue = !isAnswered || request !== undefined;
-  const isMapped = 'reply' in open.context.columns.mapping;
-  const reply =
-    open.found
-      .all('reply')
-      .filter(isFree)
-      .map(({ path, value }) => ({ path, messages: replyIn(value, isDue || isMapped, open) }))
-      .find(({ messages }) => messages) ??
-    (isDue ? replyElsewhere(open.record, list?.path) : undefined);
-  const beside = list?.path.includes('.') ? list.path.replace(/[^.]+$/, 'system') : undefined;
-  const nested = beside && { path: beside, value: valueAt(open.record, beside) };
-  const allPrompts =
-    nested && systemIsPrompt({ system: nested.value }) ? [nested, ...prompts] : prompts;
+  const history: unknown[] = [list?.value ?? []].flat();
+  const { request, reply } = lastExchange(list, history.at(-1), open);
+  const allPrompts = [...promptBeside(list, open.record), ...prompts];
   const asked = request && (reply || !list) ? [request] : [];
   const messages = [
     ...allPrompts.map(({ value }) => promptMessage(value)),
@@ -136,6 +118,33 @@ export function messagesAround(
   ];
   const paths = [...allPrompts, ...asked].map(({ path }) => path);
   return { messages, paths: [...paths, ...(list ? [list.path] : [])], reply };
+}
+
+/** A last question and a reply that stand outside the list. */
+function lastExchange(list: Located | undefined, lastMessage: unknown, open: OpenRecord) {
+  const { record, found, context } = open;
+  const lastRole = valueAt(lastMessage, 'role') ?? valueAt(lastMessage, 'from');
+  const isAnswered = ANSWERING_ROLE.test(textFrom(lastRole));
+  const isOutside = ({ path, value }: Located) => path !== list?.path && !isBlank(value);
+  const request = isAnswered
+    ? found.all('request').find((field) => isOutside(field) && typeof field.value === 'string')
+    : undefined;
+  const isDue = !isAnswered || request !== undefined;
+  const takesText = isDue || 'reply' in context.columns.mapping;
+  const usual = found
+    .all('reply')
+    .filter(isOutside)
+    .map(({ path, value }) => ({ path, messages: replyIn(value, takesText, open) }))
+    .find(({ messages }) => messages);
+  return { request, reply: usual ?? (isDue ? replyElsewhere(record, list?.path) : undefined) };
+}
+
+/** A list at "request.messages" may have its prompt at "request.system". */
+function promptBeside(list: Located | undefined, record: Fields): Located[] {
+  if (!list?.path.includes('.')) return [];
+  const path = list.path.replace(/[^.]+$/, 'system');
+  const value = valueAt(record, path);
+  return systemIsPrompt({ system: value }) ? [{ path, value }] : [];
 }
 
 /** Bare text is a reply only where one is due. Elsewhere it is some other output, such as a label. */
@@ -176,6 +185,8 @@ function replyElsewhere(
 export function systemIsPrompt({ system, max_tokens }: Fields): boolean {
   const text = textFrom(system).trim();
   const isSentence =
-    /^you\b|[.!?:。]$/i.test(text) || text.split(/\s+/).length > 4 || text.length > 60;
+    /^you\b|[.!?:。]$/i.test(text) ||
+    text.split(/\s+/).length > LONGEST_SYSTEM_NAME.words ||
+    text.length > LONGEST_SYSTEM_NAME.characters;
   return text !== '' && (Array.isArray(system) || max_tokens !== undefined || isSentence);
 }

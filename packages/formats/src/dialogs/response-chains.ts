@@ -5,7 +5,13 @@ import type { Found } from '../input/read-files.ts';
 import type { ChainedResponse, Part, Piece } from './piece.ts';
 import { Spool } from './spool.ts';
 
-/** Collects responses in any order. Each way from a first response to a last is a dialog. */
+/** The id of a dialog, and a response's number in it. A response before a branch has several. */
+interface Position {
+  readonly id: string;
+  readonly number: number;
+}
+
+/** Collects responses in any order. Each chain from a first response to a last is a dialog. */
 export class ResponseChains {
   readonly #spool = new Spool<Found<ChainedResponse>>();
   readonly #previous = new Map<string, string | undefined>();
@@ -17,12 +23,12 @@ export class ResponseChains {
   }
 
   *pieces(): Generator<Found<Piece>> {
-    const places = this.#places();
+    const positions = this.#positions();
     for (const { item, place } of this.#spool.items()) {
       const { draft, responseId: recordId } = item;
       // One that stands alone may be from a client that sends its history each time.
-      if (!places.has(recordId)) yield { item: { kind: 'history', draft }, place };
-      for (const { id, number } of places.get(recordId) ?? []) {
+      if (!positions.has(recordId)) yield { item: { kind: 'history', draft }, place };
+      for (const { id, number } of positions.get(recordId) ?? []) {
         const part: Part = {
           kind: 'part',
           draft: { ...draft, id },
@@ -39,19 +45,23 @@ export class ResponseChains {
     this.#spool.close();
   }
 
-  /** A dialog has the id of its first response that no earlier dialog shares. */
-  #places(): Map<string, { id: string; number: number }[]> {
+  /** Where each response stands. A dialog has the id of its first response that no earlier one shares. */
+  #positions(): Map<string, Position[]> {
     const followed = new Set(this.#previous.values());
-    const places = new Map<string, { id: string; number: number }[]>();
+    const positions = new Map<string, Position[]>();
     for (const [last, follows] of this.#previous) {
       if (followed.has(last) || follows === undefined) continue;
-      const way = new Set([last]);
-      for (let id: string | undefined = follows; id && !way.has(id); id = this.#previous.get(id))
-        way.add(id);
-      const chain = [...way].reverse();
-      const id = chain.find((response) => !places.has(response)) as string;
-      for (const [number, response] of chain.entries()) append(places, response, { id, number });
+      const chain = this.#chainTo(last);
+      const id = chain.find((response) => !positions.has(response)) ?? last;
+      for (const [number, response] of chain.entries()) append(positions, response, { id, number });
     }
-    return places;
+    return positions;
+  }
+
+  #chainTo(last: string): string[] {
+    const chain = new Set<string>();
+    for (let id: string | undefined = last; id && !chain.has(id); id = this.#previous.get(id))
+      chain.add(id);
+    return [...chain].reverse();
   }
 }

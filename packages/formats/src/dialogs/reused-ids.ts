@@ -1,7 +1,9 @@
 // Parts with one id may be copies of each other, or belong to different dialogs.
 
 import { hash } from 'node:crypto';
+import type { Group } from '@dialometer/core/collections';
 import { groupBy, increment } from '@dialometer/core/collections';
+import { HOUR_SECONDS } from '@dialometer/core/time';
 import type { ImportLog } from '../input/import-log.ts';
 import type { Found } from '../input/read-files.ts';
 import { inOrder, type Timed } from './part-order.ts';
@@ -10,13 +12,13 @@ import type { Part } from './piece.ts';
 /** An id such as 17 or call-17, which the next file may use again. */
 const COUNTER = /^\D{0,12}\d{1,6}$/;
 /** Rows in two files with such an id are of one dialog if at most this many seconds lie between. */
-const LONGEST_PAUSE = 3600;
+const LONGEST_PAUSE = HOUR_SECONDS;
 
 /** Daily tables may each number their dialogs from 1. Their rows join only where they fit together. */
-export function byDialog(group: readonly Found<Part>[]): Found<Part>[][] {
-  const runs = [...groupBy(group, ({ place }) => place.file).values()];
+export function byDialog(group: readonly Found<Part>[]): Group<Found<Part>>[] {
+  const runs = runsByFile(group);
   if (runs.length === 1) return runs;
-  const dialogs: Found<Part>[][] = [];
+  const dialogs: Group<Found<Part>>[] = [];
   const byContent = new Map<string, Found<Part>[]>();
   for (const run of runs) {
     const content = partsOf(run).map(keyOf).join();
@@ -29,6 +31,11 @@ export function byDialog(group: readonly Found<Part>[]): Found<Part>[][] {
     byContent.set(content, known ?? run);
   }
   return dialogs;
+}
+
+/** A run is what one file holds of the parts with one id. */
+function runsByFile(group: readonly Found<Part>[]): Group<Found<Part>>[] {
+  return [...groupBy(group, ({ place }) => place.file).values()];
 }
 
 function partsOf(found: readonly Found<Part>[]): Part[] {
@@ -91,7 +98,7 @@ export function bySession(timed: readonly Timed[]): Timed[][] {
 
 /** Overlapping exports hold some records twice. */
 export function withoutCopies(group: readonly Found<Part>[], { note }: ImportLog): Part[] {
-  const runs = [...groupBy(group, ({ place }) => place.file).values()].map(partsOf);
+  const runs = runsByFile(group).map(partsOf);
   const parts = new Map<unknown, Part>();
   for (const run of runs) {
     const keys = runs.length > 1 ? contentKeys(run) : run;

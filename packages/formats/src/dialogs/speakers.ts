@@ -62,16 +62,22 @@ const USUAL = new Map(
 /** What the names in a log stand for, where that is not the usual, as in `{agent: 'human'}`. */
 export type SpeakerNames = Readonly<Record<string, string>>;
 
+/** What each of the names in one dialog stands for. */
+type SpeakerOf = (name: string) => Speaker;
+
+/** An error's example gives at most this many names, cut to this length. */
+const EXAMPLE = { names: 5, length: 40 };
+
 export function isSpeaker(name: unknown): name is Speaker {
   return SPEAKERS.includes(name as Speaker);
 }
 
-export function unknownSpeaker(...names: unknown[]): DialometerError {
+export function unknownSpeaker(names: readonly unknown[]): DialometerError {
   const example = Object.fromEntries(
     names
-      .slice(0, 5)
+      .slice(0, EXAMPLE.names)
       .map((name, at) => [
-        textFrom(name).slice(0, 40),
+        textFrom(name).slice(0, EXAMPLE.length),
         USUAL.get(plainName(textFrom(name))) ?? (at === 0 ? 'user' : 'system'),
       ]),
   );
@@ -129,55 +135,61 @@ export class Speakers {
   }
 
   /** The speakers of one list of messages. Where roles are a chat's, "system" is a prompt. */
-  ofMessages(names: readonly string[], isChat: boolean): Speaker[] {
+  ofMessages(names: readonly string[], isChat: boolean): SpeakerOf {
     this.#refuseUnknown(names);
     return this.#inContext(names, new Set(names.map(plainName)), isChat);
   }
 
   /** The speakers of one dialog, in the context of all names that the rows have had. */
-  ofRows(rows: readonly { name: string }[], note: ReadContext['note']): Speaker[] {
+  ofRows(rows: readonly { name: string }[], note: ReadContext['note']): SpeakerOf {
     const names = rows.map(({ name }) => name);
     this.#refuseUnknown(names);
-    const usual = names.map((name) => this.of(name));
-    const speakers = this.#inContext(names, this.#met, hasBot(this.#met));
-    for (const [at, speaker] of speakers.entries()) {
-      if (speaker === usual[at]) continue;
-      const name = plainName(names[at] as string);
+    for (const name of names) this.#met.add(plainName(name));
+    const speakerOf = this.#inContext(names, this.#met, hasBot(this.#met));
+    for (const name of names) {
+      const speaker = speakerOf(name);
+      if (speaker === this.#usual(name)) continue;
       note(
-        advice`The speaker "${name}" was read as ${speaker}; ${option('speakers')} says otherwise`,
+        advice`The speaker "${plainName(name)}" was read as ${speaker}; ${option('speakers')} says otherwise`,
       );
     }
-    return speakers;
+    return speakerOf;
   }
 
   #refuseUnknown(names: readonly string[]): void {
     const unknown = names.filter((name) => !this.knows(name));
-    if (unknown.length > 0) throw unknownSpeaker(...[...new Set(unknown)].slice(0, 5));
+    if (unknown.length > 0) throw unknownSpeaker([...new Set(unknown)]);
   }
 
   #usual(name: string): Speaker {
     const plain = plainName(name);
     const speaker = this.#given.get(plain) ?? USUAL.get(plain);
     if (!plain) throw invalid('the speaker is empty', 'Name the speaker of every turn.');
-    if (!speaker) throw unknownSpeaker(name);
+    if (!speaker) throw unknownSpeaker([name]);
     return speaker;
   }
 
-  /** Three names depend on who else speaks. */
-  #inContext(names: readonly string[], allNames: ReadonlySet<string>, promptIsUsual: boolean) {
-    const plain = names.map(plainName);
+  /** "human", "system" and "agent" depend on who else speaks. */
+  #inContext(
+    names: readonly string[],
+    allNames: ReadonlySet<string>,
+    promptIsUsual: boolean,
+  ): SpeakerOf {
+    const plainNames = names.map(plainName);
     const isUser = (name: string) => this.#usual(name) === 'user';
-    const asked = plain.findIndex((name) => name === 'human' || isUser(name));
-    const answers = asked >= 0 && plain.includes('system', asked);
+    const firstAsked = plainNames.findIndex((name) => name === 'human' || isUser(name));
+    const systemAnswers = firstAsked >= 0 && plainNames.includes('system', firstAsked);
     // A call centre's log has notices from "system" beside an "agent"; a voice agent's has a prompt.
-    const isPrompt =
-      hasBot(new Set(plain)) || (!answers && (promptIsUsual || plain.includes('agent')));
-    return plain.map((name): Speaker => {
-      if (this.#given.has(name)) return this.#usual(name);
-      if (name === 'human' && ![...allNames].some(isUser)) return 'user';
-      if (name === 'system' && isPrompt) return 'instruction';
-      return name === 'agent' && hasBot(allNames) ? 'human' : this.#usual(name);
-    });
+    const systemIsPrompt =
+      hasBot(new Set(plainNames)) ||
+      (!systemAnswers && (promptIsUsual || plainNames.includes('agent')));
+    return (name) => {
+      const plain = plainName(name);
+      if (this.#given.has(plain)) return this.#usual(plain);
+      if (plain === 'human' && ![...allNames].some(isUser)) return 'user';
+      if (plain === 'system' && systemIsPrompt) return 'instruction';
+      return plain === 'agent' && hasBot(allNames) ? 'human' : this.#usual(plain);
+    };
   }
 }
 

@@ -2,12 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Group } from '@dialometer/core/collections';
 import { groupBy } from '@dialometer/core/collections';
 import { invalid } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
 import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
 import { refuseManyTurns } from './canonical.ts';
+
+const DEFAULT_MEMORY_CHARACTERS = 8_000_000;
 
 interface Partition {
   /** Where its earlier items are in the file. */
@@ -23,7 +26,7 @@ export class Spool<Item> {
   #descriptor: number | undefined;
   #fileSize = 0;
 
-  constructor(memoryLimit = 8_000_000) {
+  constructor(memoryLimit = DEFAULT_MEMORY_CHARACTERS) {
     this.#memoryLimit = memoryLimit;
   }
 
@@ -103,7 +106,7 @@ export class Groups<Item> {
     return size;
   }
 
-  *[Symbol.iterator](): Generator<Found<Item>[]> {
+  *[Symbol.iterator](): Generator<Group<Found<Item>>> {
     for (let partition = 0; partition < this.#spool.partitions; partition++)
       yield* groupBy(this.#spool.items(partition), ({ group }) => group).values();
   }

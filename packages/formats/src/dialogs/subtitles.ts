@@ -2,7 +2,7 @@
 
 import { basename } from 'node:path';
 import { advice, option } from '@dialometer/core/advice';
-import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Turn } from '@dialometer/core/dialog';
 import { invalid, type Place } from '@dialometer/core/error';
 import { refuseLongRecord } from '../input/limits.ts';
 import type { InputRecord } from '../input/records.ts';
@@ -15,6 +15,11 @@ const TIMES = /^[ \t]*((?:\d+:)?\d\d?:\d\d(?:[.,]\d+)?) *--> *((?:\d+:)?\d\d?:\d
 const VOICE = /^<v(?:\.\S+)?\s+([^>]+)>(.*)$/s;
 const NAME =
   /^(?:[-–] ?|>> ?)?(?:\[([^\]]{1,40})\]:?|(\p{L}[\p{L}\d ._'-]{0,39})[:：](?!\/\/))\s*(.*)$/su;
+
+/** SRT has its first times within this many lines. */
+const TIMES_WITHIN = 6;
+/** Such as {\an8}, which places a cue on the screen. */
+const STYLE_CODE = /\{\\[^{}]*\}/g;
 
 interface Line {
   readonly name: string | undefined;
@@ -32,7 +37,8 @@ export function subtitleRecords(
   head: string,
   text: AsyncIterable<string>,
 ): AsyncIterable<InputRecord> | undefined {
-  if (!/^\s*WEBVTT/.test(head) && !TIMES.test(head.trimStart().split('\n', 6).join('\n'))) return;
+  const opening = head.trimStart().split('\n', TIMES_WITHIN).join('\n');
+  if (!opening.startsWith('WEBVTT') && !TIMES.test(opening)) return undefined;
   return (async function* () {
     let subtitles = '';
     for await (const block of text) {
@@ -50,8 +56,8 @@ export function subtitleReader({ speakers }: ReaderSettings): DialogReader {
     recognises: ({ subtitles }) => typeof subtitles === 'string',
     read({ subtitles }, { note, place }) {
       const spoken = spokenIn(linesIn(`${subtitles}`), speakers);
-      const roles = speakers.ofRows(spoken, note);
-      const turns = spoken.map(({ turn }, at) => ({ ...turn, speaker: roles[at] as Speaker }));
+      const speakerOf = speakers.ofRows(spoken, note);
+      const turns = spoken.map(({ name, turn }) => ({ speaker: speakerOf(name), ...turn }));
       return [{ kind: 'dialog', draft: { turns, aliases: [stemOf(place)] } }];
     },
   };
@@ -69,22 +75,29 @@ function linesIn(subtitles: string): Line[] {
   let hasText = false;
   for (const [at, row] of rows.entries()) {
     const content = row.trim();
-    if (TIMES.test(row)) [times, hasText] = [TIMES.exec(row), false];
-    else if (!content) times = hasText ? null : times;
-    else if (
-      times &&
-      !(TIMES.test(rows[at + 1] ?? '') && (/^\d+$/.test(content) || !rows[at - 1]))
-    ) {
+    // The number or name of the next cue may follow without an empty line.
+    const isCueId = TIMES.test(rows[at + 1] ?? '') && (/^\d+$/.test(content) || !rows[at - 1]);
+    const newTimes = TIMES.exec(row);
+    if (newTimes) {
+      times = newTimes;
+      hasText = false;
+    } else if (!content) {
+      if (hasText) times = null;
+    } else if (times && !isCueId) {
       hasText = true;
-      const voice = VOICE.exec(content);
-      const whole = withoutMarkup(content.replace(/\{\\[^{}]*\}/g, ''));
-      const [, bracketed, named, text = whole] = voice ? [] : (NAME.exec(whole) ?? []);
-      const name = voice?.[1] ?? (bracketed && text ? bracketed : named);
-      const [start, end] = [timeOf(times[1]), timeOf(times[2])];
-      lines.push({ name, isTagged: Boolean(voice), text, whole, start, end });
+      lines.push(lineOf(content, times));
     }
   }
   return lines;
+}
+
+function lineOf(content: string, [, start, end]: RegExpExecArray): Line {
+  const voice = VOICE.exec(content);
+  const whole = withoutMarkup(content.replace(STYLE_CODE, ''));
+  const [, bracketed, named, text = whole] = voice ? [] : (NAME.exec(whole) ?? []);
+  // Brackets with nothing after them hold a sound, as in [Music].
+  const name = voice?.[1] ?? (bracketed && text ? bracketed : named);
+  return { name, isTagged: Boolean(voice), text, whole, start: timeOf(start), end: timeOf(end) };
 }
 
 /** A speaker's cues that follow each other make one turn. */
@@ -92,13 +105,12 @@ function spokenIn(lines: readonly Line[], speakers: Speakers) {
   const known = new Set(
     lines.flatMap(({ name }) => (name && speakers.knows(name) ? speakers.of(name) : [])),
   );
-  const isSpeaker = ({ name, isTagged }: Line) =>
-    name !== undefined && (isTagged || speakers.knows(name) || known.size < 2);
-  const unknownNames = lines.filter(
-    (line) => isSpeaker(line) && !speakers.knows(line.name as string),
-  );
-  if (unknownNames.length > 0)
-    throw unknownSpeaker(...new Set(unknownNames.map(({ name }) => name)));
+  // Once two speakers are known, any other word before a colon is only a word.
+  const isSpeaker = (line: Line): line is Line & { name: string } =>
+    line.name !== undefined && (line.isTagged || speakers.knows(line.name) || known.size < 2);
+  const names = new Set(lines.filter(isSpeaker).map(({ name }) => name));
+  const unknownNames = [...names].filter((name) => !speakers.knows(name));
+  if (unknownNames.length > 0) throw unknownSpeaker(unknownNames);
   const spoken: { name: string; turn: Omit<Turn, 'speaker'> }[] = [];
   for (const line of lines) {
     const previous = spoken.at(-1);

@@ -24,7 +24,15 @@ const OTHER_KINDS: [fields: RegExp, kind: string][] = [
     'ratings, which are imported after their dialogs',
   ],
 ];
+/** A column of speakers has few values, and short ones. */
 const MOST_SPEAKERS = 6;
+const LONGEST_SPEAKER = 30;
+const MOST_LIST_ITEMS = 2000;
+/** A list holds the turns if it has this share of the prose that the other fields have. */
+const LIST_PROSE_SHARE = 1 / 4;
+/** A second column holds the other side's turns if it has this share of the first one's prose. */
+const SECOND_SIDE_SHARE = 1 / 20;
+const USER_LINE = /^(?:user|customer|caller|human) ?:/im;
 
 export function remedyFor(records: readonly Fields[], speakers: Speakers): Advice {
   const fields = Object.keys(records[0] ?? {}).join();
@@ -36,11 +44,12 @@ export function remedyFor(records: readonly Fields[], speakers: Speakers): Advic
     return advice`A dialog needs "turns" or "messages", or lines that start with "System:" and "User:". A table needs the columns dialog_id, speaker and text; name others as with ${map}.`;
   }
   const { map, unknownNames = [] } = suggestion;
-  if (unknownNames.length === 0) return advice`Try ${option('map', map)}.`;
+  const [userName] = unknownNames;
+  if (userName === undefined) return advice`Try ${option('map', map)}.`;
   const roles = Object.fromEntries(
     unknownNames.map((name, at) => [name, at === 0 ? 'user' : 'system']),
   );
-  return advice`Try ${option('map', map)} ${option('speakers', roles)}, if "${unknownNames[0] as string}" is the user.`;
+  return advice`Try ${option('map', map)} ${option('speakers', roles)}, if "${userName}" is the user.`;
 }
 
 interface Suggestion {
@@ -49,60 +58,64 @@ interface Suggestion {
 }
 
 function suggestionFor(records: readonly Fields[], speakers: Speakers): Suggestion | undefined {
-  const [first] = records;
-  const keyed = records.length === 1 && first ? Object.values(first) : [];
-  const inner =
-    keyed.length > 1 &&
-    keyed.every(isFields) &&
-    Object.keys(keyed[0] ?? {}).join() === Object.keys(keyed[1] ?? {}).join()
-      ? suggestionFor(keyed, speakers)
-      : undefined;
-  if (inner?.map.messages) return { ...inner, map: { records: '*', ...inner.map } };
   const columns = columnsOf(records);
-  const lists = groupBy(
-    records
-      .flatMap((record) => leavesOf(record))
-      .map(([path, value]) => ({ path, value: parseIfJson(value) }))
-      .filter(({ value }) => Array.isArray(value)),
-    ({ path }) => path,
+  return (
+    asKeyedRecords(records, speakers) ??
+    asListOfTurns(records, columns, speakers) ??
+    asTranscript(columns) ??
+    asTable(columns, speakers)
   );
-  const inLists = Array.from(lists, ([path, found]) => {
-    const items = found.flatMap(({ value }) => value as unknown[]).slice(0, 2000);
-    return {
-      path,
-      items,
-      prose: sumOf(items, (item) => (hasWords(textFrom(item)) ? textFrom(item).length : 0)),
-    };
-  });
-  const [list] = inLists.filter(({ prose }) => prose > 0).sort((a, b) => b.prose - a.prose);
-  if (list && list.prose > sumOf(columns, ({ prose }) => prose) / 4) {
-    const objects = list.items.filter(isFields);
-    const hasLists = objects.some((item) =>
-      leavesOf(item).some(
-        ([, value]) => Array.isArray(value) && value.length > 1 && hasWords(textFrom(value)),
-      ),
-    );
-    const wrapped = hasLists && records.length === 1 ? suggestionFor(objects, speakers) : undefined;
-    if (wrapped?.map.messages) return { ...wrapped, map: { records: list.path, ...wrapped.map } };
-    const turn = objects.length > 0 ? turnIn(columnsOf(objects), speakers) : { map: {} };
-    const id = columns.find(
-      ({ path, values }) => mayHoldId(path) && new Set(values).size === records.length,
-    );
-    const [text] = columnsOf(objects).sort((a, b) => b.prose - a.prose);
-    if (!turn && text)
-      return {
-        map: { ...(id && { dialog_id: id.path }), messages: `${list.path}.*.${text.path}` },
-      };
-    if (turn)
-      return {
-        ...turn,
-        map: { ...(id && { dialog_id: id.path }), messages: list.path, ...turn.map },
-      };
-  }
-  const transcript = columns.find(({ values }) =>
-    values.some((text) => text.split(/^(?:user|customer|caller|human) ?:/im).length > 1),
+}
+
+/** One object that holds each dialog under its id. */
+function asKeyedRecords(records: readonly Fields[], speakers: Speakers): Suggestion | undefined {
+  const keyed = records.length === 1 ? records.flatMap((record) => Object.values(record)) : [];
+  if (!keyed.every(isFields)) return undefined;
+  const [first, second] = keyed.slice(0, 2).map((record) => Object.keys(record).join());
+  return second !== undefined && first === second ? asWrapped('*', keyed, speakers) : undefined;
+}
+
+function asWrapped(path: string, records: readonly Fields[], speakers: Speakers) {
+  const inner = suggestionFor(records, speakers);
+  return inner?.map.messages ? { ...inner, map: { records: path, ...inner.map } } : undefined;
+}
+
+function asListOfTurns(
+  records: readonly Fields[],
+  columns: readonly Column[],
+  speakers: Speakers,
+): Suggestion | undefined {
+  const [list] = byProse(listsIn(records));
+  if (!list || list.prose <= LIST_PROSE_SHARE * sumOf(columns, ({ prose }) => prose))
+    return undefined;
+  const objects = list.items.filter(isFields);
+  const mayBeWrapper = records.length === 1 && objects.some(holdsListWithWords);
+  const wrapped = mayBeWrapper ? asWrapped(list.path, objects, speakers) : undefined;
+  if (wrapped) return wrapped;
+
+  const id = columns.find(
+    ({ path, values }) => mayHoldId(path) && new Set(values).size === records.length,
   );
-  if (transcript) return { map: { transcript: transcript.path } };
+  const dialogId: Suggestion['map'] = id ? { dialog_id: id.path } : {};
+  const fields = columnsOf(objects);
+  const turn = objects.length > 0 ? turnIn(fields, speakers) : { map: {} };
+  if (turn) return { ...turn, map: { ...dialogId, messages: list.path, ...turn.map } };
+  const text = byProse(fields)[0] ?? fields[0];
+  return text && { map: { ...dialogId, messages: `${list.path}.*.${text.path}` } };
+}
+
+function holdsListWithWords(record: Fields): boolean {
+  return leavesOf(record).some(
+    ([, value]) => Array.isArray(value) && value.length > 1 && hasWords(textFrom(value)),
+  );
+}
+
+function asTranscript(columns: readonly Column[]): Suggestion | undefined {
+  const transcript = columns.find(({ values }) => values.some((text) => USER_LINE.test(text)));
+  return transcript && { map: { transcript: transcript.path } };
+}
+
+function asTable(columns: readonly Column[], speakers: Speakers): Suggestion | undefined {
   const turn = turnIn(columns, speakers);
   if (!turn) return undefined;
   const rest = columns.filter(({ path }) => !Object.values(turn.map).includes(path));
@@ -116,13 +129,14 @@ function suggestionFor(records: readonly Fields[], speakers: Speakers): Suggesti
 
 /** The fields of the speaker and the text or, without a speaker, of the two sides. */
 function turnIn(columns: readonly Column[], speakers: Speakers): Suggestion | undefined {
-  const [text, second] = columns.filter(({ prose }) => prose > 0).sort((a, b) => b.prose - a.prose);
+  const [text, second] = byProse(columns);
   const said = text ?? columns.at(-1);
   const candidates = columns
     .filter((column) => column !== said)
     .map(({ path, values }) => ({ path, values, names: [...new Set(values)] }))
     .filter(
-      ({ names }) => names.length <= MOST_SPEAKERS && names.every((name) => name.length < 30),
+      ({ names }) =>
+        names.length <= MOST_SPEAKERS && names.every((name) => name.length < LONGEST_SPEAKER),
     );
   const changes = ({ values }: { values: string[] }) =>
     values.filter((name, at) => at > 0 && name !== values[at - 1]).length;
@@ -130,11 +144,9 @@ function turnIn(columns: readonly Column[], speakers: Speakers): Suggestion | un
     candidates.find(({ names }) => names.some((name) => speakers.knows(name))) ??
     candidates.filter(({ names }) => names.length === 2).sort((a, b) => changes(b) - changes(a))[0];
   const known = speaker?.names.filter((name) => speakers.knows(name)) ?? [];
-  if (text && second && known.length === 0 && second.prose > text.prose / 20) {
-    const [user, system] = columns.filter((column) => column === text || column === second) as [
-      Column,
-      Column,
-    ];
+  if (text && second && known.length === 0 && second.prose > SECOND_SIDE_SHARE * text.prose) {
+    const isLeft = columns.indexOf(text) < columns.indexOf(second);
+    const [user, system] = isLeft ? [text, second] : [second, text];
     return { map: { user_text: user.path, system_text: system.path } };
   }
   if (!speaker || !said || (!text && known.length === 0)) return undefined;
@@ -153,13 +165,35 @@ function columnsOf(records: readonly Fields[]): Column[] {
     groupBy(leaves, ([path]) => path),
     ([path, found]) => {
       const values = found.map(([, value]) => textFrom(value));
-      return {
-        path,
-        values,
-        prose: sumOf(new Set(values), (text) => (hasWords(text) ? text.length : 0)),
-      };
+      return { path, values, prose: proseIn(new Set(values)) };
     },
   );
+}
+
+/** The items of the lists at each path, from all records together. */
+function listsIn(records: readonly Fields[]) {
+  const lists = records
+    .flatMap((record) => leavesOf(record))
+    .flatMap(([path, cell]) => {
+      const value = parseIfJson(cell);
+      return Array.isArray(value) ? { path, items: value } : [];
+    });
+  return Array.from(
+    groupBy(lists, ({ path }) => path),
+    ([path, found]) => {
+      const items: unknown[] = found.flatMap(({ items }) => items).slice(0, MOST_LIST_ITEMS);
+      return { path, items, prose: proseIn(items.map(textFrom)) };
+    },
+  );
+}
+
+function proseIn(texts: Iterable<string>): number {
+  return sumOf(texts, (text) => (hasWords(text) ? text.length : 0));
+}
+
+/** Those that have any, most first. */
+function byProse<Item extends { prose: number }>(items: readonly Item[]): Item[] {
+  return items.filter(({ prose }) => prose > 0).sort((a, b) => b.prose - a.prose);
 }
 
 /** The rows of a dialog mostly stand together. */

@@ -3,6 +3,7 @@
 import { advice, option } from '@dialometer/core/advice';
 import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
+import { DAY_SECONDS } from '@dialometer/core/time';
 import { namesOf } from '../input/columns.ts';
 import { type Fields, isBlank, isFields } from '../input/fields.ts';
 import { dialogIdIn, mayHoldId } from '../input/id-columns.ts';
@@ -24,7 +25,8 @@ import type { DialogReader, Part, Piece, ReaderSettings } from './piece.ts';
 import type { Speakers } from './speakers.ts';
 import { EXCHANGE, TURN } from './table-columns.ts';
 
-const SECONDS_IN_A_YEAR = 365 * 86_400;
+const YEAR_SECONDS = 365 * DAY_SECONDS;
+/** Fields that a provider's message has besides its role and content. */
 const OF_A_MESSAGE =
   /^(id|call_id|name|model|status|refusal|reasoning.*|arguments|output|is_error|(finish|stop)_reason|uuid)$/;
 const TOOL_FIELDS = /^(tool_calls?|function_call|tool_call_id)$/;
@@ -78,6 +80,7 @@ function readTurn(record: Fields, speakers: Speakers, context: ReadContext): Par
     : messageIn(record, others, speakers, context);
   for (const turn of said.turns) [turn.start, turn.end] = [start, end];
   const isMapped = 'dialog_id' in context.columns.mapping;
+  // In the Responses API, it is the id of a tool's call.
   if (!isMapped && names.dialog_id === 'call_id' && /_call(_output)?$/.test(textFrom(record.type)))
     delete cells.dialog_id;
   if (said.turns.length === 0 && isBlank(cells.dialog_id)) return [];
@@ -176,7 +179,7 @@ function timesIn(
   const ends = readingsOfTime(cells.end, context);
   const end = ends?.find(Number.isFinite);
   const seconds = numberIn(cells.start, context);
-  if (seconds !== undefined && seconds < SECONDS_IN_A_YEAR) return { start: seconds, end };
+  if (seconds !== undefined && seconds < YEAR_SECONDS) return { start: seconds, end };
   const time =
     readingsOfTime(cells.start, context) ?? readingsOfTimestamp(cells.timestamp, context);
   if (!time) return { end };

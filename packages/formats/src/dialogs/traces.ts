@@ -12,17 +12,25 @@ import { userFields } from './about.ts';
 import { resultOf } from './content.ts';
 import { joinedMeta, mergedMeta } from './meta.ts';
 import { innerPayloadOf, isNull, payloadOf } from './payloads.ts';
-import type { Draft, Part, Payload, Span, Step } from './piece.ts';
+import type { Draft, Part, Payload, Span, SpanHeader } from './piece.ts';
 import type { Speakers } from './speakers.ts';
 
+/** As the log has them. `name` and `failed` matter only for a tool's span. */
+interface Logged {
+  readonly input: unknown;
+  readonly output: unknown;
+  readonly name: unknown;
+  readonly failed: boolean;
+}
+
 export function spanOf(
-  step: Step,
+  header: SpanHeader,
   about: Omit<Draft, 'turns'>,
-  logged: { input: unknown; output: unknown; name: unknown; failed: boolean },
+  logged: Logged,
   speakers: Speakers,
   context: ReadContext,
 ): Span {
-  const { traceId, spanId, parentId, role, start, end } = step;
+  const { traceId, spanId, parentId, role, start, end } = header;
   const draft = Object.assign(about, { turns: [] });
   const spanWith = (input: Payload, output: Payload): Span => ({
     kind: 'span',
@@ -36,26 +44,24 @@ export function spanOf(
     input,
     output,
   });
-  if (step.role === 'tool') {
-    const name = textFrom(logged.name).replace(/^(execute_tool|running tool:) /, '') || undefined;
-    const call: Turn = {
-      speaker: 'tool',
-      text: textFrom(parseIfJson(logged.input)),
-      tool: { name, phase: 'call' },
-    };
-    const { text, failed } = resultOf({ is_error: logged.failed }, parseIfJson(logged.output));
-    const result: Turn = { speaker: 'tool', text, tool: { name, phase: 'result', failed } };
-    const hasResult = failed || !isNull(logged.output);
-    return spanWith({ turns: [] }, { turns: hasResult ? [call, result] : [call] });
-  }
-  const read = step.parentId === undefined ? payloadOf : innerPayloadOf;
+  if (role === 'tool') return spanWith({ turns: [] }, { turns: toolTurnsOf(logged) });
+  const read = parentId === undefined ? payloadOf : innerPayloadOf;
   const input = read(logged.input, 'input', speakers, context);
   const output = read(logged.output, 'output', speakers, context);
-  if (output.unread && step.role === 'model') {
+  if (output.unread && role === 'model') {
     const structured: Turn = { speaker: 'system', text: textFrom(parseIfJson(logged.output)) };
     return spanWith(input, { turns: [structured] });
   }
   return spanWith(input, output);
+}
+
+function toolTurnsOf(logged: Logged): Turn[] {
+  const name = textFrom(logged.name).replace(/^(execute_tool|running tool:) /, '') || undefined;
+  const input = textFrom(parseIfJson(logged.input));
+  const call: Turn = { speaker: 'tool', text: input, tool: { name, phase: 'call' } };
+  const { text, failed } = resultOf({ is_error: logged.failed }, parseIfJson(logged.output));
+  if (!failed && isNull(logged.output)) return [call];
+  return [call, { speaker: 'tool', text, tool: { name, phase: 'result', failed } }];
 }
 
 /** None for a trace in which nothing is said, such as a health check's. */
@@ -69,19 +75,12 @@ export function exchangeOf(unordered: readonly Span[], note: ImportLog['note']):
   if (inner.length > 0) note('Steps inside a trace gave only their tool calls');
 
   const asked = turns.findLastIndex(isUserTurn);
-  const reply =
-    inner.length > 0 ? withTools(turns.slice(asked + 1), inner) : turns.slice(asked + 1);
+  const own = turns.slice(asked + 1);
+  const reply = inner.length > 0 ? withTools(own, inner) : own;
+  if (!reply.some(isReply)) reply.push(...lastModelReply(inner));
   if (!reply.some(isReply)) {
-    const spoken = inner.findLast(
-      ({ role, output }) => role === 'model' && output.turns.some(isReply),
-    );
-    if (spoken) reply.push(...spoken.output.turns.filter(isReply));
-    else
-      refuseUnread(
-        leading.length > 0
-          ? leading
-          : spans.filter(({ parentId, role }) => !parentId || role === 'model'),
-      );
+    const mayHoldReply = ({ parentId, role }: Span) => !parentId || role === 'model';
+    refuseUnread(leading.length > 0 ? leading : spans.filter(mayHoldReply));
   }
   if (asked < 0) refuseUnread(leading.filter(({ input }) => input.unread));
   if (asked < 0 && !reply.some(isReply))
@@ -107,6 +106,11 @@ function isReply({ speaker, text }: Turn): boolean {
   return speaker === 'system' && text !== '';
 }
 
+function lastModelReply(spans: readonly Span[]): Turn[] {
+  const last = spans.findLast(({ role, output }) => role === 'model' && output.turns.some(isReply));
+  return last?.output.turns.filter(isReply) ?? [];
+}
+
 function refuseUnread(spans: readonly Span[]): void {
   const fault = spans.map(({ input, output }) => input.fault ?? output.fault).find(Boolean);
   if (fault) throw invalid(fault, 'Correct the span, or export it whole.');
@@ -126,17 +130,17 @@ function leadingSpans(spans: readonly Span[]): Span[] {
   if (spans.length === 1 && !spans[0]?.parentId) return [...spans];
   const byId = new Map(spans.map((span) => [span.spanId, span]));
   const asked = spans.filter(({ input }) => input.turns.some(isUserTurn));
-  const able = new Set(asked.filter(({ role, parentId }) => role !== 'other' || !parentId));
-  const isInside = (span: Span) => {
+  const candidates = new Set(asked.filter(({ role, parentId }) => role !== 'other' || !parentId));
+  const isInsideAnother = (span: Span) => {
     const seen = new Set<Span>();
     for (let outer = span; outer.parentId && !seen.has(outer); ) {
       seen.add(outer);
       outer = byId.get(outer.parentId) ?? outer;
-      if (outer !== span && able.has(outer)) return true;
+      if (outer !== span && candidates.has(outer)) return true;
     }
     return false;
   };
-  const outermost = [...able].filter((span) => !isInside(span));
+  const outermost = [...candidates].filter((span) => !isInsideAnother(span));
   if (outermost.length > 0) return outermost;
   // A greeting has no input, and an application may log only its own spans.
   const [first] = [...asked, ...spans.filter(({ output }) => output.turns.some(isReply))];

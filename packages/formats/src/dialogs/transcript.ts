@@ -1,7 +1,7 @@
 // Plain text with "System:" and "User:" in front of each turn.
 
 import { advice, option } from '@dialometer/core/advice';
-import type { Speaker, Turn } from '@dialometer/core/dialog';
+import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import { DIALOG_ID_NAMES } from '../input/id-columns.ts';
@@ -18,7 +18,9 @@ import { type Speakers, unknownSpeaker } from './speakers.ts';
 /** "User: text", also as "[00:12] User: text", "U3: text", "User(3): text" and "**User:** text". */
 const TURN =
   /^\s{0,20}(?:\[([\d:.TZ -]{4,30})\] ?)?(\*\*)?(\p{L}[\p{L} _-]{0,24}?) ?(?:\d{1,4}|\(\d{1,4}\))? ?(?:[:：]\2|\2[:：])(?!\/\/)(.*)$/su;
-const RULE = /^\s*([-=*_#])\1{2,}\s*$/;
+const NAME_AND_VALUE = /^\s*(\p{L}[\p{L} _-]{0,24}):(.*)$/su;
+/** A line of dashes or the like. */
+const DIVIDER = /^\s*([-=*_#])\1{2,}\s*$/;
 const HEADER_FIELD = /^(date|time|id|title|topic|subject|channel|conversation|dialog(ue)?) ?:/i;
 const HEADING =
   /^[-=#* ]{0,20}(?:dialog|dialogue|conversation|call|session)(?:[ _]id)?(?: ?[:#] ?| (?=\S*\d))(\S{1,200}?):?[-=#* ]{0,20}$/i;
@@ -49,12 +51,12 @@ export function transcriptReader({ speakers }: ReaderSettings): DialogReader {
     read(record, context) {
       const cells = context.columns.values(record, FIELDS);
       const { header, body } = splitHeader(textFrom(cells.transcript), speakers);
-      const stamp = body.split('\n').find((line) => turnOn(line, speakers)) ?? '';
+      const firstTurn = body.split('\n').find((line) => turnOn(line, speakers)) ?? '';
       const draft = {
         id: idOf(cells.dialog_id, 'dialog_id'),
         system: idOf(cells.system, 'system'),
         user: idOf(cells.user, 'user'),
-        startedAt: dateOf(turnOn(stamp, speakers)?.time, context.note),
+        startedAt: dateOf(turnOn(firstTurn, speakers)?.time, context.note),
         meta: mergedMeta(header, metaOf(record, context.columns.match(record, FIELDS).others)),
         turns: turnsOfTranscript(body, speakers, context),
       };
@@ -75,18 +77,15 @@ function splitHeader(transcript: string, speakers: Speakers) {
   );
   const isHeader = (name: string) =>
     name === 'model' && hasOtherName && names.indexOf(name) === names.lastIndexOf(name);
-  const length = Math.max(
-    0,
-    names.findIndex((name) => name && !isHeader(name)),
-  );
-  const end = length > 0 ? endOfTurns(lines, names.findLastIndex(Boolean)) : lines.length;
+  const firstTurn = names.findIndex((name) => name && !isHeader(name));
+  const start = Math.max(0, firstTurn);
+  const end = start > 0 ? endOfTurns(lines, names.findLastIndex(Boolean)) : lines.length;
   const fields = new Map<string, string>();
-  for (const line of [...lines.slice(0, length), ...lines.slice(end)]) {
-    const [, name = 'heading', value = line] =
-      /^\s*(\p{L}[\p{L} _-]{0,24}):(.*)$/su.exec(line) ?? [];
+  for (const line of [...lines.slice(0, start), ...lines.slice(end)]) {
+    const [, name = 'heading', value = line] = NAME_AND_VALUE.exec(line) ?? [];
     fields.set(name, `${fields.get(name) ?? ''}\n${value}`);
   }
-  return { header: metaOf(Object.fromEntries(fields)), body: lines.slice(length, end).join('\n') };
+  return { header: metaOf(Object.fromEntries(fields)), body: lines.slice(start, end).join('\n') };
 }
 
 /** A transcript with fields above its turns may have more below them, after an empty line. */
@@ -111,16 +110,16 @@ export function turnsOfTranscript(
   { note }: ReadContext,
 ): Turn[] {
   const { spoken, unknownNames } = spokenIn(transcript, speakers, note);
-  const roles = speakers.ofRows(spoken, note);
+  const speakerOf = speakers.ofRows(spoken, note);
   const zero = timeOf(spoken.find(({ time }) => time)?.time) ?? 0;
-  const turns = spoken.map(({ time, text }, at) => {
+  const turns = spoken.map(({ name, time, text }) => {
     const readings = readingsOfTime(time);
     const start = readings && secondsBetween([zero], readings);
-    return { speaker: roles[at] as Speaker, text: text.trim(), start };
+    return { speaker: speakerOf(name), text: text.trim(), start };
   });
   const [unknownName] = unknownNames;
   if (unknownName && new Set(turns.map(({ speaker }) => speaker)).size < 2)
-    throw unknownSpeaker(unknownName);
+    throw unknownSpeaker([unknownName]);
   for (const name of unknownNames) {
     note(
       advice`Lines that start with ${quoted(`${name}:`)} were read as part of the turn before; ${option('speakers')} makes it a speaker`,
@@ -155,15 +154,15 @@ export function transcriptRecords(
 ): AsyncIterable<InputRecord> | undefined {
   const turnCounts = head.split(/\n\s*\n/).map((block) => countTurns(block, speakers));
   if (!turnCounts.some((count) => count > 0)) return undefined;
-  // Some people put an empty line after every turn or exchange, and headings say it better.
+  // Empty lines do not divide dialogs where one follows every exchange, or where there are headings.
   const emptyLinesDivide =
     turnCounts.some((count) => count > 2) && !head.split('\n').some((line) => HEADING.test(line));
 
   async function* records() {
     let dialog = { id: '', transcript: '', turns: 0, line: 1 };
     let afterEmptyLine = false;
-    /** A rule and what follows it, until that shows whether it divides dialogs or is Markdown. */
-    let rule: { text: string; line: number } | undefined;
+    /** A divider and what follows it, until that shows whether it divides dialogs or is Markdown. */
+    let divider: { text: string; line: number } | undefined;
     function* finished(line: number) {
       if (dialog.turns === 0) return;
       const { id, transcript } = dialog;
@@ -171,16 +170,18 @@ export function transcriptRecords(
       dialog = { id: '', transcript: '', turns: 0, line };
     }
     for await (const { text: content, line } of limitedLinesOf(file, text)) {
-      const [heading, isTurn] = [HEADING.exec(content)?.[1], Boolean(turnOn(content, speakers))];
+      const heading = HEADING.exec(content)?.[1];
+      const isTurn = turnOn(content, speakers) !== undefined;
       const startsDialog = isTurn || HEADER_FIELD.test(content);
-      if (RULE.test(content) || (rule && !content.trim())) {
-        rule = { text: `${rule?.text ?? ''}${content}\n`, line: rule?.line ?? line };
+      if (DIVIDER.test(content) || (divider && !content.trim())) {
+        divider = { text: `${divider?.text ?? ''}${content}\n`, line: divider?.line ?? line };
         continue;
       }
-      if (heading !== undefined || (rule && startsDialog)) yield* finished(rule?.line ?? line);
+      if (heading !== undefined || (divider && startsDialog))
+        yield* finished(divider?.line ?? line);
       else if (isTurn && afterEmptyLine && emptyLinesDivide) yield* finished(line);
-      else if (dialog.turns > 0) dialog.transcript += rule?.text ?? '';
-      rule = undefined;
+      else if (dialog.turns > 0) dialog.transcript += divider?.text ?? '';
+      divider = undefined;
       dialog.id = heading ?? dialog.id;
       if (isTurn) dialog.turns++;
       if (heading === undefined) dialog.transcript += `${content}\n`;

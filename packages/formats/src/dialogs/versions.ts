@@ -9,7 +9,10 @@ import {
 } from '@dialometer/core/dialog';
 import { DialometerError } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
+import { splitReasoning } from '@dialometer/core/reasoning';
+import { DAY_SECONDS } from '@dialometer/core/time';
 import { toMilliseconds } from '../input/times.ts';
+import { turnKey } from './new-turns.ts';
 
 export interface Version {
   readonly dialog: Dialog;
@@ -22,7 +25,7 @@ export interface Version {
 }
 
 /** After a longer pause, a session's id is taken to have been used again. */
-const LONGEST_PAUSE_SECONDS = 24 * 3600;
+const LONGEST_PAUSE_SECONDS = DAY_SECONDS;
 
 /**
  * The longer dialog if `incoming` adds turns to `known`, and undefined if it adds none. Another
@@ -31,41 +34,52 @@ const LONGEST_PAUSE_SECONDS = 24 * 3600;
 export function grownDialog(known: Version, incoming: Version): Dialog | undefined {
   if (!mayBeOne(known, incoming)) throw conflict(known.dialog, incoming.dialog);
   if (known.digest.equals(incoming.digest)) return undefined;
-  const wordsOf = known.fromFirstRelease ? spokenWords : turnTexts;
-  const [before, after] = [wordsOf(known.dialog.turns), wordsOf(incoming.dialog.turns)];
-  if (startsWith(before, after)) {
-    if (after.length < before.length || known.fromFirstRelease || incoming.isExcerpt)
-      return undefined;
-  } else if (startsWith(after, before)) {
-    const isLater = incoming.isExcerpt && secondsFrom(known.dialog, incoming.dialog) > 0;
-    if (!isLater || known.fromFirstRelease) return incoming.dialog;
-    return withTurns(
-      known.dialog,
-      incoming.dialog,
-      withoutInstructions(incoming.dialog.turns).slice(before.length),
-    );
-  } else if (known.fromFirstRelease) {
-    const stored = before.join(' ');
-    if (after.filter((words) => stored.includes(words)).length > after.length / 2) return undefined;
-  } else if (incoming.isExcerpt) {
-    const whole = joinedByTime(known.dialog, incoming.dialog);
-    if (whole) return whole.turns.length > known.dialog.turns.length ? whole : undefined;
-  }
+  if (known.fromFirstRelease) return grownSinceFirstRelease(known.dialog, incoming.dialog);
+  if (incoming.isExcerpt) return grownByExcerpt(known.dialog, incoming.dialog);
+  const [before, after] = [turnTexts(known.dialog.turns), turnTexts(incoming.dialog.turns)];
+  if (after.length < before.length && startsWith(before, after)) return undefined;
+  if (after.length > before.length && startsWith(after, before)) return incoming.dialog;
   throw conflict(known.dialog, incoming.dialog);
+}
+
+/** The stored text may differ from today's reading of the same log, so most of the words must do. */
+function grownSinceFirstRelease(known: Dialog, incoming: Dialog): Dialog | undefined {
+  const [before, after] = [spokenWords(known.turns), spokenWords(incoming.turns)];
+  if (startsWith(before, after)) return undefined;
+  if (startsWith(after, before)) return incoming;
+  const stored = before.join(' ');
+  if (after.filter((words) => stored.includes(words)).length > after.length / 2) return undefined;
+  throw conflict(known, incoming);
+}
+
+function grownByExcerpt(known: Dialog, excerpt: Dialog): Dialog | undefined {
+  const [before, after] = [turnTexts(known.turns), turnTexts(excerpt.turns)];
+  if (startsWith(before, after)) return undefined;
+  if (startsWith(after, before)) {
+    // A later request repeats the history without its times, so the known turns keep theirs.
+    const added = withoutInstructions(excerpt.turns).slice(before.length);
+    return secondsFrom(known, excerpt) > 0 ? withTurns(known, excerpt, added) : excerpt;
+  }
+  const whole = joinedByTime(known, excerpt);
+  if (!whole) throw conflict(known, excerpt);
+  return whole.turns.length > known.turns.length ? whole : undefined;
 }
 
 /** What stays the same when a log is exported again. Clients rewrite their instructions. */
 export function turnTexts(turns: readonly Turn[]): string[] {
-  return withoutInstructions(turns).map(({ speaker, text }) => `${speaker}:${text.trim()}`);
+  return withoutInstructions(turns).map(turnKey);
 }
 
-/** Release 0.1.0 took reasoning and tools' JSON for speech, and wrote "[text]" for what it missed. */
+/**
+ * Release 0.1.0 took reasoning and tools' JSON for speech, wrote "[text]" for what it missed,
+ * and left a subtitle's next cue in the text. This is what both releases read alike.
+ */
 export function spokenWords(turns: readonly Turn[]): string[] {
   return withoutInstructions(turns)
     .filter(({ speaker }) => speaker !== 'tool')
     .map(({ text }) =>
-      text
-        .replace(/^\s*<(think|thinking)>.*?<\/\1>|\[[^[\]]*\]|^\s*\{.*\}\s*$/gms, '')
+      splitReasoning(text)
+        .speech.replace(/\[[^[\]]*\]|^\s*\{.*\}\s*$/gms, '')
         .replace(/\n\d+\n[\d:,.]+ --> [\d:,.]+$/, '')
         .replace(/\s+/g, ''),
     )
@@ -84,8 +98,8 @@ function mayBeOne(known: Version, incoming: Version): boolean {
   const isSameUser =
     known.fromFirstRelease ||
     !differ(a.user, b.user) ||
-    incoming.otherUsers?.includes(a.user as string) ||
-    known.otherUsers?.includes(b.user as string);
+    incoming.otherUsers?.some((user) => user === a.user) ||
+    known.otherUsers?.some((user) => user === b.user);
   return a.system === b.system && Boolean(isSameUser) && !differ(a.startedAt, b.startedAt);
 }
 

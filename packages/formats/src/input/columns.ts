@@ -35,13 +35,30 @@ type Candidates = Map<string, Omit<Field, 'value'>[]>;
 
 const REMEMBERED_HEADERS = 500;
 
+/** Values by vocabulary and header. It is bounded, since records keyed by id each have their own header. */
+class HeaderCache<Value> {
+  readonly #byVocabulary = new WeakMap<Vocabulary, Map<string, Value>>();
+
+  get(vocabulary: Vocabulary, header: string): Value | undefined {
+    return this.#byVocabulary.get(vocabulary)?.get(header);
+  }
+
+  remember(vocabulary: Vocabulary, header: string, value: Value): Value {
+    const values = this.#byVocabulary.get(vocabulary) ?? new Map<string, Value>();
+    if (values.size < REMEMBERED_HEADERS)
+      this.#byVocabulary.set(vocabulary, values.set(header, value));
+    return value;
+  }
+}
+
 /** Finds the fields of records by role. Records with the same fields are matched only once. */
 export class Columns {
   readonly mapping: Mapping;
-  readonly #matches = new WeakMap<Vocabulary, Map<string, Match<string>>>();
   readonly isMapped: boolean;
-  readonly #candidates = new WeakMap<Vocabulary, Map<string, Candidates>>();
-  #latest = { keys: [] as string[], header: '' };
+  readonly #matches = new HeaderCache<Match<string>>();
+  readonly #candidates = new HeaderCache<Candidates>();
+  #latest: { keys: string[]; header: string } = { keys: [], header: '' };
+  /** The mapped roles that some record has had. */
   readonly #found = new Set<string>();
   /** The fields of the first record that lacked a mapped role, until one has it. */
   readonly #missing = new Map<string, string[]>();
@@ -53,12 +70,10 @@ export class Columns {
 
   match<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Match<Role> {
     const header = this.#headerOf(record);
-    const matches = this.#matches.get(vocabulary) ?? new Map<string, Match<string>>();
-    const known = matches.get(header);
+    const known = this.#matches.get(vocabulary, header);
     if (known) return known;
     const { isNested, ...match } = this.#matchAnew(record, vocabulary);
-    if (!isNested && matches.size < REMEMBERED_HEADERS)
-      this.#matches.set(vocabulary, matches.set(header, match));
+    if (!isNested) this.#matches.remember(vocabulary, header, match);
     return match as Match<string>;
   }
 
@@ -73,10 +88,10 @@ export class Columns {
   /** For JSON, where a usual field may be null or empty and the next one hold the value. */
   lookUp<Role extends string>(record: Fields, vocabulary: Vocabulary<Role>): Lookup<Role> {
     const header = this.#headerOf(record);
-    const known = this.#candidates.get(vocabulary) ?? new Map<string, Candidates>();
-    const candidates = known.get(header) ?? this.#candidatesIn(record, vocabulary);
-    if (known.size < REMEMBERED_HEADERS)
-      this.#candidates.set(vocabulary, known.set(header, candidates));
+    const candidates =
+      this.#candidates.get(vocabulary, header) ??
+      this.#candidates.remember(vocabulary, header, this.#candidatesIn(record, vocabulary));
+    // This keeps track of the mapped fields that are missing.
     if (this.isMapped) for (const role in vocabulary) this.mapped(record, role);
     const all = (role: Role) => {
       const fields: Field[] = [];
@@ -113,9 +128,9 @@ export class Columns {
         : new Set([role, ...usual]);
       const fields = [...paths].flatMap((path) => {
         const step = [path, ...path.split('+')].map((one) => firstStep(record, one)).find(Boolean);
-        return step
-          ? { key: step.key, path: step.rest || path.includes('+') ? path : step.key }
-          : [];
+        if (!step) return [];
+        const isWholeField = !step.rest && !path.includes('+');
+        return { key: step.key, path: isWholeField ? step.key : path };
       });
       return [role, fields] as const;
     });
@@ -195,13 +210,16 @@ export class Columns {
       if (isThere) names[role] = path;
     }
     for (const [role, usual] of Object.entries(vocabulary)) {
-      if (!Object.hasOwn(this.mapping, role)) [role, ...usual].some((name) => take(role, name));
+      if (Object.hasOwn(this.mapping, role)) continue;
+      for (const name of [role, ...usual]) if (take(role, name)) break;
     }
     return { names, others, isNested };
   }
 }
 
+const MOST_NAMES_SHOWN = 12;
+
 export function namesOf(columns: readonly string[]): string {
-  const shown = columns.slice(0, 12).map(quoted);
+  const shown = columns.slice(0, MOST_NAMES_SHOWN).map(quoted);
   return listed(columns.length > shown.length ? [...shown, 'others'] : shown) || 'none';
 }

@@ -7,15 +7,12 @@ export function isFields(value: unknown): value is Fields {
 
 /** The value at a path such as "bot.version" or "choices.0.message", if there is one. */
 export function valueAt(value: unknown, path: string): unknown {
-  return path
-    .split('.')
-    .reduce(
-      (inner, key) =>
-        typeof inner === 'object' && inner !== null && Object.hasOwn(inner, key)
-          ? (inner as Fields)[key]
-          : undefined,
-      value,
-    );
+  let inner = value;
+  for (const key of path.split('.')) {
+    if (typeof inner !== 'object' || inner === null || !Object.hasOwn(inner, key)) return undefined;
+    inner = (inner as Fields)[key];
+  }
+  return inner;
 }
 
 /** The objects in the array at a path. None where there is no array. */
@@ -28,8 +25,14 @@ export function isBlank(value: unknown): boolean {
   return value == null || (typeof value === 'string' && value.trim() === '');
 }
 
-/** The same few names come with every record. */
+/** Blank, or an object or array with nothing in it. */
+export function isEmpty(value: unknown): boolean {
+  return isBlank(value) || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+}
+
+/** A cache, since the same few names come with every record. */
 const plainNames = new Map<string, string>();
+const CACHE_LIMITS = { names: 10_000, length: 60 };
 
 /** "Dialog ID", "dialog_id" and "dialogId" are one name. */
 export function plainName(name: string): string {
@@ -39,10 +42,7 @@ export function plainName(name: string): string {
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
-  if (name.length < 60 && plainNames.size < 10_000) plainNames.set(name, plain);
+  if (name.length < CACHE_LIMITS.length && plainNames.size < CACHE_LIMITS.names)
+    plainNames.set(name, plain);
   return plain;
-}
-
-export function isEmpty(value: unknown): boolean {
-  return isBlank(value) || (typeof value === 'object' && Object.keys(value as object).length === 0);
 }

@@ -1,4 +1,5 @@
 import { invalid } from '@dialometer/core/error';
+import { plainName } from './fields.ts';
 import { idOf } from './values.ts';
 
 /** What files of every kind call the id of a dialog, besides "dialog_id". */
@@ -28,8 +29,16 @@ export function dialogIdIn(cell: unknown): string {
   return dialogId;
 }
 
+const PLAIN_ID_FIELDS = new Set(['dialog_id', ...DIALOG_ID_FIELDS].map(plainName));
+
+export function isDialogIdField(name: string): boolean {
+  return PLAIN_ID_FIELDS.has(plainName(name));
+}
+
+const ID_LIKE =
+  /id$|(^|[._ ])(ref|key|no|number)$|conv|dialog|session|call|chat|ticket|thread|case/i;
+
+/** Only for suggesting a mapping, where no usual name is found. */
 export function mayHoldId(name: string): boolean {
-  return /id$|(^|[._ ])(ref|key|no|number)$|conv|dialog|session|call|chat|ticket|thread|case/i.test(
-    name,
-  );
+  return ID_LIKE.test(name);
 }

@@ -13,7 +13,6 @@ export class ImportLog {
   skipped = 0;
   readonly #notes = new Map<string, number>();
   readonly #skipInvalid: boolean;
-
   readonly #wording: Wording | undefined;
 
   constructor({ skipInvalid = false }: { readonly skipInvalid?: boolean } = {}, wording?: Wording) {

@@ -55,8 +55,8 @@ export interface Found<Item> {
   readonly place: Place;
 }
 
-/** A file's first records may lack fields. If none of this many is known, the file is not. */
-const TRIES = 1000;
+/** A file's first records may lack fields, so this many are tried before it is given up. */
+const MOST_UNRECOGNISED = 1000;
 
 export async function* readFiles<Item>(
   paths: readonly string[],
@@ -98,25 +98,25 @@ async function* readSource<Item>(
     columns,
     note: log.note,
   });
+  /** Records that are read once the format is known. */
   const waiting: InputRecord[] = [];
   let reader: Reader<Item> | undefined;
-  let isWrapped = false;
+  let hasWrappers = false;
 
   for await (const outer of records) {
     if (outer.isRow && !reader) columns.startTable();
     const readerOf = (fields: Fields) => recognise(readers, fields, contextOf(outer));
-    let found: Reader<Item> | undefined = isWrapped
-      ? undefined
-      : (reader ?? readerOf(outer.fields));
-    const inner: Fields[] =
-      found || outer.isRow ? [] : recordsInside(outer.fields, readerOf, log.note);
-    for (const fields of inner) found ??= reader ?? readerOf(fields);
-    isWrapped ||= inner.length > 0;
-    reader ??= found ?? (inFolder ? undefined : named);
+    if (!hasWrappers) reader ??= readerOf(outer.fields);
+    const mayBeWrapper = !outer.isRow && (hasWrappers || !reader);
+    const inner: Fields[] = mayBeWrapper ? recordsInside(outer.fields, readerOf, log.note) : [];
+    for (const fields of inner) reader ??= readerOf(fields);
+    hasWrappers ||= inner.length > 0;
+    // A file that the user names is read in the format that they name, even if it looks otherwise.
+    if (!inFolder) reader ??= named;
     if (inner.length === 0) waiting.push(outer);
     for (const fields of inner) waiting.push({ ...outer, fields });
     if (!reader) {
-      if (waiting.length >= TRIES || (outer.isRow && inFolder)) break;
+      if (waiting.length >= MOST_UNRECOGNISED || (outer.isRow && inFolder)) break;
       continue;
     }
     reading.formats.add(reader.name);

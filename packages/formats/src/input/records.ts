@@ -5,10 +5,11 @@ import { quoted } from '@dialometer/core/phrases';
 import { csvRows, possibleDelimiters, rowsOfHead } from './csv-rows.ts';
 import type { Fields } from './fields.ts';
 import type { ImportLog } from './import-log.ts';
-import { jsonPassages, looksLikeJson, parseJson } from './json-values.ts';
+import { jsonPassages, looksLikeJson } from './json-passages.ts';
+import { parseJson } from './json-values.ts';
 import { parquetRecords } from './parquet.ts';
 import { blocksOf, type Source } from './sources.ts';
-import { findHeader, HEADER_WITHIN, tableRecords } from './table.ts';
+import { ENOUGH_KNOWN_COLUMNS, findHeader, HEADER_WITHIN, tableRecords } from './table.ts';
 import { textOf } from './text.ts';
 import type { NumberStyle } from './values.ts';
 import { sheetsOf } from './workbook.ts';
@@ -17,7 +18,7 @@ import { unwrapped } from './wrappers.ts';
 export interface InputRecord extends NumberStyle {
   readonly fields: Fields;
   readonly place: Place;
-  /** All rows of a table have the same fields, so one that cannot be read condemns the file. */
+  /** All rows of a table have the same fields, so the first shows whether the file can be read. */
   readonly isRow?: boolean;
 }
 
@@ -70,21 +71,26 @@ async function* textRecords(
   if (looksLikeJson(head) || /^(jsonl?|ndjson)$/.test(extension)) {
     return yield* jsonRecords(file, head, text, options);
   }
-  const { delimiter, header } = possibleDelimiters(head)
-    .map((delimiter) => ({
-      delimiter,
-      header: findHeader(rowsOfHead(head, delimiter, HEADER_WITHIN), options.isColumn),
-    }))
-    .reduce((best, next) => {
-      const lead = next.header.known - best.header.known || next.header.width - best.header.width;
-      return lead > 0 ? next : best;
-    });
-  const plain = header.known < 2 && options.plainText?.(file, head, text);
+  const { delimiter, header } = likeliestDelimiter(head, options.isColumn);
+  const plain = header.known < ENOUGH_KNOWN_COLUMNS && options.plainText?.(file, head, text);
   if (plain) return yield* plain;
   const rows = csvRows(file, text, delimiter);
   for await (const { fields, line } of tableRecords(file, rows, header, log)) {
     yield { fields, place: { file, line }, isRow: true, decimalComma: delimiter === ';' };
   }
+}
+
+/** The one that gives the header with the most known columns or, failing that, the widest. */
+function likeliestDelimiter(head: string, isColumn: RecordOptions['isColumn']) {
+  return possibleDelimiters(head)
+    .map((delimiter) => ({
+      delimiter,
+      header: findHeader(rowsOfHead(head, delimiter, HEADER_WITHIN), isColumn),
+    }))
+    .reduce((best, next) => {
+      const lead = next.header.known - best.header.known || next.header.width - best.header.width;
+      return lead > 0 ? next : best;
+    });
 }
 
 /** The first item, and all of them. */
@@ -134,7 +140,7 @@ async function* workbookRecords(
   }
 }
 
-/** Only then is the library worth loading, and worth believing: a CSV may start with "BM". */
+/** file-type is asked only about these: it is slow to load, and takes a CSV that starts with "BM" for a bitmap. */
 const SIGNS_OF_BINARY =
   /^(%PDF|\{\\rtf|<\?xml|PAR1|SQLite|RIFF|ARROW1)|^(?!\xff\xfe|\xfe\xff).*[^\0\t-\r -\xff]/s;
 

@@ -7,10 +7,12 @@ import type { ImportLog } from './import-log.ts';
 
 /** A title and notes above the header take at most this many rows. */
 export const HEADER_WITHIN = 30;
+/** A row that names this many known columns is surely a header. */
+export const ENOUGH_KNOWN_COLUMNS = 2;
 
 export interface Header {
   readonly index: number;
-  /** How many of its names are known, counted up to two, which is proof enough. */
+  /** How many of its names are known, counted up to `ENOUGH_KNOWN_COLUMNS`. */
   readonly known: number;
   readonly width: number;
 }
@@ -19,7 +21,7 @@ export interface Header {
 export function findHeader(rows: readonly string[][], isColumn: (name: string) => boolean): Header {
   const candidates = rows.slice(0, HEADER_WITHIN).map((cells, index) => ({
     index,
-    known: Math.min(2, cells.filter(isColumn).length),
+    known: Math.min(ENOUGH_KNOWN_COLUMNS, cells.filter(isColumn).length),
     width: cells.filter((cell) => !isBlank(cell)).length,
   }));
   const rank = ({ known, width }: Header) => (width > 1 ? 2 + known : width);
@@ -45,15 +47,15 @@ export async function* tableRecords(
     if (above-- > 0) {
       if (!isEmpty && !/^sep=/i.test(cells[0] ?? ''))
         log.note('Rows above the header were ignored');
-    } else if (!names) [names, titles] = [columnNames(cells, { file, line }, log), cells];
-    else if (cells.length === titles.length && cells.every((cell, at) => cell === titles[at])) {
+    } else if (!names) {
+      names = columnNames(cells, { file, line }, log);
+      titles = cells;
+    } else if (cells.length === titles.length && cells.every((cell, at) => cell === titles[at])) {
       log.note('A repeated header was ignored');
     } else if (!cells.slice(names.length).every(isBlank)) {
       const cause = `this row has ${cells.length} cells and the header has ${names.length}`;
-      log.reject(invalid(cause, 'Put quotes around a cell that holds the delimiter.'), {
-        file,
-        line,
-      });
+      const remedy = 'Put quotes around a cell that holds the delimiter.';
+      log.reject(invalid(cause, remedy), { file, line });
     } else if (!isEmpty) {
       const fields: Record<string, string> = {};
       for (const [at, name] of names.entries())

@@ -1,5 +1,6 @@
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
+import { DAY_SECONDS, HOUR_SECONDS } from '@dialometer/core/time';
 import { isMissing, type NumberStyle, numberIn, textFrom } from './values.ts';
 
 const ISO_WITH_ZONE = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+]\d\d:\d\d)$/;
@@ -9,10 +10,14 @@ const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)(?:,?\s+(.+))?$/;
 const ZONE = /(Z|UTC|GMT|:\d\d(\.\d+)?\s*[-+]\d\d(:?\d\d)?|\b[ECMP][SD]T( \d{4})?)$/;
 /** As seconds, this would be the year 5138. */
 const MILLISECONDS_FROM = 1e11;
-/** The years 2000 to 2100. */
+/** The years 2000 to 2100, as spreadsheets count days. */
 const SERIAL_DAYS = { from: 36_526, to: 73_051 };
 const SERIAL_DAY_OF_1970 = 25_569;
-const SECONDS_IN_A_DAY = 86_400;
+/** The years 1990 to 2100, in seconds since 1970. */
+const DATES = { from: 631e6, to: 4103e6 };
+/** Too large even for nanoseconds. */
+const NO_TIME_FROM = 1e20;
+const LONGEST_DATE = 100;
 
 export const AMBIGUOUS_DATE =
   'Dates such as 01/02/2024 can be read two ways, and gave no start; write them as 2024-02-01';
@@ -41,7 +46,7 @@ export function readingsOfTimestamp(value: unknown, style?: NumberStyle): number
   const days = numberIn(value, style) ?? 0;
   const isSerial = days > SERIAL_DAYS.from && days < SERIAL_DAYS.to && !Number.isInteger(days);
   return isSerial
-    ? [Math.round((days - SERIAL_DAY_OF_1970) * SECONDS_IN_A_DAY)]
+    ? [Math.round((days - SERIAL_DAY_OF_1970) * DAY_SECONDS)]
     : readingsOfTime(value, style);
 }
 
@@ -58,9 +63,9 @@ export function secondsIn(value: unknown): number | undefined {
     : undefined;
 }
 
-/** From 1990 to 2100, and so not a count from the start of a dialog. */
+/** As opposed to a count from the start of a dialog. */
 export function isDate(seconds: number): boolean {
-  return seconds > 631e6 && seconds < 4103e6;
+  return seconds > DATES.from && seconds < DATES.to;
 }
 
 export function isoDate(seconds: number | undefined): string | undefined {
@@ -105,11 +110,15 @@ function readingsOf(text: string, style?: NumberStyle): number[] {
   if (clock) {
     const [, hours, minutes, seconds = ''] = clock;
     const inHour = Number(minutes) * 60 + Number(seconds.replace(',', '.'));
-    return hours ? onClock(Number(hours) * 3600 + inHour) : onShortClock(inHour);
+    return hours ? onClock(Number(hours) * HOUR_SECONDS + inHour) : onShortClock(inHour);
   }
   if (TWELVE_HOUR_CLOCK.test(text)) return onClock(secondsOf(`1/1/1970 ${text}`));
   const [, first, second, year, time = '0:00'] = YEAR_LAST.exec(text) ?? [];
-  if (!year) return [/\d{4}/.test(text) && text.length < 100 ? secondsOf(text) : Number.NaN];
+  if (!year) {
+    // Date.parse finds a date in almost any text with a number, so a year is required.
+    const mayBeDate = /\d{4}/.test(text) && text.length < LONGEST_DATE;
+    return [mayBeDate ? secondsOf(text) : Number.NaN];
+  }
   // Where dots divide a date, the day comes first.
   if (text.includes(`${first}.${second}.`))
     return [secondsOf(`${second}/${first}/${year} ${time}`)];
@@ -120,17 +129,21 @@ function readingsOf(text: string, style?: NumberStyle): number[] {
 
 /** Logs count in seconds, milliseconds, microseconds or nanoseconds. */
 function inSeconds(count: number): number {
-  return count < MILLISECONDS_FROM || count > 1e20 ? count : inSeconds(count / 1000);
+  return count < MILLISECONDS_FROM || count > NO_TIME_FROM ? count : inSeconds(count / 1000);
 }
 
 function onClock(seconds: number): number[] {
-  return seconds < SECONDS_IN_A_DAY / 2 ? [seconds, seconds + SECONDS_IN_A_DAY] : [seconds];
+  return seconds < DAY_SECONDS / 2 ? [seconds, seconds + DAY_SECONDS] : [seconds];
 }
 
-/** Read as minutes and seconds. If they were hours and minutes, 00:01 must still follow 23:59. */
+/**
+ * Two numbers are read as minutes and seconds. They may have been hours and minutes, so 00:01 has a
+ * second reading that follows 23:59.
+ */
 function onShortClock(seconds: number): number[] {
-  const first = Math.floor(seconds / 60);
-  return [seconds, first === 0 ? seconds + 24 * 60 : first === 23 ? seconds : Number.NaN];
+  const firstNumber = Math.floor(seconds / 60);
+  if (firstNumber === 0) return [seconds, seconds + 24 * 60];
+  return [seconds, firstNumber === 23 ? seconds : Number.NaN];
 }
 
 /** A time without a zone is taken as UTC, so that every machine reads it alike. */

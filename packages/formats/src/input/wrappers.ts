@@ -11,7 +11,7 @@ type Note = (note: string) => void;
 const USUAL_WRAPPERS = ['data', 'dialogs', 'dialogues', 'ratings', 'records', 'results', 'rows'];
 const SIGNS_OF_A_RECORD = ['id', 'turns', 'messages', 'dialog_id', ...DIALOG_ID_FIELDS];
 /** A list is recognised by this many of its items. */
-const SAMPLE = 20;
+export const LIST_SAMPLE = 20;
 
 /** The records in a JSON value: those at the user's path or in a usual wrapper, or else itself. */
 export function unwrapped(value: unknown, path: string | undefined, note: Note): Fields[] {
@@ -39,13 +39,14 @@ export function recordsInside(
 ): Fields[] {
   const entries = Object.entries(outer);
   const holdsKnown = (value: unknown) =>
-    Array.isArray(value) && value.every(isFields) && value.slice(0, SAMPLE).some(isKnown);
+    Array.isArray(value) && value.every(isFields) && value.slice(0, LIST_SAMPLE).some(isKnown);
   const keyed = entries.every(([, value]) => isRecord(value)) ? entries.map(keyedRecord) : [];
   const isKeyed = entries.every(([key, value]) => isFields(value) || /\d/.test(key));
   if (isKeyed && holdsKnown(keyed)) return keyed;
   const lists = entries.filter(([, value]) => holdsKnown(value));
   if (lists.length === 0) return [];
-  noteIgnored(outer, Object.keys(Object.fromEntries(lists)), note);
+  const wrappers = lists.map(([name]) => name);
+  noteIgnored(outer, wrappers, note);
   return lists.flatMap(([, list]) => list as Fields[]);
 }
 
@@ -57,6 +58,7 @@ function noteIgnored(outer: Fields, wrappers: readonly string[], note: Note): vo
   }
 }
 
+/** An object, or a list of anything but numbers. */
 function isRecord(value: unknown): boolean {
   return isFields(value) || (Array.isArray(value) && value.every((item) => !Number.isFinite(item)));
 }

@@ -21,16 +21,8 @@ export const TURN_COLUMNS = [
   'task',
 ] as const;
 
-export function turnRows({
-  id,
-  system,
-  user,
-  startedAt,
-  task,
-  taskSuccess,
-  meta,
-  turns,
-}: Dialog): Record<(typeof TURN_COLUMNS)[number], unknown>[] {
+export function turnRows(dialog: Dialog): Record<(typeof TURN_COLUMNS)[number], unknown>[] {
+  const { id, system, user, startedAt, task, taskSuccess, meta, turns } = dialog;
   return turns.map(
     ({ speaker, text, start, end, acts, confidence, bargeIn, dtmf, audio }, index) => ({
       dialog_id: id,

@@ -17,11 +17,12 @@ export function labelStudioReader(questionnaire: Questionnaire): RatingReader {
       isFields(task.data) && Array.isArray(task.annotations ?? task.completions),
     read(task, context) {
       const all = [...objectsAt(task, 'annotations'), ...objectsAt(task, 'completions')];
-      const done = all.filter(({ was_cancelled, skipped }) => !was_cancelled && !skipped);
-      for (let left = all.length; left > done.length; left--)
-        context.note('Tasks that a rater skipped were passed over');
       if (all.length === 0) context.note(UNRATED);
-      return done.flatMap((annotation) => {
+      return all.flatMap((annotation) => {
+        if (annotation.was_cancelled || annotation.skipped) {
+          context.note('Tasks that a rater skipped were passed over');
+          return [];
+        }
         const { completed_by: rater, lead_time } = annotation;
         const about = {
           // The task's own id is Label Studio's, and might be some other dialog's number.
@@ -50,8 +51,8 @@ export function argillaReader(questionnaire: Questionnaire): RatingReader {
       if (responses.length === 0) context.note(UNRATED);
       const fields = {
         ...record,
-        ...[record.fields].find(isFields),
-        ...[record.metadata].find(isFields),
+        ...(isFields(record.fields) && record.fields),
+        ...(isFields(record.metadata) && record.metadata),
       };
       return responses.flatMap(({ name, value, user_id, status }) => {
         if (status != null && status !== 'submitted') {

@@ -49,7 +49,7 @@ export function answerTo(
   if (isBlank(cell)) return undefined;
   if (question.type === 'text') return storable(textFrom(cell));
   if (isValidAnswer(question, cell as Answer)) return cell as Answer;
-  const answer = readingsOf(question, textFrom(cell).trim(), style).find(
+  const answer = possibleAnswers(question, textFrom(cell).trim(), style).find(
     (reading) => reading !== undefined && isValidAnswer(question, reading),
   );
   if (answer !== undefined || isMissing(cell)) return answer;
@@ -63,7 +63,7 @@ export function answerTo(
 function ticksIn(id: string, options: Option<string>[], given: unknown): Answer | undefined {
   const single = { id, prompt: '', type: 'nominal', options } as const;
   const named = (text: string) =>
-    options.find(({ value }) => readingsOf(single, text.trim()).includes(value));
+    options.find(({ value }) => possibleAnswers(single, text.trim()).includes(value));
   const split = (text: string, separator: RegExp) => (named(text) ? [text] : text.split(separator));
   const ticked = [unwrapped(parseIfJson(given))]
     .flat()
@@ -121,23 +121,17 @@ export function splitColumn(column: string, { questions }: Questionnaire) {
 }
 
 /** Likeliest first: a value, a label, then forms such as "4 - good" and TRUE for 1. */
-function readingsOf(question: Question, text: string, style?: NumberStyle) {
+function possibleAnswers(question: Question, text: string, style?: NumberStyle) {
   const number = numberIn(text, style);
   if (question.type === 'pointer' && /^none$/i.test(text)) return [NO_TURN];
   if (question.type === 'preference') {
     return [Object.entries(WINNER_SPELLINGS).find(([, spelling]) => spelling.test(text))?.[0]];
   }
   if (question.type !== 'ordinal' && question.type !== 'nominal') return [number];
-  if (!('options' in question)) return [number];
   if (number !== undefined && isValidAnswer(question, number)) return [number];
-  const spelling = (name: Answer) =>
-    `${name}`
-      .toLowerCase()
-      .replace(/[\s_]+/g, ' ')
-      .trim();
-  const sole = (spell: (one: { value: Answer; label: string }) => Answer[]) => {
+  const sole = (spellingsOf: (option: Option) => Answer[]) => {
     const fitting = question.options.filter((one) =>
-      spell(one).map(spelling).includes(spelling(text)),
+      spellingsOf(one).map(spelling).includes(spelling(text)),
     );
     return fitting.length === 1 ? fitting[0]?.value : undefined;
   };
@@ -156,4 +150,11 @@ function readingsOf(question: Question, text: string, style?: NumberStyle) {
     number === undefined ? undefined : `${number}`,
     isYesNo ? YES_NO.findIndex((words) => words.includes(spelling(text))) : undefined,
   ];
+}
+
+function spelling(name: Answer): string {
+  return `${name}`
+    .toLowerCase()
+    .replace(/[\s_]+/g, ' ')
+    .trim();
 }

@@ -44,6 +44,7 @@ export const ABOUT = {
 
 /** What a lone answer is called, where the file names no question. */
 export const VALUE_NAMES = ['rating', 'answer', 'score', 'label', 'response', 'verdict'];
+export const EMPTY_ANSWERS = 'Empty answers were left out';
 export const UNRATED = 'Tasks without a rating were passed over';
 
 /** The rating in a cell, or none if the cell is empty. */
@@ -56,7 +57,7 @@ export function ratingIn(
   const question = questionNamed(questionnaire, about.question);
   const value = answerTo(question, cell, context);
   if (value !== undefined) return [{ ...about, question: question.id, value }];
-  context.note('Empty answers were left out');
+  context.note(EMPTY_ANSWERS);
   return [];
 }
 

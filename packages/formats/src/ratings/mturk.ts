@@ -5,7 +5,7 @@ import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
 import type { Question, Questionnaire } from '@dialometer/core/questionnaire';
 import { type Fields, isBlank, isFields, plainName } from '../input/fields.ts';
-import { DIALOG_ID_FIELDS } from '../input/id-columns.ts';
+import { isDialogIdField } from '../input/id-columns.ts';
 import { parseIfJson } from '../input/json-values.ts';
 import { leavesOf } from '../input/paths.ts';
 import type { ReadContext } from '../input/read-files.ts';
@@ -25,7 +25,6 @@ const COLUMNS = {
   submit_time: [],
   turkle_username: [],
 };
-const DIALOG_ID = new Set(['dialog_id', ...DIALOG_ID_FIELDS].map(plainName));
 
 /** In a HIT of several dialogs, a number at the end or the start says which one a column is about. */
 const NUMBERED = /^(?:(?<before>\d+)[_.\- ](?<rest>.+)|(?<name>.*?\D)[_.\- ]?(?<after>\d+))$/s;
@@ -86,11 +85,12 @@ function assignmentIn(
   };
 }
 
+/** As in "Mon Feb 05 09:30:00 PST 2024". */
+const SUBMIT_TIME = /^\w{3} \w{3} \d\d [\d:]{8} ([ECMP][SD]T|UTC|GMT) \d{4}$/;
+
 /** Nothing depends on it, so a zone that cannot be read is no reason to refuse the row. */
 function submitTimeOf(cell: unknown): number | undefined {
-  return /^\w{3} \w{3} \d\d [\d:]{8} ([ECMP][SD]T|UTC|GMT) \d{4}$/.test(textFrom(cell))
-    ? timeOf(cell)
-    : undefined;
+  return SUBMIT_TIME.test(textFrom(cell)) ? timeOf(cell) : undefined;
 }
 
 /** The columns "Input.x" or "Answer.x", as pairs of x and the cell. */
@@ -124,8 +124,7 @@ function isColumn(column: string | undefined, field: string): boolean {
 function dialogsIn(record: Fields, context: ReadContext): Map<string, string> {
   const mapped = context.columns.mapping.dialog_id?.split('+');
   const columns = (mapped ?? [undefined]).map((column) => {
-    const isId = (name: string) =>
-      column ? isColumn(column, name) : DIALOG_ID.has(plainName(name));
+    const isId = (name: string) => (column ? isColumn(column, name) : isDialogIdField(name));
     const ids = new Map<string, string>();
     for (const [field, cell] of columnsUnder('input', record)) {
       const { name, slot } = numbered(field, isId);
@@ -179,7 +178,6 @@ function locate(
   const ticked = textFrom(cell).trim().toLowerCase();
   if (stem && last.toLowerCase() === 'label') return placed(stem, cell);
   const isButton = stem && /^(true|false|)$/.test(ticked);
-  return (
-    (isButton ? placed(stem, ticked === 'true' ? last : '') : undefined) ?? placed(field, cell)
-  );
+  const asButton = isButton ? placed(stem, ticked === 'true' ? last : '') : undefined;
+  return asButton ?? placed(field, cell);
 }

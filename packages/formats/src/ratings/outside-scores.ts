@@ -80,16 +80,14 @@ const long: Reader<OutsideScoreRow> = {
     const cells = context.columns.values(record, LONG);
     const name = idOf(cells.name, 'name');
     if (name === undefined) throw invalid('the name is empty', 'Name the score in every row.');
-    const about = { ...subjectOf(record, context), name };
+    const about = { ...dialogAndPartOf(record, context), name };
     // Langfuse gives text, and a category that has no number, the value 0.
-    const isWord =
-      /^(categorical|text|correction)$/i.test(textFrom(cells.data_type)) &&
-      isMissing(cells.config_id) &&
-      !numberIn(cells.value, context);
-    if (!isWord && !/^text$/i.test(textFrom(cells.data_type)))
-      return scoreIn(cells.value, about, context);
-    const isCategory = /^categorical$/i.test(textFrom(cells.data_type));
-    return scoreOrNote(isCategory ? (cells.string_value ?? cells.value) : {}, about, context);
+    const type = textFrom(cells.data_type).toLowerCase();
+    const lacksNumber = () => isMissing(cells.config_id) && !numberIn(cells.value, context);
+    if (type === 'text' || (type === 'correction' && lacksNumber())) return noScore(about, context);
+    if (type === 'categorical' && lacksNumber())
+      return scoreOrNote(cells.string_value ?? cells.value, about, context);
+    return scoreIn(cells.value, about, context);
   },
 };
 
@@ -102,11 +100,15 @@ const wide: Reader<OutsideScoreRow> = {
   },
   read(record, context) {
     const { columns } = context;
-    const subject = subjectOf(record, context);
+    const subject = dialogAndPartOf(record, context);
     const mapped = Object.keys(columns.mapping).filter((role) => role.startsWith('score.'));
     if (mapped.length > 0) {
       return mapped.flatMap((role) =>
-        scoreIn(columns.mapped(record, role), { ...subject, name: role.slice(6) }, context),
+        scoreIn(
+          columns.mapped(record, role),
+          { ...subject, name: role.slice('score.'.length) },
+          context,
+        ),
       );
     }
     const { names, others } = columns.match(record, ABOUT);
@@ -119,7 +121,7 @@ const wide: Reader<OutsideScoreRow> = {
   },
 };
 
-function subjectOf(record: Fields, { columns }: ReadContext) {
+function dialogAndPartOf(record: Fields, { columns }: ReadContext) {
   const { dialog_id, trace_id, turn } = columns.values(record, ABOUT);
   // Beside a trace, "id" is the score's own.
   const isOwnId =
@@ -137,11 +139,12 @@ type About = Omit<OutsideScoreRow, 'value'>;
 
 function scoreOrNote(cell: unknown, about: About, context: ReadContext): OutsideScoreRow[] {
   const isEmpty = typeof cell !== 'object' ? isMissing(cell) : cell === null;
-  if (isEmpty || (verdictIn(cell) ?? numberIn(cell, context)) !== undefined)
-    return scoreIn(cell, about, context);
-  context.note(
-    `Values of ${quoted(about.name)} that are neither numbers nor verdicts were ignored`,
-  );
+  const isScore = isEmpty || (verdictIn(cell) ?? numberIn(cell, context)) !== undefined;
+  return isScore ? scoreIn(cell, about, context) : noScore(about, context);
+}
+
+function noScore({ name }: About, { note }: ReadContext): [] {
+  note(`Values of ${quoted(name)} that are neither numbers nor verdicts were ignored`);
   return [];
 }
 

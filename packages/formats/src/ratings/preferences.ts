@@ -36,10 +36,12 @@ export function preferenceReader(questionnaire: Questionnaire): RatingReader {
         question: names.question ? textFrom(cells.question) : soleQuestion(questionnaire),
       };
       // Some files name the winning dialog, and not its side.
-      const side = [about.dialogId, about.otherDialogId].indexOf(
-        idOf(cells.winner, 'winner') ?? '',
-      );
-      const winner = /^[ab]$/i.test(textFrom(cells.winner)) ? undefined : ['a', 'b'][side];
+      const sides = new Map([
+        [about.otherDialogId, 'b'],
+        [about.dialogId, 'a'],
+      ]);
+      const named = idOf(cells.winner, 'winner') ?? '';
+      const winner = /^[ab]$/i.test(named) ? undefined : sides.get(named);
       return ratingIn(winner ?? cells.winner, about, questionnaire, context);
     },
   };

@@ -9,6 +9,7 @@ import { findQuestion, splitColumn } from './answers.ts';
 import {
   ABOUT,
   assumedQuestion,
+  EMPTY_ANSWERS,
   namedRatings,
   questionOfColumn,
   raterIn,
@@ -27,6 +28,9 @@ const COLUMNS = {
 };
 const OWN_COLUMN =
   /^(enddate|ipaddress|progress|finished|recordeddate|recipient\w+|externalreference|location\w+|userlanguage)$/;
+
+/** What a numeric export has in "Status" for previews, tests and spam. */
+const TEST_OR_SPAM_CODE = /^(1|2|8|9|12|17)$/;
 
 /** Also any other survey with a column for each dialog, if the user says so. */
 export function qualtricsReader(questionnaire: Questionnaire): Reader<RatingRow | PossibleRatings> {
@@ -51,10 +55,8 @@ export function qualtricsReader(questionnaire: Questionnaire): Reader<RatingRow 
         wordings.set(file, isWording ? record : {});
         if (isWording) return [];
       }
-      if (
-        /preview|test|spam/i.test(`${cells.status} ${cells.distribution_channel}`) ||
-        /^(1|2|8|9|12|17)$/.test(textFrom(cells.status))
-      ) {
+      const kind = `${cells.status} ${cells.distribution_channel}`;
+      if (/preview|test|spam/i.test(kind) || TEST_OR_SPAM_CODE.test(textFrom(cells.status))) {
         context.note('Previews, tests and spam were left out');
         return [];
       }
@@ -71,8 +73,10 @@ export function qualtricsReader(questionnaire: Questionnaire): Reader<RatingRow 
         return answers.map((answer) =>
           ofDialogColumn(answer, raterId ?? responseId, questionnaire, context),
         );
-      if (answers.length === 0) context.note('Empty answers were left out');
-      if (answers.length === 0) return [];
+      if (answers.length === 0) {
+        context.note(EMPTY_ANSWERS);
+        return [];
+      }
       const about = {
         dialogId: dialogIdIn(cells.dialog_id),
         raterId,

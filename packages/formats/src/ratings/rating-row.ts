@@ -60,6 +60,7 @@ export type RatingReader = Reader<RatingRow>;
 export const TURN_NUMBERING =
   'Turns count from 1 over all of a dialog, with those of the user, tools and instructions.';
 
+/** That PostgreSQL's integer holds. */
 const LARGEST_COUNT = 2 ** 31 - 1;
 
 /** Checks a row, from whatever source, and spells its ids, question and value as they are stored. */

@@ -9,7 +9,15 @@ import { type Fields, plainName } from '../input/fields.ts';
 import type { ReadContext } from '../input/read-files.ts';
 import { textFrom } from '../input/values.ts';
 import { questionNamed, splitColumn } from './answers.ts';
-import { ABOUT, aboutRow, assumedQuestion, noteIgnored, ratingIn, VALUE_NAMES } from './cells.ts';
+import {
+  ABOUT,
+  aboutRow,
+  assumedQuestion,
+  EMPTY_ANSWERS,
+  noteIgnored,
+  ratingIn,
+  VALUE_NAMES,
+} from './cells.ts';
 import { preferenceReader } from './preferences.ts';
 import { OUTGROWN, type RatingReader, type RatingRow } from './rating-row.ts';
 
@@ -51,7 +59,7 @@ function wideReader(questionnaire: Questionnaire): RatingReader {
       noteIgnored(context.columns.match(record, vocabulary).others, context);
       const cells = context.columns.values(record, vocabulary);
       const asked = questions.filter(({ id }) => Object.hasOwn(cells, id));
-      if (asked.length === 0) context.note('Empty answers were left out');
+      if (asked.length === 0) context.note(EMPTY_ANSWERS);
       return asked.flatMap(({ id }) => ratingsIn(cells[id], id, record, questionnaire, context));
     },
   };
@@ -115,19 +123,15 @@ function ratersReader(questionnaire: Questionnaire, isAskedFor: boolean): Rating
     },
     read(record, context) {
       const { names, others } = context.columns.match(record, LONG);
-      const [raters, ignored] = [
-        others.filter(isRater),
-        others.filter((column) => !isRater(column)),
-      ];
+      const raters = others.filter(isRater);
+      const ignored = others.filter((column) => !isRater(column));
       noteIgnored(ignored, context);
       context.note(`The columns ${namesOf(raters)} were read as raters`);
       const about = aboutRow(record, context);
       const ofRow = names.question && textFrom(record[names.question]);
       return raters.flatMap((column) => {
-        const { question = ofRow ?? assumedQuestion(questionnaire, context), rest } = splitColumn(
-          column,
-          questionnaire,
-        );
+        const { question: ofColumn, rest } = splitColumn(column, questionnaire);
+        const question = ofColumn ?? ofRow ?? assumedQuestion(questionnaire, context);
         const raterId = rest === column ? column : rest.replace(/[\s_.:-]+/g, '_');
         return ratingIn(record[column], { ...about, raterId, question }, questionnaire, context);
       });
