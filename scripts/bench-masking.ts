@@ -82,8 +82,8 @@ const rows = [...CHATS, 'chat-eval', 'llm-rubric', 'dstc2', 'tau-airline'].map((
     );
     changed += sumOf(hidden, ({ found }) => countWords(found));
     if (!CHATS.includes(name) || turns.length === 0) continue;
-    for (const { found, standIn, text } of hidden) {
-      const at = text.indexOf(standIn);
+    for (const { found, placeholder, text } of hidden) {
+      const at = text.indexOf(placeholder);
       changes.push(`${found} → ${JSON.stringify(text.slice(Math.max(0, at - 40), at + 40))}`);
     }
   }

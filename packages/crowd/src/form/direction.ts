@@ -4,7 +4,7 @@ const NO_EVIDENCE = /\[[^[\]]*\]|https?:\S+|\P{L}/gu;
 
 /**
  * The direction of most of the letters. `dir="auto"` goes by the first one, which may belong to a
- * stand-in such as [name] or to a product's name.
+ * placeholder such as [name] or to a product's name.
  */
 export function directionOf(text: string): 'ltr' | 'rtl' {
   if (text.search(RIGHT_TO_LEFT) < 0) return 'ltr';

@@ -1,5 +1,5 @@
 import type { Markup } from '@dialometer/core/html';
-import { type Localised, pageText } from '@dialometer/core/page-texts';
+import { DEFAULT_LANGUAGE, type Localised, pageText } from '@dialometer/core/page-texts';
 import {
   type IntervalQuestion,
   isScaled,
@@ -62,7 +62,7 @@ export function questions(
 
 /** It has no `maxlength`, which would cut a pasted text in silence. */
 function textBox({ name, value, localised, autofocus, wording }: Control): Markup {
-  const limit = { max: MAX_TEXT_LENGTH.toLocaleString(localised.language ?? 'en') };
+  const limit = { max: MAX_TEXT_LENGTH.toLocaleString(localised.language ?? DEFAULT_LANGUAGE) };
   return html`<div class="question">
 <label class="prompt" for="${name}" dir="auto">${wording(pageText(localised, 'optionalText', limit), pageText(localised, 'shortenText', limit))}</label>
 <textarea id="${name}" name="${name}" rows="2" dir="auto"${autofocus}>${value}</textarea><span class="count aside" aria-hidden="true"></span>

@@ -46,7 +46,7 @@ function paired(turns: readonly ShownTurn[]): ToolCall[] {
   return calls;
 }
 
-/** A string, a stand-in that masking put in place of a number, or a number. */
+/** A string, a placeholder that masking put in place of a number, or a number. */
 const JSON_SCALAR = /"(?:[^"\\]+|\\.)*"?|\[[a-z][\w ]*\]|-?\d[\d.eE+-]*/g;
 
 /** JSON as names and values, and anything else as it is. */

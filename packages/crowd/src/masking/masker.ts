@@ -19,7 +19,7 @@ export interface Hidden {
   readonly kind: string;
   readonly found: string;
   /** Such as "[phone 2]". */
-  readonly standIn: string;
+  readonly placeholder: string;
 }
 
 export interface MaskedText {
@@ -30,7 +30,7 @@ export interface MaskedText {
 export interface Masker {
   /**
    * Masks the texts of one dialog together: a value that is found in one of them, or in one that
-   * is `unseen`, is hidden in all, under one stand-in.
+   * is `unseen`, is hidden in all, under one placeholder.
    */
   mask(passages: readonly Passage[], unseen?: readonly Passage[]): MaskedText[];
   /** Even as an ordinary word. */
@@ -65,6 +65,7 @@ export function createMasker(
 
   function mask(passages: readonly Passage[], unseen: readonly Passage[] = []): MaskedText[] {
     const known = new KnownValues();
+    /** By identity. The first rule to find a value names it, unless it knew only that it is a number. */
     const kinds = new Map<string | undefined, string>();
     // Every rule sees the original text, so that one match cannot break up another.
     const found = [...passages, ...unseen].map((passage) =>
@@ -85,8 +86,8 @@ export function createMasker(
       ].map((span) => ({ ...span, kind: kinds.get(span.identity) ?? span.kind }));
       return merged([...spansBy(exact, passage), ...recurring]);
     });
-    const standInOf = standIns(spans.flat(), Object.keys(patterns));
-    return passages.map(({ text }, index) => replaced(text, spans[index] ?? [], standInOf));
+    const placeholderOf = placeholders(spans.flat(), Object.keys(patterns));
+    return passages.map(({ text }, index) => replaced(text, spans[index] ?? [], placeholderOf));
   }
 
   return { mask, hasSystemName: (text) => text.search(anySystem) >= 0 };
@@ -121,7 +122,7 @@ function merged(spans: Span[]): Span[] {
 }
 
 /** Values are numbered as they appear. A user's own pattern is, only if it finds several. */
-function standIns(spans: readonly Span[], ownKinds: readonly string[]): (span: Span) => string {
+function placeholders(spans: readonly Span[], ownKinds: readonly string[]): (span: Span) => string {
   const numbers = new Map<string, Map<string | undefined, number>>();
   for (const { kind, identity } of spans) {
     const ofKind = numbers.get(kind) ?? new Map();
@@ -135,14 +136,14 @@ function standIns(spans: readonly Span[], ownKinds: readonly string[]): (span: S
   };
 }
 
-function replaced(text: string, spans: readonly Span[], standInOf: (span: Span) => string) {
+function replaced(text: string, spans: readonly Span[], placeholderOf: (span: Span) => string) {
   const hidden: Hidden[] = [];
   let masked = '';
   let end = 0;
   for (const span of spans) {
-    const standIn = standInOf(span);
-    hidden.push({ kind: span.kind, found: text.slice(span.start, span.end), standIn });
-    masked += text.slice(end, span.start) + standIn;
+    const placeholder = placeholderOf(span);
+    hidden.push({ kind: span.kind, found: text.slice(span.start, span.end), placeholder });
+    masked += text.slice(end, span.start) + placeholder;
     end = span.end;
   }
   return { text: masked + text.slice(end), hidden };

@@ -30,8 +30,8 @@ export function metaStandIns(
     .flatMap(({ hidden }) => hidden);
   const people =
     settings.builtIn === false || isAboutThing(field) ? [] : values.filter(isPersonName);
-  // A place or a product can have a person's name, but hardly half of them.
-  const isPeople = people.length >= values.length / (kindOfKey(field) ? values.length : 2);
+  // Where the field's name does not tell, half must be people, since a place can have a person's name.
+  const isPeople = people.length >= (kindOfKey(field) ? 1 : values.length / 2);
   const kind = found[0]?.kind ?? (isPeople ? 'name' : undefined);
   return new Map(kind ? values.map((value, index) => [value, `[${kind} ${index + 1}]`]) : []);
 }

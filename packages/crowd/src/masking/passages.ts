@@ -17,7 +17,11 @@ const MEDIA = words(
 const MOST_TURNS_PER_MENTION = 12;
 const REQUEST = /\?|\b(?:please|provide|enter|tell me|give me|need|go on|go ahead)\b/i;
 const ENDS_IN_DIGIT = /(?:\d|\b(?:zero|oh|one|two|three|four|five|six|seven|eight|nine))\W{0,3}$/i;
-const CONTEXT = 300;
+const CONTEXT_CHARACTERS = 300;
+/** Fewer keys are a choice from a menu. */
+const FEWEST_KEYED_DIGITS = 4;
+/** A longer reply than "go on" ends a dictation. */
+const LONGEST_PROMPT_TO_GO_ON = 30;
 
 /** One for each turn. */
 export function passagesOf(turns: readonly Turn[]): Passage[] {
@@ -27,10 +31,9 @@ export function passagesOf(turns: readonly Turn[]): Passage[] {
   /** A number can take several turns to dictate, with a "go on" between them. */
   let dictating = '';
   return turns.map(({ speaker, text, tool, dtmf }) => {
-    const asked =
-      speaker === 'user'
-        ? `${dictating} ${request}${dtmf && text.length > 3 ? ' digits' : ''}`
-        : '';
+    // Keys that the user pressed are read as if digits had been asked for.
+    const keyed = dtmf && text.length >= FEWEST_KEYED_DIGITS ? ' digits' : '';
+    const asked = speaker === 'user' ? `${dictating} ${request}${keyed}` : '';
     const passage = {
       text: unescaped(text),
       speaker,
@@ -39,9 +42,9 @@ export function passagesOf(turns: readonly Turn[]): Passage[] {
       userSaid,
       subject,
     };
-    const end = text.slice(-CONTEXT);
+    const end = text.slice(-CONTEXT_CHARACTERS);
     if (speaker === 'user') {
-      dictating = ENDS_IN_DIGIT.test(end) ? `${asked} ${end}`.slice(-CONTEXT) : '';
+      dictating = ENDS_IN_DIGIT.test(end) ? `${asked} ${end}`.slice(-CONTEXT_CHARACTERS) : '';
       userSaid = end;
       request = '';
     } else if (speaker === 'system' || speaker === 'human') {
@@ -49,7 +52,7 @@ export function passagesOf(turns: readonly Turn[]): Passage[] {
         .split(/(?<=[.!?])\s/)
         .filter((sentence) => REQUEST.test(sentence))
         .join(' ');
-      if (end.length > 30) dictating = '';
+      if (end.length > LONGEST_PROMPT_TO_GO_ON) dictating = '';
     }
     return passage;
   });

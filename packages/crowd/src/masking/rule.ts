@@ -23,7 +23,7 @@ export interface Passage {
 export interface Span {
   readonly start: number;
   readonly end: number;
-  /** The word in its stand-in, such as "phone". */
+  /** The word in its placeholder, such as "phone". */
   readonly kind: string;
   /** The same for all spellings of a value. By default, its letters and digits. */
   readonly identity?: string;
@@ -31,7 +31,7 @@ export interface Span {
 
 export type Rule = (passage: Passage) => Iterable<Span>;
 
-/** The kind of a system's name. All such names share one stand-in. */
+/** The kind of a system's name. All such names share one placeholder. */
 export const ASSISTANT = 'assistant';
 
 export function anyOf(...sources: string[]): string {

@@ -49,7 +49,8 @@ export function shownDialog(
   const turns = dialog.turns.map((turn) => {
     if (turn.speaker !== 'system') return turn;
     const { speech, thoughts } = splitReasoning(turn.text);
-    for (const found of thoughts) hidden.push({ kind: 'reasoning', found, standIn: '', text: '' });
+    for (const found of thoughts)
+      hidden.push({ kind: 'reasoning', found, placeholder: '', text: '' });
     return { ...turn, text: speech };
   });
   const all = passagesOf(turns).map((passage, index) => {

@@ -15,7 +15,7 @@ export interface MaskingPreviewOptions {
 }
 
 export interface MaskedKind {
-  /** The word in its stand-ins, such as "phone". */
+  /** The word in its placeholders, such as "phone". */
   readonly name: string;
   count: number;
   readonly examples: { dialog: string; found: string; shown: string }[];
@@ -30,8 +30,9 @@ export interface MaskingPreview {
 /** How often each kind of value is hidden in some dialogs, commonest first. It holds no value. */
 export type HiddenCounts = readonly Pick<MaskedKind, 'name' | 'count'>[];
 
-const PAGE = 500;
-const CONTEXT = 30;
+const PAGE_DIALOGS = 500;
+/** On each side of an example's placeholder. */
+const CONTEXT_CHARACTERS = 30;
 
 /** What raters would not get to see. Nothing is written. */
 export async function previewMasking(
@@ -65,17 +66,17 @@ async function survey(
   const masker = await raterMasker(workspace, corpusId);
   const kinds = new Map<string, MaskedKind>();
   let [read, masked] = [0, 0];
-  for (const page of chunks(rowIds, PAGE)) {
+  for (const page of chunks(rowIds, PAGE_DIALOGS)) {
     for (const dialog of await dialogsByRowId(workspace.db, page)) {
       const { hidden } = shownDialog(dialog, masker, { instructions });
       if (hidden.length > 0) masked++;
-      for (const { kind: name, found, standIn, text } of hidden) {
+      for (const { kind: name, found, placeholder, text } of hidden) {
         const kind = kinds.get(name) ?? { name, count: 0, examples: [] };
         kinds.set(name, kind);
         kind.count++;
         const kept = kind.examples;
         if (kept.length < examples && kept.every((example) => example.found !== found)) {
-          kept.push({ dialog: dialog.id, found, shown: excerpt(text, standIn) });
+          kept.push({ dialog: dialog.id, found, shown: excerpt(text, placeholder) });
         }
       }
     }
@@ -85,8 +86,11 @@ async function survey(
   return { masked, kinds: [...kinds.values()].sort((a, b) => b.count - a.count) };
 }
 
-function excerpt(masked: string, standIn: string): string {
-  const at = masked.indexOf(standIn);
-  const [start, end] = [Math.max(0, at - CONTEXT), at + standIn.length + CONTEXT];
+function excerpt(masked: string, placeholder: string): string {
+  const at = masked.indexOf(placeholder);
+  const [start, end] = [
+    Math.max(0, at - CONTEXT_CHARACTERS),
+    at + placeholder.length + CONTEXT_CHARACTERS,
+  ];
   return `${start > 0 ? '…' : ''}${masked.slice(start, end)}${end < masked.length ? '…' : ''}`;
 }

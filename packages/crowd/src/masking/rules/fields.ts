@@ -93,6 +93,9 @@ const BARE = /[^\n\\,;&<>{}[\]|"*]{1,120}/y;
 const EMPTY =
   /^(?:null|none|nil|true|false|undefined|unknown|n\/a|str|string|required|\W*)$|^(?:your[ _]|[{<]|\$\{)/i;
 
+/** Of a record's keys, this many are looked at, which keeps the time linear. */
+const MOST_KEYS = 40;
+
 /** An object or an array. */
 interface Container {
   readonly name: string;
@@ -129,7 +132,7 @@ function* fieldsIn(text: string, toolName: string): Iterable<Field> {
     const start = index + token.length;
     opening = { name, at: start };
     if (!kinds.has(name)) kinds.set(name, kindOfKey(name));
-    if (record.keys.length < 40) record.keys.push(name);
+    if (record.keys.length < MOST_KEYS) record.keys.push(name);
     const kind = kinds.get(name);
     const isClosingTag = sign === '>' && text[index - 1] !== '<';
     if (!kind || isClosingTag) continue;
@@ -182,10 +185,15 @@ function privatePart(text: string, field: Field): Span[] {
   return [{ start, end: start + found.length, kind, identity }];
 }
 
-function settledKind({ kind, name, record, value, isDelimited }: Field): string | undefined {
+/** The kinds "part", "person" and "label" become a real one, or none, by their value and record. */
+function settledKind(field: Field): string | undefined {
+  const { kind, name, record, value, isDelimited } = field;
   if (kind === 'part') {
     const whole = kindOfKey(record.name);
-    if (whole === 'label' || whole === 'person') return /^[tv]/i.test(name) ? undefined : 'name';
+    if (whole === 'label' || whole === 'person') {
+      // A person's "first" and "last" are names, and their "text" or "value" is not.
+      return /^[tv]/i.test(name) ? undefined : 'name';
+    }
     return whole === 'part' ? undefined : whole;
   }
   if (kind === 'person') {
@@ -195,13 +203,19 @@ function settledKind({ kind, name, record, value, isDelimited }: Field): string 
     return isSureOf || isPersonName(value) ? 'name' : undefined;
   }
   if (kind !== 'label') return kind;
-  const owner = wordsOf(/ |_|[a-z]N/.test(name) ? name.slice(0, -4).trim() : record.name).trim();
-  if (isDelimited && ABOUT_PERSON.test(owner)) return 'name';
-  if (ABOUT_THING.test(owner) && !TRANSACTION.test(owner)) return undefined;
+  return namesPerson(field) ? 'name' : undefined;
+}
+
+/** For a field called "name", or "something name". */
+function namesPerson({ name, record, value, isDelimited }: Field): boolean {
+  const isCompound = / |_|[a-z]N/.test(name);
+  const owner = wordsOf(isCompound ? name.slice(0, -'name'.length) : record.name).trim();
+  if (isDelimited && ABOUT_PERSON.test(owner)) return true;
+  if (ABOUT_THING.test(owner) && !TRANSACTION.test(owner)) return false;
   const has = (pattern: RegExp) => record.keys.some((key) => pattern.test(wordsOf(key)));
   const isPersonal = isDelimited && has(PERSONAL);
-  if (has(OF_THINGS_ONLY) && !isPersonal) return undefined;
+  if (has(OF_THINGS_ONLY) && !isPersonal) return false;
   const hasGivenName = classOf(value.split(' ')[0] ?? '') === 'given';
   const signs = [isPersonName(value), hasGivenName, isPersonal, !has(ABOUT_THING)];
-  return signs.filter(Boolean).length >= 2 ? 'name' : undefined;
+  return signs.filter(Boolean).length >= 2;
 }

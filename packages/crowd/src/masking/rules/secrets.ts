@@ -32,6 +32,9 @@ const ANNOUNCED = new RegExp(
 );
 const WORD = /[^\s"'`]{4,200}/g;
 const ASKS = new RegExp(String.raw`\b(?:your|the)(?: \w+)? ${NOUN}\b`, 'iu');
+/** A longer turn is more than the secret that was asked for. */
+const LONGEST_ANSWER = 60;
+/** What is said of a password, as in "my password is wrong". */
 const STATE =
   /(?:ed|ing|ble|ive)$|^(?:(?:in)?(?:valid|correct|secure)|wrong|right|weak|strong|long|short|old|new|fine|ok|okay|good|bad|safe|blank|empty|gone|lost|stolen|broken|reset|private|secret|different)$/;
 
@@ -64,7 +67,7 @@ export const secrets: Rule = function* ({ text, asked }) {
     const isOdd = word.length > 3 && isUnlikeWords(word) && !isCode(word);
     if (word && (isPlain || isOdd)) yield secret(start, word);
   }
-  if (text.length > 60 || !ASKS.test(asked)) return;
+  if (text.length > LONGEST_ANSWER || !ASKS.test(asked)) return;
   for (const { 0: word, index } of text.matchAll(WORD)) {
     if (isUnlikeWords(word) || (word === text.trim() && isUnknownWord(word))) {
       yield secret(index, withoutPunctuation(word));

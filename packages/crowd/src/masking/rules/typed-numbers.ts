@@ -74,6 +74,16 @@ const CODE = /```[^`]*(?:`{1,2}[^`]+)*(?:```)?|`(?=[^`\n]{0,200}[=(])[^`\n]{1,20
 const PHONE_SHAPED = /^\d{3}\D+\d{3,4}\D+\d{4}$|^\d(?:\D+\d)+$/;
 const ASSIGNMENT = /(?:\w (?:[<>]=?|[=!]==?|[-+*/%:]?=) |[a-z]\(|(?:^|\n) *return )$/i;
 
+const WHOLE_NUMBER = /^\(?[1-9]\d*$/;
+/** But not 555.0134, which is a phone number. */
+const DECIMAL = /^(?!\d{3}\.\d{4}$)\(?\d+\.\d+$/;
+const THOUSANDS = /^(?:\d{1,2}(?:\.\d{3}){2}|\d(?:[. ]\d{3}){2,}|[1-9][\d. ]*00[. ]?000)$/;
+const BINARY = /^[01]{8}[01 ]*$/;
+const SUBTRACTION = /^\(?(?:[1-9]\d{0,3} - )+[1-9]\d{0,3}$/;
+/** The major card networks' numbers start so. */
+const CARD_ISSUER = /^[3-6]/;
+const PRIVATE_VARIABLE = /phone|tel|ssn|card/i;
+
 export const typedNumbers: Rule = function* (passage) {
   const { text } = passage;
   if (!/\p{Nd}/u.test(text)) return;
@@ -112,22 +122,19 @@ function isQuantity(
 ): boolean {
   const lead = before(text, index, 32);
   const tail = after(text, index + found.length, 24);
-  const isPlain = /^\(?[1-9]\d*$/.test(found);
+  const isPlain = WHOLE_NUMBER.test(found);
   if (found.startsWith('+')) return false;
   if (MEASURED.test(lead) || UNIT.test(tail)) return true;
   const around = [/[\da-f-]*$/i.exec(lead), found, /^[\da-f-]*/i.exec(tail)].join('');
   if (HASH.test(around) && /^[\d-]+$/.test(found) && kind !== 'card') return true;
   if (isPlain && (OPERATOR_BEFORE.test(lead) || OPERATOR_AFTER.test(tail))) return true;
-  if (/^\(?\d+\.\d+$/.test(found) && !/^\d{3}\.\d{4}$/.test(found)) return true;
-  if (kind === 'card' && /^[3-6]/.test(found)) return false;
+  if (DECIMAL.test(found)) return true;
+  if (kind === 'card' && CARD_ISSUER.test(found)) return false;
   const isCode = isInCode || ASSIGNMENT.test(lead);
-  if (isCode && (isPlain || /^[\d_]+$/.test(found)) && !/phone|tel|ssn|card/i.test(lead))
-    return true;
+  if (isCode && (isPlain || /^[\d_]+$/.test(found)) && !PRIVATE_VARIABLE.test(lead)) return true;
   if (IDENTIFIER.test(`${asked} ${lead}`)) return false;
-  if (/^(?:\d{1,2}(?:\.\d{3}){2}|\d(?:[. ]\d{3}){2,}|[1-9][\d. ]*00[. ]?000)$/.test(found))
-    return true;
-  if (/^[01]{8}[01 ]*$/.test(found)) return true;
-  if (/^\(?(?:[1-9]\d{0,3} - )+[1-9]\d{0,3}$/.test(found) && !PHONE_SHAPED.test(found)) return true;
+  if (THOUSANDS.test(found) || BINARY.test(found)) return true;
+  if (SUBTRACTION.test(found) && !PHONE_SHAPED.test(found)) return true;
   if (!isPlain) return isSeries(found);
   return (
     (speaker !== 'user' && (CALCULATION.test(userSaid) || /calc|math/i.test(toolName))) ||
