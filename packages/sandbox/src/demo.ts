@@ -4,6 +4,7 @@ import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { DEFAULT_SEED, seededRandom } from '@dialometer/core/random';
 import type { Reporter } from '@dialometer/core/reporter';
+import { DAY_SECONDS } from '@dialometer/core/time';
 import { auditJudges, type JudgeAudit } from '@dialometer/pipeline/audit/audit-judges';
 import { closeHits } from '@dialometer/pipeline/batches/close';
 import { collectHits } from '@dialometer/pipeline/batches/collect';
@@ -50,11 +51,13 @@ export interface Demo {
 
 const CALLS = 4000;
 /** The calls are spread over it, so that the report has a trend. */
-const WEEK = { start: Date.UTC(2026, 2, 2), length: 7 * 86_400_000 };
+const WEEK = { start: Date.UTC(2026, 2, 2), length: 7 * DAY_SECONDS * 1000 };
 const SAMPLE = 200;
 const JUDGED = 400;
 /** The simulated judge is this much too kind to the older version, in points of the scale. */
 const FAVOUR = { system: 'v1', points: 0.8 };
+/** The standard deviation of its errors. */
+const JUDGE_NOISE = 0.7;
 const GOOD_FROM = 4;
 
 /** The whole job on simulated calls, with simulated raters on the MTurk stand-in. */
@@ -129,22 +132,15 @@ async function judgeSample(workspace: Workspace, calls: readonly SimulatedDialog
   const opinions = new Map(
     calls.map(({ dialog: { id, system }, trueRating }) => [
       id,
-      trueRating + 0.7 * random.normal() + (system === FAVOUR.system ? FAVOUR.points : 0),
+      trueRating + JUDGE_NOISE * random.normal() + (system === FAVOUR.system ? FAVOUR.points : 0),
     ]),
   );
   // Masking every call for the stand-in would take longer than the judging.
   const { corpus, questionnaire } = await resolveScope(workspace, {});
   const selection = { corpusId: corpus.id, questionnaire: questionnaire.id, sample: JUDGED };
   const { ids: rowIds } = await dialogsToJudge(workspace.db, selection);
-  const standIn = await startJudge({
-    judge: await judgeOfDialogs(
-      workspace,
-      ({ id }) =>
-        () =>
-          opinions.get(id),
-      { rowIds },
-    ),
-  });
+  const replyTo = (dialog: { id: string }) => () => opinions.get(dialog.id);
+  const standIn = await startJudge({ judge: await judgeOfDialogs(workspace, replyTo, { rowIds }) });
   const { endpoint, environment } = standIn;
   const options = { model: 'simulated-judge', sample: JUDGED, concurrency: 32, yes: true };
   await runJudge(workspace, { ...options, endpoint, environment }).finally(standIn.close);

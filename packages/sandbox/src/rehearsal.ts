@@ -125,15 +125,10 @@ async function simulateTrueRatings({ db }: Workspace, copy: Copy, corpusId: numb
 
 async function runBatch(scratch: Workspace, copy: Copy, options: RehearsalOptions) {
   const { corpus, questionnaire, dialogs } = copy;
-  const {
-    platform = 'prolific',
-    seed = DEFAULT_SEED,
-    raters,
-    dialogsPerHit,
-    gold,
-    checks,
-  } = options;
-  const { minutes, timeLimit, rewardCents, currency } = options;
+  const { platform = 'prolific', seed = DEFAULT_SEED, currency } = options;
+  // Only these are passed on. The options that choose dialogs have already done so.
+  const { raters, dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents } = options;
+  const terms = { raters, dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents, currency };
   const { id: corpusId } = await resolveCorpus(scratch, corpus);
   const trueRating = await simulateTrueRatings(scratch, copy, corpusId, seed);
   const standIn = await startStandIn[platform]();
@@ -144,18 +139,15 @@ async function runBatch(scratch: Workspace, copy: Copy, options: RehearsalOption
     const step = { corpus, environment: standIn?.environment ?? {}, confirm: async () => true };
     const publication = await publishHits(scratch, {
       ...step,
-      ...{
-        platform,
-        endpoint: standIn?.endpoint,
-        fluentIn: ANY_LANGUAGE,
-        questionnaire,
-        dialogs,
-        seed,
-        raters,
-      },
-      ...{ dialogsPerHit, gold, checks, minutes, timeLimit, rewardCents, currency },
+      ...terms,
+      platform,
+      endpoint: standIn?.endpoint,
+      fluentIn: ANY_LANGUAGE,
+      questionnaire,
+      dialogs,
+      seed,
     });
-    const round = async (seed: number, carelessShare: number) => {
+    const rateAndValidate = async (seed: number, carelessShare: number) => {
       await simulateCrowd(scratch, {
         batch: Number(publication.batch),
         standIn,
@@ -166,9 +158,9 @@ async function runBatch(scratch: Workspace, copy: Copy, options: RehearsalOption
       await collectHits(scratch, step);
       return validateLabels(scratch, { corpus });
     };
-    const { ratings, rules } = await round(seed, CARELESS_SHARE);
+    const { ratings, rules } = await rateAndValidate(seed, CARELESS_SHARE);
     const { places } = await topUpHits(scratch, { ...step, budgetCents: MOST_CENTS });
-    await round(seed + 1, 0);
+    await rateAndValidate(seed + 1, 0);
     if (standIn) await reviewHits(scratch, step);
     const { spending, dialogs: done } = await closeHits(scratch, step);
     return {

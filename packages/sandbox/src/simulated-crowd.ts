@@ -18,7 +18,7 @@ import { questionnaireByRowId, targetOf } from '@dialometer/store/questionnaires
 import { addInvitations } from '@dialometer/store/rating/invitations';
 import type { MTurkStandIn } from './mturk/stand-in.ts';
 import type { ProlificStandIn } from './prolific/stand-in.ts';
-import { type SimulatedAnswers, SimulatedRater } from './simulated-rater.ts';
+import { SimulatedRater, type SimulatedStep } from './simulated-rater.ts';
 
 export interface CrowdOptions {
   readonly batch: number;
@@ -40,9 +40,9 @@ interface Crowd {
   readonly batch: Batch;
   readonly random: Random;
   readonly limit: number;
-  /** A new rater, with a number that nobody in this batch has had. */
-  recruit(): { number: string; rater: SimulatedRater };
-  rate(rater: SimulatedRater, items: readonly Item[]): Promise<SimulatedAnswers[]>;
+  /** A new rater, with an id that nobody in this batch has had. */
+  recruit(): { id: string; rater: SimulatedRater };
+  rate(rater: SimulatedRater, items: readonly Item[]): Promise<SimulatedStep[]>;
 }
 
 /** Simulated raters' ids look like a platform's, but start as no real one does. */
@@ -80,10 +80,8 @@ export async function playRaters(workspace: Workspace, options: CrowdOptions): P
       // Evenly spaced, so that a small crowd has its share of them too.
       const carelessOf = (count: number) => Math.round(count * carelessShare);
       const rater = new SimulatedRater(random, carelessOf(recruited) > carelessOf(recruited - 1));
-      const number = [0xffff0000 + batch.id, seed, recruited].map((n) =>
-        n.toString(16).padStart(8, '0'),
-      );
-      return { number: number.join(''), rater };
+      const parts = [0xffff0000 + batch.id, seed, recruited];
+      return { id: parts.map((part) => part.toString(16).padStart(8, '0')).join(''), rater };
     },
     async rate(rater, items) {
       const dialogs = await dialogsOfItems(db, items);
@@ -108,20 +106,15 @@ async function workOnMTurk(crowd: Crowd, { account }: MTurkStandIn): Promise<num
   while (done < crowd.limit) {
     open = open.filter(({ remoteId }) => account.available(account.hit(remoteId)) > 0);
     if (open.length === 0) break;
-    const { number, rater } = crowd.recruit();
-    for (const { remoteId, hitId } of random.sample(
-      open,
-      Math.min(HITS_EACH, crowd.limit - done),
-    )) {
-      const assignment = account.accept(remoteId, `A${number.toUpperCase()}`);
+    const { id, rater } = crowd.recruit();
+    const chosen = random.sample(open, Math.min(HITS_EACH, crowd.limit - done));
+    for (const { remoteId, hitId } of chosen) {
+      const assignment = account.accept(remoteId, `A${id.toUpperCase()}`);
       if (!assignment || hitId === null) continue;
       const answers = await crowd.rate(rater, await itemsOfHit(workspace.db, hitId));
       const fields = Object.assign({}, ...answers.map(({ posted }) => posted));
-      account.submit(
-        assignment,
-        fields,
-        sumOf(answers, ({ seconds }) => seconds),
-      );
+      const seconds = sumOf(answers, ({ seconds }) => seconds);
+      account.submit(assignment, fields, seconds);
       done++;
     }
   }
@@ -137,8 +130,8 @@ async function workFromProlific(crowd: Crowd, standIn: ProlificStandIn): Promise
   // The study's earlier participants are turned away, and so is everyone once it is full.
   const known = account.submissions.size;
   for (let turnedAway = 0; study && done < crowd.limit && turnedAway <= known; ) {
-    const { number, rater } = crowd.recruit();
-    const joined = account.join(study.remoteId, number);
+    const { id, rater } = crowd.recruit();
+    const joined = account.join(study.remoteId, id);
     if (!joined) {
       turnedAway++;
       continue;
@@ -156,21 +149,19 @@ async function workFromProlific(crowd: Crowd, standIn: ProlificStandIn): Promise
 async function workDirectly(crowd: Crowd): Promise<number> {
   const { workspace, batch } = crowd;
   const hits = await progressOfHits(workspace.db, batch.id);
-  const limit = Math.min(
-    crowd.limit,
-    sumOf(hits, ({ places, finished }) => places - finished),
-  );
+  const openPlaces = sumOf(hits, ({ places, finished }) => places - finished);
+  const limit = Math.min(crowd.limit, openPlaces);
   const visit = pageVisitor(crowd, {});
   let done = 0;
-  for (let before = -1; done > before && done < limit; ) {
-    before = done;
-    const { number, rater } = crowd.recruit();
-    const [invitation] = await addInvitations(workspace.db, batch.id, [
-      { name: number, token: newSecret() },
-    ]);
-    const link = { token: invitation?.token as string, query: new URLSearchParams() };
+  while (done < limit) {
+    const { id, rater } = crowd.recruit();
+    const invited = { name: id, token: newSecret() };
+    const [{ token } = invited] = await addInvitations(workspace.db, batch.id, [invited]);
+    const link = { token, query: new URLSearchParams() };
+    const before = done;
     const goal = Math.min(limit, done + HITS_EACH);
     while (done < goal && (await visit(rater, link)) !== undefined) done++;
+    if (done === before) break;
   }
   return done;
 }

@@ -4,8 +4,9 @@ import type { Random } from '@dialometer/core/random';
 import { postedAnswer } from '@dialometer/crowd/form/answers';
 import type { Field } from '@dialometer/crowd/form/fields';
 import { secondsForSheet } from '@dialometer/pipeline/publishing/work-time';
+import { clamp } from '@dialometer/stats/arithmetic';
 
-export interface SimulatedAnswers {
+export interface SimulatedStep {
   readonly posted: Record<string, string>;
   readonly seconds: number;
 }
@@ -33,7 +34,7 @@ export class SimulatedRater {
     fields: readonly Field[],
     quality: number,
     other = quality,
-  ): SimulatedAnswers {
+  ): SimulatedStep {
     const random = this.#random;
     const posted = fields.map((field) => {
       const { question, instructed, side, replies } = field;
@@ -56,7 +57,7 @@ export function answerAt(
   position: number,
   replies: readonly number[] = [],
 ): Answer {
-  const share = Math.min(1, Math.max(0, position));
+  const share = clamp(position, 0, 1);
   if (question.type === 'text') {
     if (!question.options) return 'A simulated comment.';
     // Only the lower half of the scale has a failure to tick.

@@ -101,7 +101,6 @@ export interface Submission extends SubmissionRef {
 interface Bonus {
   /** Ours, and the same in every attempt. */
   readonly key: string;
-
   readonly submission: SubmissionRef;
   readonly cents: number;
   readonly reason: string;

@@ -1,6 +1,6 @@
 // Rules that need only the record of the assignment itself.
 
-import { groupBy, sumOf } from '@dialometer/core/collections';
+import { append, groupBy, sumOf } from '@dialometer/core/collections';
 import { counted, listed, percent } from '@dialometer/core/phrases';
 import { type Response, ratingCount } from '@dialometer/core/response';
 import type { RuleLimits } from '@dialometer/core/rule-settings';
@@ -124,41 +124,39 @@ export function rejected(): Rule {
   );
 }
 
-/** A rater has one voice on an item: of the used responses, the first of the fullest. */
+/** A rater counts once on an item. Of their used responses, the first with the most ratings stays. */
 export const repeat: Rule = {
   name: 'repeat',
   *check(work, isUsed) {
     const { questions } = work.questionnaire;
     const preferences = questions.filter(({ type }) => type === 'preference').map(({ id }) => id);
-    function overlap(a: Response, b: Response): boolean {
-      const isSamePair = a.otherDialog === b.otherDialog;
-      return (
-        [...a.answers.keys()].some(
-          (id) => b.answers.has(id) && (isSamePair || !preferences.includes(id)),
-        ) ||
-        [...(a.turnAnswers ?? [])].some(([id, turns]) =>
-          [...turns.keys()].some((turn) => b.turnAnswers?.get(id)?.has(turn)),
-        )
-      );
-    }
-
     for (const responses of byRater(work).values()) {
-      const earlier = new Map<number, Response[]>();
-      for (const response of responses
-        .filter(isUsed)
-        .sort((a, b) => ratingCount(b) - ratingCount(a))) {
-        const voices = earlier.get(response.dialog) ?? [];
-        const first = voices.find((voice) => overlap(response, voice));
-        if (!first) earlier.set(response.dialog, [...voices, response]);
+      const kept = new Map<number, Response[]>();
+      const fullestFirst = responses.filter(isUsed).sort((a, b) => ratingCount(b) - ratingCount(a));
+      for (const response of fullestFirst) {
+        const first = kept
+          .get(response.dialog)
+          ?.find((one) => shareAnItem(response, one, preferences));
+        if (!first) append(kept, response.dialog, response);
         else {
-          const evidence = { usedAssignment: first.assignment.id };
+          const reason = 'rated this dialog in another assignment too';
           yield {
             responses: [response],
-            reason: 'rated this dialog in another assignment too',
-            evidence,
+            reason,
+            evidence: { usedAssignment: first.assignment.id },
           };
         }
       }
     }
   },
 };
+
+/** Whether two responses to one dialog answer the same question about the same item. */
+function shareAnItem(a: Response, b: Response, preferences: readonly string[]): boolean {
+  const isSamePair = a.otherDialog === b.otherDialog;
+  const isInBoth = (id: string) => b.answers.has(id) && (isSamePair || !preferences.includes(id));
+  if ([...a.answers.keys()].some(isInBoth)) return true;
+  return [...(a.turnAnswers ?? [])].some(([id, turns]) =>
+    [...turns.keys()].some((turn) => b.turnAnswers?.get(id)?.has(turn)),
+  );
+}

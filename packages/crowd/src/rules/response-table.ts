@@ -33,11 +33,8 @@ export function responseTable(question: Question, responses: readonly Response[]
   }
 
   for (const response of responses) {
-    const {
-      dialog,
-      otherDialog,
-      assignment: { rater },
-    } = response;
+    const { dialog, otherDialog } = response;
+    const { rater } = response.assignment;
     for (const [turn, value] of response.turnAnswers?.get(question.id) ?? []) {
       rows.push({ dialog: numberOf({ dialog, turn }), rater, value, response });
     }
@@ -49,12 +46,8 @@ export function responseTable(question: Question, responses: readonly Response[]
       const reversed = numbers.get(`${otherDialog} ${dialog}`);
       const level = (WINNERS as readonly Answer[]).indexOf(value);
       const turned = reversed === undefined ? level : WINNERS.length - 1 - level;
-      rows.push({
-        dialog: reversed ?? numberOf({ dialog, otherDialog }),
-        rater,
-        value: turned,
-        response,
-      });
+      const pair = reversed ?? numberOf({ dialog, otherDialog });
+      rows.push({ dialog: pair, rater, value: turned, response });
     } else rows.push({ dialog, rater, value, response });
   }
 

@@ -9,7 +9,7 @@ import schema from '../../../../schemas/dialog.schema.json' with { type: 'json' 
 import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
 import { LIMITS } from '../input/limits.ts';
 import { timeOf } from '../input/times.ts';
-import { idOf, storable } from '../input/values.ts';
+import { idOf, storable, withSortedKeys } from '../input/values.ts';
 import type { Draft } from './piece.ts';
 
 export const checkDialog = schemaCheck<Dialog>(
@@ -206,13 +206,6 @@ function reordered(turn: Fields, note: (note: string) => void): Fields {
   if (turn.text === null) return reordered({ ...ordered, text: '' }, note);
   if (isFields(turn.tool)) ordered.tool = withSortedKeys(turn.tool);
   return ordered;
-}
-
-export function withSortedKeys(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withSortedKeys);
-  if (!isFields(value) || value instanceof Date) return value;
-  const keys = Object.keys(value).sort();
-  return Object.fromEntries(keys.map((key) => [storable(key), withSortedKeys(value[key])]));
 }
 
 function storableJson(value: unknown): string {

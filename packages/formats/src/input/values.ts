@@ -2,7 +2,7 @@
 
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
-import { isBlank } from './fields.ts';
+import { isBlank, isFields } from './fields.ts';
 import { LIMITS } from './limits.ts';
 
 /** An id stays as written: "007" is not "7". */
@@ -20,6 +20,14 @@ export function idOf(value: unknown, field: string): string | undefined {
 /** PostgreSQL can store neither NUL nor half of a surrogate pair. */
 export function storable(text: string): string {
   return text.replace(/[\0\p{Cs}]/gu, (character) => (character === '\0' ? '' : '�'));
+}
+
+/** A copy whose JSON is the same in whatever order the keys came, with keys that can be stored. */
+export function withSortedKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  if (!isFields(value) || value instanceof Date) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [storable(key), withSortedKeys(value[key])]));
 }
 
 /** Any value as text, with JSON for what is not a string. */

@@ -15,9 +15,9 @@ export interface BatchOptions {
 export async function chooseBatches(workspace: Workspace, options: BatchOptions): Promise<Batch[]> {
   const corpus =
     options.corpus === undefined ? undefined : await resolveCorpus(workspace, options.corpus);
-  const batches = (await listBatches(workspace.db)).filter(
-    ({ id, corpusId }) => id === (options.batch ?? id) && corpusId === (corpus?.id ?? corpusId),
-  );
+  const batches = (await listBatches(workspace.db))
+    .filter(({ id }) => options.batch === undefined || id === options.batch)
+    .filter(({ corpusId }) => corpus === undefined || corpusId === corpus.id);
   if (batches.length > 0 || options.batch === undefined) return batches;
   throw new DialometerError('not-found', `There is no batch ${options.batch}`, {
     remedy: advice`${step('hitStatus')} lists the batches.`,

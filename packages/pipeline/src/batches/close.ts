@@ -5,7 +5,7 @@ import { atomically } from '@dialometer/store/database';
 import type { Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatch, chooseBatches } from './choose-batch.ts';
 import { eachAtOnce } from './each-at-once.ts';
-import { collect } from './fetch-work.ts';
+import { collectBatch } from './fetch-work.ts';
 import { recoverListings } from './listings.ts';
 import { type ConnectedBatch, connectBatch, type PlatformOptions } from './platform-of.ts';
 import { type BatchStatus, batchStatus, stateOf } from './status.ts';
@@ -47,6 +47,6 @@ async function stopListings(connected: ConnectedBatch): Promise<string[]> {
     if ((await market.stop(remoteId)) > 0) busy.add(key);
   });
   // Only now is it known what is owed, so only now may the rest of the budget be freed.
-  await collect(connected, ({ live }) => live);
+  await collectBatch(connected, ({ live }) => live);
   return listings.map(({ key }) => key).filter((key) => !busy.has(key));
 }

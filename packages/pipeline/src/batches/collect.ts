@@ -2,7 +2,7 @@ import { isPaid } from '@dialometer/store/batches/batches';
 import type { AdvanceOptions } from '../rounds/advance.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatches } from './choose-batch.ts';
-import { collect } from './fetch-work.ts';
+import { collectBatch } from './fetch-work.ts';
 import { connectBatch } from './platform-of.ts';
 import { type BatchStatus, batchStatus } from './status.ts';
 
@@ -30,7 +30,7 @@ export async function collectHits(
       const { advanceBatch } = await import('../rounds/advance.ts');
       collected += await advanceBatch(workspace, batch, options);
     } else if (isDue && isPaid(batch)) {
-      collected += await collect(await connectBatch(workspace, batch, options));
+      collected += await collectBatch(await connectBatch(workspace, batch, options));
     }
     batches.push(await batchStatus(workspace, batch.id));
   }

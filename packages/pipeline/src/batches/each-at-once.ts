@@ -1,6 +1,8 @@
 import PQueue from 'p-queue';
 import type { Workspace } from '../workspace/workspace.ts';
 
+const CONCURRENCY = 4;
+
 /** Works on a few items at a time. After a failure it lets those finish, and starts no more. */
 export async function eachAtOnce<Item>(
   { reporter }: Workspace,
@@ -8,7 +10,7 @@ export async function eachAtOnce<Item>(
   items: readonly Item[],
   work: (item: Item) => Promise<unknown>,
 ): Promise<void> {
-  const queue = new PQueue({ concurrency: 4 });
+  const queue = new PQueue({ concurrency: CONCURRENCY });
   const failures: unknown[] = [];
   let done = 0;
   await queue.addAll(

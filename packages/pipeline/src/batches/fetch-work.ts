@@ -22,7 +22,10 @@ import type { ConnectedBatch } from './platform-of.ts';
 type ListingFilter = (listing: CreatedListing) => boolean;
 
 /** Reads the listings that can have changed, or `only` some. Returns how much work was new. */
-export async function collect(connected: ConnectedBatch, only?: ListingFilter): Promise<number> {
+export async function collectBatch(
+  connected: ConnectedBatch,
+  only?: ListingFilter,
+): Promise<number> {
   const { collected, idle } = await fetchWork(connected, only);
   await keepFilled(connected, idle);
   return collected;
@@ -45,7 +48,7 @@ export async function fetchWork(
   let collected = 0;
 
   await eachAtOnce(workspace, 'Collecting', listings, async (listing) => {
-    // What was full when it was closed can start again as soon as a place comes free.
+    // A listing that was full when it was closed can start again as soon as a place comes free.
     if (listing.ended) await market.stop(listing.remoteId);
     const state = await market.read(listing.remoteId);
     const { submissions } = state;
@@ -113,7 +116,7 @@ async function refill(
   );
 }
 
-/** Whoever the platform is going to send, and we are going to pay, must find something to do. Returns the surplus. */
+/** Adds a place for each surplus recruit, who will be paid and must find work. Returns the surplus. */
 async function provideWork(db: Database, batch: PaidBatch): Promise<number> {
   await lockBatch(db, batch.id);
   const [study] = await listingsOf(db, batch.id);

@@ -55,7 +55,7 @@ export async function offerListings(
   const { workspace, batch, market } = connected;
   const { db } = workspace;
   const isClosed = async () => (await batchById(db, batch.id)).state === 'closed';
-  const describe = await describer(connected);
+  const listingOf = await listingBuilder(connected);
   const due = (await recoverListings(connected)).filter(
     (listing) => listing.offered < listing.ordered || renewed(listing),
   );
@@ -63,7 +63,7 @@ export async function offerListings(
     if (!(await markSent(db, listing))) return;
     const { remoteId, places } = isCreated(listing)
       ? { remoteId: listing.remoteId, places: 0 }
-      : await create(connected, describe(listing));
+      : await create(connected, listingOf(listing));
     if (places < listing.ordered) {
       await market.offer(remoteId, listing.ordered + (await extraPlacesOf(db, listing.key)));
       await recordOffered(db, listing.key, listing.ordered);
@@ -74,6 +74,7 @@ export async function offerListings(
   await setState(db, batch.id, 'open');
 }
 
+/** Of two commands that create the same listing, the one that records it second discards its own. */
 async function create({ workspace, market }: ConnectedBatch, listing: Listing) {
   const created = await market.create(listing);
   const first = (await recordRemoteId(workspace.db, listing.key, created)) ?? created.remoteId;
@@ -82,7 +83,7 @@ async function create({ workspace, market }: ConnectedBatch, listing: Listing) {
   return { remoteId: first, places: 0 };
 }
 
-async function describer({ workspace, batch }: ConnectedBatch) {
+async function listingBuilder({ workspace, batch }: ConnectedBatch) {
   const { db } = workspace;
   const questionnaire = await questionnaireByRowId(db, batch.questionnaireId);
   const formOf = await hitForms(workspace, batch.corpusId, questionnaire);

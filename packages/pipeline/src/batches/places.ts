@@ -14,13 +14,11 @@ export function surplusRecruits(
   hits: readonly HitProgress[],
   attempts: readonly Attempt[],
 ): number {
-  const openWork = sumOf(hits, ({ places, finished }) => places - finished);
-  return ordered - attempts.filter(usesUpAPlace).length - openWork;
+  return ordered - attempts.filter(usesUpAPlace).length - sumOf(hits, openPlacesOf);
 }
 
 function usesUpAPlace({ submission, work }: Attempt): boolean {
   if (submission?.extraPlace) return false;
-
   const status = submission?.status ?? 'working';
   return status === 'submitted' || status === 'approved' || (status === 'working' && work !== null);
 }
@@ -28,11 +26,16 @@ function usesUpAPlace({ submission, work }: Attempt): boolean {
 /** The places that a HIT needs, beyond its open ones, to give each dialog `raters` used ratings. */
 export function shortfallOf(hit: HitProgress, raters: number): number {
   if (hit.lapsed) return 0;
-  return Math.max(0, raters - Math.min(raters, ...attainable(hit)) - (hit.places - hit.finished));
+  const fewestUsed = Math.min(raters, ...unblockedCounts(hit));
+  return Math.max(0, raters - fewestUsed - openPlacesOf(hit));
 }
 
-/** The used ratings of the dialogs for which more raters would not just be excluded again. */
-function attainable({ used, blockedBy }: HitProgress): number[] {
+function openPlacesOf({ places, finished }: HitProgress): number {
+  return places - finished;
+}
+
+/** How many used ratings each dialog has, but for those whose further ratings would be excluded too. */
+function unblockedCounts({ used, blockedBy }: HitProgress): number[] {
   return used.filter((_, index) => !blockedBy[index]);
 }
 
@@ -44,15 +47,15 @@ export function blockedDialogs(hits: readonly HitProgress[], raters: number) {
   return Array.from(groupBy(rules, String), ([rule, { length }]) => ({ rule, dialogs: length }));
 }
 
-/** Deals out `count` further places, each to the HIT that has the fewest used ratings to expect. */
+/** Gives `count` further places, each to the HIT that has the fewest used ratings to expect. */
 export function spreadPlaces(hits: readonly HitProgress[], count: number) {
   const shares = hits
     .filter(({ used }) => used.length > 0)
     .map((hit) => {
-      const least = Math.min(...attainable(hit));
-      return { id: hit.id, added: 0, expected: least + hit.places - hit.finished };
+      const least = Math.min(...unblockedCounts(hit));
+      return { id: hit.id, added: 0, expected: least + openPlacesOf(hit) };
     });
-  for (let dealt = 0; dealt < count && shares.length > 0; dealt++) {
+  for (let given = 0; given < count && shares.length > 0; given++) {
     const neediest = shares.reduce((a, b) => (b.expected < a.expected ? b : a));
     neediest.added++;
     neediest.expected++;

@@ -16,7 +16,7 @@ import {
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { type BatchOptions, chooseBatch } from './choose-batch.ts';
 import { type ConsentOptions, requireConsent } from './consent.ts';
-import { collect } from './fetch-work.ts';
+import { collectBatch } from './fetch-work.ts';
 import { offerListings } from './listings.ts';
 import { blockedDialogs, shortfallOf, surplusRecruits } from './places.ts';
 import { connectBatch, type PlatformOptions, platformOf } from './platform-of.ts';
@@ -48,7 +48,7 @@ export async function topUpHits(opened: Workspace, options: TopUpOptions): Promi
   requireOpen(batch);
   const connected =
     isPaid(batch) && !options.dryRun ? await connectBatch(workspace, batch, options) : undefined;
-  if (connected) await collect(connected, ({ live }) => live);
+  if (connected) await collectBatch(connected, ({ live }) => live);
 
   const marketplace = isPaid(batch) ? platformOf(workspace, batch).marketplace : undefined;
   const mostPlaces = marketplace?.mostPlaces?.(batch.ratersPerDialog) ?? Infinity;
@@ -108,7 +108,6 @@ async function orderAtMost(
 
 async function needsOf(db: Database, batch: Batch, mostPlaces: number) {
   const hits = await progressOfHits(db, batch.id);
-
   const needs = hits.map((hit) => {
     const missing = shortfallOf(hit, batch.ratersPerDialog);
     return { id: hit.id, missing, added: Math.min(missing, mostPlaces - hit.places) };

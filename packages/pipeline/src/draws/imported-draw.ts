@@ -10,6 +10,9 @@ import {
 import { drawnDialogs } from '@dialometer/store/draws/reach';
 import { type Scope, scopeKeyOf } from '../scope/scope.ts';
 
+/** Standard deviations of a Poisson count. */
+const DEVIATIONS_BEYOND_CHANCE = 3;
+
 /**
  * Records the dialogs that an import rates as hand-picked, or else as a random sample within each
  * system. Call it in the import's last transaction. Returns the number of dialogs that no draw had
@@ -73,7 +76,7 @@ function strataOf(
   const neverTaken = sumOf(systems, ({ size }) => size) - (known.length - fresh.length);
   const expected = picked.length * (fresh.length / neverTaken || 0);
   const repeated = picked.filter(({ isSampled }) => isSampled).length;
-  const isRepeat = repeated > expected + 3 * Math.sqrt(expected);
+  const isRepeat = repeated > expected + DEVIATIONS_BEYOND_CHANCE * Math.sqrt(expected);
   const bySystem = groupBy(known, ({ system }) => system);
   return systems
     .map(({ system, size }) => {

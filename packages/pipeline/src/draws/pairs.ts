@@ -4,11 +4,14 @@ import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import type { Random } from '@dialometer/core/random';
 
-export interface Attempt {
+/** One system's dialog for a task. */
+interface Trial {
   readonly id: number;
   readonly system: string;
   readonly task?: string | null | undefined;
 }
+
+type DrawableTrial = Trial & { readonly isDrawn: boolean };
 
 export function lacksPartners(cause: string): DialometerError {
   return new DialometerError('not-ready', cause, {
@@ -18,7 +21,7 @@ export function lacksPartners(cause: string): DialometerError {
 }
 
 /** The tasks that several systems have tried, each with its dialogs in random order. */
-function sharedTasks<Dialog extends Attempt>(dialogs: readonly Dialog[], random: Random) {
+function sharedTasks<Dialog extends Trial>(dialogs: readonly Dialog[], random: Random) {
   const byTask = groupBy(
     dialogs.filter(({ task }) => task != null),
     ({ task }) => task,
@@ -33,28 +36,13 @@ function sharedTasks<Dialog extends Attempt>(dialogs: readonly Dialog[], random:
  * system's dialog is joined by one that was drawn before, if there is no other.
  */
 export function matchedSample(
-  dialogs: readonly (Attempt & { readonly isDrawn: boolean })[],
+  dialogs: readonly DrawableTrial[],
   size: number,
   random: Random,
 ): number[][] {
   const tasks = sharedTasks(dialogs, random);
   if (tasks.length === 0) throw lacksPartners('No two systems have dialogs for the same task');
-  const sets = tasks.flatMap((own) => {
-    const spare = own.filter(({ isDrawn }) => isDrawn);
-    const bySystem = [
-      ...groupBy(
-        own.filter(({ isDrawn }) => !isDrawn),
-        ({ system }) => system,
-      ).values(),
-    ];
-    const trials = Math.max(0, ...bySystem.map(({ length }) => length));
-    return Array.from({ length: trials }, (_, trial) => {
-      const set = bySystem.flatMap((tries) => tries[trial] ?? []);
-      const partner =
-        set.length > 1 ? -1 : spare.findIndex(({ system }) => system !== set[0]?.system);
-      return random.shuffle(partner < 0 ? set : [...set, ...spare.splice(partner, 1)]);
-    });
-  });
+  const sets = tasks.flatMap((own) => setsOfTask(own, random));
   const taken: number[][] = [];
   let left = size;
   for (const set of random.shuffle(sets.filter(({ length }) => length > 1))) {
@@ -65,25 +53,38 @@ export function matchedSample(
   return taken;
 }
 
+/** The first set has each system's first dialog that has not been drawn, and so on. */
+function setsOfTask(dialogs: readonly DrawableTrial[], random: Random): Trial[][] {
+  const drawn = dialogs.filter(({ isDrawn }) => isDrawn);
+  const undrawn = dialogs.filter(({ isDrawn }) => !isDrawn);
+  const bySystem = [...groupBy(undrawn, ({ system }) => system).values()];
+  const count = Math.max(0, ...bySystem.map(({ length }) => length));
+  return Array.from({ length: count }, (_, at) => {
+    const set = bySystem.flatMap((trials) => trials[at] ?? []);
+    const partner = drawn.findIndex(({ system }) => set.length === 1 && system !== set[0]?.system);
+    return random.shuffle(partner < 0 ? set : [...set, ...drawn.splice(partner, 1)]);
+  });
+}
+
 /**
  * Gives side B for each side A, in random order. With `reuse`, a dialog that is left over gets a
  * partner that is in another pair too.
  */
-export function pairUp(dialogs: readonly Attempt[], reuse: boolean, random: Random) {
+export function pairUp(dialogs: readonly Trial[], reuse: boolean, random: Random) {
   const pairs = new Map<number, number>();
   for (const own of sharedTasks(dialogs, random)) {
-    const waiting: Attempt[] = [];
+    const waiting: Trial[] = [];
     for (const dialog of own) {
       const at = waiting.findIndex(({ system }) => system !== dialog.system);
       if (at < 0) waiting.push(dialog);
       else {
-        const [a, b] = random.shuffle([dialog, ...waiting.splice(at, 1)]) as [Attempt, Attempt];
+        const [a, b] = random.shuffle([dialog, ...waiting.splice(at, 1)]) as [Trial, Trial];
         pairs.set(a.id, b.id);
       }
     }
     for (const { id, system } of reuse ? waiting : []) {
       const partner = random.pick(own.filter((other) => other.system !== system)).id;
-      // A dialog leads one pair at most.
+      // A dialog is side A of one pair at most.
       if (pairs.has(partner)) pairs.set(id, partner);
       else pairs.set(partner, id);
     }

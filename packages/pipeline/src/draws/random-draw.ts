@@ -13,8 +13,7 @@ import {
 import { currentFrame, drawableDialogs } from '@dialometer/store/draws/frame';
 import { randomDraws } from '@dialometer/store/draws/reach';
 import type { Period } from '@dialometer/store/period';
-import type { Scope } from '../scope/scope.ts';
-import { scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
+import { type Scope, scopeKeyOf, targetKeyOf } from '../scope/scope.ts';
 import { cohortsOf } from './cohorts.ts';
 import { matchedSample } from './pairs.ts';
 
@@ -88,13 +87,8 @@ export async function recordRandomDraw(
 ): Promise<number> {
   const target = targetKeyOf(scope);
   await lockDraws(db, scope.corpus.id);
-  if (
-    await anyRandomlyDrawn(
-      db,
-      target,
-      strata.flatMap(({ dialogIds }) => dialogIds),
-    )
-  ) {
+  const dialogIds = strata.flatMap(({ dialogIds }) => dialogIds);
+  if (await anyRandomlyDrawn(db, target, dialogIds)) {
     throw new DialometerError('conflict', 'Another command has just drawn some of these dialogs', {
       remedy: 'Nothing was published. Run the command again if you want a further batch.',
     });

@@ -64,18 +64,17 @@ export async function exportRatings(
 }
 
 function rowOf(rating: ExportedRating, realIds: boolean) {
+  // A platform's id of the work leads to the rater, so it counts as a real id. A key that we made
+  // up is needed only for an unknown rater, whose rating a later import knows again by it.
+  const showsKey = rating.key.startsWith(DERIVED_KEY) ? rating.rater === null : realIds;
   return {
     dialog_id: rating.dialog,
     rater_id: realIds ? rating.rater : rating.pseudonym,
     question: rating.question,
     value: rating.value ?? rating.text,
     work_seconds: rating.workSeconds,
-    // A platform's id of the work leads to the rater, so it counts as a real id.
     platform: realIds ? rating.platform : null,
-    // An unknown rater's key leads to nobody, and tells a later import that it has the rating.
-    assignment_key: (rating.key.startsWith(DERIVED_KEY) ? rating.rater === null : realIds)
-      ? rating.key
-      : null,
+    assignment_key: showsKey ? rating.key : null,
     assignment_status: rating.platformStatus,
     approval_rate: rating.approvalRate,
     approval_count: rating.approvalCount,

@@ -11,7 +11,7 @@ export const DERIVED_KEY = 'import:';
 /** So many equal ratings, and none that differs, are no chance agreement. */
 const AGREEMENTS_BEYOND_CHANCE = 20;
 /** A file that comes again under its own name may have had a few values corrected. */
-const SHARE_UNCORRECTED = 0.9;
+const LEAST_UNCHANGED_SHARE = 0.9;
 
 export function derivedKey(...parts: unknown[]): string {
   return DERIVED_KEY + hash('sha256', JSON.stringify(parts), 'base64url').slice(0, 22);
@@ -51,9 +51,15 @@ export class AssignmentKeys {
   /** The keys to replace, given the stored ratings of unknown raters. */
   changes(stored: readonly UnknownRating[], note: (note: string) => void) {
     const sources = [...groupBy(stored, ({ source }) => source).values()].map(fileOf);
-    const [storedKeys, claimed] = [new Set(stored.map(({ key }) => key)), new Set<string>()];
+    const storedKeys = new Set(stored.map(({ key }) => key));
+    const claimed = new Set<string>();
     const copies = new Map<string, number>();
-    const earlier: File[] = [];
+    const unusedKey = (content: string) => {
+      let key = nextKey(content, copies);
+      while (storedKeys.has(key)) key = nextKey(content, copies);
+      return key;
+    };
+    const earlier: RatingsFile[] = [];
     const changes: { oldKey: string; newKey: string }[] = [];
     for (const ratings of groupBy(this.#unknown, ({ file }) => file).values()) {
       const file = fileOf(ratings);
@@ -68,11 +74,8 @@ export class AssignmentKeys {
       ];
       const free = groupBy([...new Set(known)].reverse(), contentOf);
       const kept = ratings.map((rating) => {
-        let key = free.get(contentOf(rating.key))?.pop();
-        if (key === undefined) {
-          do key = nextKey(contentOf(rating.key), copies);
-          while (storedKeys.has(key));
-        }
+        const content = contentOf(rating.key);
+        const key = free.get(content)?.pop() ?? unusedKey(content);
         claimed.add(key);
         if (key !== rating.key) changes.push({ oldKey: rating.key, newKey: key });
         return { ...rating, key };
@@ -83,7 +86,7 @@ export class AssignmentKeys {
   }
 }
 
-interface File {
+interface RatingsFile {
   readonly name: string | null;
   readonly keys: readonly string[];
   /** Its ratings by what they are about, and by what they say. */
@@ -91,7 +94,7 @@ interface File {
   readonly contents: Map<string, unknown[]>;
 }
 
-function fileOf(ratings: readonly UnknownRating[]): File {
+function fileOf(ratings: readonly UnknownRating[]): RatingsFile {
   const keys = ratings.map(({ key }) => key);
   return {
     name: ratings[0]?.file ?? null,
@@ -103,15 +106,16 @@ function fileOf(ratings: readonly UnknownRating[]): File {
   };
 }
 
-function repeats(file: File, stored: File): boolean {
+/** Whether a file is one that was imported before, under this name or another. */
+function repeats(file: RatingsFile, stored: RatingsFile): boolean {
   const shared = inCommon(file.subjects, stored.subjects);
   const equal = inCommon(file.contents, stored.contents);
-  if (file.name === stored.name) return equal >= SHARE_UNCORRECTED * shared;
+  if (file.name === stored.name) return equal >= LEAST_UNCHANGED_SHARE * shared;
   return equal === shared && equal >= Math.min(AGREEMENTS_BEYOND_CHANCE, stored.keys.length);
 }
 
 /** In one import, files about the very same dialogs are raters, and others may be overlapping exports. */
-function overlaps(file: File, other: File): boolean {
+function overlaps(file: RatingsFile, other: RatingsFile): boolean {
   const shared = inCommon(file.subjects, other.subjects);
   return (
     shared >= AGREEMENTS_BEYOND_CHANCE &&

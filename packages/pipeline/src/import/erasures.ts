@@ -71,7 +71,10 @@ export class Erasures {
   }
 }
 
-/** An older export may lack the user, as before they logged in. An id alone may be used again. */
+/**
+ * A dialog is known again by its id with the user's first words. An older export may not name the
+ * user, and an id alone may be used again by someone else.
+ */
 function subjectOf({ id, turns }: Dialog): string[] {
   return ['dialog', id, spokenWords(turns.filter(({ speaker }) => speaker === 'user'))[0] ?? ''];
 }
@@ -108,13 +111,14 @@ export async function backupsWith({ db, directory }: Workspace, user: string): P
   async function hasUser(file: string) {
     for await (const { table, columns, rows } of (await readBackup(file)).pages) {
       if (table !== 'dialogs' && table !== 'staged_dialogs') continue;
-      const [id, owner, meta] = ['external_id', 'user_id', 'meta'].map((name) =>
-        columns.indexOf(name),
-      ) as [number, number, number];
-      const isTheirs = (row: readonly (string | null)[]) =>
-        row[owner] === user ||
-        erasures.hasDialogId(row[id] as string) ||
-        usersOf({ meta: JSON.parse(row[meta] ?? '{}') }).includes(user);
+      const isTheirs = (row: readonly (string | null)[]) => {
+        const cell = (name: string) => row[columns.indexOf(name)];
+        return (
+          cell('user_id') === user ||
+          erasures.hasDialogId(cell('external_id') ?? '') ||
+          usersOf({ meta: JSON.parse(cell('meta') ?? '{}') }).includes(user)
+        );
+      };
       if (rows.some(isTheirs)) return true;
     }
     return false;

@@ -1,3 +1,4 @@
+import type { Turn } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { counted, quoted } from '@dialometer/core/phrases';
 import { NO_TURN, type Questionnaire } from '@dialometer/core/questionnaire';
@@ -18,10 +19,10 @@ export async function withKnownItems(
   log: ImportLog,
 ) {
   const known = await withKnownDialogs(db, corpus, page, log);
-  const seconds = known.flatMap(({ item, place }) =>
+  const sidesB = known.flatMap(({ item, place }) =>
     item.otherDialogId === undefined ? [] : { item: { dialogId: item.otherDialogId }, place },
   );
-  const found = seconds.length > 0 ? await withKnownDialogs(db, corpus, seconds, log) : [];
+  const found = sidesB.length > 0 ? await withKnownDialogs(db, corpus, sidesB, log) : [];
   const others = new Map(found.map((other) => [other.item.dialogId, other]));
 
   const pointers = questions.filter(({ type }) => type === 'pointer').map(({ id }) => id);
@@ -35,17 +36,26 @@ export async function withKnownItems(
     const { item, place, rowId } = row;
     const other = item.otherDialogId === undefined ? undefined : others.get(item.otherDialogId);
     if (item.otherDialogId !== undefined && !other) return [];
-    const [turn, turns = []] = [turnOf(item), turnsOf.get(rowId)];
-    const speaker = turns[turn - 1]?.speaker;
-    if (other?.rowId === rowId) {
-      const cause = `dialog ${quoted(item.dialogId)} is compared with itself`;
-      log.reject(invalid(cause, 'Name two different dialogs.'), place);
-    } else if (turn !== NO_TURN && speaker !== 'system') {
-      const cause = speaker
-        ? `turn ${turn} of dialog ${quoted(item.dialogId)} is no reply: its speaker is "${speaker}"`
-        : `dialog ${quoted(item.dialogId)} has ${counted(turns.length, 'turn')}, and so no turn ${turn}`;
-      log.reject(invalid(cause, TURN_NUMBERING), place);
-    } else return Object.assign(row, { other });
+    const fault =
+      other?.rowId === rowId
+        ? comparedWithItself(item.dialogId)
+        : faultOfTurn(item.dialogId, turnOf(item), turnsOf.get(rowId));
+    if (!fault) return Object.assign(row, { other });
+    log.reject(fault, place);
     return [];
   });
+}
+
+function comparedWithItself(id: string) {
+  return invalid(`dialog ${quoted(id)} is compared with itself`, 'Name two different dialogs.');
+}
+
+function faultOfTurn(id: string, turn: number, turns: readonly Turn[] = []) {
+  if (turn === NO_TURN) return undefined;
+  const speaker = turns[turn - 1]?.speaker;
+  if (speaker === 'system') return undefined;
+  const cause = speaker
+    ? `turn ${turn} of dialog ${quoted(id)} is no reply: its speaker is "${speaker}"`
+    : `dialog ${quoted(id)} has ${counted(turns.length, 'turn')}, and so no turn ${turn}`;
+  return invalid(cause, TURN_NUMBERING);
 }

@@ -6,6 +6,7 @@ import { type CanonicalDialog, hasDigest } from '@dialometer/formats/dialogs/can
 import type { ImportLog } from '@dialometer/formats/input/import-log';
 import type { Found, Reading } from '@dialometer/formats/input/read-files';
 import { answerTo, questionNamed } from '@dialometer/formats/ratings/answers';
+import { EMPTY_ANSWERS } from '@dialometer/formats/ratings/cells';
 import { type OutsideScoreRow, scoreOf } from '@dialometer/formats/ratings/outside-scores';
 import { checkRating, type RatingRow } from '@dialometer/formats/ratings/rating-row';
 import type { Corpus } from '@dialometer/store/corpora';
@@ -100,7 +101,7 @@ function ratingsOf({ item, place }: Logged, questionnaire: Questionnaire, log: I
       return [checkRating(row, questionnaire)];
     }),
   );
-  if (rows?.length === 0 && item.ratings.length > 0) log.note('Empty answers were left out');
+  if (rows?.length === 0 && item.ratings.length > 0) log.note(EMPTY_ANSWERS);
   return (rows ?? []).map((item) => ({ item, place }));
 }
 

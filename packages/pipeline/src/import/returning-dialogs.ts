@@ -33,7 +33,9 @@ const PAGE_DIALOGS = 2000;
 /** Call it once the dialogs with new ids are published. */
 export async function settleReturningDialogs(db: Database, job: Job, anyReturn: boolean) {
   const { staging, publishing, log } = job;
-  const [refused, returned, outgrown]: [number[], number[], number[]] = [[], [], []];
+  const refused: number[] = [];
+  const returned: number[] = [];
+  const outgrown: number[] = [];
   const repeats: { storedId: number; stagedId: number }[] = [];
   let grown = 0;
   const groups = anyReturn ? await returningDialogs(db, publishing) : [];
@@ -54,6 +56,7 @@ export async function settleReturningDialogs(db: Database, job: Job, anyReturn: 
       if (!versions.longest) continue;
       longer.push(versions.longest);
       outgrown.push(storedId);
+      // One that this very import added counts as added, however long it has become.
       if (stored.file === null) grown++;
     }
     await staging.stageDialogs(longer, db);

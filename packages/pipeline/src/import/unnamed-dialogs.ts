@@ -2,6 +2,7 @@
 // not make one dialog. It takes a file that repeats an earlier one.
 
 import { hash } from 'node:crypto';
+import type { Group } from '@dialometer/core/collections';
 import { append, chunks, groupBy, increment } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
@@ -32,7 +33,10 @@ interface Unnamed {
   readonly prefixHashes: readonly number[];
   /** The same as far as release 0.1.0 read it alike. */
   readonly loosePrefixHashes: readonly number[];
-  /** The first prefix that is unlikely to start any other dialog. */
+  /**
+   * The first prefix that is unlikely to start any other dialog: any, if the dialog has a user or a
+   * start, and otherwise the one with the user's second turn.
+   */
   readonly firstDistinctive: number;
 }
 
@@ -73,16 +77,14 @@ export class UnnamedDialogs {
   }
 
   /** Returns an id that stands until `identify` has seen the whole import. */
-  add({
-    item: { dialog, digest, unmappedDigest },
-    place: { file },
-  }: Found<CanonicalDialog>): string {
+  add({ item, place: { file } }: Found<CanonicalDialog>): string {
+    const { dialog, digest, unmappedDigest } = item;
     const { system, user, startedAt, task, turns } = dialog;
     const id = numberedId(dialog.id, this.#copies);
     const texts = turnTexts(turns);
     const asked = texts.flatMap((text, index) => (text.startsWith('user:') ? index : []));
     const contentOf = (digest: Buffer) =>
-      numberFrom(JSON.stringify([digest.toString('base64'), startedAt, task]));
+      numericHash(JSON.stringify([digest.toString('base64'), startedAt, task]));
     const prefixHashes = prefixHashesOf(JSON.stringify([user, startedAt, task]), texts);
     this.#dialogs.push({
       id,
@@ -114,24 +116,16 @@ export class UnnamedDialogs {
       if (earlier) this.#given.yieldTo(earlier.system);
       const found = earlier?.found ?? own;
       for (const dialog of log) {
-        const { id: oldId, content, unmappedContent, prefixHashes } = dialog;
-        const externalId = found.get(dialog)?.externalId ?? known.freeId(oldId);
-        const isCopy =
-          earlier !== undefined ||
-          [content, unmappedContent].includes(found.get(dialog)?.content ?? -1);
+        const oldId = dialog.id;
+        const match = found.get(dialog);
+        const externalId = match?.externalId ?? known.freeId(oldId);
         ids.set(oldId, externalId);
-        if (isCopy || externalId !== oldId)
-          changes.push({ oldId, newId: isCopy ? null : externalId });
-        if (isCopy) continue;
-        const source = `${importId}.${index}`;
-        const entries = [{ externalId, content, words: prefixHashes.at(-1) ?? 0, source }];
-        if (unmappedContent !== undefined)
-          entries.unshift({
-            externalId,
-            content: unmappedContent,
-            words: 0,
-            source: `${source} unmapped`,
-          });
+        if (earlier || (match && [dialog.content, dialog.unmappedContent].includes(match.content))) {
+          changes.push({ oldId, newId: null });
+          continue;
+        }
+        if (externalId !== oldId) changes.push({ oldId, newId: externalId });
+        const entries = contentsOf(dialog, externalId, `${importId}.${index}`);
         for (const entry of entries) known.add(entry);
         learnt.push(...entries);
       }
@@ -140,6 +134,14 @@ export class UnnamedDialogs {
     await rememberContents(db, corpusId, learnt);
     return { idOf, copies: changes.filter(({ newId }) => newId === null).length };
   }
+}
+
+/** What to remember of a dialog, so that it is known again with or without the mapping. */
+function contentsOf(dialog: Unnamed, externalId: string, source: string): KnownContent[] {
+  const { content, unmappedContent, prefixHashes } = dialog;
+  const own = { externalId, content, words: prefixHashes.at(-1) ?? 0, source };
+  if (unmappedContent === undefined) return [own];
+  return [{ externalId, content: unmappedContent, words: 0, source: `${source} unmapped` }, own];
 }
 
 /** Dialogs that release 0.1.0 named by their content, or that came from an export of such. */
@@ -186,10 +188,11 @@ class KnownDialogs {
   /** Pairs the dialogs of one log with known ones, one to one. Equal ones come before longer ones. */
   recognise(log: readonly Unnamed[]) {
     const matches = log.flatMap((dialog) => this.#match(dialog) ?? []);
-    const groups = [false, true].flatMap((continuing) => {
-      const alike = matches.filter(({ continues }) => continues === continuing);
-      return [...groupBy(alike, ({ candidates }) => candidates).values()] as Group[];
-    });
+    const equal = matches.filter(({ continues }) => !continues);
+    const longer = matches.filter(({ continues }) => continues);
+    const groups = [equal, longer].flatMap((alike) => [
+      ...groupBy(alike, ({ candidates }) => candidates).values(),
+    ]);
     const repeated = this.#repeatedSources(groups, log);
     const found = new Map<Unnamed, KnownContent>();
     const taken = new Set<string>();
@@ -203,9 +206,11 @@ class KnownDialogs {
           (isUnique || repeated.has(known.source)) &&
           (known.content === dialog.content || this.#latest.get(known.externalId) === known),
       );
-      for (const [index, known] of free.slice(0, group.length).entries()) {
+      for (const [index, { dialog }] of group.entries()) {
+        const known = free[index];
+        if (!known) break;
         taken.add(known.externalId);
-        found.set((group[index] as Match).dialog, known);
+        found.set(dialog, known);
       }
     }
     return found;
@@ -249,9 +254,9 @@ class KnownDialogs {
    * the same few failures, so it must also have them equally often or start alike, or else hold
    * another log that does.
    */
-  #repeatedSources(groups: readonly Group[], log: readonly Unnamed[]): Set<string> {
+  #repeatedSources(groups: readonly Group<Match>[], log: readonly Unnamed[]): Set<string> {
     const shared = groups
-      .filter((group) => !group[0].continues || group.length + group[0].candidates.length === 2)
+      .filter((group) => !group[0].continues || isOneToOne(group))
       .flatMap((group) =>
         Array.from(
           groupBy(group[0].candidates, ({ source }) => source),
@@ -264,15 +269,12 @@ class KnownDialogs {
     const overlapping = [...groupBy(shared, ({ source }) => source)].filter(([source, dialogs]) =>
       isMost(source, dialogs),
     );
-    const isRepeat = overlapping.some(
-      ([source, dialogs]) =>
-        source === UNKNOWN_SOURCE ||
-        isMost(
-          source,
-          dialogs.filter(({ isEquallyOften }) => isEquallyOften),
-        ) ||
-        this.#startsLike(source, log),
-    );
+    const isRepeat = overlapping.some(([source, dialogs]) => {
+      const equallyOften = dialogs.filter(({ isEquallyOften }) => isEquallyOften);
+      return (
+        source === UNKNOWN_SOURCE || isMost(source, equallyOften) || this.#startsLike(source, log)
+      );
+    });
     return new Set(isRepeat ? overlapping.map(([source]) => source) : []);
   }
 
@@ -282,7 +284,9 @@ class KnownDialogs {
   }
 }
 
-type Group = [Match, ...Match[]];
+function isOneToOne(group: Group<Match>): boolean {
+  return group.length === 1 && group[0].candidates.length === 1;
+}
 
 /** Each file is a log, and so are all the files together that hold one dialog each. */
 function logsOf(dialogs: readonly Unnamed[]): Unnamed[][] {
@@ -301,18 +305,19 @@ function loosePrefixHashesOf({ system = '', turns }: Dialog): number[] {
 }
 
 function withSystem(system: string): (hash: number) => number {
-  const offset = numberFrom(system);
+  const offset = numericHash(system);
   return (hash) => hash + offset;
 }
 
 function prefixHashesOf(seed: string, texts: readonly string[]): number[] {
-  let state = numberFrom(seed);
+  let state = numericHash(seed);
   return texts.map((text) => {
-    state = numberFrom(`${state} ${text}`);
+    state = numericHash(`${state} ${text}`);
     return state;
   });
 }
 
-function numberFrom(text: string): number {
+/** 13 hexadecimal digits are 52 bits, which a double holds exactly. */
+function numericHash(text: string): number {
   return Number.parseInt(hash('sha1', text).slice(0, 13), 16);
 }

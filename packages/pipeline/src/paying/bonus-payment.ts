@@ -39,26 +39,20 @@ export async function reconcileBonuses(
     ),
   );
   if (shown.length === 0) return;
-  const idOf = ({
-    submissionId,
-    cents,
-    ordinal,
-  }: Pick<StoredBonus, 'submissionId' | 'cents' | 'ordinal'>) =>
-    `${batch.id} ${submissionId} ${cents} ${ordinal}`;
+  const idOf = (payment: Pick<StoredBonus, 'submissionId' | 'cents' | 'ordinal'>) =>
+    `${batch.id} ${payment.submissionId} ${payment.cents} ${payment.ordinal}`;
   const stored = await bonusesOf(db, batch.id);
   const sent = new Map(
     stored
       .filter(({ state }) => state === 'sent' || state === 'paid')
       .map((bonus) => [idOf(bonus), bonus]),
   );
-  await markPaid(
-    db,
-    shown
-      .flatMap((payment) => sent.get(idOf(payment)) ?? [])
-      .filter(({ state }) => state === 'sent'),
-  );
+  const confirmed = shown.flatMap((payment) => sent.get(idOf(payment)) ?? []);
+  const inDoubt = confirmed.filter(({ state }) => state === 'sent');
+  await markPaid(db, inDoubt);
 
-  // A reason that is taken stays open, until the bonus that has it is run again.
+  // A rater has one bonus for each reason. If a stored one has it, the found payment is entered
+  // without, and the two are joined when that bonus is run again.
   const taken = new Set(stored.map(({ rater, reason }) => `${rater} ${reason}`));
   const found = shown.filter((payment) => !sent.has(idOf(payment)));
   for (const [cents, payments] of groupBy(found, ({ cents }) => cents)) {

@@ -3,6 +3,7 @@ import { advice, inWords, option, type Text } from '@dialometer/core/advice';
 import { chunks, groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
 import { money } from '@dialometer/core/phrases';
+import { HOUR_SECONDS } from '@dialometer/core/time';
 import { attemptsOf, type StoredSubmission } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import {
@@ -15,7 +16,7 @@ import { isCreated, listingsOf } from '@dialometer/store/batches/listings';
 import type { Database } from '@dialometer/store/database';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
-import { collect } from '../batches/fetch-work.ts';
+import { collectBatch } from '../batches/fetch-work.ts';
 import { checkRanges } from '../batches/limits.ts';
 import {
   type ConnectedBatch,
@@ -53,7 +54,7 @@ export interface BonusRun {
 }
 
 /** Prolific pays within minutes, and until then a paid bonus does not show. */
-const SHOWS_WITHIN_MS = 3_600_000;
+const SHOWS_WITHIN_MS = HOUR_SECONDS * 1000;
 
 export async function payBonuses(opened: Workspace, options: BonusOptions): Promise<BonusRun> {
   const workspace = abortable(opened, options);
@@ -64,48 +65,54 @@ export async function payBonuses(opened: Workspace, options: BonusOptions): Prom
   const batch = await choosePaidBatch(workspace, options);
   const connected = options.dryRun ? undefined : await connectBatch(workspace, batch, options);
   // Every listing, since our books may come from a backup that lacks a payment.
-  if (connected) await collect(connected, () => true);
+  if (connected) await collectBatch(connected, () => true);
 
-  const cases = await casesOf(workspace, batch, options);
+  const recipients = await planRecipients(workspace, batch, options);
   const costCents =
     (await connected?.market.cost?.(cents)) ?? listPrice(platformOf(workspace, batch), cents, 1);
-  const fresh = cases.filter((one) => isDue(one) && !one.bonus);
+  const fresh = recipients.filter((one) => isDue(one) && !one.bonus);
   const charge = await chargeOf(db, batch, fresh.length * costCents, options);
   if (fresh.length > 0) requireBudget(charge);
-  const preview = { batch: batch.id, cents, charge, bonuses: cases.map(({ result }) => result) };
+  const preview = {
+    batch: batch.id,
+    cents,
+    charge,
+    bonuses: recipients.map(({ result }) => result),
+  };
   if (!connected) return preview;
-  if (cases.some(isDue)) await requireConsent(options, preview);
+  if (recipients.some(isDue)) await requireConsent(options, preview);
 
-  const found = cases.flatMap(({ bonus }) => (bonus?.reason === null ? bonus.key : []));
+  // Payments that only the platform's books had are taken to be this bonus.
+  const found = recipients.flatMap(({ bonus }) => (bonus?.reason === null ? bonus.key : []));
   const planned = fresh.map(({ submission: { id: submissionId, rater } }) => {
     return { key: randomUUID(), batchId: batch.id, submissionId, rater, reason, cents, costCents };
   });
-  if (found.length === 0 && !cases.some(isDue)) return preview;
+  if (found.length === 0 && !recipients.some(isDue)) return preview;
   await commitFunds(db, batch, options, async (db) => {
     await explainBonuses(db, found, reason);
     await planBonuses(db, planned);
   });
-  const sent = await sendAll(connected, await casesOf(workspace, batch, options));
-  const bonuses = cases.map((one) => (isDue(one) && sent.get(one.result.rater)) || one.result);
+  const sent = await sendAll(connected, await planRecipients(workspace, batch, options));
+  const bonuses = recipients.map((one) => (isDue(one) && sent.get(one.result.rater)) || one.result);
   return { ...preview, bonuses };
 }
 
 /** One rater's bonus, and what is to be done about it. */
-interface Case {
+interface Recipient {
   readonly submission: StoredSubmission;
   readonly bonus: StoredBonus | undefined;
   readonly result: BonusRun['bonuses'][number];
 }
 
-function isDue({ result }: Case): boolean {
+function isDue({ result }: Recipient): boolean {
   return result.outcome === 'planned';
 }
 
-async function casesOf(
+async function planRecipients(
   workspace: Workspace,
   batch: PaidBatch,
   options: BonusOptions,
-): Promise<Case[]> {
+): Promise<Recipient[]> {
   const { db, reporter } = workspace;
   const { reason, cents, resend } = options;
   const { bonusIsRepeatable } = platformOf(workspace, batch).marketplace;
@@ -155,23 +162,14 @@ async function casesOf(
     );
   }
 
-  return (await recipientsOf(db, batch, options.raters)).map((submission) => {
+  return (await submissionsToReward(db, batch, options.raters)).map((submission) => {
     const { rater } = submission;
     const theirs = alike.get(rater) ?? [];
     const own = theirs.find((bonus) => bonus.reason === reason);
     const found = theirs.find((bonus) => bonus.reason === null);
     const bonus = own && own.state !== 'planned' ? own : (found ?? own);
-    return {
-      submission,
-      bonus,
-      result: {
-        rater,
-        ...outcomeFor(
-          bonus,
-          theirs.filter((other) => other !== bonus),
-        ),
-      },
-    };
+    const others = theirs.filter((other) => other !== bonus);
+    return { submission, bonus, result: { rater, ...outcomeFor(bonus, others) } };
   });
 }
 
@@ -180,11 +178,12 @@ function mayNotShowYet(sentAt: Date | null): boolean {
 }
 
 /** One submission for each rater, an approved one if they have it. */
-async function recipientsOf(db: Database, batch: PaidBatch, names?: readonly string[]) {
+async function submissionsToReward(db: Database, batch: PaidBatch, names?: readonly string[]) {
   const attempts = namedAttempts(await attemptsOf(db, batch), names);
   return [...groupBy(attempts, ({ rater }) => rater).values()].flatMap((own) => {
     const approved = own.find(({ submission }) => submission.status === 'approved');
-    return (approved ?? (names && own[0]))?.submission ?? [];
+    if (approved) return approved.submission;
+    return names ? own[0].submission : [];
   });
 }
 
@@ -202,14 +201,11 @@ function requireSameAmount(
 }
 
 /** One payment at a time, since they all draw on one wallet. Returns the results by rater. */
-async function sendAll(connected: ConnectedBatch, cases: readonly Case[]) {
-  const {
-    workspace: { db, reporter },
-    batch,
-    platform,
-  } = connected;
-  const results = new Map(cases.map(({ result }) => [result.rater, result]));
-  const due = cases.filter(isDue);
+async function sendAll(connected: ConnectedBatch, recipients: readonly Recipient[]) {
+  const { workspace, batch, platform } = connected;
+  const { db, reporter } = workspace;
+  const results = new Map(recipients.map(({ result }) => [result.rater, result]));
+  const due = recipients.filter(isDue);
   const byListing = groupBy(due, ({ submission }) => submission.listingKey);
   let done = 0;
   for (const listing of (await listingsOf(db, batch.id)).filter(isCreated)) {

@@ -2,11 +2,11 @@ import { advice, option } from '@dialometer/core/advice';
 import { DialometerError, invalid } from '@dialometer/core/error';
 import { counted, listed, money } from '@dialometer/core/phrases';
 import { type Reporter, warn } from '@dialometer/core/reporter';
+import { HOUR_SECONDS } from '@dialometer/core/time';
 import type { Account, Market } from '@dialometer/crowd/platforms/market';
 import type { PaidPlatform } from '@dialometer/crowd/platforms/platform';
 import type { Workspace } from '../workspace/workspace.ts';
 
-const HOUR = 3600;
 /** Where a platform has no minimum, pay under this share of the fair rate gets a warning. */
 const LOW_PAY = 2 / 3;
 
@@ -35,7 +35,7 @@ export async function priceHit(
   const { platform, raters, seconds } = hit;
   const currency = currencyOf(account, options.currency, reporter);
   const { fair } = hourlyPay(platform, currency);
-  const { rewardCents = Math.ceil((fair * seconds) / HOUR) } = options;
+  const { rewardCents = Math.ceil((fair * seconds) / HOUR_SECONDS) } = options;
   requireMinimumPay(platform, currency, rewardCents, seconds);
   const hourly = hourlyCents(rewardCents, seconds);
   if (hourly < fair * LOW_PAY) {
@@ -63,7 +63,7 @@ function currencyOf(account: Account | undefined, given: string | undefined, rep
 }
 
 export function hourlyCents(rewardCents: number, seconds: number): number {
-  return Math.floor((rewardCents * HOUR) / seconds);
+  return Math.floor((rewardCents * HOUR_SECONDS) / seconds);
 }
 
 /** What a payment costs at the platform's list price, for a HIT with this many places. */
@@ -73,7 +73,7 @@ export function listPrice(platform: PaidPlatform, cents: number, places: number)
 
 /** The least that the platform allows for work of this length. */
 export function minimumReward(platform: PaidPlatform, currency: string, seconds: number): number {
-  return Math.max(1, Math.ceil((hourlyPay(platform, currency).minimum * seconds) / HOUR));
+  return Math.max(1, Math.ceil((hourlyPay(platform, currency).minimum * seconds) / HOUR_SECONDS));
 }
 
 function requireMinimumPay(

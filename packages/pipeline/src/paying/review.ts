@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { advice, inWords, option } from '@dialometer/core/advice';
-import { DialometerError } from '@dialometer/core/error';
 import type { PayDecision } from '@dialometer/core/submission';
 import { PlatformError } from '@dialometer/crowd/platforms/calls';
 import {
@@ -12,7 +11,7 @@ import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { leaseOverview } from '@dialometer/store/rating/lease-overview';
 import { type BatchOptions, choosePaidBatch } from '../batches/choose-batch.ts';
 import { type ConsentOptions, requireConsent } from '../batches/consent.ts';
-import { collect } from '../batches/fetch-work.ts';
+import { collectBatch } from '../batches/fetch-work.ts';
 import {
   type ConnectedBatch,
   connectBatch,
@@ -20,10 +19,10 @@ import {
   platformOf,
 } from '../batches/platform-of.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
-import { type BudgetOptions, commitFunds } from './budget.ts';
+import { type BudgetOptions, commitFunds, OverBudget } from './budget.ts';
 import { namedAttempts, type SubmittedAttempt } from './raters.ts';
 import { type Spending, spendingOf } from './spending.ts';
-import { checkWithholding, type WithholdingOptions, withholder } from './withholding.ts';
+import { checkWithholding, type WithholdingOptions, withholdingDecider } from './withholding.ts';
 
 export interface ReviewOptions
   extends BatchOptions,
@@ -32,7 +31,7 @@ export interface ReviewOptions
     BudgetOptions,
     PlatformOptions,
     ConsentOptions<Review> {
-  /** Only these raters or submissions. Unless `withhold` is set, it undoes an earlier no. */
+  /** Only these raters or submissions. Unless `withhold` is set, it reverses an earlier rejection. */
   readonly raters?: readonly string[];
 }
 
@@ -55,7 +54,7 @@ export type ReviewedWork = PayDecision & {
   readonly problem?: string;
 };
 
-interface Case {
+interface DueDecision {
   readonly submission: StoredSubmission;
   readonly decision: PayDecision;
 }
@@ -70,21 +69,22 @@ export async function reviewHits(opened: Workspace, options: ReviewOptions): Pro
   const workspace = abortable(opened, options);
   const batch = await choosePaidBatch(workspace, options);
   checkWithholding(platformOf(workspace, batch), options);
-  if (options.dryRun) return reviewOf(workspace, batch, await casesOf(workspace, batch, options));
+  if (options.dryRun)
+    return reviewOf(workspace, batch, await dueDecisions(workspace, batch, options));
 
   const connected = await connectBatch(workspace, batch, options);
-  await collect(connected, ({ live }) => live);
-  const cases = await casesOf(workspace, batch, options);
-  const preview = await reviewOf(workspace, batch, cases);
-  if (cases.length === 0) return preview;
+  await collectBatch(connected, ({ live }) => live);
+  const due = await dueDecisions(workspace, batch, options);
+  const preview = await reviewOf(workspace, batch, due);
+  if (due.length === 0) return preview;
   await requireConsent(options, preview);
 
-  const problems = await settle(connected, cases, options);
-  const touched = new Set(cases.map(({ submission }) => submission.listingKey));
+  const problems = await settle(connected, due, options);
+  const touched = new Set(due.map(({ submission }) => submission.listingKey));
   // Approvals in bulk take a moment to show.
   for (let wait = FIRST_WAIT_MS; ; wait *= 2) {
-    await collect(connected, ({ key }) => touched.has(key));
-    const review = await reviewOf(workspace, batch, cases, problems);
+    await collectBatch(connected, ({ key }) => touched.has(key));
+    const review = await reviewOf(workspace, batch, due, problems);
     const isPending = review.decisions.some(
       ({ outcome, submission }) => outcome === 'failed' && !problems.has(submission),
     );
@@ -93,30 +93,36 @@ export async function reviewHits(opened: Workspace, options: ReviewOptions): Pro
   }
 }
 
-async function casesOf(
+async function dueDecisions(
   workspace: Workspace,
   batch: PaidBatch,
   options: ReviewOptions,
-): Promise<Case[]> {
+): Promise<DueDecision[]> {
   const { db } = workspace;
   const attempts = await attemptsOf(db, batch);
   const { unpaid } = await spendingOf(workspace, batch, attempts);
   const owed = new Set(unpaid.map(({ submission }) => submission));
   const { displaced } = await leaseOverview(db, batch.id);
-  const blameless = new Set(displaced.map(({ submissionId }) => submissionId));
-  const against = withholder(platformOf(workspace, batch), batch, attempts, blameless, options);
-  const pardoned = options.raters !== undefined && !options.withhold?.length;
+  const displacedIds = new Set(displaced.map(({ submissionId }) => submissionId));
+  const against = withholdingDecider(
+    platformOf(workspace, batch),
+    batch,
+    attempts,
+    displacedIds,
+    options,
+  );
+  const isNamedForPay = options.raters !== undefined && !options.withhold?.length;
 
   function decide(attempt: SubmittedAttempt): PayDecision | undefined {
     const { id, status, returnRequested, decision: earlier } = attempt.submission;
-    if (status === 'rejected') return pardoned ? PAY : undefined;
+    if (status === 'rejected') return isNamedForPay ? PAY : undefined;
     if (!owed.has(id)) return undefined;
     // An earlier decision stands, also when it was cut short.
-    const decision = pardoned ? PAY : (against(attempt) ?? earlier ?? PAY);
+    const decision = isNamedForPay ? PAY : (against(attempt) ?? earlier ?? PAY);
     if (status !== 'submitted') {
       return status === 'timed-out' && decision.action === 'pay' ? PAY : undefined;
     }
-    return returnRequested && !pardoned && decision.action !== 'reject' ? undefined : decision;
+    return returnRequested && !isNamedForPay && decision.action !== 'reject' ? undefined : decision;
   }
 
   return namedAttempts(attempts, options.raters).flatMap((attempt) => {
@@ -126,76 +132,87 @@ async function casesOf(
 }
 
 /** Returns what went wrong, by submission. One failure does not hold up anyone else's pay. */
-async function settle(connected: ConnectedBatch, cases: readonly Case[], options: BudgetOptions) {
-  const { workspace, batch, market } = connected;
-  const { db } = workspace;
+async function settle(
+  connected: ConnectedBatch,
+  due: readonly DueDecision[],
+  options: BudgetOptions,
+) {
+  const { workspace, market } = connected;
   const problems = new Map<string, string>();
-  const refills = !batch.hostedForm;
-  const record = (some: readonly Case[], extraPlace: boolean) => {
-    const rows = some.map(({ submission: { id }, decision }) => ({ id, decision, extraPlace }));
-    return commitFunds(db, batch, options, (db) => recordDecisions(db, batch.id, rows));
-  };
-  const holdsPlace = ({ submission }: Case) => submission.status === 'submitted';
+  const inPlace = due.filter(holdsPlace);
+  await recordIntents(connected, inPlace, false, options);
 
-  await record(cases.filter(holdsPlace), false);
   const approvals = new Set(
-    market.approveAll
-      ? cases.filter((one) => holdsPlace(one) && one.decision.action === 'pay')
-      : [],
+    market.approveAll ? inPlace.filter(({ decision }) => decision.action === 'pay') : [],
   );
-
-  async function approveInBulk(): Promise<boolean> {
-    const ids = Array.from(approvals, ({ submission }) => submission.id);
-    try {
-      await market.approveAll?.(ids);
-    } catch (error) {
-      if (!(error instanceof PlatformError)) throw error;
-      if (!error.mayHaveHappened) return false;
-      for (const id of ids) problems.set(id, error.message);
-    }
-    return true;
+  const ids = Array.from(approvals, ({ submission }) => submission.id);
+  try {
+    await market.approveAll?.(ids);
+  } catch (error) {
+    if (!(error instanceof PlatformError)) throw error;
+    if (error.mayHaveHappened) for (const id of ids) problems.set(id, error.message);
+    // One submission can get the whole call refused, and then each is sent by itself.
+    else approvals.clear();
   }
 
-  // One submission can get the whole call refused, and then each is sent by itself.
-  const rest = (await approveInBulk()) ? cases.filter((one) => !approvals.has(one)) : cases;
   // One at a time, since all payments draw on one wallet.
+  const rest = due.filter((one) => !approvals.has(one));
   for (const [done, one] of rest.entries()) {
     workspace.reporter.progress('Settling', done, rest.length);
-    const { id } = one.submission;
-    try {
-      if (!holdsPlace(one)) await record([one], refills);
-      await market.decide(one.submission, one.decision);
-    } catch (error) {
-      if (!(error instanceof DialometerError)) throw error;
-      const isBudget = !(error instanceof PlatformError);
-      problems.set(
-        id,
-        isBudget
-          ? inWords(
-              advice`${error.message}. Raise it with ${option('budgetCents')}.`,
-              workspace.reporter.wording,
-            )
-          : error.message,
-      );
-      if (!holdsPlace(one) && !isBudget && !error.mayHaveHappened) {
-        await recordDecisions(db, batch.id, [{ id, decision: null, extraPlace: false }]);
-      }
-    }
+    const problem = await settleOne(connected, one, options);
+    if (problem !== undefined) problems.set(one.submission.id, problem);
   }
   return problems;
 }
 
-/** With `problems`, the cases have been sent and the platform has been read again. */
+/** Returns what went wrong, if anything did. */
+async function settleOne(connected: ConnectedBatch, one: DueDecision, options: BudgetOptions) {
+  const { workspace, batch, market } = connected;
+  const { submission, decision } = one;
+  try {
+    // A study has given that place to someone else, so paying for it costs one more.
+    if (!holdsPlace(one)) await recordIntents(connected, [one], !batch.hostedForm, options);
+    await market.decide(submission, decision);
+    return undefined;
+  } catch (error) {
+    if (error instanceof OverBudget) {
+      const problem = advice`${error.message}. Raise it with ${option('budgetCents')}.`;
+      return inWords(problem, workspace.reporter.wording);
+    }
+    if (!(error instanceof PlatformError)) throw error;
+    if (!holdsPlace(one) && !error.mayHaveHappened) {
+      const withdrawn = { id: submission.id, decision: null, extraPlace: false };
+      await recordDecisions(workspace.db, batch.id, [withdrawn]);
+    }
+    return error.message;
+  }
+}
+
+function holdsPlace({ submission }: DueDecision): boolean {
+  return submission.status === 'submitted';
+}
+
+function recordIntents(
+  { workspace, batch }: ConnectedBatch,
+  due: readonly DueDecision[],
+  extraPlace: boolean,
+  options: BudgetOptions,
+): Promise<void> {
+  const rows = due.map(({ submission: { id }, decision }) => ({ id, decision, extraPlace }));
+  return commitFunds(workspace.db, batch, options, (db) => recordDecisions(db, batch.id, rows));
+}
+
+/** With `problems`, the decisions have been sent and the platform has been read again. */
 async function reviewOf(
   workspace: Workspace,
   batch: PaidBatch,
-  cases: readonly Case[],
+  due: readonly DueDecision[],
   problems?: ReadonlyMap<string, string>,
 ): Promise<Review> {
   const { currency, rewardCents, placeCents } = batch;
   const attempts = await attemptsOf(workspace.db, batch);
   const current = new Map(attempts.map(({ submission }) => [submission?.id, submission]));
-  const decisions = cases.map(({ submission: { id, rater }, decision }): ReviewedWork => {
+  const decisions = due.map(({ submission: { id, rater }, decision }): ReviewedWork => {
     const work = { rater, submission: id, ...decision };
     if (!problems) return { ...work, outcome: 'planned' };
     const now = current.get(id);

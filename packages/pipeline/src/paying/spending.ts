@@ -34,7 +34,6 @@ const reasons: Partial<Record<SubmissionStatus, string>> = {
   working: 'has not handed it in on the platform',
   submitted: 'awaits review',
   'timed-out': 'timed out on the platform',
-
   unknown: 'has an unknown status on the platform',
 };
 
@@ -56,14 +55,17 @@ export async function spendingOf(
   const withStatus = (status: SubmissionStatus) =>
     attempts.filter(({ submission }) => submission?.status === status);
   const median = medianSeconds(attempts);
-  const isCleared = (await listingsOf(db, batch.id)).some(
-    ({ underpaying }) => underpaying === false,
-  );
+  const listings = await listingsOf(db, batch.id);
+  const platformFindsItFair = listings.some(({ underpaying }) => underpaying === false);
   const shortfall =
-    median && !isCleared && platform && pays(platform)
+    median && !platformFindsItFair && platform && pays(platform)
       ? minimumReward(platform, currency, median) - rewardCents
       : 0;
   const shortfallRemedy = platform?.marketplace?.shortfallRemedy ?? null;
+  // Where the platform wants it paid in another way, bonuses do not make it up.
+  const shortfalls = withStatus('approved').map(
+    ({ rater }) => shortfall - (shortfallRemedy ? 0 : bonusOf(rater)),
+  );
   return {
     currency,
     budgetCents,
@@ -81,13 +83,7 @@ export async function spendingOf(
         return { rater, cents, reason: `${reason}`, sent: state === 'sent' };
       }),
     hourlyCents: median ? hourlyCents(rewardCents, median) : null,
-    shortfallCents: attempts.reduce(
-      (most, { rater, submission }) =>
-        submission?.status === 'approved'
-          ? Math.max(most, shortfall - (shortfallRemedy ? 0 : bonusOf(rater)))
-          : most,
-      0,
-    ),
+    shortfallCents: shortfalls.reduce((most, cents) => Math.max(most, cents), 0),
     shortfallRemedy,
   };
 }
@@ -106,5 +102,5 @@ export function timesTaken(attempts: readonly Attempt[]): number[] {
 
 function medianSeconds(attempts: readonly Attempt[]): number | undefined {
   const times = timesTaken(attempts).sort((a, b) => a - b);
-  return times[times.length >> 1];
+  return times[Math.floor(times.length / 2)];
 }

@@ -3,7 +3,7 @@ import { prolific } from '@dialometer/crowd/platforms/prolific/platform';
 import type { Attempt } from '@dialometer/store/batches/attempts';
 import type { PaidBatch } from '@dialometer/store/batches/batches';
 import { expect, it } from 'vitest';
-import { withholder } from './withholding.ts';
+import { withholdingDecider } from './withholding.ts';
 
 const batch = { estimatedSeconds: 300, completionCode: 'OK' } as PaidBatch;
 const work = { intact: true, dialogs: 5, usedDialogs: 0, seconds: 300, checksFailed: 0 };
@@ -27,9 +27,15 @@ it.each<[Ground, Attempt, boolean]>([
   ['no-work', attempt({ code: 'NOCODE' }), false],
   ['no-work', attempt({ code: 'NOCODE' }, { dialogs: 0, intact: false }), false],
 ])('judges %s by the records (%#)', (ground, suspect, holds) => {
-  const against = withholder(prolific, batch, [...others, suspect], new Set(['displaced']), {
-    withhold: [ground],
-  });
+  const against = withholdingDecider(
+    prolific,
+    batch,
+    [...others, suspect],
+    new Set(['displaced']),
+    {
+      withhold: [ground],
+    },
+  );
   const rejection = { action: 'reject', ground, message: expect.stringMatching(/.{100}/) };
   expect(against(suspect)).toEqual(holds ? rejection : undefined);
 });

@@ -42,12 +42,15 @@ export function checkWithholding(platform: PaidPlatform, options: WithholdingOpt
   if (message !== undefined) checkMessage('message', message);
 }
 
+/** Prolific's limit: work is too fast if it is this many standard deviations below the mean. */
+const OUTLIER_DEVIATIONS = 3;
+
 /** Prolific wants at least 100 characters, which this makes sure of. */
 const APPEAL =
   'If you think that this is a mistake, please write to us, and we will look at your work again.';
 
 /** Returns a function that gives the decision against an attempt, if a wanted ground holds. */
-export function withholder(
+export function withholdingDecider(
   { marketplace }: PaidPlatform,
   batch: PaidBatch,
   attempts: readonly Attempt[],
@@ -56,7 +59,8 @@ export function withholder(
 ): (attempt: Attempt) => PayDecision | undefined {
   const checksToFail = marketplace.failedChecksToWithhold?.(batch.estimatedSeconds) ?? 1;
   const times = timesTaken(attempts);
-  const tooFast = times.length < 2 ? 0 : mean(times) - 3 * standardDeviation(times);
+  const tooFast =
+    times.length < 2 ? 0 : mean(times) - OUTLIER_DEVIATIONS * standardDeviation(times);
 
   const evidence: Record<Ground, (attempt: Attempt) => string | false> = {
     'failed-checks': ({ work }) =>

@@ -21,14 +21,8 @@ export interface AccessOptions {
 export type Access = Omit<AccessOptions, 'url'> & { readonly publicUrl: string };
 
 export function checkAccess(platform: Platform, options: AccessOptions): Access {
-  const {
-    url = DEFAULT_URL,
-    invitedOnly,
-    participantParam,
-    completionCode,
-    completionUrl,
-  } = options;
-  const publicUrl = baseAddress('url', url);
+  const { invitedOnly, participantParam, completionCode, completionUrl } = options;
+  const publicUrl = baseAddress('url', options.url ?? DEFAULT_URL);
   const panel = { invitedOnly, participantParam, completionCode, completionUrl };
   if (pays(platform)) {
     refuseOptions(panel, `On ${platform.name}, the platform admits raters and takes them back`);

@@ -1,6 +1,8 @@
 import { chunks, sumOf } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 import type { HitDialog } from '@dialometer/store/batches/hits';
+import type { DialogTimes } from './work-time.ts';
+import { secondsForHit } from './work-time.ts';
 
 export interface Mix {
   /** At most. */
@@ -21,7 +23,7 @@ export function composeHits(
   const rotation = random.shuffle(goldIds);
   const goldAt = (turn: number) => rotation[turn % rotation.length] as number;
 
-  return dealt(sets, mix.dialogsPerHit).map((dialogIds, hit) => {
+  return packIntoHits(sets, mix.dialogsPerHit).map((dialogIds, hit) => {
     const dialogs = dialogIds.map((dialogId) => ({ dialogId, gold: false, attentionCheck: false }));
     for (let added = 0; added < mix.gold; added++) {
       const dialog = {
@@ -43,8 +45,8 @@ export function withPartners(
   return hit.map((slot) => ({ ...slot, otherDialogId: pairs.get(slot.dialogId) }));
 }
 
-/** Into few HITs that are as even as the sets allow, since they all earn the same. */
-function dealt(sets: readonly (readonly number[])[], most: number): number[][] {
+/** Makes few HITs that are as even as the sets allow, since they all earn the same. */
+function packIntoHits(sets: readonly (readonly number[])[], most: number): number[][] {
   const pieces = sets.flatMap((set) => [...chunks(set, most)]);
   const count = Math.ceil(sumOf(pieces, ({ length }) => length) / most);
   // The HITs so far, by how many dialogs they have. The largest piece goes to the emptiest HIT.
@@ -59,4 +61,38 @@ function dealt(sets: readonly (readonly number[])[], most: number): number[][] {
     bySize[hit.length]?.push(hit);
   }
   return hits;
+}
+
+/**
+ * Reassigns the dialogs so that the HITs take about as long as each other, since all earn what the
+ * longest does. In each pass, the shortest HITs get the longest dialogs that are left.
+ */
+export function evenOut(
+  hits: readonly (readonly HitDialog[])[],
+  times: DialogTimes,
+  random: Random,
+): HitDialog[][] {
+  const isMovable = ({ dialogId, gold }: HitDialog) => !gold && !times.get(dialogId)?.pinned;
+  const secondsOf = (dialogId: number) => times.get(dialogId)?.seconds ?? 0;
+  const left = hits
+    .flat()
+    .filter(isMovable)
+    .map(({ dialogId }) => dialogId)
+    .sort((a, b) => secondsOf(a) - secondsOf(b));
+  const filling = hits.map((hit) => {
+    const slots = hit.map((slot) => ({ ...slot }));
+    // In random order, or every HIT would open with its longest dialog.
+    const free = random.shuffle(slots.filter(isMovable));
+    const fixed = hit.filter((slot) => !isMovable(slot));
+    return { slots, free, seconds: secondsForHit(fixed, times) };
+  });
+  while (left.length > 0) {
+    for (const hit of filling.toSorted((a, b) => a.seconds - b.seconds)) {
+      const slot = hit.free.pop();
+      if (!slot) continue;
+      slot.dialogId = left.pop() as number;
+      hit.seconds += secondsOf(slot.dialogId);
+    }
+  }
+  return filling.map(({ slots }) => slots);
 }

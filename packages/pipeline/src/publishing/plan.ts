@@ -18,9 +18,9 @@ import { loadQuestionnaire } from '../scope/load-questionnaire.ts';
 import { resolvePeriod } from '../scope/period.ts';
 import type { Scope, ScopeOptions } from '../scope/scope.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { composeHits, type Mix, withPartners } from './compose-hits.ts';
+import { composeHits, evenOut, type Mix, withPartners } from './compose-hits.ts';
 import { type Selection, type SelectionOptions, selectDialogs } from './selection.ts';
-import { type DialogTimes, evenOut, timeDialogs } from './work-time.ts';
+import { type DialogTimes, timeDialogs } from './work-time.ts';
 
 export interface PlanOptions extends ScopeOptions, SelectionOptions, Partial<Mix> {
   readonly seed?: number;
@@ -56,7 +56,7 @@ export function mixOf({
   return { seed, dialogsPerHit, gold, checks };
 }
 
-/** Draws and gold answers hang on stored questions, so `plan` runs where all writes are undone. */
+/** Draws and gold answers need the questionnaire stored, so `plan` runs in a transaction that is undone. */
 export async function planWithRollback<Plan>(
   workspace: Workspace,
   options: PlanOptions,
@@ -82,10 +82,11 @@ export async function planHits(
   const { dialogIds, sets = dialogIds.map((id) => [id]) } = selection;
   const goldIds = mix.gold > 0 ? await spareGold(db, scope, dialogIds, mix.gold) : [];
   const pairs = await pairsAmong(db, scope, dialogIds, mix.seed);
-  const seconds = new Set(pairs.values());
-  const steps = sets.map((set) => set.filter((id) => pairs.has(id) || !seconds.has(id)));
+  const sidesB = new Set(pairs.values());
+  // Side B is shown with its side A, and takes no step of its own.
+  const steps = sets.map((set) => set.filter((id) => pairs.has(id) || !sidesB.has(id)));
   const hits = composeHits(steps, goldIds, mix, seededRandom(mix.seed));
-  const shown = new Set([...hits.flat().map(({ dialogId }) => dialogId), ...seconds]);
+  const shown = new Set([...hits.flat().map(({ dialogId }) => dialogId), ...sidesB]);
   const times = await timeDialogs(db, [...shown], scope.questionnaire, pairs);
   const even = evenOut(hits, times, seededRandom(mix.seed));
   return { selection, hits: even.map((hit) => withPartners(hit, pairs)), times };
@@ -101,8 +102,8 @@ async function pairsAmong(
   const { questions } = questionnaire;
   if (!questions.some(({ type }) => type === 'preference')) return new Map<number, number>();
   const dialogs = await dialogsByRowId(db, ids);
-  const attempts = dialogs.map(({ rowId: id, system = '', task }) => ({ id, system, task }));
-  const pairs = pairUp(attempts, onlyCompares(questions), seededRandom(seed));
+  const trials = dialogs.map(({ rowId: id, system = '', task }) => ({ id, system, task }));
+  const pairs = pairUp(trials, onlyCompares(questions), seededRandom(seed));
   const paired = new Set([...pairs].flat());
   const alone = dialogs.find(({ rowId }) => !paired.has(rowId));
   const isUseless = pairs.size === 0 && targetOf(questionnaire).type === 'preference';
@@ -136,6 +137,7 @@ async function spareGold(db: Database, scope: Scope, taken: readonly number[], n
   });
 }
 
+/** A round of a batch with a schedule, before it is drawn. */
 export interface NewRound {
   readonly number: number;
   readonly size: number;

@@ -6,7 +6,7 @@ import type { Database } from '@dialometer/store/database';
 import { linkIfServed } from '../batches/link.ts';
 import { hourlyCents } from '../paying/pricing.ts';
 import type { HiddenCounts } from '../rating/preview-masking.ts';
-import { type RoundsStatus, roundsStatus, standingOf } from '../rounds/status.ts';
+import { type RoundsStatus, roundsStatus, statusOfRounds } from '../rounds/status.ts';
 import type { BatchPlan, NewRound } from './plan.ts';
 
 export interface Publication {
@@ -53,9 +53,9 @@ export function publicationPlanned(
   terms: Terms,
   { selection, hits, round }: BatchPlan & { readonly round?: NewRound },
 ): Publication {
-  const size = sizeOf(terms, selection.dialogIds.length, hits.length);
-  const rounds = standingOf(terms, hits.length > 0 ? [round ?? {}] : [], false);
-  return { outcome: 'planned', batch: null, link: null, ...size, rounds };
+  const summary = summaryOf(terms, selection.dialogIds.length, hits.length);
+  const rounds = statusOfRounds(terms, hits.length > 0 ? [round ?? {}] : [], false);
+  return { outcome: 'planned', batch: null, link: null, ...summary, rounds };
 }
 
 export async function publicationOf(
@@ -67,18 +67,12 @@ export async function publicationOf(
   const dialogs = sumOf(hits, ({ used }) => used.length);
   const link = linkIfServed(batch);
   const rounds = await roundsStatus(db, batch);
-  return { outcome, batch: batch.id, link, ...sizeOf(batch, dialogs, hits.length), rounds };
+  return { outcome, batch: batch.id, link, ...summaryOf(batch, dialogs, hits.length), rounds };
 }
 
-function sizeOf(terms: Terms, dialogs: number, hits: number) {
-  const {
-    platform,
-    hostedForm = false,
-    recruitment = {},
-    publicUrl,
-    invitedOnly = false,
-    ratersPerDialog: raters,
-  } = terms;
+function summaryOf(terms: Terms, dialogs: number, hits: number) {
+  const { platform, publicUrl, ratersPerDialog: raters } = terms;
+  const { hostedForm = false, invitedOnly = false, recruitment = {} } = terms;
   const minutes = terms.estimatedSeconds / 60;
   const mostHits = terms.schedule?.kind === 'until-decided' ? terms.schedule.most.hits : hits;
   const cost = costOf(terms, mostHits * raters);

@@ -24,7 +24,7 @@ import {
   refuseOptions,
   whyUnreachable,
 } from './access.ts';
-import { type BatchPlan, type PlanOptions, planBatch } from './plan.ts';
+import { type PlanOptions, planBatch } from './plan.ts';
 import { type Publication, publicationOf, publicationPlanned } from './publication.ts';
 import { recruitmentOf } from './recruitment.ts';
 import { earlierBatch, requestOf } from './request.ts';
@@ -78,31 +78,25 @@ export async function publishHits(
   const earlier = await earlierBatch(db, asked);
   if (earlier) return resume(workspace, earlier, options);
 
-  const { plan, whole, schedule } = await planAll(workspace, platform, options);
-  const { raters: ratersPerDialog = options.daily ? 1 : DEFAULT_RATERS, name } = options;
-  const timing = await timeHits(workspace, whole, platform.name, options);
-  const pay = await payFor(
-    workspace,
-    platform,
-    { ...access, ...timing, recruitment },
-    whole,
-    options,
-  );
-  const hostedForm = platform.hostedForm !== undefined;
+  const { plan, allRounds, schedule } = await planAll(workspace, platform, options);
+  const { raters = options.daily ? 1 : DEFAULT_RATERS } = options;
+  const timing = await timeHits(workspace, allRounds, platform.name, options);
+  const order = { access, recruitment, raters, hits: allRounds.hits.length, ...timing };
+  const pay = await payFor(workspace, platform, order, options);
   const { projectTitle, ...price } = pay ?? {};
   const terms = {
     platform: platform.name,
-    hostedForm,
+    hostedForm: platform.hostedForm !== undefined,
     ...access,
     ...timing,
     recruitment,
     ...price,
-    ratersPerDialog,
-    name,
+    ratersPerDialog: raters,
+    name: options.name,
     request,
     schedule,
   };
-  const hidden = await countHidden(workspace, corpus.id, [...whole.times.keys()], {
+  const hidden = await countHidden(workspace, corpus.id, [...allRounds.times.keys()], {
     instructions: questionnaire.showInstructionTurns,
   });
   const preview = { ...publicationPlanned(terms, plan), projectTitle, hidden };
@@ -117,44 +111,44 @@ export async function publishHits(
     if (rival) return { batch: rival, outcome: 'resumed' as const };
     return { batch: await storeBatch(db, plan, terms), outcome: 'published' as const };
   });
-  if (isPaid(batch)) {
-    await offerListings(await connectBatch(workspace, batch, options));
-  }
-  // A listing that was taken up brings its own link.
-  return {
-    ...(await publicationOf(db, await batchById(db, batch.id), outcome)),
-    projectTitle,
-    hidden,
-  };
+  if (isPaid(batch)) await offerListings(await connectBatch(workspace, batch, options));
+  // Read again, since a listing that the platform already had brings its own link.
+  const published = await batchById(db, batch.id);
+  return { ...(await publicationOf(db, published, outcome)), projectTitle, hidden };
 }
 
-/** `plan` is what opens now, and `whole` all that may follow too, for which the user is asked. */
+/** `plan` is what opens now. `allRounds` adds what may follow, and is what the user consents to. */
 async function planAll(workspace: Workspace, platform: Platform, options: PublishOptions) {
   const { untilDecided, daily, candidate, baseline, margin } = options;
   if (!untilDecided && [daily, candidate, baseline, margin].every((one) => one === undefined)) {
     const plan = await planBatch(workspace, options);
-    return { plan, whole: plan, schedule: null };
+    return { plan, allRounds: plan, schedule: null };
   }
   const { planSchedule } = await import('../rounds/plan-schedule.ts');
   const { schedule, later, ...plan } = await planSchedule(workspace, platform, options);
   const rounds = [plan, ...later];
   const hits = rounds.flatMap(({ hits }) => hits);
   const times = new Map(rounds.flatMap(({ times }) => [...times]));
-  return { plan, whole: { ...plan, hits, times }, schedule };
+  return { plan, allRounds: { ...plan, hits, times }, schedule };
 }
 
+/** What is to be bought. */
+interface Order {
+  readonly access: Access;
+  readonly recruitment: Recruitment;
+  readonly hits: number;
+  readonly raters: number;
+  readonly estimatedSeconds: number;
+}
+
+/** Undefined on a platform that pays nobody. */
 async function payFor(
   workspace: Workspace,
   platform: Platform,
-  {
-    endpoint,
-    estimatedSeconds: seconds,
-    recruitment,
-  }: Access & { estimatedSeconds: number; recruitment: Recruitment },
-  { hits }: BatchPlan,
+  { access, recruitment, hits, raters, estimatedSeconds: seconds }: Order,
   options: PublishOptions,
 ) {
-  const { raters = DEFAULT_RATERS, budgetCents, rewardCents, yes, dryRun } = options;
+  const { budgetCents, rewardCents, yes, dryRun } = options;
   if (!pays(platform)) {
     refuseOptions(
       { rewardCents, budgetCents, endpoint: options.endpoint },
@@ -169,7 +163,7 @@ async function payFor(
   }
   const market = dryRun
     ? undefined
-    : await platform.marketplace.connect(`${endpoint}`, options.environment ?? process.env);
+    : await platform.marketplace.connect(`${access.endpoint}`, options.environment ?? process.env);
   const hit = { platform, raters, seconds };
   const account = market && {
     ...(await market.account(recruitment)),
@@ -178,7 +172,7 @@ async function payFor(
   const pay = await priceHit(workspace, hit, options, account);
   return {
     ...pay,
-    budgetCents: budgetCents ?? pay.placeCents * hits.length * raters,
+    budgetCents: budgetCents ?? pay.placeCents * hits * raters,
     recruitment: { ...recruitment, project: account?.project?.id ?? recruitment.project },
     projectTitle: account?.project?.title,
   };
@@ -196,6 +190,7 @@ async function resume(workspace: Workspace, batch: Batch, options: PublishOption
   const preview = await publicationOf(db, { ...batch, budgetCents }, 'planned');
   if (options.dryRun) return preview;
   await requireConsent(options, preview);
+  // There is no new intent to record, but there may be a new budget.
   await commitFunds(db, batch, options, async () => {});
   await offerListings(await connectBatch(workspace, batch, options));
   return { ...preview, outcome: 'resumed' as const };

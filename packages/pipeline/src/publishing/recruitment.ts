@@ -27,24 +27,16 @@ export function recruitmentOf(
       advice`Give ${option('contentWarning')} with ${listed(CONTENT_WARNINGS, 'or')}.`,
     );
   }
-  const language = (tag: string | undefined) => (tag === ANY_LANGUAGE ? undefined : tag);
-  const given = {
-    fluentIn: language(options.fluentIn),
-    countries,
-    approvalRate,
-    contentWarning,
-    project,
-  };
+  const languageOf = (tag: string | undefined) => (tag === ANY_LANGUAGE ? undefined : tag);
+  const fluentIn = languageOf(options.fluentIn);
+  const given = { fluentIn, countries, approvalRate, contentWarning, project };
+  const possible: readonly string[] = marketplace?.recruitsBy ?? [];
+  const impossible = Object.entries(given).filter(([name]) => !possible.includes(name));
+  refuseOptions(Object.fromEntries(impossible), `${title} cannot recruit in this way`);
   const wanted = {
     ...given,
-    fluentIn: language(options.fluentIn ?? questionnaire.language ?? DEFAULT_LANGUAGE),
+    fluentIn: languageOf(options.fluentIn ?? questionnaire.language ?? DEFAULT_LANGUAGE),
     approvalRate: approvalRate ?? DEFAULT_APPROVAL_RATE,
   };
-  const isPossible = ([name]: [string, unknown]) =>
-    marketplace?.recruitsBy?.includes(name as keyof Recruitment);
-  refuseOptions(
-    Object.fromEntries(Object.entries(given).filter((entry) => !isPossible(entry))),
-    `${title} cannot recruit in this way`,
-  );
-  return Object.fromEntries(Object.entries(wanted).filter(isPossible));
+  return Object.fromEntries(Object.entries(wanted).filter(([name]) => possible.includes(name)));
 }

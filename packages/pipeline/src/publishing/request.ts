@@ -1,10 +1,11 @@
 // Tells a command that is run again, after a crash or by mistake, from a new one.
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { type Platform, pays } from '@dialometer/crowd/platforms/platform';
+import { withSortedKeys } from '@dialometer/formats/input/values';
 import { type Batch, listBatches } from '@dialometer/store/batches/batches';
 import { hasVisitors } from '@dialometer/store/batches/hits';
 import { roundsOf } from '@dialometer/store/batches/rounds';
@@ -27,17 +28,9 @@ export function requestOf<Options extends { questionnaire: Questionnaire }>(
 ): string {
   const { questionnaire } = options;
   const asked = pays(platform) ? questionnaire.id : questionnaire;
-  return createHash('sha256')
-    .update(JSON.stringify({ ...options, platform: platform.name }, SHAPING))
-    .update(JSON.stringify(asked, withSortedKeys))
-    .digest('hex');
-}
-
-/** The database hands a questionnaire back with its keys in another order. */
-function withSortedKeys(_: string, value: unknown): unknown {
-  return value instanceof Object && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
+  const shape = JSON.stringify({ ...options, platform: platform.name }, SHAPING);
+  // The database hands a questionnaire back with its keys in another order.
+  return hash('sha256', shape + JSON.stringify(withSortedKeys(asked)));
 }
 
 /** The batch that this request has already made. If it is unpaid, only until it is in use. */
@@ -48,10 +41,11 @@ export async function earlierBatch(
   const batches = (await listBatches(db)).filter((batch) => batch.corpusId === corpusId);
   const same = batches.findLast((batch) => batch.request === request);
   if (!pays(platform)) {
-    // It is meant to be run again and again, so only closing it by hand makes room for another.
+    // A scheduled request is repeated every day, so it makes a new batch only after a close by hand.
     if (same?.schedule) {
-      const isOver = same.state === 'closed' && !(await roundsOf(db, same.id)).at(-1)?.final;
-      return isOver ? undefined : same;
+      const wasClosedByHand =
+        same.state === 'closed' && !(await roundsOf(db, same.id)).at(-1)?.final;
+      return wasClosedByHand ? undefined : same;
     }
     return same?.state === 'open' && !(await hasVisitors(db, same.id)) ? same : undefined;
   }

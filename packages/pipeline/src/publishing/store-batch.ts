@@ -37,14 +37,13 @@ export async function storeBatch(
   const { corpus } = plan;
   const { currency, hostedForm, recruitment, schedule } = terms;
   const questionnaire = await adoptQuestionnaire(db, corpus.id, plan.questionnaire);
+  // A paid rater who works on our page takes a code back to the platform.
+  const needsCode = currency && !hostedForm;
   const batch = await insertBatch(db, {
     ...terms,
     recruitment: JSON.stringify(recruitment),
     schedule: schedule ? JSON.stringify(schedule) : undefined,
-    ...(currency &&
-      !hostedForm && {
-        completionCode: randomBytes(4).toString('hex').toUpperCase(),
-      }),
+    ...(needsCode && { completionCode: randomBytes(4).toString('hex').toUpperCase() }),
     corpusId: corpus.id,
     questionnaireId: questionnaire.rowId,
     state: currency ? 'publishing' : 'open',

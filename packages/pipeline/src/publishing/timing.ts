@@ -1,8 +1,9 @@
 import { advice, option } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted, numeral, quoted } from '@dialometer/core/phrases';
-import { warn } from '@dialometer/core/reporter';
+import { type Reporter, warn } from '@dialometer/core/reporter';
 import type { HitForm } from '@dialometer/crowd/form/hit-form';
+import type { Platform } from '@dialometer/crowd/platforms/platform';
 import { type HostedForm, pays } from '@dialometer/crowd/platforms/platform';
 import type { HitDialog } from '@dialometer/store/batches/hits';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
@@ -25,7 +26,8 @@ interface Timing {
   readonly allowedSeconds: number;
 }
 
-const LEAST_DEFAULT_LIMIT_MINUTES = 30;
+/** By default, a rater may hold a HIT for this many times its length, and at least this long. */
+const DEFAULT_LIMIT = { times: 4, leastMinutes: 30 };
 /** A HIT this many times as long as the usual one makes the batch needlessly dear. */
 const UNEVEN = 2;
 
@@ -36,47 +38,64 @@ export async function timeHits(
   platformName: string,
   options: TimingOptions,
 ): Promise<Timing> {
-  const { corpus, questionnaire, hits, times } = plan;
-  const { reporter } = workspace;
-
   const platform = platformNamed(workspace, platformName);
-  const { hostedForm } = platform;
-  if (hostedForm) {
-    const formOf = await hitForms(workspace, corpus.id, questionnaire);
-    for (const [done, hit] of hits.entries()) {
-      await requireFit(workspace, platform.title, hostedForm, hit, await formOf(hit));
-      reporter.progress('Reading HITs', done + 1, hits.length);
-    }
-  }
-  const opening = secondsToBegin(questionnaire);
-  const lengths = hits
-    .map((hit) => Math.ceil((opening + secondsForHit(hit, times)) / 60))
+  await requireAllFit(workspace, platform, plan);
+  const opening = secondsToBegin(plan.questionnaire);
+  const lengths = plan.hits
+    .map((hit) => Math.ceil((opening + secondsForHit(hit, plan.times)) / 60))
     .sort((a, b) => a - b);
-  const estimate = lengths.at(-1) ?? 1;
-  const usual = lengths[(lengths.length - 1) >> 1] ?? estimate;
-  const { minutes = estimate } = options;
-  if (pays(platform) && minutes < estimate) {
+  const longest = lengths.at(-1) ?? 1;
+  const median = lengths[Math.floor((lengths.length - 1) / 2)] ?? longest;
+  const { minutes = longest } = options;
+  const ample = Math.ceil(DEFAULT_LIMIT.times * Math.max(longest, minutes));
+  const { timeLimit = Math.max(DEFAULT_LIMIT.leastMinutes, ample) } = options;
+  if (pays(platform)) {
+    warnOfPrice(workspace.reporter, plan, { minutes, longest, median });
+    requireFairLimit(timeLimit, minutes);
+  }
+  return { estimatedSeconds: minutes * 60, allowedSeconds: timeLimit * 60 };
+}
+
+function warnOfPrice(
+  reporter: Reporter,
+  { times }: BatchPlan,
+  { minutes, longest, median }: Record<'minutes' | 'longest' | 'median', number>,
+): void {
+  if (minutes < longest) {
     warn(
       reporter,
-      advice`The longest HIT takes about ${counted(estimate, 'minute')}, so with ${option('minutes', minutes)} it pays less an hour than stated.`,
+      advice`The longest HIT takes about ${counted(longest, 'minute')}, so with ${option('minutes', minutes)} it pays less an hour than stated.`,
     );
-  } else if (pays(platform) && estimate > UNEVEN * usual) {
+  } else if (longest > UNEVEN * median) {
     const { id } = [...times.values()].reduce((a, b) => (b.seconds > a.seconds ? b : a));
     warn(
       reporter,
-      advice`Every HIT is paid as the longest, which takes ${counted(estimate, 'minute')} where most take ${usual}. The longest dialog is ${quoted(id)}. A higher ${option('dialogsPerHit')} evens them out, and costs less.`,
+      advice`Every HIT is paid as the longest, which takes ${counted(longest, 'minute')} where most take ${median}. The longest dialog is ${quoted(id)}. A higher ${option('dialogsPerHit')} evens them out, and costs less.`,
     );
   }
-  const longest = Math.max(estimate, minutes);
-  const { timeLimit = Math.max(LEAST_DEFAULT_LIMIT_MINUTES, Math.ceil(4 * longest)) } = options;
-  // Prolific's rule, which is fair to any paid rater.
-  const leastLimit = Math.ceil(2 + 2 * minutes + 2 * Math.sqrt(minutes));
-  if (pays(platform) && timeLimit < leastLimit) {
-    const message = `The time limit is too tight for ${counted(minutes, 'minute')} of paid work`;
-    const remedy = advice`Give ${option('timeLimit', leastLimit)} or more.`;
-    throw new DialometerError('refused', message, { remedy });
+}
+
+/** Prolific's rule, which is fair to any paid rater. */
+function requireFairLimit(timeLimit: number, minutes: number): void {
+  const least = Math.ceil(2 + 2 * minutes + 2 * Math.sqrt(minutes));
+  if (timeLimit >= least) return;
+  const message = `The time limit is too tight for ${counted(minutes, 'minute')} of paid work`;
+  const remedy = advice`Give ${option('timeLimit', least)} or more.`;
+  throw new DialometerError('refused', message, { remedy });
+}
+
+/** A platform that hosts the form limits its size. */
+async function requireAllFit(
+  workspace: Workspace,
+  { title, hostedForm }: Platform,
+  { corpus, questionnaire, hits }: BatchPlan,
+): Promise<void> {
+  if (!hostedForm) return;
+  const formOf = await hitForms(workspace, corpus.id, questionnaire);
+  for (const [done, hit] of hits.entries()) {
+    await requireFit(workspace, title, hostedForm, hit, await formOf(hit));
+    workspace.reporter.progress('Reading HITs', done + 1, hits.length);
   }
-  return { estimatedSeconds: minutes * 60, allowedSeconds: timeLimit * 60 };
 }
 
 async function requireFit(

@@ -1,6 +1,7 @@
 import { seededRandom } from '@dialometer/core/random';
 import { expect, it } from 'vitest';
-import { evenOut, secondsForHit, secondsForSheet, secondsToBegin } from './work-time.ts';
+import { evenOut } from './compose-hits.ts';
+import { secondsForHit, secondsForSheet, secondsToBegin } from './work-time.ts';
 
 const HUNDRED_WORDS = 'x'.repeat(550);
 

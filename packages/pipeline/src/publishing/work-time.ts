@@ -2,8 +2,8 @@
 
 import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
 import type { Turn } from '@dialometer/core/dialog';
+import { recordingOf, withoutInstructions } from '@dialometer/core/dialog';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
-import type { Random } from '@dialometer/core/random';
 import { fieldsOf } from '@dialometer/crowd/form/fields';
 import { MOST_UNFOLDED_CHARACTERS } from '@dialometer/crowd/form/tool-calls';
 import { repliesOf } from '@dialometer/crowd/masking/shown-turns';
@@ -26,7 +26,7 @@ export function secondsForSheet(sheet: {
   turns: readonly TimedTurn[];
   fields: readonly unknown[];
 }): number {
-  const recordings = groupBy(sheet.turns, ({ audio }) => audio?.split('#')[0] || undefined);
+  const recordings = groupBy(sheet.turns, recordingOf);
   const taken = sumOf([...recordings], ([file, turns]) =>
     file ? listeningSeconds(turns) : secondsAt(READ_WORDS_PER_MINUTE, turns),
   );
@@ -60,7 +60,10 @@ export interface DialogTime {
 
 export type DialogTimes = ReadonlyMap<number, DialogTime>;
 
-/** By row id, where side A has the time of its whole pair. The text is not masked first: that takes far longer, and hardly changes its length. */
+/**
+ * By row id, where side A has the time of its whole pair. The text is not masked first: that takes
+ * far longer, and hardly changes its length.
+ */
 export async function timeDialogs(
   db: Database,
   rowIds: readonly number[],
@@ -70,9 +73,7 @@ export async function timeDialogs(
   const times = new Map<number, DialogTime>();
   for (const page of chunks(rowIds, DIALOGS_PER_PAGE)) {
     for (const { rowId, id, task, turns } of await dialogsByRowId(db, page)) {
-      const shown = turns.filter(
-        ({ speaker }) => showInstructionTurns || speaker !== 'instruction',
-      );
+      const shown = showInstructionTurns ? turns : withoutInstructions(turns);
       const item = {
         dialogId: rowId,
         position: 0,
@@ -104,44 +105,4 @@ export function secondsForHit(hit: readonly HitDialog[], times: DialogTimes): nu
     ({ dialogId, attentionCheck }) =>
       (times.get(dialogId)?.seconds ?? 0) + (attentionCheck ? SECONDS_PER_QUESTION : 0),
   );
-}
-
-/**
- * Deals the dialogs out again so that the HITs take about as long as each other, since all earn
- * what the longest does. In each round, the shortest HITs get the longest dialogs that are left.
- */
-export function evenOut(
-  hits: readonly (readonly HitDialog[])[],
-  times: DialogTimes,
-  random: Random,
-): HitDialog[][] {
-  const isMovable = ({ dialogId, gold }: HitDialog) => !gold && !times.get(dialogId)?.pinned;
-  const secondsOf = (dialogId: number) => times.get(dialogId)?.seconds ?? 0;
-  const left = hits
-    .flat()
-    .filter(isMovable)
-    .map(({ dialogId }) => dialogId)
-    .sort((a, b) => secondsOf(a) - secondsOf(b));
-  const dealt = hits.map((hit) => {
-    const slots = hit.map((slot) => ({ ...slot }));
-    // In random order, or every HIT would open with its longest dialog.
-    const free = [...random.shuffle(slots.filter(isMovable))];
-    return {
-      slots,
-      free,
-      seconds: secondsForHit(
-        hit.filter((slot) => !isMovable(slot)),
-        times,
-      ),
-    };
-  });
-  while (left.length > 0) {
-    for (const hit of dealt.toSorted((a, b) => a.seconds - b.seconds)) {
-      const slot = hit.free.pop();
-      if (!slot) continue;
-      slot.dialogId = left.pop() as number;
-      hit.seconds += secondsOf(slot.dialogId);
-    }
-  }
-  return dealt.map(({ slots }) => slots);
 }

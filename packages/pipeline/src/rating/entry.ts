@@ -36,15 +36,19 @@ export async function welcome(
   if (offer.kind === 'refused' && !applicant.submissionId) {
     return turnAway(service, batch, applicant.rater, offer);
   }
-  const lease = offer.kind === 'own' ? offer.lease : undefined;
   return {
     ...(await cardContext(service, batch, applicant.rater)),
     kind: 'welcome',
     dialogs: await dialogsIn(db, offer),
     estimatedSeconds: batch.estimatedSeconds,
     allowedSeconds: batch.allowedSeconds,
-    progress: lease ? (lease.finished ? 'finished' : 'begun') : 'new',
+    progress: progressOf(offer),
   };
+}
+
+function progressOf(offer: Offer): Welcome['progress'] {
+  if (offer.kind !== 'own') return 'new';
+  return offer.lease.finished ? 'finished' : 'begun';
 }
 
 async function dialogsIn(db: Database, offer: Offer): Promise<number | undefined> {

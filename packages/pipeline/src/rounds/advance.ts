@@ -52,19 +52,15 @@ async function openDueRounds(workspace: Workspace, batch: Batch, options: Advanc
   const { schedule } = batch;
   const { now = () => new Date() } = options;
   const scopes = await scopesOf(workspace, batch);
-  if (
-    targetOf(scopes.current.questionnaire).rowId !== targetOf(scopes.published.questionnaire).rowId
-  ) {
-    throw new DialometerError(
-      'conflict',
-      `The target question of batch ${batch.id} has been reworded`,
-      {
-        remedy: advice`Run ${step('closeHits', { batch: batch.id })}, and publish another batch.`,
-      },
-    );
+  const { current, published } = scopes;
+  if (targetOf(current.questionnaire).rowId !== targetOf(published.questionnaire).rowId) {
+    const message = `The target question of batch ${batch.id} has been reworded`;
+    throw new DialometerError('conflict', message, {
+      remedy: advice`Run ${step('closeHits', { batch: batch.id })}, and publish another batch.`,
+    });
   }
   if (schedule?.kind === 'daily') {
-    await advanceDaily(workspace, { ...batch, schedule }, scopes.published, now());
+    await advanceDaily(workspace, { ...batch, schedule }, published, now());
   } else if (schedule) {
     await advanceUntilDecided(workspace, { ...batch, schedule }, scopes, options);
   }

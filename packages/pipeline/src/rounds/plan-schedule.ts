@@ -86,19 +86,7 @@ async function planDecision(workspace: Workspace, scope: Scope, period: Period, 
   await requireOpenQuestion(workspace, scope, check);
 
   const systems = [candidate, baseline];
-  const pools = onlySystems(
-    await drawableDialogs(workspace.db, targetKeyOf(scope), period),
-    systems,
-  );
-  const undrawn = sumOf(pools, ({ dialogs }) => sumOf(dialogs, ({ isDrawn }) => Number(!isDrawn)));
-  if (undrawn === 0) {
-    throw new DialometerError('not-ready', 'Every dialog of the two has been drawn before', {
-      remedy: 'Import more dialogs.',
-    });
-  }
-  // Once one system has run out, more of the other tell little.
-  const smaller = Math.min(...pools.map(({ dialogs }) => dialogs.length));
-  const looks = plannedLooks(Math.min(Math.floor(sample / 2), Math.ceil(undrawn / 2), smaller));
+  const looks = plannedLooks(await mostForEach(workspace, scope, period, systems, sample));
   const terms = { kind: 'until-decided' as const, ...mixOf(options), ...check, systems, looks };
 
   // Unless the corpus changes, these are the very rounds that will open, so their price is exact.
@@ -125,6 +113,26 @@ async function planDecision(workspace: Workspace, scope: Scope, period: Period, 
     );
   }
   return { ...(rounds[0] as RoundPlan), schedule: { ...terms, most }, later: rounds.slice(1) };
+}
+
+/** The most dialogs that each of the two systems can have rated. */
+async function mostForEach(
+  { db }: Workspace,
+  scope: Scope,
+  period: Period,
+  systems: readonly string[],
+  sample: number,
+): Promise<number> {
+  const pools = onlySystems(await drawableDialogs(db, targetKeyOf(scope), period), systems);
+  const undrawn = sumOf(pools, ({ dialogs }) => sumOf(dialogs, ({ isDrawn }) => Number(!isDrawn)));
+  if (undrawn === 0) {
+    throw new DialometerError('not-ready', 'Every dialog of the two has been drawn before', {
+      remedy: 'Import more dialogs.',
+    });
+  }
+  // Once one system has run out, more of the other tell little.
+  const smaller = Math.min(...pools.map(({ dialogs }) => dialogs.length));
+  return Math.min(Math.floor(sample / 2), Math.ceil(undrawn / 2), smaller);
 }
 
 /** Refuses a check that could never be made, and warns of one that needs no more ratings. */
@@ -157,6 +165,7 @@ async function planDaily(workspace: Workspace, scope: Scope, perDay: number, opt
   const today = DateTime.now().setZone(timeZoneOf(workspace.settings)).startOf('day');
   const day = (await newestDay(workspace, source)) ?? today;
   if (!(await lastStartBefore(workspace.db, source, today.plus({ days: 1 }).toJSDate()))) {
+    // A misspelt system gets its own error.
     onlySystems(await drawableDialogs(workspace.db, targetKeyOf(scope)), options.systems);
     throw new DialometerError('not-ready', 'No dialog has a start time up to today', {
       remedy: 'Import the logs again with their times.',

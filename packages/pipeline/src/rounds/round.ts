@@ -18,6 +18,9 @@ export type ScheduledBatch<Kind = Schedule> = Batch & { readonly schedule: Kind 
 
 export type RoundPlan = HitsPlan & { readonly round: NewRound };
 
+/** A draw's seed is stored as a 32-bit integer. */
+const SEED_LIMIT = 2 ** 31;
+
 /** It has no HITs where no dialog is left to draw. Nothing is written. */
 export async function planRound(
   db: Database,
@@ -25,7 +28,7 @@ export async function planRound(
   schedule: Pick<Schedule, 'seed' | 'systems' | 'dialogsPerHit' | 'gold' | 'checks'>,
   round: NewRound,
 ): Promise<RoundPlan> {
-  const seed = (schedule.seed + round.number - 1) % 2 ** 31;
+  const seed = (schedule.seed + round.number - 1) % SEED_LIMIT;
   const systems =
     schedule.systems && (await withDialogs(db, scope, schedule.systems, round.period));
   const draw = await chooseRandomDraw(db, scope, { ...round, seed, systems });

@@ -58,11 +58,11 @@ export function stepForRounds(batch: number, rounds: RoundsStatus) {
 
 export async function roundsStatus(db: Database, batch: Batch): Promise<RoundsStatus | null> {
   if (!batch.schedule) return null;
-  return standingOf(batch, await roundsOf(db, batch.id), !(await hasOpenPlaces(db, batch.id)));
+  return statusOfRounds(batch, await roundsOf(db, batch.id), !(await hasOpenPlaces(db, batch.id)));
 }
 
-/** Also for a batch that is only planned. */
-export function standingOf(
+/** From what is known without the database, and so also for a batch that is only planned. */
+export function statusOfRounds(
   { schedule, state, budgetCents, currency }: Partial<Batch>,
   rounds: readonly Partial<Round>[],
   isFinished: boolean,

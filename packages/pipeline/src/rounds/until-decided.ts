@@ -38,6 +38,7 @@ export function roundAt(
   const dateOf = (text?: string) => (text === undefined ? undefined : new Date(text));
   return {
     number,
+    // A look's size is for each of the two systems.
     size: look ? 2 * (look.size - (before?.size ?? 0)) : 0,
     criticalValue: look?.criticalValue,
     period: { since: dateOf(since), until: dateOf(until) },
@@ -45,7 +46,7 @@ export function roundAt(
 }
 
 export function verdictOf(check: ReleaseCheck | undefined): Verdict {
-  const [{ outcome, low } = { outcome: 'undecided', low: null }] = check?.conditions ?? [];
+  const { outcome, low } = check?.conditions[0] ?? {};
   if (outcome === 'pass') return Number(low) > 0 ? 'better' : 'within-margin';
   return outcome === 'fail' ? 'worse' : 'undecided';
 }
@@ -111,9 +112,8 @@ async function lookAt(
 function withinPaidTime(plan: RoundPlan, schedule: DecidingSchedule): RoundPlan {
   const random = seededRandom(schedule.seed);
   const fitted = (hit: HitDialog[]): HitDialog[][] => {
-    const [own, gold] = [false, true].map((isGold) =>
-      hit.filter(({ gold }) => gold === isGold).map(({ dialogId }) => dialogId),
-    ) as [number[], number[]];
+    const own = hit.filter(({ gold }) => !gold).map(({ dialogId }) => dialogId);
+    const gold = hit.filter(({ gold }) => gold).map(({ dialogId }) => dialogId);
     if (own.length === 1 || secondsForHit(hit, plan.times) <= schedule.most.hitSeconds)
       return [hit];
     const mix = { ...schedule, dialogsPerHit: Math.ceil(own.length / 2) };

@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { scopesOf } from './advance.ts';
 
 const PAUSE_MS = 2000;
-/** Midnight falls on a quarter of an hour in every time zone. A failure is tried again then too. */
+/** Every batch is looked at again each quarter of an hour, which catches midnight in any time zone. */
 const RETRY_MS = 15 * 60_000;
 
 /** For a server: moves the unpaid batches on, off the raters' thread, until it is told to stop. */
@@ -23,9 +23,9 @@ export function watchRounds(workspace: Workspace): () => Promise<void> {
   async function dueScopes() {
     const scopes = [];
     for (const batch of await listBatches(db)) {
-      const cause = await causeToAdvance(db, batch);
-      const stamp = `${cause} ${Math.floor(Date.now() / RETRY_MS)}`;
-      if (cause === undefined || handled.get(batch.id) === stamp) continue;
+      const marker = await changeMarker(db, batch);
+      const stamp = `${marker} ${Math.floor(Date.now() / RETRY_MS)}`;
+      if (marker === undefined || handled.get(batch.id) === stamp) continue;
       handled.set(batch.id, stamp);
       scopes.push((await scopesOf(workspace, batch)).current);
     }
@@ -60,7 +60,7 @@ export function watchRounds(workspace: Workspace): () => Promise<void> {
 }
 
 /** Something that changes when there may be a step to take. It must be cheap to ask. */
-async function causeToAdvance(db: Database, batch: Batch) {
+async function changeMarker(db: Database, batch: Batch) {
   if (!batch.schedule || batch.state !== 'open' || isPaid(batch)) return undefined;
   if (batch.schedule.kind === 'daily') return newestDialogId(db);
   const { length } = await roundsOf(db, batch.id);

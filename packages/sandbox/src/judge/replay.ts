@@ -10,7 +10,10 @@ import { dialogRowIds, dialogsByRowId, type StoredDialog } from '@dialometer/sto
 import Papa from 'papaparse';
 import type { SimulatedReply } from './stand-in.ts';
 
-/** The `judge` of a stand-in, from one that is told which dialog it is asked about. It refuses all but `rowIds`, if given. */
+/**
+ * Turns a judge that is given the stored dialog into the `judge` of a stand-in, which gets only its
+ * transcript. It refuses all but `rowIds`, if given.
+ */
 export async function judgeOfDialogs(
   workspace: Workspace,
   judge: (dialog: StoredDialog) => SimulatedReply,

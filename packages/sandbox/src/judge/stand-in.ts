@@ -139,7 +139,7 @@ function chancesOf(schema: AnswerSchema, wanted: Answer | undefined): [Answer, n
   const { enum: options, minimum = 0, maximum = 1 } = schema;
   if (typeof wanted === 'string') return [[wanted, 1]];
   if (!options) return [[clamp(wanted ?? (minimum + maximum) / 2, minimum, maximum), 1]];
-  if (wanted === undefined) return [[options[options.length >> 1] as Answer, 1]];
+  if (wanted === undefined) return [[options[Math.floor(options.length / 2)] as Answer, 1]];
   const levels = options.map(Number).sort((a, b) => a - b);
   const low = levels.findLast((level) => level <= wanted) ?? (levels[0] as number);
   const high = levels.find((level) => level >= wanted) ?? low;

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { DAY_SECONDS } from '@dialometer/core/time';
 import { XMLBuilder } from 'fast-xml-parser';
 import { type HitRequest, requestError } from './requests.ts';
 
@@ -22,7 +23,7 @@ export interface Assignment {
   readonly bonuses: { WorkerId: string; BonusAmount: string; Reason: string }[];
 }
 
-const TOKEN_SECONDS = 24 * 3600;
+const TOKEN_SECONDS = DAY_SECONDS;
 
 export function newId(): string {
   return randomBytes(15).toString('hex').toUpperCase();

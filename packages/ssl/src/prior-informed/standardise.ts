@@ -1,4 +1,4 @@
-import { groupBy } from '@dialometer/core/collections';
+import { type Group, groupBy } from '@dialometer/core/collections';
 import { valueOrNull } from '@dialometer/core/statistic';
 import { clamp } from '@dialometer/stats/arithmetic';
 import { standardDeviation } from '@dialometer/stats/mean';
@@ -96,7 +96,7 @@ export function systemProfiles(examples: readonly Example[], moments: Moments) {
 /** Of the users who have enough dialogs for a profile to say more than each dialog does. */
 export function userProfiles(examples: readonly Example[], moments: Moments) {
   const regulars = [...groupBy(examples, ({ user }) => user)].filter(
-    (group): group is [string, Example[]] =>
+    (group): group is [string, Group<Example>] =>
       group[0] !== undefined && group[1].length > STANDARDISING.profileShrinkage,
   );
   return profilesOf(regulars, moments);

@@ -42,7 +42,7 @@ export async function attemptsOf(db: Database, { id, platform }: Batch): Promise
       select ${`${platform}:`} || id as key, rater, json_build_object(
         'id', id, 'listingKey', listing_key, 'rater', rater, 'status', status,
         'returnRequested', return_requested, 'seconds', seconds, 'decision', decision,
-        'code', code,  'extraPlace', extra_place) as submission
+        'code', code, 'extraPlace', extra_place) as submission
       from submissions where batch_id = ${id}
     )
     select coalesce(seen.rater, work.rater, key) as rater, submission, work
@@ -56,7 +56,6 @@ interface SeenSubmission {
   readonly rater: string;
   readonly status: SubmissionStatus;
   readonly returnRequested: boolean;
-
   readonly seconds: number | null;
   readonly code?: string | null;
 }
@@ -64,7 +63,6 @@ interface SeenSubmission {
 /** Stores what the platform says, and passes it on to the assignments and their ratings. */
 export async function recordSubmissions(
   db: Database,
-
   { batchId, key: listingKey }: StoredListing,
   submissions: readonly SeenSubmission[],
 ): Promise<void> {
@@ -78,7 +76,6 @@ export async function recordSubmissions(
       rater: 'text',
       status: 'text',
       returnRequested: 'boolean',
-
       seconds: 'float8',
       code: 'text',
     },
@@ -95,6 +92,7 @@ export async function recordSubmissions(
     from submitted_assignments s
     where s.listing_key = ${listingKey} and s.status in ('submitted', 'approved', 'rejected')
       and a.id = s.assignment_id and a.platform_status is distinct from s.status`.execute(db);
+  // A rater who returns their work takes their answers back, unless they are paid after all.
   await moveRatings(db, listingKey, 'returned', 'ratings', 'withdrawn_ratings');
   await moveRatings(db, listingKey, 'approved', 'withdrawn_ratings', 'ratings');
 }

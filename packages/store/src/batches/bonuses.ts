@@ -61,12 +61,11 @@ export async function explainBonuses(
 ): Promise<void> {
   await sql`
     delete from bonuses where reason = ${reason} and state in ('planned', 'refused')
-      and (batch_id, rater) in (select batch_id, rater from bonuses where ${hasKeyIn(keys)})`.execute(
-    db,
-  );
-  await sql`update bonuses set reason = ${reason} where ${hasKeyIn(keys)} and reason is null`.execute(
-    db,
-  );
+      and (batch_id, rater) in (select batch_id, rater from bonuses where ${hasKeyIn(keys)})
+  `.execute(db);
+  await sql`
+    update bonuses set reason = ${reason} where ${hasKeyIn(keys)} and reason is null
+  `.execute(db);
 }
 
 /**
@@ -99,9 +98,9 @@ export function claimBonuses(
 }
 
 export async function markPaid(db: Database, bonuses: readonly StoredBonus[]): Promise<void> {
-  await sql`update bonuses set state = 'paid' where ${hasKeyIn(bonuses.map(({ key }) => key))}`.execute(
-    db,
-  );
+  await sql`
+    update bonuses set state = 'paid' where ${hasKeyIn(bonuses.map(({ key }) => key))}
+  `.execute(db);
 }
 
 /** Frees their share of the budget, unless another command has had a go at them meanwhile. */

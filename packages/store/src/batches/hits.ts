@@ -103,9 +103,8 @@ export async function growPlacesTo(db: Database, hitId: number, places: number):
 /** Whether anyone has begun one of the batch's HITs on our page. */
 export async function hasVisitors(db: Database, batchId: number): Promise<boolean> {
   const { rows } = await sql`
-    select from leases join hits h on h.id = hit_id where h.batch_id = ${batchId} limit 1`.execute(
-    db,
-  );
+    select from leases join hits h on h.id = hit_id where h.batch_id = ${batchId} limit 1
+  `.execute(db);
   return rows.length > 0;
 }
 

@@ -4,6 +4,7 @@ import type { Database, Tables } from '../database.ts';
 import { withLeaseLock } from '../rating/places.ts';
 
 export type Round = Selectable<Tables['rounds']>;
+/** What the look at the end of a round found. */
 export type Verdict = NonNullable<Round['verdict']>;
 
 /** Oldest first. */
@@ -109,9 +110,9 @@ export function lapseRound(db: Database, round: Round, now: Date): Promise<void>
       delete from drawn_dialogs where draw_id = ${round.drawId} and dialog_id in (
         select unnest(array[dialog_id, other_dialog_id])
         from hit_dialogs join unrated on id = hit_id where not gold)`.execute(db);
-    await sql`update leases set place = null where hit_id in (${hits}) and not finished`.execute(
-      db,
-    );
+    await sql`
+      update leases set place = null where hit_id in (${hits}) and not finished
+    `.execute(db);
     await sql`
       update hits h set places = (select count(*) from hit_assignments where hit_id = h.id)
       where id in (${hits})`.execute(db);

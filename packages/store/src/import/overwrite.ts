@@ -11,9 +11,8 @@ export async function overwriteDeletedRows(db: Database): Promise<void> {
   // The planner keeps samples of values, and does not renew those of a table that is now empty.
   await sql`
     delete from pg_statistic
-    where starelid in (select oid from pg_class where relnamespace = current_schema()::regnamespace)`.execute(
-    db,
-  );
+    where starelid in (select oid from pg_class where relnamespace = current_schema()::regnamespace)
+  `.execute(db);
   await sql`vacuum (full, analyze) ${tables}`.execute(db);
   await sql`vacuum (full) pg_statistic`.execute(db);
   await discardLog(db);

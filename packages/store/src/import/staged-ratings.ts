@@ -145,9 +145,8 @@ async function dropOwnExports(db: Database, staged: StagedRatings): Promise<void
       join raters on raters.id = a.rater_id
       where r.dialog_id = s.dialog_id and r.question_id = ${questionIdOf(staged)}
         and (${PSEUDONYM} || a.rater_id = s.rater or raters.external_id = s.rater || '.0')
-        and ${SAME_RATING} and r.other_dialog_id is not distinct from s.other_dialog_id)`.execute(
-    db,
-  );
+        and ${SAME_RATING} and r.other_dialog_id is not distinct from s.other_dialog_id)
+  `.execute(db);
 }
 
 /** A file that is imported again after a dialog has grown still speaks of the shorter text. */

@@ -42,9 +42,8 @@ export function unrememberedDialogs(db: Database, corpusId: number): Promise<num
 export async function hasContentsOfUnknownSource(db: Database, corpusId: number): Promise<boolean> {
   const { rows } = await sql`
     select where exists (${unremembered(corpusId)})
-      or exists (select from unnamed_dialogs where corpus_id = ${corpusId} and source = '')`.execute(
-    db,
-  );
+      or exists (select from unnamed_dialogs where corpus_id = ${corpusId} and source = '')
+  `.execute(db);
   return rows.length > 0;
 }
 

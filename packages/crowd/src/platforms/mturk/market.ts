@@ -6,27 +6,32 @@ import type {
 } from '@aws-sdk/client-mturk';
 import { decimalAmount } from '@dialometer/core/phrases';
 import type { SubmissionStatus } from '@dialometer/core/submission';
+import { DAY_SECONDS } from '@dialometer/core/time';
 import { PlatformError } from '../calls.ts';
 import type { FoundListing, Listing, Market, Submission } from '../market.ts';
 import type { Environment } from '../secret.ts';
 import { type MTurkCall, mturkClient } from './client.ts';
 import { postedFields, questionOf } from './form.ts';
 
-const DAY_SECONDS = 86_400;
 const LIFETIME_SECONDS = 14 * DAY_SECONDS;
 /** The same as on Prolific, so that nobody waits for ever on a user who forgot. */
 const AUTO_APPROVAL_SECONDS = 21 * DAY_SECONDS;
 
-/** An approval rate means something only after 100 HITs. */
+/** MTurk's ids of its own qualifications. */
+const PERCENT_APPROVED = '000000000000000000L0';
+const HITS_APPROVED = '00000000000000000040';
+/** With fewer HITs, MTurk gives every worker an approval rate of 100%. */
+const LEAST_HITS = 100;
+const LONGEST_TITLE = 128;
+
 function qualifications(approvalRate = 0): QualificationRequirement[] {
+  const atLeast = (QualificationTypeId: string, least: number): QualificationRequirement => ({
+    QualificationTypeId,
+    Comparator: 'GreaterThanOrEqualTo',
+    IntegerValues: [least],
+  });
   if (approvalRate === 0) return [];
-  return Object.entries({ '000000000000000000L0': approvalRate, '00000000000000000040': 100 }).map(
-    ([QualificationTypeId, least]) => ({
-      QualificationTypeId,
-      Comparator: 'GreaterThanOrEqualTo',
-      IntegerValues: [least],
-    }),
-  );
+  return [atLeast(PERCENT_APPROVED, approvalRate), atLeast(HITS_APPROVED, LEAST_HITS)];
 }
 
 export function mturkMarket(endpoint: string, environment: Environment): Market {
@@ -97,7 +102,7 @@ async function find(call: MTurkCall, keys: readonly string[]): Promise<Map<strin
 
 async function create(call: MTurkCall, listing: Listing): Promise<string> {
   const hit = {
-    Title: listing.title.slice(0, 128),
+    Title: listing.title.slice(0, LONGEST_TITLE),
     Description: listing.description,
     Keywords: 'conversation, chatbot, rating',
     Reward: decimalAmount(listing.rewardCents),
@@ -131,7 +136,7 @@ async function offer(call: MTurkCall, HITId: string, places: number): Promise<vo
   const extension = {
     HITId,
     NumberOfAdditionalAssignments: places - MaxAssignments,
-    // Of two commands that saw the same count, only one gets to add to it.
+    // Of two commands that saw the same count, only one gets to add to it. A token has 64 characters at most.
     UniqueRequestToken: `${HITId.slice(-50)}-${MaxAssignments}`,
   };
   await unlessRepeated(call((sdk) => sdk.createAdditionalAssignmentsForHIT(extension)));

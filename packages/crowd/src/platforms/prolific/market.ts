@@ -58,12 +58,8 @@ export function prolificMarket(endpoint: string, environment: Environment): Mark
 
     async stop(id) {
       // Only a pause is documented to let people finish, so stopping waits for the last of them.
-      const study = await transition(
-        api,
-        await api.get(`/studies/${id}/`),
-        ['ACTIVE', 'PUBLISHING'],
-        'PAUSE',
-      );
+      const running = await api.get<Study>(`/studies/${id}/`);
+      const study = await transition(api, running, ['ACTIVE', 'PUBLISHING'], 'PAUSE');
       const submissions = await listSubmissions(api, id);
       const working = submissions.filter((item) => statusOf(item) === 'working').length;
       if (working === 0) await transition(api, study, ['PAUSED'], 'STOP');

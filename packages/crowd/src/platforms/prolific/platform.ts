@@ -6,7 +6,9 @@ export const prolific: PaidPlatform = {
   marketplace: {
     api: { endpoint: 'https://api.prolific.com' },
     hourlyPay: { USD: { minimum: 800, fair: 1200 }, GBP: { minimum: 600, fair: 900 } },
+    // The corporate fee of 42.8%, which is 30% of the total.
     feeCents: (cents) => Math.ceil((cents * 3) / 7),
+    // Prolific allows a rejection for one failed check only in studies of under five minutes.
     failedChecksToWithhold: (estimatedSeconds) => (estimatedSeconds < 5 * 60 ? 1 : 2),
     recruitsBy: ['fluentIn', 'countries', 'approvalRate', 'contentWarning', 'project'],
     shortfallRemedy:

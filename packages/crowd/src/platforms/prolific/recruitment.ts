@@ -16,12 +16,8 @@ export async function accountOf(api: ProlificClient, wanted: string | undefined)
   for (const workspace of await api.list<Named>('/workspaces/')) {
     for (const { id, title } of await api.list<Named>(`/workspaces/${workspace.id}/projects/`)) {
       const path = `${workspace.title}/${title}`;
-      all.push({
-        id,
-        title: path,
-        workspace: workspace.id,
-        names: [id, title, path, workspace.id, workspace.title],
-      });
+      const names = [id, title, path, workspace.id, workspace.title];
+      all.push({ id, title: path, workspace: workspace.id, names });
     }
   }
   const fitting = all.filter(
@@ -74,12 +70,10 @@ export async function filtersOf(
       const names = [given, englishName(type, given)];
       const choice = choices.find(([, label]) => names.some((one) => isSame(one, label)));
       if (choice) return choice[0];
+      const labels = choices.map(([, label]) => label);
       throw invalid(
         `Prolific cannot recruit by the ${type} ${quoted(given)}`,
-        advice`Give ${option(name)} with Prolific’s own name for it: ${listed(
-          choices.map(([, label]) => label),
-          'or',
-        )}.`,
+        advice`Give ${option(name)} with Prolific’s own name for it: ${listed(labels, 'or')}.`,
       );
     };
     return { filter_id: id, selected_values: wanted.map(keyOf) };
