@@ -7,7 +7,11 @@ const ISO_WITH_ZONE = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+]\d\d:\d\d)$/;
 const CLOCK = /^(?:(\d{1,3}):)?(\d\d?):(\d\d(?:[.,]\d+)?)$/;
 const TWELVE_HOUR_CLOCK = /^\d\d?(:\d\d){1,2} [AP]M$/i;
 const YEAR_LAST = /^(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)(?:,?\s+(.+))?$/;
-const ZONE = /(Z|UTC|GMT|:\d\d(\.\d+)?\s*[-+]\d\d(:?\d\d)?|\b[ECMP][SD]T( \d{4})?)$/;
+/** After the time of day. The zone's name may follow, as in "GMT+0100 (CET)" or "+0800 CST". */
+const OFFSET =
+  /(:\d\d(?:[.,]\d+)?(?: ?[AP]M)?) *(?:UTC|GMT)?([-+]\d\d?(?::?\d\d)?)(?: [A-Z]{2,5}\b)?(?: ?[([].*[)\]])?/i;
+/** The names that Date.parse knows. */
+const ZONE_NAME = /(?<![a-z])(Z|UTC|GMT|[ECMP][SD]T)( \d{4})?$/i;
 /** As seconds, this would be the year 5138. */
 const MILLISECONDS_FROM = 1e11;
 /** The years 2000 to 2100, as spreadsheets count days. */
@@ -85,7 +89,11 @@ export function dateOf(value: unknown, note: (note: string) => void): string | u
 }
 
 export function isLocalTime(value: unknown): boolean {
-  return typeof value === 'string' && value.includes(':') && !ZONE.test(value.trim());
+  return typeof value === 'string' && value.includes(':') && !hasZone(value.trim());
+}
+
+function hasZone(text: string): boolean {
+  return OFFSET.test(text) || ZONE_NAME.test(text);
 }
 
 /** The seconds from one time to another. Of their readings, the right ones lie closest together. */
@@ -148,6 +156,8 @@ function onShortClock(seconds: number): number[] {
 
 /** A time without a zone is taken as UTC, so that every machine reads it alike. */
 function secondsOf(text: string): number {
-  const spaced = text.replace(/(\d)T(\d)/, '$1 $2').replace(/(:\d\d),(\d)/, '$1.$2');
-  return Date.parse(ZONE.test(spaced) ? spaced : `${spaced} UTC`) / 1000;
+  const spaced = text.replace(/(\d)T(\d)/i, '$1 $2').replace(/(:\d\d),(\d)/, '$1.$2');
+  // Date.parse goes by the last zone that it meets, so nothing may follow an offset.
+  const zoned = hasZone(spaced) ? spaced.replace(OFFSET, '$1 GMT$2') : `${spaced} UTC`;
+  return Date.parse(zoned) / 1000;
 }
