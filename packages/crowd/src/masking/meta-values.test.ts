@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { metaStandIns } from './meta-values.ts';
+import { metaPlaceholders } from './meta-values.ts';
 
 test.each([
   ['patient', ['Al Poe', 'Bo Li']],
@@ -9,8 +9,8 @@ test.each([
   ['diagnosis', ['flu', 'gout']],
   ['from', ['web', 'jo@example.com']],
 ])('no value of the field %s is shown', (field, values) => {
-  const standIns = metaStandIns(field, values);
-  expect(values.map((value) => standIns.get(value)?.replace(/[a-z]+/, ''))).toEqual([
+  const placeholders = metaPlaceholders(field, values);
+  expect(values.map((value) => placeholders.get(value)?.replace(/[a-z]+/, ''))).toEqual([
     '[ 1]',
     '[ 2]',
   ]);
@@ -25,5 +25,5 @@ test.each([
   ['customer', ['new', 'returning']],
   ['topic', ['Lost Baggage', 'Order Status', 'Refund Request']],
 ])('the values of the field %s stay', (field, values) => {
-  expect(metaStandIns(field, values).size).toBe(0);
+  expect(metaPlaceholders(field, values).size).toBe(0);
 });

@@ -16,10 +16,10 @@ export function metaPassage({ user, meta = {} }: MaskableDialog): Passage {
 }
 
 /**
- * A stand-in for each value of a field of `meta`, if the field is private, or else nothing. One
+ * A placeholder for each value of a field of `meta`, if the field is private, or else nothing. One
  * private value is enough: the names that no rule knows stand beside those that one does.
  */
-export function metaStandIns(
+export function metaPlaceholders(
   field: string,
   values: readonly string[],
   settings: MaskingSettings = {},

@@ -3,7 +3,7 @@
 import { groupBy } from '@dialometer/core/collections';
 import type { Dialog, Turn } from '@dialometer/core/dialog';
 import type { MaskingSettings } from '@dialometer/core/settings';
-import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
+import { metaPlaceholders } from '@dialometer/crowd/masking/meta-values';
 import { isPersonalField } from '../report/slice-fields.ts';
 import { contentWordsOf, sentencesOf, wordsOf } from './words.ts';
 
@@ -115,7 +115,7 @@ export function standingTraits(
     const values = [...new Set(all.map(String))];
     const isAmount = values.length > MOST_NUMBERS && all.every((one) => typeof one === 'number');
     if (values.length > MOST_VALUES && !isAmount) continue;
-    if (metaStandIns(field, values.slice(0, MOST_VALUES), masking).size > 0) continue;
+    if (metaPlaceholders(field, values.slice(0, MOST_VALUES), masking).size > 0) continue;
     const quarterOf = isAmount && outerQuarters(all);
     fields.set(field, (value) => (quarterOf ? quarterOf(value as number) : `“${value}”`));
   }

@@ -1,6 +1,6 @@
 import { scaleOf } from '@dialometer/core/scale';
 import { createMasker } from '@dialometer/crowd/masking/masker';
-import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
+import { metaPlaceholders } from '@dialometer/crowd/masking/meta-values';
 import { type ShownTurn, shownDialog } from '@dialometer/crowd/masking/shown-turns';
 import type { Reason } from '@dialometer/ssl/learner';
 import { WORDING } from '@dialometer/ssl/prior-informed/reasons';
@@ -70,7 +70,7 @@ export async function worstDialogs(
 
 const MOST_FACTS = 40;
 
-/** A dialog's time, task and `meta`, with stand-ins for private values. */
+/** A dialog's time, task and `meta`, with placeholders for private values. */
 export async function factsAbout({ db, settings }: Workspace, rowId: number) {
   const [dialog] = await dialogsByRowId(db, [rowId]);
   const { startedAt, task, meta } = dialog ?? {};
@@ -78,7 +78,8 @@ export async function factsAbout({ db, settings }: Workspace, rowId: number) {
   return facts.slice(0, MOST_FACTS).flatMap(([name, value]) => {
     if (value == null) return [];
     const text = typeof value === 'string' ? value : JSON.stringify(value);
-    const standIn = value !== startedAt && metaStandIns(name, [text], settings.masking).get(text);
-    return [[name, standIn || text] as const];
+    const placeholder =
+      value !== startedAt && metaPlaceholders(name, [text], settings.masking).get(text);
+    return [[name, placeholder || text] as const];
   });
 }

@@ -1,6 +1,6 @@
 import { groupBy } from '@dialometer/core/collections';
 import { DialometerError } from '@dialometer/core/error';
-import { metaStandIns } from '@dialometer/crowd/masking/meta-values';
+import { metaPlaceholders } from '@dialometer/crowd/masking/meta-values';
 import { kindOfKey } from '@dialometer/crowd/masking/rules/fields';
 import { metaFields } from '@dialometer/store/report/meta-fields';
 import type { Scope } from '../scope/scope.ts';
@@ -17,7 +17,7 @@ const PERSONAL = /(id|name|mail|phone|number|user|caller|customer|account|agent|
 export const isPersonalField = (name: string) => PERSONAL.test(name) || Boolean(kindOfKey(name));
 
 /**
- * Scores sliced by the given fields, with stand-ins for private values, or else by those fields
+ * Scores sliced by the given fields, with placeholders for private values, or else by those fields
  * that look worth it and have none.
  */
 export async function slicedScores(
@@ -35,11 +35,11 @@ export async function slicedScores(
   });
   const slices = [...groupBy(scores.slices, ({ field }) => field)].flatMap(([field, ofField]) => {
     const values = [...new Set(ofField.flatMap(({ value }) => value ?? []))];
-    const standIns = metaStandIns(field, values, workspace.settings.masking);
-    if (standIns.size > 0 && !by) return [];
+    const placeholders = metaPlaceholders(field, values, workspace.settings.masking);
+    if (placeholders.size > 0 && !by) return [];
     return ofField.map((slice) => ({
       ...slice,
-      value: standIns.get(slice.value ?? '') ?? slice.value,
+      value: placeholders.get(slice.value ?? '') ?? slice.value,
     }));
   });
   return { ...scores, slices };
