@@ -9,6 +9,15 @@ const user = (content: unknown) => ({ role: 'user', content });
 const assistant = (content: unknown) => ({ role: 'assistant', content });
 
 describe('our own format', () => {
+  test('does not guess the month of an ambiguous start', async () => {
+    const dialog = { startedAt: '01/02/2024 10:00', turns: [{ speaker: 'user', text: 'Hi' }] };
+    const { dialogs, noted } = await readDialogFiles({ 'a.jsonl': jsonLines(dialog) });
+    expect([dialogs[0]?.startedAt, noted]).toEqual([
+      undefined,
+      expect.stringContaining('two ways'),
+    ]);
+  });
+
   const turns = [{ speaker: 'user', text: 'hi' }];
 
   test('takes numeric ids, nulls and other spellings, and reports unknown fields', async () => {
@@ -175,6 +184,17 @@ describe('chat messages', () => {
 });
 
 describe('tables', () => {
+  test('do not make one task of all the missing ones', async () => {
+    const rows = ['NA', 'null', 'refund'].map((task, id) => `${id},user,Hi,${task}\n`).join('');
+    const { dialogs } = await readDialogFiles({ 'a.csv': `dialog_id,speaker,text,task\n${rows}` });
+    expect(dialogs.map(({ task }) => task)).toEqual([undefined, undefined, 'refund']);
+  });
+
+  test('say when a start cannot be read', async () => {
+    const table = 'dialog_id,speaker,text,started_at\n1,user,Hi,2024-02-01 09:30 IST\n';
+    expect((await readDialogFiles({ 'a.csv': table })).noted).toContain('could not be read');
+  });
+
   test('groups rows across files, orders them, and keeps other columns', async () => {
     const header = 'Conversation ID,Turn,Role,Message,Version,Call Reason,Mood\n';
     const first = `${header}a,10,Customer,bye,v1,fares,glad\nb,1,Bot,Hello,v2,,\n`;

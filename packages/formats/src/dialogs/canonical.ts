@@ -6,10 +6,10 @@ import { invalid, type Place } from '@dialometer/core/error';
 import { counted, quoted } from '@dialometer/core/phrases';
 import { schemaCheck } from '@dialometer/core/schema';
 import schema from '../../../../schemas/dialog.schema.json' with { type: 'json' };
-import { type Fields, isBlank, isFields, valueAt } from '../input/fields.ts';
+import { type Fields, isFields, valueAt } from '../input/fields.ts';
 import { LIMITS } from '../input/limits.ts';
-import { timeOf } from '../input/times.ts';
-import { idOf, storable, withSortedKeys } from '../input/values.ts';
+import { AMBIGUOUS_DATE, isAmbiguousDate, readingsOfTime } from '../input/times.ts';
+import { idOf, isMissing, storable, withSortedKeys } from '../input/values.ts';
 import type { Draft } from './piece.ts';
 
 export const checkDialog = schemaCheck<Dialog>(
@@ -86,7 +86,7 @@ export function canonicalDialog(
     id: id ?? 'unnamed',
     system: idOf(draft.system, 'system') ?? defaultSystem,
     user: idOf(draft.user, 'user'),
-    startedAt: startOf(draft),
+    startedAt: startOf(draft, note),
     task: taskOf(draft),
     meta: draft.meta ?? undefined,
     taskSuccess: draft.taskSuccess ?? undefined,
@@ -154,8 +154,10 @@ function ignored(field: string): string {
   return `The field ${quoted(field)} was ignored; under "meta" it is kept`;
 }
 
-function startOf({ startedAt }: Draft): string | undefined {
-  const seconds = timeOf(startedAt);
+function startOf({ startedAt }: Draft, note: (note: string) => void): string | undefined {
+  const readings = readingsOfTime(startedAt);
+  if (isAmbiguousDate(readings)) return void note(AMBIGUOUS_DATE);
+  const seconds = readings?.find(Number.isFinite);
   if (seconds === undefined) return undefined;
   const start = new Date(Math.round(seconds * 1000));
   if (start.getUTCFullYear() > 1970 && start.getUTCFullYear() <= 9999) return start.toISOString();
@@ -167,7 +169,7 @@ function startOf({ startedAt }: Draft): string | undefined {
 
 function taskOf({ task, meta }: Draft): string | undefined {
   const named = [task, meta?.task, meta?.task_id].find(
-    (name) => typeof name === 'number' || (typeof name === 'string' && !isBlank(name)),
+    (name) => typeof name === 'number' || (typeof name === 'string' && !isMissing(name)),
   );
   return named === undefined ? undefined : storable(`${named}`);
 }

@@ -9,7 +9,13 @@ import { quoted } from '@dialometer/core/phrases';
 import type { ImportLog } from '../input/import-log.ts';
 import { LIMITS } from '../input/limits.ts';
 import type { Found } from '../input/read-files.ts';
-import { AMBIGUOUS_DATE, isDate, isoDate, toMilliseconds } from '../input/times.ts';
+import {
+  AMBIGUOUS_DATE,
+  isAmbiguousDate,
+  isDate,
+  isoDate,
+  toMilliseconds,
+} from '../input/times.ts';
 import { userFields } from './about.ts';
 import { joinedMeta } from './meta.ts';
 import { newTurns } from './new-turns.ts';
@@ -127,8 +133,7 @@ function joinedDraft(
     const map = option('map', { dialog_id: 'system+dialog_id' });
     throw invalid(cause, advice`Give each system's dialogs ids of their own, as with ${map}.`);
   }
-  const isAmbiguous =
-    !readingIsKnown && timed.every(({ part }) => new Set(part.time?.filter(isDate)).size > 1);
+  const isAmbiguous = !readingIsKnown && timed.every(({ part }) => isAmbiguousDate(part.time));
   if (isAmbiguous) note(AMBIGUOUS_DATE);
   const aliases = drafts.flatMap(({ aliases = [] }) => aliases);
   return {

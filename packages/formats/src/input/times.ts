@@ -23,6 +23,8 @@ const DATES = { from: 631e6, to: 4103e6 };
 const NO_TIME_FROM = 1e20;
 const LONGEST_DATE = 100;
 
+const UNREADABLE_DATE =
+  'Dates that could not be read gave no start; write them as 2024-02-01T09:30:00+01:00';
 export const AMBIGUOUS_DATE =
   'Dates such as 01/02/2024 can be read two ways, and gave no start; write them as 2024-02-01';
 
@@ -78,14 +80,18 @@ export function isoDate(seconds: number | undefined): string | undefined {
     : undefined;
 }
 
-/** In ISO 8601. Undefined for what is not a date, and with a note for one that has two readings. */
+/** In ISO 8601. Undefined for what is not a date, and with a note for one that cannot be read. */
 export function dateOf(value: unknown, note: (note: string) => void): string | undefined {
   if (!/string|number/.test(typeof value) || isMissing(value)) return undefined;
-  const [date, rival] = new Set(
-    readingsOf(`${value}`.trim(), { decimalComma: true }).filter(isDate),
-  );
-  if (rival !== undefined) note(AMBIGUOUS_DATE);
-  return rival === undefined ? isoDate(date) : undefined;
+  const readings = readingsOf(`${value}`.trim(), { decimalComma: true });
+  if (!readings.some(Number.isFinite) && /\d{4}/.test(`${value}`)) note(UNREADABLE_DATE);
+  if (!isAmbiguousDate(readings)) return isoDate(readings.find(isDate));
+  note(AMBIGUOUS_DATE);
+  return undefined;
+}
+
+export function isAmbiguousDate(readings: readonly number[] = []): boolean {
+  return readings.length > 1 && new Set(readings.filter(isDate)).size > 1;
 }
 
 export function isLocalTime(value: unknown): boolean {
