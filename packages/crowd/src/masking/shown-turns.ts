@@ -1,5 +1,4 @@
-import type { Speaker, Turn } from '@dialometer/core/dialog';
-import { recordingOf } from '@dialometer/core/dialog';
+import { recordingOf, type Speaker, type Turn } from '@dialometer/core/dialog';
 import { splitReasoning } from '@dialometer/core/reasoning';
 import { markupSafe } from '../form/markup-safe.ts';
 import type { Hidden, Masker } from './masker.ts';

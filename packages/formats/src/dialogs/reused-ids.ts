@@ -1,8 +1,7 @@
 // Parts with one id may be copies of each other, or belong to different dialogs.
 
 import { hash } from 'node:crypto';
-import type { Group } from '@dialometer/core/collections';
-import { groupBy, increment } from '@dialometer/core/collections';
+import { type Group, groupBy, increment } from '@dialometer/core/collections';
 import { HOUR_SECONDS } from '@dialometer/core/time';
 import type { ImportLog } from '../input/import-log.ts';
 import type { Found } from '../input/read-files.ts';

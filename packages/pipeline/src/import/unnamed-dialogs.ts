@@ -2,8 +2,7 @@
 // not make one dialog. It takes a file that repeats an earlier one.
 
 import { hash } from 'node:crypto';
-import type { Group } from '@dialometer/core/collections';
-import { append, chunks, groupBy, increment } from '@dialometer/core/collections';
+import { append, chunks, type Group, groupBy, increment } from '@dialometer/core/collections';
 import type { Dialog } from '@dialometer/core/dialog';
 import type { CanonicalDialog } from '@dialometer/formats/dialogs/canonical';
 import { spokenWords, turnTexts } from '@dialometer/formats/dialogs/versions';
@@ -120,7 +119,10 @@ export class UnnamedDialogs {
         const match = found.get(dialog);
         const externalId = match?.externalId ?? known.freeId(oldId);
         ids.set(oldId, externalId);
-        if (earlier || (match && [dialog.content, dialog.unmappedContent].includes(match.content))) {
+        if (
+          earlier ||
+          (match && [dialog.content, dialog.unmappedContent].includes(match.content))
+        ) {
           changes.push({ oldId, newId: null });
           continue;
         }

@@ -1,8 +1,7 @@
 import { chunks, sumOf } from '@dialometer/core/collections';
 import type { Random } from '@dialometer/core/random';
 import type { HitDialog } from '@dialometer/store/batches/hits';
-import type { DialogTimes } from './work-time.ts';
-import { secondsForHit } from './work-time.ts';
+import { type DialogTimes, secondsForHit } from './work-time.ts';
 
 export interface Mix {
   /** At most. */

@@ -1,8 +1,7 @@
 // How long a careful rater needs, which is what pay is based on.
 
 import { chunks, groupBy, sumOf } from '@dialometer/core/collections';
-import type { Turn } from '@dialometer/core/dialog';
-import { recordingOf, withoutInstructions } from '@dialometer/core/dialog';
+import { recordingOf, type Turn, withoutInstructions } from '@dialometer/core/dialog';
 import type { Questionnaire } from '@dialometer/core/questionnaire';
 import { fieldsOf } from '@dialometer/crowd/form/fields';
 import { MOST_UNFOLDED_CHARACTERS } from '@dialometer/crowd/form/tool-calls';
