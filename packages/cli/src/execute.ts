@@ -25,19 +25,22 @@ export async function execute(command: Command, { args, flags, wording }: Invoca
   let opening: Promise<Workspace> | undefined;
   let stopped: Promise<void> | undefined;
 
-  const workspace = () => {
-    opening ??= import('@dialometer/pipeline/workspace/workspace').then(({ openWorkspace }) =>
-      openWorkspace(workspaceOptions),
-    );
-    return opening;
-  };
+  /** Resolves as soon as the first request is on its way. */
+  async function startOpening() {
+    await (await import('@dialometer/pipeline/workspace/warm-up')).warmUp(workspaceOptions);
+    const { openWorkspace } = await import('@dialometer/pipeline/workspace/workspace');
+    opening = openWorkspace(workspaceOptions);
+    // A failure is reported when the command asks for the workspace.
+    opening.catch(() => {});
+  }
+
+  async function workspace() {
+    if (!opening) await startOpening();
+    return opening as Promise<Workspace>;
+  }
 
   try {
-    if (command.opensWorkspace?.(options) ?? true) {
-      await (await import('@dialometer/pipeline/workspace/warm-up')).warmUp(workspaceOptions);
-      // A failure is reported when the command asks for the workspace.
-      workspace().catch(() => {});
-    }
+    if (command.opensWorkspace?.(options) ?? true) await startOpening();
     // The signals are heard before the result is printed, since a script may send one at once.
     const keepRunning = (stop: () => Promise<void>) => {
       stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]).then(stop);
