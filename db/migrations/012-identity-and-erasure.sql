@@ -58,3 +58,7 @@ create table erasures (
 -- Without these, deleting raters reads each table once for every rater.
 create index on rater_qualities (rater_id);
 create index on rater_overrides (rater_id);
+
+-- An import may store features with the transcript, before the dialog has its row.
+alter table features drop constraint features_dialog_id_fkey,
+  add foreign key (dialog_id) references transcripts on delete cascade;

@@ -1,6 +1,7 @@
 import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
+import { defaultLearner } from '@dialometer/ssl/default-learner';
 import { warn } from '@dialometer/core/reporter';
 import { listCorpora } from '@dialometer/store/corpora';
 import { judgesOf } from '@dialometer/store/judging/judges';
@@ -64,6 +65,7 @@ export async function importAndLabel(workspace: Workspace, input: RunInput): Pro
       system,
       map,
       speakers,
+      features: defaultLearner.features,
     });
     imported.dialogs = result.added;
     imported.ratings = result.ratings;

@@ -1,4 +1,6 @@
 import { advice, option, step, type Text } from '@dialometer/core/advice';
+import type { FeatureSet } from '@dialometer/ssl/learner';
+import { featureEncoder } from '../labelling/examples.ts';
 import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
@@ -76,6 +78,8 @@ export interface ImportDialogsOptions extends DialogInput, LoggedOptions, Aborta
   readonly corpus?: string;
   /** Check and count everything, and keep nothing. */
   readonly dryRun?: boolean;
+  /** A learner's features, to compute while the dialogs are in memory and the database is busy. */
+  readonly features?: FeatureSet;
 }
 
 export interface DialogCounts {
@@ -131,6 +135,7 @@ export async function storeDialogs(
   };
   const unnamed = await UnnamedDialogs.for(db, existing, given);
   const logged = new LoggedValues();
+  const withFeatures = await featureAdder(db, reading.features);
 
   const counts = await withStaging(db, async (staging) => {
     let [read, staged, unchanged] = [0, 0, 0];
@@ -155,7 +160,7 @@ export async function storeDialogs(
         yield news;
       }
     }
-    await writeOverlapped(newDialogs(), staging.stageDialogs);
+    await writeOverlapped(newDialogs(), (page) => staging.prepareDialogs(page.map(withFeatures)));
     if (read === 0) throw nothingFound('dialogs', reading);
     await analyzeStagedDialogs(db);
 
@@ -188,6 +193,15 @@ function noteOnEarlier(system: string): Text {
   return system === DEFAULT_SYSTEM
     ? advice`${note}. To name it, run ${step('removeDialogs', { system })} and import them again`
     : note;
+}
+
+async function featureAdder(db: Database, features: FeatureSet | undefined) {
+  const encode = features && (await featureEncoder(db, features));
+  return (found: Found<CanonicalDialog>) => {
+    const { dialog, turns } = found.item;
+    // From the JSON, so that they are those of the stored dialog.
+    return encode ? { ...found, ...encode({ ...dialog, turns: JSON.parse(turns) }) } : found;
+  };
 }
 
 /** Spares the database the transcripts that it has. The last transaction looks at the rest. */

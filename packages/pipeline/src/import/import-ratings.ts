@@ -134,7 +134,7 @@ export class RatingsImport {
   /** Returns how many there are. */
   async stage(db: Database, ratings: Items<Found<RatingRow>>): Promise<number> {
     const { staging, corpus, definition, reading } = this.#job;
-    await writeOverlapped(pagesOf(ratings, PAGE_ROWS), async (page) => {
+    await writeOverlapped(pagesOf(ratings, PAGE_ROWS), (page) => async () => {
       const known = await withKnownItems(db, corpus, definition, page, reading.log);
       const rows = known.map(({ item, place, rowId, externalId, other }) => {
         const { assignment = {}, value, workSeconds } = item;

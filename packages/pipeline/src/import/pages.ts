@@ -21,22 +21,28 @@ export async function* pagesOf<Item>(
   if (page.length > 0) yield page;
 }
 
-/** Writes each page while the next one is being read. */
+/**
+ * Keeps both this thread and the database busy: while one page is written, the next is prepared and
+ * the one after it is read. `prepare` does a page's computing, and returns the function that writes it.
+ */
 export async function writeOverlapped<Page>(
   pages: AsyncIterable<Page>,
-  write: (page: Page) => Promise<void>,
+  prepare: (page: Page) => () => Promise<void>,
 ): Promise<void> {
+  let write = async () => {};
   let writing = Promise.resolve();
   try {
     for await (const page of pages) {
       await writing;
-      writing = write(page);
+      writing = write();
       // It is awaited later, and must not count as unhandled until then.
       writing.catch(() => {});
-      // Reading would otherwise hold the thread before the request has gone out.
+      // Computing would otherwise hold the thread before the request has gone out.
       await setImmediate();
+      write = prepare(page);
     }
   } finally {
     await writing;
   }
+  await write();
 }

@@ -59,7 +59,7 @@ export async function settleReturningDialogs(db: Database, job: Job, anyReturn: 
       // One that this very import added counts as added, however long it has become.
       if (stored.file === null) grown++;
     }
-    await staging.stageDialogs(longer, db);
+    await staging.prepareDialogs(longer, db)();
   }
 
   await dropStagedDialogs(db, refused);

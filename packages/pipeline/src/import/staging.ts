@@ -12,15 +12,18 @@ import {
   lastTransaction,
   type Origin,
 } from '@dialometer/store/import/imports';
-import { type StagedDialog, stageDialogs } from '@dialometer/store/import/staged-dialogs';
+import { type StagedDialog, dialogStager } from '@dialometer/store/import/staged-dialogs';
+
+/** A dialog, and its features if they have been computed. */
+type DialogToStage = Found<CanonicalDialog> & Pick<StagedDialog, 'featureSet' | 'encodedFeatures'>;
 
 /** An import under way. Nothing that it writes is visible before `publish`. */
 export interface Staging {
   readonly importId: number;
   originOf(place: Place): Origin;
   placeOf(origin: Origin): Place;
-  /** In the last transaction, pass its handle. */
-  stageDialogs(dialogs: readonly Found<CanonicalDialog>[], db?: Database): Promise<void>;
+  /** Returns the function that stages them. In the last transaction, pass its handle. */
+  prepareDialogs(dialogs: readonly DialogToStage[], db?: Database): () => Promise<void>;
   /** Runs the last transaction. A dry run undoes it. */
   publish<Result>(
     options: { readonly dryRun?: boolean },
@@ -49,12 +52,11 @@ export async function withStaging<Result>(
       return { file: files.get(file) as number, line };
     },
     placeOf: ({ file, line }) => ({ file: fileNames[file] as string, line: line ?? undefined }),
-    stageDialogs: (dialogs, handle = db) =>
-      stageDialogs(
-        handle,
-        importId,
-        dialogs.map(({ item, place }) => stagedDialog(item, staging.originOf(place))),
-      ),
+    prepareDialogs(dialogs, handle = db) {
+      const rows = dialogs.map((dialog) => stagedDialog(dialog, staging.originOf(dialog.place)));
+      const stage = dialogStager(importId, rows);
+      return () => stage(handle);
+    },
     publish({ dryRun = false }, work) {
       clearInterval(heartbeat);
       return lastTransaction(db, importId, dryRun, async (db) => {
@@ -73,7 +75,8 @@ export async function withStaging<Result>(
   }
 }
 
-function stagedDialog(item: CanonicalDialog, { file, line }: Origin): StagedDialog {
+function stagedDialog(toStage: DialogToStage, { file, line }: Origin): StagedDialog {
+  const { item, featureSet, encodedFeatures } = toStage;
   const { dialog, turns, meta, digest, isExcerpt } = item;
   const aliases = [
     ...item.aliases.map((alias) => ({ kind: 'dialog', alias })),
@@ -94,5 +97,7 @@ function stagedDialog(item: CanonicalDialog, { file, line }: Origin): StagedDial
     turns,
     aliases: aliases.length > 0 ? JSON.stringify(aliases) : undefined,
     isExcerpt,
+    featureSet,
+    encodedFeatures,
   };
 }

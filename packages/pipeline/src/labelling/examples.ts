@@ -1,8 +1,9 @@
+import type { Dialog } from '@dialometer/core/dialog';
 import { chunks, groupBy } from '@dialometer/core/collections';
 import type { Example, FeatureRow, FeatureSet } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
-import { insertFeatures, readFeatures } from '@dialometer/store/labelling/features';
+import { insertFeatures, readFeatures, recordFeatureSet } from '@dialometer/store/labelling/features';
 import { outsideScores } from '@dialometer/store/outside-scores';
 
 /** What goes into an example. */
@@ -86,8 +87,16 @@ export async function computeFeatures(
   }
   if (rows.size === 0) return rows;
   const encoded = Array.from(rows, ([dialogId, row]) => ({ dialogId, encoded: encodeRow(row) }));
-  await insertFeatures(db, { key: featureKey(features), columns: features.columns }, encoded);
+  await recordFeatureSet(db, featureKey(features), features.columns);
+  await insertFeatures(db, featureKey(features), encoded);
   return rows;
+}
+
+/** For an import: gives a dialog's features in the form in which they are staged with it. */
+export async function featureEncoder(db: Database, features: FeatureSet) {
+  const featureSet = featureKey(features);
+  await recordFeatureSet(db, featureSet, features.columns);
+  return (dialog: Dialog) => ({ featureSet, encodedFeatures: encodeRow(features.extract(dialog)) });
 }
 
 function encodeRow({ values, tokens = new Uint32Array() }: FeatureRow): Uint8Array {

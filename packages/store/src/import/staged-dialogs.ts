@@ -19,6 +19,8 @@ export interface StagedDialog extends Origin {
   readonly turns: string;
   readonly aliases?: string | undefined;
   readonly isExcerpt?: boolean | undefined;
+  readonly featureSet?: string;
+  readonly encodedFeatures?: Uint8Array;
 }
 
 /** An import in its last transaction, which holds the corpus. */
@@ -29,11 +31,8 @@ export interface Publishing {
 
 const COLUMNS = sql`external_id, system, user_id, task, meta, task_success, turn_count, digest`;
 
-export async function stageDialogs(
-  db: Database,
-  importId: number,
-  dialogs: readonly StagedDialog[],
-): Promise<void> {
+/** Encodes the dialogs, and returns the function that stages them. */
+export function dialogStager(importId: number, dialogs: readonly StagedDialog[]) {
   const rows = unnested(dialogs, {
     file: 'integer',
     line: 'integer',
@@ -49,14 +48,20 @@ export async function stageDialogs(
     turns: 'json',
     aliases: 'jsonb',
     isExcerpt: 'boolean',
+    featureSet: 'text',
+    encodedFeatures: 'bytea',
   });
-  await sql`
+  const statement = sql`
     with page as (select nextval('transcripts_id_seq') as id, * from ${rows}),
     written as (
-      insert into transcripts (id, turns) overriding system value select id, turns from page)
+      insert into transcripts (id, turns) overriding system value select id, turns from page),
+    described as (
+      insert into features (dialog_id, feature_set, encoded)
+      select id, feature_set, encoded_features from page where feature_set is not null)
     insert into staged_dialogs (import_id, id, file, line, started_at, aliases, is_excerpt, ${COLUMNS})
     select ${importId}, id, file, line, started_at::timestamptz, aliases, is_excerpt is true, ${COLUMNS}
-    from page`.execute(db);
+    from page`;
+  return async (db: Database) => void (await statement.execute(db));
 }
 
 /** The table has no index, so a join that takes it to be empty needs quadratic time. */

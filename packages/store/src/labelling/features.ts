@@ -26,17 +26,20 @@ export async function readFeatures(
   return rows;
 }
 
-/** Whoever else stores the same rows has computed the same values, so a clash is harmless. */
-export async function insertFeatures(
-  db: Database,
-  { key, columns }: { key: string; columns: readonly string[] },
-  rows: readonly { dialogId: number; encoded: Uint8Array }[],
-): Promise<void> {
+export async function recordFeatureSet(db: Database, key: string, columns: readonly string[]) {
   await db
     .insertInto('featureSets')
     .values({ key, columns: [...columns] })
     .onConflict((conflict) => conflict.doNothing())
     .execute();
+}
+
+/** Whoever else stores the same rows has computed the same values, so a clash is harmless. */
+export async function insertFeatures(
+  db: Database,
+  key: string,
+  rows: readonly { dialogId: number; encoded: Uint8Array }[],
+): Promise<void> {
   await insertRows(
     db,
     'features',
