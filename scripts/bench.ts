@@ -1,5 +1,5 @@
 // Runs every speed benchmark in turn. The peers are installed from PyPI into a scratch environment.
-// Usage: pnpm bench [DATA_FOLDER] [--sizes 5000,100000,1000000] [--tsvm]
+// Usage: pnpm bench [DATA_FOLDER] [--sizes 5000,100000] [--tsvm]
 // With TEST_DATABASE_URL, everything that uses a database is also timed on that server.
 
 import { spawnSync } from 'node:child_process';
@@ -29,7 +29,9 @@ if (data) {
 } else {
   console.log('The learners and aggregators are timed on public data: see docs/evidence.md.');
 }
-run('bench-commands.ts', ...(flags.sizes ? ['--sizes', flags.sizes] : []));
+const sizes = flags.sizes ? ['--sizes', flags.sizes] : [];
+run('bench-run.ts', ...sizes);
+run('bench-commands.ts', ...sizes);
 run('bench-import.ts');
 run('bench-submissions.ts');
 run('bench-report.ts');

@@ -1,8 +1,8 @@
 import { advice, step } from '@dialometer/core/advice';
 import { DialometerError } from '@dialometer/core/error';
 import { counted } from '@dialometer/core/phrases';
-import { defaultLearner } from '@dialometer/ssl/default-learner';
 import { warn } from '@dialometer/core/reporter';
+import { defaultLearner } from '@dialometer/ssl/default-learner';
 import { listCorpora } from '@dialometer/store/corpora';
 import { judgesOf } from '@dialometer/store/judging/judges';
 import { adoptQuestionnaire, questionnairesOf } from '@dialometer/store/questionnaires';

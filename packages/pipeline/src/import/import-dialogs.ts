@@ -1,6 +1,4 @@
 import { advice, option, step, type Text } from '@dialometer/core/advice';
-import type { FeatureSet } from '@dialometer/ssl/learner';
-import { featureEncoder } from '../labelling/examples.ts';
 import { DEFAULT_SYSTEM } from '@dialometer/core/dialog';
 import { invalid } from '@dialometer/core/error';
 import { quoted } from '@dialometer/core/phrases';
@@ -14,6 +12,7 @@ import type { Draft } from '@dialometer/formats/dialogs/piece';
 import { type DialogOptions, readDialogs } from '@dialometer/formats/dialogs/read-dialogs';
 import type { Found, Reading } from '@dialometer/formats/input/read-files';
 import { idOf } from '@dialometer/formats/input/values';
+import type { FeatureSet } from '@dialometer/ssl/learner';
 import { vacuum } from '@dialometer/store/bulk';
 import { type Corpus, claimCorpus, listCorpora } from '@dialometer/store/corpora';
 import type { Database } from '@dialometer/store/database';
@@ -24,6 +23,7 @@ import {
   publishAliases,
   publishDialogs,
 } from '@dialometer/store/import/staged-dialogs';
+import { featureEncoder } from '../labelling/examples.ts';
 import { type Abortable, abortable, type Workspace } from '../workspace/workspace.ts';
 import { withoutErasedDialogs } from './erasures.ts';
 import {
@@ -167,7 +167,7 @@ export async function storeDialogs(
     return staging.publish(reading, async (db) => {
       const corpus = await claimCorpus(db, name);
       const publishing = { importId: staging.importId, corpusId: corpus.id };
-      const { idOf, copies } = await unnamed.identify(db, publishing);
+      const { idOf: lastingIdOf, copies } = await unnamed.identify(db, publishing);
       if (hasAliases && existing) await adoptStoredIds(db, publishing);
       const added = await publishDialogs(db, publishing);
       const job = { staging, publishing, log };
@@ -178,7 +178,11 @@ export async function storeDialogs(
       );
       if (hasAliases) await publishAliases(db, publishing);
       const alreadyHad = unchanged + staged - added - grown - refused;
-      const values = await logged.store({ ...workspace, db }, { staging, corpus, reading }, idOf);
+      const values = await logged.store(
+        { ...workspace, db },
+        { staging, corpus, reading },
+        lastingIdOf,
+      );
       const changes = added + grown + values.ratings;
       return [{ added, alreadyHad, grown, filledIn, ...values }, changes > 0];
     });

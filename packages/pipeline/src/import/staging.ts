@@ -12,7 +12,7 @@ import {
   lastTransaction,
   type Origin,
 } from '@dialometer/store/import/imports';
-import { type StagedDialog, dialogStager } from '@dialometer/store/import/staged-dialogs';
+import { dialogStager, type StagedDialog } from '@dialometer/store/import/staged-dialogs';
 
 /** A dialog, and its features if they have been computed. */
 type DialogToStage = Found<CanonicalDialog> & Pick<StagedDialog, 'featureSet' | 'encodedFeatures'>;

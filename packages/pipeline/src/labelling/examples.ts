@@ -1,9 +1,13 @@
-import type { Dialog } from '@dialometer/core/dialog';
 import { chunks, groupBy } from '@dialometer/core/collections';
+import type { Dialog } from '@dialometer/core/dialog';
 import type { Example, FeatureRow, FeatureSet } from '@dialometer/ssl/learner';
 import type { Database } from '@dialometer/store/database';
 import { dialogsByRowId } from '@dialometer/store/dialogs';
-import { insertFeatures, readFeatures, recordFeatureSet } from '@dialometer/store/labelling/features';
+import {
+  insertFeatures,
+  readFeatures,
+  recordFeatureSet,
+} from '@dialometer/store/labelling/features';
 import { outsideScores } from '@dialometer/store/outside-scores';
 
 /** What goes into an example. */
