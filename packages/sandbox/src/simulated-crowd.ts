@@ -175,7 +175,7 @@ function pageVisitor(crowd: Crowd, environment: Record<string, string>) {
     clock = Date.now();
     const work = await start(service, { ...link, key: newSecret() });
     if (work.kind !== 'own') return undefined;
-    const answers = await crowd.rate(rater, (await service.taskOf(work.token))?.items ?? []);
+    const answers = await crowd.rate(rater, (await service.leasedWorkOf(work.token))?.items ?? []);
     for (const [step, { posted, seconds }] of answers.entries()) {
       clock += seconds * 1000;
       await submit(service, work.token, step, posted);

@@ -26,7 +26,7 @@ interface Setup {
 }
 
 /** What a lease asks for. It never changes. */
-export interface Task extends Setup {
+export interface LeasedWork extends Setup {
   readonly items: readonly Item[];
 }
 
@@ -42,7 +42,7 @@ export class RatingService {
   readonly #environment: RatingOptions['environment'];
   readonly #receptions = new Map<string, Promise<Reception | undefined>>();
   readonly #setups = new Map<string, Promise<Setup>>();
-  readonly #tasks = new Map<string, Task>();
+  readonly #leased = new Map<string, LeasedWork>();
 
   constructor(workspace: Workspace, { now = () => new Date(), environment }: RatingOptions = {}) {
     this.workspace = workspace;
@@ -71,12 +71,12 @@ export class RatingService {
   }
 
   /** Undefined unless this process has already found the token to be that of a lease. */
-  cachedTask(token: string): Task | undefined {
-    return this.#tasks.get(token);
+  cachedWork(token: string): LeasedWork | undefined {
+    return this.#leased.get(token);
   }
 
-  async taskOf(token: string): Promise<Task | undefined> {
-    const known = this.cachedTask(token);
+  async leasedWorkOf(token: string): Promise<LeasedWork | undefined> {
+    const known = this.cachedWork(token);
     if (known) return known;
     const { db } = this.workspace;
     const lease = await leaseByToken(db, token);
@@ -91,10 +91,10 @@ export class RatingService {
       position,
     }));
     const setup = await this.setupOf(batch);
-    const task = { ...setup, items: await withReplies(db, setup.questionnaire, items) };
-    if (this.#tasks.size >= MOST_REMEMBERED) this.#tasks.clear();
-    this.#tasks.set(token, task);
-    return task;
+    const leased = { ...setup, items: await withReplies(db, setup.questionnaire, items) };
+    if (this.#leased.size >= MOST_REMEMBERED) this.#leased.clear();
+    this.#leased.set(token, leased);
+    return leased;
   }
 }
 

@@ -17,7 +17,7 @@ import { cardContext, type Start, turnAway, UNKNOWN } from './entry.ts';
 import { dialogIdsOf, dialogsOfItems, sheetOf } from './items.ts';
 import { leaseWork, mayGetMore, offerFor } from './leasing.ts';
 import { answeredDialog, ratingKeyOf } from './posted-work.ts';
-import type { RatingService, Task } from './service.ts';
+import type { RatingService, LeasedWork } from './service.ts';
 
 type Work = ({ readonly kind: 'step' } & Step) | ({ readonly kind: 'ending' } & Ending);
 
@@ -35,15 +35,15 @@ export async function workAt(
   relay: Relay,
 ): Promise<Work | undefined> {
   const { db } = service.workspace;
-  const task = await service.taskOf(token);
-  const lease = task && (await leaseByToken(db, token));
-  if (!task || !lease) return undefined;
-  const { questionnaire, items } = task;
+  const leased = await service.leasedWorkOf(token);
+  const lease = leased && (await leaseByToken(db, token));
+  if (!leased || !lease) return undefined;
+  const { questionnaire, items } = leased;
   const step = Math.min(wanted ?? Infinity, lease.answered);
   const item = items[step];
   if (!item || lease.finished || lease.place === null) return endingOf(service, lease);
 
-  const { sheet, deleted } = await shownItem(service, task, item, (turn) => relay(step, turn));
+  const { sheet, deleted } = await shownItem(service, leased, item, (turn) => relay(step, turn));
   if (deleted !== undefined || sheet.fields.length === 0) {
     // The user has deleted a dialog since this work began, or it has no reply to ask about.
     const skipped = { dialogId: deleted ?? item.dialogId, ratings: [], invalid: 0 };
@@ -58,11 +58,11 @@ export async function workAt(
     steps: items.length,
     sheet,
     secondsLeft: (lease.expiresAt.getTime() - service.now().getTime()) / 1000,
-    state: saved && { posted: asPosted(task, item, saved) },
+    state: saved && { posted: asPosted(leased, item, saved) },
   };
 }
 
-function asPosted({ questionnaire }: Task, item: Item, saved: AnsweredDialog): Posted {
+function asPosted({ questionnaire }: LeasedWork, item: Item, saved: AnsweredDialog): Posted {
   const fields = fieldsOf(questionnaire.questions, item);
   const answerTo = (field: Field<StoredQuestion>) => {
     if (field.instructed !== undefined) {
@@ -94,16 +94,16 @@ export async function submit(
   step: number,
   posted: Posted,
 ): Promise<Receipt> {
-  const task = await service.taskOf(token);
-  const item = task?.items[step];
-  if (!task || !item) return { kind: 'unknown' };
-  const fields = fieldsOf(task.questionnaire.questions, item);
+  const leased = await service.leasedWorkOf(token);
+  const item = leased?.items[step];
+  if (!leased || !item) return { kind: 'unknown' };
+  const fields = fieldsOf(leased.questionnaire.questions, item);
   const { answered, problems } = answeredDialog(item, fields, posted);
   if (problems.size > 0) return { kind: 'incomplete', state: { posted, problems } };
   if (!(await saveAnswers(service.workspace.db, token, step, answered, service.now()))) {
     return { kind: 'unsaved' };
   }
-  return { kind: 'saved', next: step + 1 < task.items.length ? step + 1 : undefined };
+  return { kind: 'saved', next: step + 1 < leased.items.length ? step + 1 : undefined };
 }
 
 /** The next HIT for the rater whose work has this token. */
@@ -123,23 +123,23 @@ export async function relayedRecording(
   step: number,
   turn: number,
 ): Promise<string | undefined> {
-  const task = await service.taskOf(token);
-  const item = task?.items[step];
+  const leased = await service.leasedWorkOf(token);
+  const item = leased?.items[step];
   if (!item) return undefined;
-  const { sheet, stored } = await shownItem(service, task, item, String);
+  const { sheet, stored } = await shownItem(service, leased, item, String);
   const shown = [...sheet.turns, ...(sheet.other?.turns ?? [])];
   return shown.some(({ audio }) => audio === `${turn}`) ? stored[turn]?.audio : undefined;
 }
 
 async function shownItem(
   service: RatingService,
-  task: Task,
+  leased: LeasedWork,
   item: Item,
   relay: (turn: number) => string,
 ) {
   const dialogs = await dialogsOfItems(service.workspace.db, [item]);
   return {
-    sheet: sheetOf(item, dialogs, task.questionnaire, service.maskerOf(task), relay),
+    sheet: sheetOf(item, dialogs, leased.questionnaire, service.maskerOf(leased), relay),
     stored: dialogIdsOf(item).flatMap((id) => dialogs.get(id)?.turns ?? []),
     deleted: dialogIdsOf(item).find((id) => !dialogs.has(id)),
   };

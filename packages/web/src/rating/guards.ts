@@ -17,9 +17,9 @@ export function guards(service: RatingService): MiddlewareHandler {
 
   function withinLimit(c: Context): boolean {
     const token = c.req.param('token') ?? '';
-    const task = service.cachedTask(token);
-    c.set('questionnaire', task?.questionnaire);
-    if (task) return mayWork(token);
+    const leased = service.cachedWork(token);
+    c.set('questionnaire', leased?.questionnaire);
+    if (leased) return mayWork(token);
     const address = clientAddress(c);
     return address === undefined || mayArrive(address);
   }
