@@ -17,7 +17,7 @@ import { cardContext, type Start, turnAway, UNKNOWN } from './entry.ts';
 import { dialogIdsOf, dialogsOfItems, sheetOf } from './items.ts';
 import { leaseWork, mayGetMore, offerFor } from './leasing.ts';
 import { answeredDialog, ratingKeyOf } from './posted-work.ts';
-import type { RatingService, LeasedWork } from './service.ts';
+import type { LeasedWork, RatingService } from './service.ts';
 
 type Work = ({ readonly kind: 'step' } & Step) | ({ readonly kind: 'ending' } & Ending);
 
