@@ -16,7 +16,7 @@ import { removeRatings } from '@dialometer/pipeline/import/remove-ratings';
 import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
 import { beginImport } from '@dialometer/store/import/imports';
-import { stageDialogs } from '@dialometer/store/import/staged-dialogs';
+import { dialogStager } from '@dialometer/store/import/staged-dialogs';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { campaignOn } from './support/campaign.ts';
@@ -128,9 +128,9 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
   async function killedImportOf(dialog: Dialog) {
     const { turns, meta, digest } = canonicalDialog(dialog, 'default', () => {});
     const row = { file: 0, line: 1, externalId: dialog.id, system: 'default', userId: dialog.user };
-    await stageDialogs(workspace.db, await beginImport(workspace.db), [
+    await dialogStager(await beginImport(workspace.db), [
       { ...row, meta, taskSuccess: undefined, turnCount: 1, digest, turns },
-    ]);
+    ])(workspace.db);
   }
 
   test('an import shows nothing before its end, and clears what a killed one staged', async () => {
