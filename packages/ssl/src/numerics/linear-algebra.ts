@@ -95,6 +95,23 @@ export function gram({ rows, columns, data }: Matrix, weights?: ArrayLike<number
   return { rows: columns, columns, data: product };
 }
 
+/** Of two stretches of numbers. Four sums, since a single one makes each addition wait for the last. */
+export function dotAt(a: Float64Array, inA: number, b: Float64Array, inB: number, length: number) {
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let k = 0;
+  for (; k + 3 < length; k += 4) {
+    first += a[inA + k]! * b[inB + k]!;
+    second += a[inA + k + 1]! * b[inB + k + 1]!;
+    third += a[inA + k + 2]! * b[inB + k + 2]!;
+    fourth += a[inA + k + 3]! * b[inB + k + 3]!;
+  }
+  for (; k < length; k++) first += a[inA + k]! * b[inB + k]!;
+  return first + second + third + fourth;
+}
+
 /**
  * The lower triangular L with L Lᵀ = A. Reads only the lower triangle of A, which must be positive
  * definite: add a ridge to make sure of that.
@@ -103,8 +120,7 @@ export function cholesky({ rows: size, data }: Matrix): Matrix {
   const lower = new Float64Array(size * size);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) {
-      let rest = data[i * size + j]!;
-      for (let k = 0; k < j; k++) rest -= lower[i * size + k]! * lower[j * size + k]!;
+      const rest = data[i * size + j]! - dotAt(lower, i * size, lower, j * size, j);
       if (i === j && !(rest > 0)) throw new RangeError('The matrix is not positive definite');
       lower[i * size + j] = i === j ? Math.sqrt(rest) : rest / lower[j * size + j]!;
     }
@@ -116,9 +132,7 @@ export function cholesky({ rows: size, data }: Matrix): Matrix {
 export function solveLower({ rows: size, data }: Matrix, b: ArrayLike<number>): Float64Array {
   const x = Float64Array.from(b);
   for (let i = 0; i < size; i++) {
-    let rest = x[i]!;
-    for (let k = 0; k < i; k++) rest -= data[i * size + k]! * x[k]!;
-    x[i] = rest / data[i * size + i]!;
+    x[i] = (x[i]! - dotAt(data, i * size, x, 0, i)) / data[i * size + i]!;
   }
   return x;
 }

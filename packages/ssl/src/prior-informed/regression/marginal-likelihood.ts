@@ -1,4 +1,10 @@
-import { cholesky, type Matrix, solveCholesky, zeroMatrix } from '../../numerics/linear-algebra.ts';
+import {
+  cholesky,
+  dotAt,
+  type Matrix,
+  solveCholesky,
+  zeroMatrix,
+} from '../../numerics/linear-algebra.ts';
 import { MARGINAL_LIKELIHOOD } from '../hyperparameters.ts';
 
 export interface FittedVariances {
@@ -72,8 +78,7 @@ function inverseColumns({ rows: size, data: lower }: Matrix): Matrix {
   const { data } = inverse;
   for (let j = 0; j < size; j++) {
     for (let i = j; i < size; i++) {
-      let rest = i === j ? 1 : 0;
-      for (let k = j; k < i; k++) rest -= lower[i * size + k]! * data[j * size + k]!;
+      const rest = (i === j ? 1 : 0) - dotAt(lower, i * size + j, data, j * size + j, i - j);
       data[j * size + i] = rest / lower[i * size + i]!;
     }
   }
@@ -82,9 +87,7 @@ function inverseColumns({ rows: size, data: lower }: Matrix): Matrix {
 
 /** Entry (i, j) of (L Lᵀ)⁻¹, for j up to i. */
 function precisionAt({ rows: size, data }: Matrix, i: number, j: number): number {
-  let sum = 0;
-  for (let k = i; k < size; k++) sum += data[i * size + k]! * data[j * size + k]!;
-  return sum;
+  return dotAt(data, i * size + i, data, j * size + i, size - i);
 }
 
 function precisionOf(inverse: Matrix): Float64Array {

@@ -8,6 +8,9 @@ export interface SparseRows {
   readonly values: Float64Array;
 }
 
+/** Growing a plain array entry by entry would take a fifth of a fit's time. */
+const FIRST_CAPACITY = 4096;
+
 type AddEntry = (column: number, value: number) => void;
 
 export function sparseRows<Item>(
@@ -16,18 +19,28 @@ export function sparseRows<Item>(
   describe: (item: Item, add: AddEntry, row: number) => void,
 ): SparseRows {
   const starts = new Int32Array(items.length + 1);
-  const columns: number[] = [];
-  const values: number[] = [];
+  let columns = new Int32Array(FIRST_CAPACITY);
+  let values = new Float64Array(FIRST_CAPACITY);
+  let count = 0;
   const add: AddEntry = (column, value) => {
     if (value === 0) return;
-    columns.push(column);
-    values.push(value);
+    if (count === values.length) {
+      columns = copiedTo(new Int32Array(2 * count), columns);
+      values = copiedTo(new Float64Array(2 * count), values);
+    }
+    columns[count] = column;
+    values[count++] = value;
   };
   for (const [row, item] of items.entries()) {
     describe(item, add, row);
-    starts[row + 1] = columns.length;
+    starts[row + 1] = count;
   }
-  return { width, starts, columns: new Int32Array(columns), values: new Float64Array(values) };
+  return { width, starts, columns: columns.subarray(0, count), values: values.subarray(0, count) };
+}
+
+function copiedTo<Numbers extends Int32Array | Float64Array>(larger: Numbers, numbers: Numbers) {
+  larger.set(numbers);
+  return larger;
 }
 
 /** Takes the first `width` values that `valuesOf` gives for each item. */
@@ -47,10 +60,18 @@ export function rowTimes(
   row: number,
   vector: Float64Array,
 ) {
+  const end = starts[row + 1]!;
+  let at = starts[row]!;
   let sum = 0;
-  for (let at = starts[row]!, end = starts[row + 1]!; at < end; at++) {
-    sum += values[at]! * vector[columns[at]!]!;
+  // In fours, so that fewer additions wait for the one before.
+  for (; at + 3 < end; at += 4) {
+    sum +=
+      values[at]! * vector[columns[at]!]! +
+      values[at + 1]! * vector[columns[at + 1]!]! +
+      values[at + 2]! * vector[columns[at + 2]!]! +
+      values[at + 3]! * vector[columns[at + 3]!]!;
   }
+  for (; at < end; at++) sum += values[at]! * vector[columns[at]!]!;
   return sum;
 }
 
