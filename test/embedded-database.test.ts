@@ -17,8 +17,7 @@ import { createRelay } from '@dialometer/store/embedded/relay';
 import { sql } from 'kysely';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { runCli } from './support/cli.ts';
-import { templateWorkspace } from './support/template.ts';
+import { runCliInNewProcess } from './support/cli.ts';
 import { testWorkspace } from './support/workspace.ts';
 
 const scratch = fs.mkdtempSync(join(tmpdir(), 'dialometer-test-'));
@@ -26,7 +25,7 @@ const scratch = fs.mkdtempSync(join(tmpdir(), 'dialometer-test-'));
 const directory = join(scratch, 'a folder with a long name, '.repeat(6));
 const folder = join(directory, 'database');
 
-beforeAll(async () => fs.cpSync(await templateWorkspace(), directory, { recursive: true }));
+beforeAll(async () => (await openWorkspace({ directory })).close());
 afterAll(() => fs.rmSync(scratch, { recursive: true }));
 
 const names = async ({ db }) =>
@@ -144,7 +143,7 @@ test('files of another PostgreSQL major are refused with a way forward', async (
 test('variables that are meant for a server do not reach it', async () => {
   const env = { PGSSLNEGOTIATION: 'direct', PGSSLMODE: 'require', PGOPTIONS: '-c search_path=no' };
   const args = ['sql', 'select count(*) from corpora'];
-  expect(await runCli({ directory }, args, env)).toMatchObject({ exitCode: 0 });
+  expect(await runCliInNewProcess({ directory }, args, env)).toMatchObject({ exitCode: 0 });
 });
 
 test('on Windows it asks for WSL or a server', async () => {
@@ -160,9 +159,9 @@ test('without its native lock, as on Alpine, only the embedded database fails', 
   const preload = join(scratch, 'no-addons.cjs');
   fs.writeFileSync(preload, 'process.dlopen = () => { throw new Error("No such addon"); };');
   const env = { NODE_OPTIONS: `--require ${preload}` };
-  const embedded = await runCli({ directory }, ['status'], env);
+  const embedded = await runCliInNewProcess({ directory }, ['status'], env);
   expect(embedded.stderr).toMatch(/does not run on this system\n.*DATABASE_URL/);
-  const server = await runCli(
+  const server = await runCliInNewProcess(
     { directory, databaseUrl: 'postgres://127.0.0.1:1/none' },
     ['status'],
     env,

@@ -65,6 +65,7 @@ const workDone = (workspace) =>
   rowsOf(workspace, 'select id from runs union all select id from scorings');
 
 const SECRET = 'a secret of twenty characters';
+/** Once it has stopped updating itself. */
 async function dashboardPage(workspace, page = '') {
   const app = createApp(workspace, { secret: SECRET });
   const html = await (
@@ -72,6 +73,7 @@ async function dashboardPage(workspace, page = '') {
       `/dashboard/${page}${page.includes('?') ? '&' : '?'}key=${encodeURIComponent(SECRET)}`,
     )
   ).text();
+  if (html.includes('reload in a moment')) return dashboardPage(workspace, page);
   return html.slice(html.indexOf('<main>'));
 }
 
@@ -111,11 +113,7 @@ const readers = {
     const { out } = await exportLabels(workspace, { out: join(workspace.directory, 'labels.csv') });
     return readFileSync(out, 'utf8');
   },
-  async dashboard(workspace) {
-    let page = await dashboardPage(workspace);
-    while (page.includes('reload in a moment')) page = await dashboardPage(workspace);
-    return page;
-  },
+  dashboard: (workspace) => dashboardPage(workspace),
 };
 
 test.each((process.env.TEST_SEEDS ?? '1').split(',').map(Number))(

@@ -9,15 +9,10 @@ const names = commands.map(({ usage }) => usage.split(' ')[0]);
 const flags = commands.flatMap(({ options = [] }) => options.map(({ long }) => long));
 
 // Names such as "run" and "report" are also words, so they count only after the program's own.
-const COMMAND_LINE = new RegExp(
-  [
-    ...names.map((name) => (name.includes(':') ? name : `dialometer ${name}`)),
-    // Not in a stylesheet, as a custom property, or in a pattern, as the flag of another program.
-    ...[...flags, '--workspace', '--json'].map((flag) => `(?<![\\w({;|-])${flag}`),
-  ]
-    .map((pattern) => `${pattern}(?![\\w-])`)
-    .join('|'),
-);
+const COMMAND = names.map((name) => (name.includes(':') ? name : `dialometer ${name}`)).join('|');
+// Not in a stylesheet, as a custom property, or in a pattern, as the flag of another program.
+const FLAG = `(?<![\\w({;|-])(?:${[...new Set(flags), '--workspace', '--json'].join('|')})`;
+const COMMAND_LINE = new RegExp(`(?:${COMMAND}|${FLAG})(?![\\w-])`);
 
 test.each(['Run hits:publish.', 'Add --dry-run', 'dialometer serve'])(
   '%j is for the terminal',

@@ -1,4 +1,4 @@
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { closeHits } from '@dialometer/pipeline/batches/close';
@@ -6,13 +6,11 @@ import { reviewHits } from '@dialometer/pipeline/paying/review';
 import { planBatch } from '@dialometer/pipeline/publishing/plan';
 import { markGold } from '@dialometer/pipeline/validation/decisions';
 import { validateLabels } from '@dialometer/pipeline/validation/validate-labels';
-import * as workspaces from '@dialometer/pipeline/workspace/workspace';
 import { rehearse } from '@dialometer/sandbox/rehearsal';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { cliJson, runCli } from './support/cli.ts';
 import { numberedDialogs } from './support/direct-batch.ts';
 import { sharedCampaigns } from './support/shared-campaigns.ts';
-import { templateWorkspace } from './support/template.ts';
 
 const shared = sharedCampaigns('embedded');
 
@@ -143,13 +141,6 @@ it('rehearses on the user’s dialogs, and leaves nothing in their workspace', a
   writeFileSync(join(directory, 'rules.mjs'), 'export const rules = [];');
   writeFileSync(join(directory, 'settings.json'), '{"extensions": ["rules.mjs"]}');
   onTestFinished(() => rmSync(join(directory, 'settings.json')));
-  // Creating the scratch database would take longer than all of the rehearsal.
-  const { openWorkspace } = workspaces;
-  const opening = vi.spyOn(workspaces, 'openWorkspace').mockImplementationOnce(async (scratch) => {
-    cpSync(await templateWorkspace(), scratch!.directory!, { recursive: true });
-    return openWorkspace(scratch);
-  });
-  onTestFinished(() => opening.mockRestore());
   const rehearsal = await rehearse({ directory, corpus, sample: 8, rewardCents: 70, checks: 1 });
   expect(rehearsal).toMatchObject({ publication: { dialogs: 8, cost: { totalCents: 600 } } });
   expect(rehearsal.placesAdded).toBeGreaterThan(0);

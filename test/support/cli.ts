@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { builtProgram } from '@dialometer/core/installation';
+import { type Outcome, reusedProcesses, reusesProcesses } from './reused-processes.ts';
 
 export const builtCommand = builtProgram('dialometer');
 
@@ -11,16 +12,22 @@ interface Target {
   readonly cwd?: string;
 }
 
-/** Starts `dialometer` as a user would, on the given workspace and never on the user's own. */
-export function startCli(target: Target, args: string[], env = {}): ChildProcessWithoutNullStreams {
-  const workspace = args.includes('--workspace') ? [] : ['--workspace', target.directory];
-  return spawn(process.execPath, [builtCommand, ...args, ...workspace], {
-    cwd: target.cwd,
-    env: { ...process.env, DATABASE_URL: target.databaseUrl ?? '', ...env },
-  });
+/** On the given workspace, and never on the user's own. */
+function invocation({ directory, databaseUrl = '', cwd }: Target, args: string[], env: object) {
+  return {
+    args: args.includes('--workspace') ? args : [...args, '--workspace', directory],
+    cwd: cwd ?? process.cwd(),
+    env: { ...process.env, DATABASE_URL: databaseUrl, ...env },
+  };
 }
 
-export async function runCli(target: Target, args: string[], env = {}) {
+/** Starts `dialometer` as a user would. */
+export function startCli(target: Target, args: string[], env = {}): ChildProcessWithoutNullStreams {
+  const { args: allArgs, ...options } = invocation(target, args, env);
+  return spawn(process.execPath, [builtCommand, ...allArgs], options);
+}
+
+export async function runCliInNewProcess(target: Target, args: string[], env = {}) {
   const child = startCli(target, args, env);
   child.stdin.end();
   const [stdout, stderr, [exitCode]] = await Promise.all([
@@ -29,6 +36,14 @@ export async function runCli(target: Target, args: string[], env = {}) {
     once(child, 'exit'),
   ]);
   return { stdout, stderr, exitCode };
+}
+
+const runCommand = reusedProcesses('dialometer');
+
+export function runCli(target: Target, args: string[], env = {}): Promise<Outcome> {
+  return reusesProcesses
+    ? runCommand(invocation(target, args, env))
+    : runCliInNewProcess(target, args, env);
 }
 
 /** The parsed `--json` output of a command that has to succeed. */

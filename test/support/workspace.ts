@@ -2,9 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import pg from 'pg';
-import { templateWorkspace } from './template.ts';
+import { startReusedOwner } from './reused-owner.ts';
+import { reusesProcesses } from './reused-processes.ts';
 
 export type DatabaseKind = 'embedded' | 'server';
 
@@ -22,11 +24,12 @@ export interface TestWorkspace extends Workspace {
 /** A fresh workspace, or a copy of an embedded one that is at rest. Closing it removes its folder and its database. */
 export async function testWorkspace(
   kind: DatabaseKind = 'embedded',
-  original?: string,
+  original = process.env.TEST_BLANK_WORKSPACE,
 ): Promise<TestWorkspace> {
   const directory = mkdtempSync(join(tmpdir(), 'dialometer-test-'));
   const server = kind === 'server' ? await scratchDatabase() : undefined;
-  if (!server) cpSync(original ?? (await templateWorkspace()), directory, { recursive: true });
+  if (!server && original) cpSync(original, directory, { recursive: true });
+  if (!server && reusesProcesses) await startReusedOwner(databaseFolder(directory));
   const warnings: string[] = [];
   const reporter = { progress() {}, warn: (message: string) => void warnings.push(message) };
   const workspace = await openWorkspace({ directory, databaseUrl: server?.url, reporter });
