@@ -2,6 +2,7 @@
 
 import { builtInQuestionnaire } from '@dialometer/core/built-in-questionnaires';
 import { seededRandom } from '@dialometer/core/random';
+import { hitStatus } from '@dialometer/pipeline/batches/status';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
 import { importScores } from '@dialometer/pipeline/import/import-scores';
@@ -121,6 +122,25 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     expect(
       await rows(`select purpose from draws where seed is null order by id desc limit 1`),
     ).toEqual([['targeted']]);
+  });
+
+  it('starts a random sample of the system that a list shows', async (context) => {
+    const corpus = 'sampled';
+    await importDialogs(workspace, { corpus, dialogs: dialogs.slice(0, 20) });
+    const page = await open(context, `dialogs?corpus=${corpus}&system=v2`);
+    await page.getByLabel('How many dialogs').fill('4');
+    await page.getByLabel('Raters for each').fill('2');
+    await click(page, 'button', 'Rate a random sample of this system');
+    expect(await textOf(page, '[role=status]')).toContain('The batch is open');
+    expect((await hitStatus(workspace, { corpus })).batches).toMatchObject([
+      { dialogs: { total: 4 }, places: { total: 2 } },
+    ]);
+    expect(
+      await rows(`
+        select distinct purpose, system from draws
+        join drawn_dialogs on draw_id = draws.id join dialogs on dialogs.id = dialog_id
+        where draws.id = (select max(id) from draws)`),
+    ).toEqual([['random', 'v2']]);
   });
 
   it('opens a slice, a day and a cell of the judge’s table, for any question and period', async (context) => {

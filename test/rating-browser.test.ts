@@ -349,6 +349,25 @@ describe.each(ENGINES)('in %s', (engine) => {
     expect(await stored()).toEqual(['1 2 3 4 5', '1 2 3 4 5']);
   });
 
+  it('ticks several boxes by key or click, keeps them over a reload, and takes none', async () => {
+    const { link, stored } = await publish({ questionnaire: 'agent' }, numberedDialogs(2));
+    const ticked = () =>
+      tab.page.$$eval('[type=checkbox]', (all) =>
+        all.flatMap(({ checked }, at) => (checked ? at + 1 : [])),
+      );
+    await tab.start(link);
+    await tab.press('1', '2', '3');
+    await tab.press('2', '3', '3');
+    await tab.page.click('[type=checkbox][name$=o7]');
+    await tab.page.reload();
+    expect(await ticked()).toEqual([2, 7]);
+    await look('tick-boxes');
+    await tab.next();
+    expect(await ticked()).toEqual([]);
+    await tab.navigating(() => tab.press('3', '3', '3', 'Enter'));
+    expect((await stored()).sort()).toEqual(['1 2 3 false; loop', '3 3 3']);
+  });
+
   it.for(['laptop', 'phone'] as const)('fits a %s, with Next always in reach', async (screen) => {
     await tab.page.setViewport(SCREENS[screen]);
     await tab.start((await publish({ questionnaire: everyType, checks: 2 })).link);

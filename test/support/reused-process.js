@@ -42,7 +42,11 @@ async function run({ args, cwd, env }) {
 
 for (const [stream, target] of Object.entries({ stdout, stderr })) {
   target.write = (text, ...rest) =>
-    send.call(process, { stream, text: `${text}` }, rest.findLast((it) => it instanceof Function));
+    send.call(
+      process,
+      { stream, text: `${text}` },
+      rest.findLast((it) => it instanceof Function),
+    );
 }
 // No test cuts the power, and the disk would keep every commit waiting.
 fs.fsyncSync = () => {};
