@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { queriesSent } from '@dialometer/store/pool';
 
 /** Of ratings or scores. */
 export const PAGE_ROWS = 10_000;
@@ -35,10 +35,7 @@ export async function writeOverlapped<Page>(
     for await (const page of pages) {
       await writing;
       writing = write();
-      // It is awaited later, and must not count as unhandled until then.
-      writing.catch(() => {});
-      // Computing would otherwise hold the thread before the request has gone out.
-      await setImmediate();
+      await Promise.race([writing, queriesSent()]);
       write = prepare(page);
     }
   } finally {
