@@ -1,14 +1,15 @@
 // Writes this release's backup and views to test/fixtures, where every later release has to open them.
-// The backup is small and simulated, and has rows in as many tables as one story can fill.
+// The backup is small and simulated, and has rows in as many tables as two stories can fill.
 // Usage: pnpm tsx scripts/make-release-backup.ts
 
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot, release } from '@dialometer/core/installation';
 import * as steps from '@dialometer/pipeline/index';
-import { simulatedDialogs, startProlific } from '@dialometer/sandbox/index';
+import { simulatedDialogs, startJudge, startProlific } from '@dialometer/sandbox/index';
 import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { testWorkspace } from '../test/support/workspace.ts';
+import { writeDailyLogs } from './support/daily-logs.ts';
 
 const workspace = await testWorkspace();
 const standIn = await startProlific();
@@ -32,7 +33,9 @@ await steps.importRatings(workspace, {
   ratings: [{ dialogId: awkward.id, question: 'overall', value: 2 }],
   handPicked: true,
 });
-await steps.markGold(workspace, { dialog: 'call-1', answer: trueRating({ id: 'call-1' }) });
+// The sample may take some of them.
+for (const id of ['call-1', 'call-3', 'call-4', 'call-5'])
+  await steps.markGold(workspace, { dialog: id, answer: trueRating({ id }) });
 
 const paid = { environment, yes: true, budgetCents: 10_000 };
 const { batch } = await steps.publishHits(workspace, {
@@ -62,6 +65,58 @@ await steps.overrideVerdicts(workspace, { decision: 'exclude', dialog: awkward.i
 await steps.settleLabel(workspace, { dialog: 'call-2', answer: 3 });
 await steps.autolabel(workspace);
 await steps.scoreSystems(workspace, { by: ['place'] });
+
+// A second corpus, of daily logs.
+const corpus = 'daily';
+const files = writeDailyLogs(join(workspace.directory, corpus), 80, 24);
+const ofDialogs = { corpus, questionnaire: 'task-success' };
+const ofPairs = { corpus, questionnaire: files.questionnaire };
+const chat = (...texts: string[]) => ({
+  system: 'v1',
+  turns: texts.map((text) => ({ speaker: 'user' as const, text })),
+});
+await steps.importDialogs(workspace, { corpus, files: [files.logs, files.newestDay] });
+await steps.importDialogs(workspace, {
+  corpus,
+  dialogs: [chat('It has no id.'), { id: 'grows', aliases: ['grown'], ...chat('One.') }],
+});
+await steps.importRatings(workspace, {
+  ...ofDialogs,
+  ratings: [{ dialogId: 'grows', question: 'success', value: 2 }],
+  handPicked: true,
+});
+await steps.importDialogs(workspace, {
+  corpus,
+  dialogs: [{ id: 'grows', ...chat('One.', 'Two.') }],
+});
+await steps.importRatings(workspace, { ...ofDialogs, files: [files.ratings] });
+await steps.importRatings(workspace, { ...ofPairs, files: [files.turnRatings, files.preferences] });
+await steps.removeDialogs(workspace, { corpus, user: files.user, confirm: () => true });
+
+const judge = await startJudge();
+const judging = { endpoint: judge.endpoint, model: 'simulated', sample: 4, yes: true };
+await steps.runJudge(workspace, { ...judging, ...ofPairs });
+await steps.runJudge(workspace, { ...judging, ...ofDialogs, examples: ['call-3'] });
+await judge.close();
+
+const comparison = { untilDecided: true, candidate: 'v2', baseline: 'v1', sample: 20 };
+for (const request of [
+  { ...ofDialogs, daily: 4 },
+  { ...ofDialogs, ...comparison },
+  { ...ofPairs, sample: 4 },
+]) {
+  const { batch } = await steps.publishHits(workspace, { ...request, raters: 1 });
+  await playRaters(workspace, {
+    batch: batch!,
+    trueRating: files.trueRating,
+    seed: 1,
+    assignments: 1,
+  });
+}
+await steps.overrideVerdicts(workspace, { ...ofDialogs, decision: 'use', rater: 'first' });
+await steps.autolabel(workspace, ofDialogs);
+await steps.scoreSystems(workspace, { ...ofDialogs, every: 'day' });
+await steps.scoreSystems(workspace, ofPairs);
 
 const out = join(packageRoot, 'test', 'fixtures', 'backups', `${release}.jsonl.gz`);
 console.log(await steps.backUp(workspace, { out }));

@@ -61,7 +61,7 @@ describe.each(readdirSync(released))('the backup %s', (name) => {
     const expected = await reportRows(first);
     // The first release had no judges and no times.
     const empty = Object.keys(expected).filter((view) => expected[view].length === 0);
-    expect(empty.filter((view) => !/judge|trend/.test(view))).toEqual([]);
+    expect(empty.filter((view) => file !== oldest || !/judge|trend/.test(view))).toEqual([]);
     expect(await reportRows(second)).toEqual(expected);
     expect(await reportRows(third)).toEqual(expected);
   });
@@ -79,6 +79,7 @@ describe.each(readdirSync(released))('the backup %s', (name) => {
     const [{ dialog }] = simulatedDialogs({ count: 1, seed: 9, idPrefix: 'later-' });
     await importDialogs(workspace, { dialogs: [dialog] });
     const { added, labels } = await labelNewDialogs(workspace, {
+      corpus: 'default',
       questionnaire: 'overall-quality',
     });
     expect([added, labels.abstained]).toEqual([1, 0]);
