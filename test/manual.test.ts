@@ -1,4 +1,4 @@
-// Runs the commands that each page of the manual shows, in order and as whole processes.
+// Runs the commands that each page of the manual shows, in order.
 // The guide has a test of its own, in week.test.ts.
 
 import { once } from 'node:events';

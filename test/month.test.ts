@@ -1,4 +1,4 @@
-// Runs the commands of the month in docs/guide.md in order, as whole processes, and plays the people.
+// Runs the commands of the month in docs/guide.md in order, and plays the people.
 
 import { once } from 'node:events';
 import { mkdirSync, readFileSync } from 'node:fs';
