@@ -4,6 +4,8 @@
 //   [--only dialogs,ratings,days] [--times 1]    --times 3 makes every size three times as large
 //   [--million]                                  only a million dialogs, for the memory
 
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -14,7 +16,6 @@ import type { Workspace } from '@dialometer/pipeline/workspace/workspace';
 import { startJudge } from '@dialometer/sandbox/judge/stand-in';
 import { startProlific } from '@dialometer/sandbox/prolific/stand-in';
 import { playRaters } from '@dialometer/sandbox/simulated-crowd';
-import { startServer } from '@dialometer/web/server/start-server';
 import { builtCommand } from '../test/support/cli.ts';
 import { scratchDatabase, testWorkspace } from '../test/support/workspace.ts';
 import { printTable } from './support/bench.ts';
@@ -23,11 +24,12 @@ import { type Measurement, timeNodeInBackground } from './support/timed-process.
 
 const LIMITS = { growth: 12, megabytes: 1500 };
 
-/** At `size` 1 and 10. */
-const AXES: Record<string, (size: number) => Workload> = {
-  dialogs: (size) => ({ dialogs: 5000 * size, rated: 300, days: 10 }),
-  ratings: (size) => ({ dialogs: 10_000, rated: Math.min(10_000, 660 * size), days: 10 }),
-  days: (size) => ({ dialogs: 1000 * size, rated: 200 * size, days: 20 * size, isDaily: true }),
+const SMALL = { dialogs: 3000, rated: 200, days: 10 };
+const TEN_DAYS = { dialogs: 500, rated: 50, days: 10, isDaily: true };
+const AXES: Record<string, readonly [small: Workload, large: Workload]> = {
+  dialogs: [SMALL, { ...SMALL, dialogs: 30_000 }],
+  ratings: [SMALL, { ...SMALL, rated: 2000 }],
+  days: [TEN_DAYS, { ...TEN_DAYS, dialogs: 5000, rated: 500, days: 100 }],
 };
 const MILLION = { dialogs: 1_000_000, rated: 1000, days: 365 };
 
@@ -41,14 +43,23 @@ const { values: flags } = parseArgs({
 
 const [judge, prolific] = [await startJudge(), await startProlific()];
 
+interface CommandOptions {
+  /** On a database of its own. */
+  readonly fromNothing?: boolean;
+  readonly refuses?: RegExp;
+  drive?(child: ChildProcess): Promise<void>;
+}
+
 interface Timer {
   readonly workspace: Workspace;
   /** After a comma, the name may say more than the command. `@file` is one of the workload's. */
-  command(name: string, args?: string, options?: { env?: object; refuses?: RegExp }): Promise<void>;
+  command(name: string, args?: string | string[], options?: CommandOptions): Promise<void>;
   page(name: string, load: () => Promise<void>): Promise<void>;
 }
 
 async function importAndLabel({ command }: Timer, { rated }: Workload) {
+  const everything = '@dialogs.jsonl --ratings @ratings.csv --questionnaire task-success';
+  await command('run, from nothing', `${everything} --out @report.html`, { fromNothing: true });
   await command('corpus:import', '@dialogs.jsonl');
   await command('ratings:import', '@ratings.csv --questionnaire task-success');
   await command('labels:validate');
@@ -60,6 +71,7 @@ async function importAndLabel({ command }: Timer, { rated }: Workload) {
   await command('report', '--out @report.html');
   await command('status');
   await command('corpus:list');
+  await command('sql', ['select system, count(*) from reports.dialogs group by system']);
   await command('labels:verdicts');
   await command('labels:raters');
   await command('labels:override', 'exclude --rater rater-1');
@@ -80,29 +92,29 @@ async function importAndLabel({ command }: Timer, { rated }: Workload) {
   await command('masking:preview');
 }
 
-async function browse({ workspace, page }: Timer) {
-  const server = await startServer(workspace, { port: 0 });
-  const visit = (path: string) => async () => {
-    const url = new URL(path, server.dashboard);
-    url.searchParams.set('key', new URL(server.dashboard).searchParams.get('key')!);
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-    await response.text();
-  };
-  try {
+function browse({ workspace, command, page }: Timer) {
+  async function drive(server: ChildProcess) {
+    const dashboard = new URL(JSON.parse((await once(server.stdout!, 'data'))[0]).dashboard);
+    const visit = (path: string) => async () => {
+      const url = new URL(path, dashboard);
+      url.searchParams.set('key', dashboard.searchParams.get('key')!);
+      const response = await fetch(url);
+      if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+      await response.text();
+    };
     for (const path of ['./', 'weak-spots', 'trust', 'raters', 'dialogs?text=in-no-dialog'])
       await page(`Page ${path}`, visit(path));
     await settleLabel(workspace, { dialog: 'call-1', answer: 1 });
     await page('Page ./, after a decision', visit('./'));
-  } finally {
-    await server.close();
   }
+  return command('serve, with those pages', '--port 0 --json', { drive });
 }
 
 async function publish({ workspace, command }: Timer, { rated }: Workload) {
   const sample = `--sample ${Math.ceil(rated / 30)}`;
   await command('hits:plan', '--width 0.05');
   await command('hits:preview', '--out @preview.html');
+  await command('hits:rehearse', '--sample 5 --platform direct');
   const paid = `--platform prolific --endpoint ${prolific.endpoint} --budget 5000 --yes`;
   await command('hits:publish, paid', `${sample} ${paid}`);
   await playRaters(workspace, { batch: 1, standIn: prolific, trueRating: () => 4, seed: 1 });
@@ -128,10 +140,7 @@ async function writeOut({ command }: Timer) {
   await command('ratings:export', '--out @all-ratings.csv');
   await command('corpus:export', '--out @all-dialogs.jsonl');
   await command('db:backup', '--out @backup.jsonl.gz');
-  const empty = await scratchDatabase();
-  await command('db:restore', '@backup.jsonl.gz', { env: { DATABASE_URL: empty.url } }).finally(
-    empty.drop,
-  );
+  await command('db:restore', '@backup.jsonl.gz', { fromNothing: true });
 }
 
 async function rateItems({ command }: Timer) {
@@ -175,20 +184,18 @@ async function measure(workload: Workload): Promise<Map<string, Measurement>> {
     }
     const timer: Timer = {
       workspace,
-      async command(name, args = '', { env, refuses } = {}) {
-        const words = args.split(' ').filter(Boolean);
+      async command(name, args = [], { fromNothing, refuses, drive } = {}) {
+        const words = typeof args === 'string' ? args.split(' ') : args;
+        const empty = fromNothing ? await scratchDatabase() : undefined;
+        const DATABASE_URL = empty?.url ?? workspace.databaseUrl;
         const { failure, ...measurement } = await timeNodeInBackground(
           [
             ...[builtCommand, name.split(',')[0]!, '--workspace', workspace.directory],
             ...words.map((word) => (word[0] === '@' ? join(today, word.slice(1)) : word)),
           ],
-          {
-            ...judge.environment,
-            ...prolific.environment,
-            DATABASE_URL: workspace.databaseUrl,
-            ...env,
-          },
-        );
+          { ...judge.environment, ...prolific.environment, DATABASE_URL },
+          drive,
+        ).finally(empty?.drop);
         if (refuses ? !refuses.test(failure ?? '') : failure) throw new Error(failure ?? name);
         note(name, measurement);
       },
@@ -211,14 +218,25 @@ function check(isMet: boolean, figure: string): string {
   return isMet ? figure : `${figure} (too much)`;
 }
 
+const measuredBefore = new Map<Workload, Map<string, Measurement>>();
+
 async function compareSizes(axis: string): Promise<void> {
-  const sizeOf = (size: number) => AXES[axis]!(size * Number(flags.times));
-  const [small, large] = [await measure(sizeOf(1)), await measure(sizeOf(10))];
+  const times = Number(flags.times);
+  const [from, to] = AXES[axis]!;
+  const scaled = ({ dialogs, rated, days, isDaily }: Workload) => ({
+    dialogs: dialogs * times,
+    rated: rated * times,
+    days: isDaily ? days * times : days,
+    isDaily,
+  });
+  const small = measuredBefore.get(from) ?? (await measure(scaled(from)));
+  measuredBefore.set(from, small);
+  const large = await measure(scaled(to));
   const rows = Array.from(large, ([name, { seconds }]) => {
     const before = small.get(name)!.seconds;
     return { name, before, seconds, growth: seconds / before };
   }).sort((a, b) => b.growth - a.growth);
-  console.log(`From ${JSON.stringify(sizeOf(1))} to ${JSON.stringify(sizeOf(10))}`);
+  console.log(`From ${JSON.stringify(scaled(from))} to ${JSON.stringify(scaled(to))}`);
   printTable(
     ['', 'Seconds', `With ten times the ${axis}`, 'Times as long'],
     rows.map(({ name, before, seconds, growth }) => [

@@ -1,7 +1,8 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { type ChildProcess, execFile, execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { sumOf } from '@dialometer/core/collections';
 
 export interface Measurement {
@@ -38,11 +39,23 @@ export function timeNode(args: readonly string[], env: NodeJS.ProcessEnv = {}): 
   return finish();
 }
 
-/** Leaves this process free to answer as a stand-in, and returns a failure's message. */
-export async function timeNodeInBackground(args: readonly string[], env: NodeJS.ProcessEnv) {
+/**
+ * Leaves this process free to answer as a stand-in, and returns a failure's message. A command that
+ * keeps running is stopped once `drive` is done with it.
+ */
+export async function timeNodeInBackground(
+  args: readonly string[],
+  env: NodeJS.ProcessEnv,
+  drive?: (child: ChildProcess) => Promise<void>,
+) {
   const { options, finish } = startMeasuring(env);
-  const failure = await new Promise<string | undefined>((resolve) =>
-    execFile(process.execPath, args, options, (error) => resolve(error?.message)),
-  );
+  const ended = promisify(execFile)(process.execPath, args, options);
+  const [failure] = await Promise.all([
+    ended.then(
+      () => undefined,
+      (error: Error) => error.message,
+    ),
+    drive?.(ended.child).finally(() => ended.child.kill()),
+  ]);
   return { ...finish(), failure };
 }

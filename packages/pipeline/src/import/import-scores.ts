@@ -46,6 +46,12 @@ export interface ImportedScores extends InputReport {
 
 type PlacedScore = OutsideScore & { readonly place: Place };
 
+/** Most scores have one part, and a map for each of a million would fill the memory. */
+type ScoreInParts = PlacedScore & {
+  readonly part: string;
+  otherParts: Map<string, number> | undefined;
+};
+
 /** Stores scores from elsewhere, such as an LLM judge's, as features. They are never ratings. */
 export async function importScores(
   opened: Workspace,
@@ -102,25 +108,33 @@ async function scoresOfDialogs(
   rows: Items<Found<OutsideScoreRow>>,
   log: ImportLog,
 ): Promise<PlacedScore[]> {
-  const scores = new Map<string, Omit<PlacedScore, 'value'> & { parts: Map<string, number> }>();
+  const scores: ScoreInParts[] = [];
+  const byName = new Map<string, Map<number, ScoreInParts>>();
   for await (const page of pagesOf(rows, PAGE_ROWS)) {
     for (const { item, place, rowId } of await withKnownDialogs(db, corpus, page, log)) {
       const { name, value, dialogId, part = dialogId } = item;
-      const key = `${rowId} ${name}`;
-      const score = scores.get(key) ?? { dialogId: rowId, name, place, parts: new Map() };
-      const earlier = score.parts.get(part);
+      const byDialog = byName.get(name) ?? new Map<number, ScoreInParts>();
+      byName.set(name, byDialog);
+      const score = byDialog.get(rowId);
+      const earlier = score?.part === part ? score.value : score?.otherParts?.get(part);
       if (!Number.isFinite(value))
         log.reject(invalid(`${quoted(name)} is not a number`, 'Correct it.'), place);
-      else if (earlier === undefined)
-        scores.set(key, { ...score, parts: score.parts.set(part, value) });
+      else if (!score) {
+        const first = { dialogId: rowId, name, value, place, part, otherParts: undefined };
+        byDialog.set(rowId, first);
+        scores.push(first);
+      } else if (earlier === undefined)
+        score.otherParts = (score.otherParts ?? new Map()).set(part, value);
       else if (earlier === value) log.note('Scores that came twice were read once');
       else log.reject(conflict(name, 'Give one value for each dialog and name.'), place);
     }
   }
-  return Array.from(scores.values(), ({ parts, ...score }) => {
-    if (parts.size > 1) log.note('Dialogs got the mean of the scores of their traces or turns');
+  return scores.map((score) => {
+    if (!score.otherParts) return score;
+    log.note('Dialogs got the mean of the scores of their traces or turns');
     // Sorted, so that the order of the rows cannot change the last digit.
-    return { ...score, value: sumOf([...parts.values()].sort(), (value) => value) / parts.size };
+    const values = [score.value, ...score.otherParts.values()].sort();
+    return { ...score, value: sumOf(values, (value) => value) / values.length };
   });
 }
 

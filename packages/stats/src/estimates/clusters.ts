@@ -18,7 +18,7 @@ type Member = Pick<Observation, 'user' | 'task'>;
 /** One way of clustering some dialogs. */
 interface Clustering {
   readonly numbers: KeyNumbers;
-  /** Each dialog's cluster, or -1. */
+  /** Each dialog's cluster, or -1. Empty where there are no clusters. */
   readonly clusterOf: Int32Array;
 }
 
@@ -98,9 +98,10 @@ function clusteringOf(
   dialogs: readonly Member[],
   keyOf: (dialog: Member) => number | undefined,
 ): Clustering {
-  const numbers = new KeyNumbers(dialogs.length);
-  const clusterOf = new Int32Array(dialogs.length);
-  for (let at = 0; at < dialogs.length; at++) {
+  const size = dialogs.some((dialog) => keyOf(dialog) !== undefined) ? dialogs.length : 0;
+  const numbers = new KeyNumbers(size);
+  const clusterOf = new Int32Array(size);
+  for (let at = 0; at < size; at++) {
     const key = keyOf(dialogs[at]!);
     clusterOf[at] = key === undefined ? -1 : numbers.add(key);
   }
