@@ -15,5 +15,6 @@ export default defineConfig({
     isolate: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { requireAssertions: true, poll: { timeout: 60_000 } },
   },
 });

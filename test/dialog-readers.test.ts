@@ -2,11 +2,10 @@ import { gzipSync } from 'node:zlib';
 import type { Dialog } from '@dialometer/core/dialog';
 import type { DialogReader } from '@dialometer/formats/dialogs/piece';
 import { describe, expect, test } from 'vitest';
+import { assistant, user } from './support/agent-messages.ts';
 import { jsonLines, readDialogFiles } from './support/log-files.ts';
 
 const script = ({ turns }: Dialog) => turns.map(({ speaker, text }) => `${speaker}: ${text}`);
-const user = (content: unknown) => ({ role: 'user', content });
-const assistant = (content: unknown) => ({ role: 'assistant', content });
 
 describe('our own format', () => {
   test('does not guess the month of an ambiguous start', async () => {

@@ -142,7 +142,9 @@ describe.each(databaseKinds)('validation on the %s database', (kind) => {
       name: 'broken',
       check: (work) => [{ responses: work.responses, reason: '\0', evidence: {} }],
     };
-    await expect(validateLabels(workspace, { ...scope, ownRules: [unstorable] })).rejects.toThrow();
+    await expect(validateLabels(workspace, { ...scope, ownRules: [unstorable] })).rejects.toThrow(
+      /Unicode escape|byte sequence/,
+    );
     expect(await stored(scope)).toMatchObject({ run });
     expect(await findVerdicts(workspace, scope)).toHaveLength(2);
   });
