@@ -133,8 +133,8 @@ export function speakerIn(found: MessageFields, speakers: Speakers): string | un
     .map(textFrom)
     .filter(Boolean);
   const type = plainName(textFrom(found.first('type'))).replace(/message(chunk)?$/, '');
-  const typed = found.first('text') === undefined ? undefined : SPEAKER_OF_TYPE.get(type);
-  if (typed) names.push(typed);
+  const ofType = SPEAKER_OF_TYPE.get(type);
+  if (ofType && found.first('text') !== undefined) names.push(ofType);
   // Gemini takes parts without a role to be the user's.
   if (names.length === 0 && found.without([]).join() === 'parts') return 'user';
   return names.find((name) => speakers.knows(name)) ?? names[0];

@@ -2,6 +2,8 @@
 
 import { hash } from 'node:crypto';
 import { advice, option } from '@dialometer/core/advice';
+import type { Group } from '@dialometer/core/collections';
+import { append } from '@dialometer/core/collections';
 import type { Mapping } from '../input/columns.ts';
 import type { Found, ReadContext } from '../input/read-files.ts';
 import { joinedMeta } from './meta.ts';
@@ -11,7 +13,7 @@ import type { Draft } from './piece.ts';
 export class RatedRows {
   readonly #isRated: boolean;
   readonly #namesRaters: boolean;
-  readonly #rows = new Map<string, [Found<Draft>, ...Found<Draft>[]]>();
+  readonly #rows = new Map<string, Group<Found<Draft>>>();
   #previous: Draft | undefined;
 
   constructor(mapping: Mapping = {}) {
@@ -32,14 +34,14 @@ export class RatedRows {
       this.#previous = found.item;
       return false;
     }
-    const key = hash('sha1', JSON.stringify([id, system, user, turns]));
-    const rows = this.#rows.get(key);
-    if (rows) rows.push(found);
-    else this.#rows.set(key, [found]);
+    append(this.#rows, hash('sha1', JSON.stringify([id, system, user, turns])), found);
     return true;
   }
 
-  /** In a log without ids where most dialogs come once, those that come often are common failures. */
+  /**
+   * Equal records without an id are one dialog's raters only if raters are named, or if half of the
+   * dialogs come several times. Otherwise they are separate dialogs that failed in the same words.
+   */
   *dialogs(): Generator<Found<Draft>> {
     const groups = [...this.#rows.values()];
     const isByRater =

@@ -27,7 +27,7 @@ export interface ConnectedBatch {
 }
 
 function platformsOf(workspace: Workspace): Platform[] {
-  return [...builtInPlatforms, ...(workspace.extensions?.platforms ?? [])];
+  return [...builtInPlatforms, ...workspace.extensions.platforms];
 }
 
 export function findPlatform(workspace: Workspace, name: string): Platform | undefined {

@@ -84,16 +84,18 @@ export async function storeOutsideScores(
     await claimCorpus(db, corpus.name);
     for (const page of chunks(scores, PAGE_ROWS)) {
       const stored = await storedValues(db, page);
-      const changes = page.filter(({ name, value, place }, index) => {
-        const old = stored[index] ?? undefined;
-        const outcome = old === undefined ? 'added' : old === value ? 'alreadyHad' : 'replaced';
-        if (outcome === 'replaced' && !replace) {
-          log.reject(conflict(name, advice`Add ${option('replace')} to overwrite it.`), place);
-          return false;
+      const changes: PlacedScore[] = [];
+      for (const [index, score] of page.entries()) {
+        const old = stored[index];
+        if (old === score.value) counts.alreadyHad++;
+        else if (old == null || replace) {
+          counts[old == null ? 'added' : 'replaced']++;
+          changes.push(score);
+        } else {
+          const remedy = advice`Add ${option('replace')} to overwrite it.`;
+          log.reject(conflict(score.name, remedy), score.place);
         }
-        counts[outcome]++;
-        return outcome !== 'alreadyHad';
-      });
+      }
       await putOutsideScores(db, changes);
     }
   });
