@@ -115,7 +115,8 @@ async function publish({ workspace, command }: Timer, { dialogs, rated }: Worklo
   await command('hits:plan', '--width 0.05');
   await command('hits:preview', '--out @preview.html');
   // It works on an embedded database of its own, which is not meant for a million dialogs.
-  if (dialogs < MILLION.dialogs) await command('hits:rehearse', '@dialogs.jsonl --sample 5 --platform direct');
+  if (dialogs < MILLION.dialogs)
+    await command('hits:rehearse', '@dialogs.jsonl --sample 5 --platform direct');
   const paid = `--platform prolific --endpoint ${prolific.endpoint} --budget 5000 --yes`;
   await command('hits:publish, paid', `${sample} ${paid}`);
   await playRaters(workspace, { batch: 1, standIn: prolific, trueRating: () => 4, seed: 1 });
