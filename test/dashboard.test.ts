@@ -252,7 +252,7 @@ it('overrides verdicts, shows the effect at once, and switches corpus', async (c
   }
   await follow(page, 'Overview');
   const checks = () => page.reload().then(() => page.locator('.checks').textContent());
-  await expect.poll(checks, { timeout: 60_000 }).toContain('Up to date');
+  await expect.poll(checks).toContain('excluded 290 of 290');
   expect(await page.locator('h1').textContent()).toBe('There is no score yet.');
 
   await page.locator('.scope summary').click();

@@ -257,7 +257,7 @@ describe('extensions', () => {
     const served = await openWorkspace(workspace);
     onTestFinished(served.close);
     await importRatings(served, { ratings: ratingsOf(30, 40, 'bo', 20) });
-    expect(await readers.dashboard(served)).toContain('Up to date');
+    expect(await readers.dashboard(served)).toContain('excluded 80 of 140');
     expect(await excluded()).toBe(80);
     expect(
       await rowsOf(served, 'select distinct method, stale from reports.model_runs where current'),

@@ -138,15 +138,15 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
     await killedImportOf(saying('a', 'lost'));
     await sql`update imports set touched_at = now() - interval '1 hour'`.execute(workspace.db);
     async function* slowly() {
-      // Each fills a page, and a page is written by the time that the next has been read.
-      for (const { id } of numberedDialogs(2)) yield saying(id, 'a'.repeat(2_000_000));
+      // Each fills a page, and a page is written by the time that two more have been read.
+      for (const { id } of numberedDialogs(3)) yield saying(id, 'a'.repeat(2_000_000));
       expect((await rowCounts(workspace)).staged_dialogs).toBeGreaterThan(0);
       expect(await contents('slow')).toBeUndefined();
     }
     await importDialogs(workspace, { corpus: 'slow', dialogs: slowly() });
     expect(await rowCounts(workspace)).toMatchObject({
       staged_dialogs: 0,
-      transcripts: before.transcripts! + 2,
+      transcripts: before.transcripts! + 3,
     });
   });
 

@@ -101,7 +101,8 @@ describe.each(paidPlatforms)('%s', (platform) => {
         }
         standIn.faults = () => undefined;
       });
-      if (platform === 'mturk') expect(inDoubt).toBe(0);
+      // Only Prolific cannot say whether a bonus arrived.
+      expect(inDoubt > 0).toBe(platform === 'prolific');
     },
   );
 

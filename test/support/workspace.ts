@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { databaseFolder } from '@dialometer/pipeline/workspace/layout';
@@ -43,7 +44,8 @@ export async function testWorkspace(
     async close() {
       await workspace.close();
       await server?.drop();
-      rmSync(directory, { recursive: true, force: true });
+      // A closed server's thread may still be finishing a step, which keeps the database open.
+      await rm(directory, { recursive: true, force: true, maxRetries: 20 });
     },
   };
 }

@@ -179,7 +179,7 @@ function freshness({ validation, changes }: Evidence): Outcome {
     return {
       state: 'doubtful',
       title: 'Many ratings are excluded',
-      detail: `The checks for careless work excluded ${outOf(excluded, total)}.`,
+      detail: `Rules and overrides excluded ${outOf(excluded, total)}.`,
       next: step('findVerdicts'),
     };
   }
