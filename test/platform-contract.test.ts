@@ -101,8 +101,8 @@ describe.each(paidPlatforms)('%s', (platform) => {
         }
         standIn.faults = () => undefined;
       });
-      // Only Prolific cannot say whether a bonus arrived.
-      expect(inDoubt > 0).toBe(platform === 'prolific');
+      // Prolific can show that a bonus arrived, but not that one never will.
+      expect(inDoubt > 0).toBe(platform === 'prolific' && fault === 'drop-request');
     },
   );
 
