@@ -2,6 +2,7 @@ import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { removeDialogs } from '@dialometer/pipeline/import/remove-dialogs';
 import { computeFeatures } from '@dialometer/pipeline/labelling/examples';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
+import { insertFeatures } from '@dialometer/store/labelling/features';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
@@ -42,6 +43,10 @@ describe.each(databaseKinds)('features from an import, on the %s database', (kin
     expect(await stored()).toEqual(imported);
 
     await removeDialogs(workspace, { user: 'u1', confirm: () => true });
+    expect(await stored()).toEqual([imported[0], imported[2]]);
+
+    // As from a thread that read the dialog just before its erasure.
+    await insertFeatures(workspace.db, imported[1].featureSet, [imported[1]]);
     expect(await stored()).toEqual([imported[0], imported[2]]);
   });
 });

@@ -59,6 +59,16 @@ create table erasures (
 create index on rater_qualities (rater_id);
 create index on rater_overrides (rater_id);
 
--- An import may store features with the transcript, before the dialog has its row.
-alter table features drop constraint features_dialog_id_fkey,
-  add foreign key (dialog_id) references transcripts on delete cascade;
+-- An import stores features with the transcript, before the dialog has its row. A foreign key's
+-- check of each would take twice as long as storing it, so other writers lock the transcripts.
+alter table features drop constraint features_dialog_id_fkey;
+
+create function remove_features() returns trigger language plpgsql as $$
+begin
+  -- Planned anew each time, since one row goes as well as a million.
+  execute 'delete from features using removed where dialog_id = removed.id';
+  return null;
+end $$;
+
+create trigger remove_features after delete on transcripts referencing old table as removed
+for each statement execute function remove_features();

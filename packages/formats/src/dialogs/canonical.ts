@@ -92,9 +92,10 @@ export function canonicalDialog(
     taskSuccess: draft.taskSuccess ?? undefined,
     turns: Array.isArray(draft.turns) ? canonicalTurns(draft.turns, note) : draft.turns,
   });
-  const turns = storableJson(dialog.turns);
+  const { value, json: turns } = asStored(dialog.turns);
+  dialog.turns = value;
   const [meta, unmappedMeta] = [dialog.meta, draft.unmappedMeta].map(
-    (fields) => fields && storableJson(withSortedKeys(fields)),
+    (fields) => fields && asStored(withSortedKeys(fields)).json,
   );
   const digest = digestOf(dialog, turns, meta);
   dialog.id = id ?? digest.toString('hex', 0, 8);
@@ -210,8 +211,11 @@ function reordered(turn: Fields, note: (note: string) => void): Fields {
   return ordered;
 }
 
-function storableJson(value: unknown): string {
+function asStored<Value>(value: Value): { value: Value; json: string } {
   const json = JSON.stringify(value);
-  if (!UNSTORABLE_ESCAPE.test(json)) return json;
-  return JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? storable(inner) : inner));
+  if (!UNSTORABLE_ESCAPE.test(json)) return { value, json };
+  const mended = JSON.parse(json, (_, inner) =>
+    typeof inner === 'string' ? storable(inner) : inner,
+  );
+  return { value: mended, json: JSON.stringify(mended) };
 }

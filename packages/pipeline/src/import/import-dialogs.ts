@@ -201,11 +201,7 @@ function noteOnEarlier(system: string): Text {
 
 async function featureAdder(db: Database, features: FeatureSet | undefined) {
   const encode = features && (await featureEncoder(db, features));
-  return (found: Found<CanonicalDialog>) => {
-    const { dialog, turns } = found.item;
-    // From the JSON, so that they are those of the stored dialog.
-    return encode ? { ...found, ...encode({ ...dialog, turns: JSON.parse(turns) }) } : found;
-  };
+  return ({ item, place }: Found<CanonicalDialog>) => ({ item, place, ...encode?.(item.dialog) });
 }
 
 /** Spares the database the transcripts that it has. The last transaction looks at the rest. */

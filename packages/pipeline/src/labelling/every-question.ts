@@ -85,6 +85,7 @@ export async function recordLabelling(
     await insertRun(db, scope, { kind: 'labelling', settings, seed, inputs, result });
     return true;
   });
-  await vacuum(db, 'predictions');
+  // Without figures on the two small tables, the planner takes a model to have few predictions.
+  await vacuum(db, 'predictions', 'models', 'humanLabels');
   return isCurrent;
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { arrayOf, idsFrom, insertRows } from '../bulk.ts';
+import { arrayOf, idsFrom, unnested } from '../bulk.ts';
 import type { Database } from '../database.ts';
 
 /** All that a learner knows of a dialog, but for imported scores. */
@@ -34,19 +34,21 @@ export async function recordFeatureSet(db: Database, key: string, columns: reado
     .execute();
 }
 
-/** Whoever else stores the same rows has computed the same values, so a clash is harmless. */
+/**
+ * Whoever else stores the same rows has computed the same values, so a clash is harmless. The lock
+ * makes an erasure wait, so that it finds these rows too.
+ */
 export async function insertFeatures(
   db: Database,
   key: string,
   rows: readonly { dialogId: number; encoded: Uint8Array }[],
 ): Promise<void> {
-  await insertRows(
-    db,
-    'features',
-    { dialogId: 'integer', featureSet: 'text', encoded: 'bytea' },
-    rows.map((row) => ({ featureSet: key, ...row })),
-    sql`on conflict do nothing`,
-  );
+  await sql`
+    insert into features (dialog_id, feature_set, encoded)
+    select id, ${key}, encoded
+    from ${unnested(rows, { dialogId: 'integer', encoded: 'bytea' })},
+      lateral (select id from transcripts where id = dialog_id for key share) as kept
+    on conflict do nothing`.execute(db);
 }
 
 export function withoutFeatures(
