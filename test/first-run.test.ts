@@ -3,7 +3,9 @@
 import { join } from 'node:path';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
+import { publishHits } from '@dialometer/pipeline/publishing/publish';
 import { importAndLabel } from '@dialometer/pipeline/run';
+import { workspaceStatus } from '@dialometer/pipeline/status/status';
 import { writeReport } from '@dialometer/web/report/write-report';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { runCli } from './support/cli.ts';
@@ -79,4 +81,17 @@ test('a report whose ratings are all too fast says so, and awaits none', async (
   });
   expect(checks[0].detail).toBe('The ratings so far are not used.');
   expect(checks.at(-1)).toMatchObject({ state: 'doubtful', next: { step: 'findVerdicts' } });
+});
+
+test('status shows a batch under its own questionnaire alone', async () => {
+  const [corpus, dialogs] = ['asked-twice', numberedDialogs(4)];
+  await importDialogs(workspace, { corpus, dialogs });
+  const ratings = dialogs.map(({ id }) => ({ dialogId: id, question: 'success', value: 1 }));
+  await importRatings(workspace, { corpus, ratings, questionnaire: 'pass-fail' });
+  await publishHits(workspace, { corpus, sample: 2, questionnaire: 'agent' });
+  const own = (await workspaceStatus(workspace)).corpora.filter((one) => one.corpus === corpus);
+  expect(own.map(({ questionnaire, batches }) => [questionnaire.id, batches.length])).toEqual([
+    ['agent', 1],
+    ['pass-fail', 0],
+  ]);
 });

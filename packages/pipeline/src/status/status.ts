@@ -1,8 +1,8 @@
 import { sumOf } from '@dialometer/core/collections';
-import { listBatches } from '@dialometer/store/batches/batches';
 import { type Corpus, listCorpora } from '@dialometer/store/corpora';
 import { progressBySystem, progressOfModel } from '@dialometer/store/progress';
 import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
+import { batchFigures } from '@dialometer/store/report/batch-figures';
 import { fingerprintOf } from '@dialometer/store/runs';
 import { batchStatus } from '../batches/status.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
@@ -85,7 +85,7 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
     systems,
     questionnaire: { id, version, target },
     ratings: Number((await fingerprintOf(db, 'validation', scope)).ratings),
-    batches: await unsettledBatches(workspace, corpus),
+    batches: await unsettledBatches(workspace, scope),
     validation: validation ? { ...validation.ratings, stale: validationStale } : null,
     model: model
       ? {
@@ -103,12 +103,10 @@ async function standingOf(workspace: Workspace, scope: Scope): Promise<Standing>
 
 async function unsettledBatches(
   workspace: Workspace,
-  corpus: Corpus,
+  { corpus, questionnaire }: Scope,
 ): Promise<Standing['batches']> {
-  const batches = (await listBatches(workspace.db)).filter(
-    ({ corpusId }) => corpusId === corpus.id,
-  );
-  const statuses = await Promise.all(batches.map(({ id }) => batchStatus(workspace, id)));
+  const batches = await batchFigures(workspace.db, corpus.name, questionnaire.id);
+  const statuses = await Promise.all(batches.map(({ batch }) => batchStatus(workspace, batch)));
   return statuses
     .filter(({ settled }) => !settled)
     .map(({ batch, platform, state, places, spending, rounds }) => ({
