@@ -146,7 +146,7 @@ async function writeOut({ command }: Timer) {
 }
 
 async function rateItems({ command }: Timer) {
-  const items = '--questionnaire items';
+  const items = '--questionnaire replies-and-pairs';
   await command('ratings:import, turns', '@turns.csv --questionnaire @items.json');
   await command('ratings:import, pairs', `@pairs.csv ${items}`);
   await command('labels:validate, turns and pairs', items);

@@ -8,7 +8,7 @@ import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 const DAY_MS = 86_400_000;
 const DAYS = 4;
 
-const repliesAndPairs = {
+export const repliesAndPairs = {
   id: 'replies-and-pairs',
   target: 'better',
   questions: [

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { seededRandom } from '@dialometer/core/random';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { clamp } from '@dialometer/stats/arithmetic';
+import { repliesAndPairs } from './daily-logs.ts';
 
 export interface Workload {
   readonly dialogs: number;
@@ -24,26 +25,6 @@ const HEADERS = {
   'scores.csv': 'dialog_id,helpfulness\n',
 };
 
-const ITEMS = {
-  id: 'items',
-  title: 'Compare two calls',
-  target: 'better',
-  questions: [
-    { id: 'better', prompt: 'Which assistant helped more?', type: 'preference' },
-    {
-      id: 'relevant',
-      prompt: 'Does this reply answer the user?',
-      about: 'turn',
-      type: 'ordinal',
-      options: [
-        { value: 0, label: 'No' },
-        { value: 1, label: 'Yes' },
-      ],
-      goodFrom: 1,
-    },
-  ],
-};
-
 /** Returns the folders of the daily files, in order. The last one holds all other files too. */
 export function writeWorkload(folder: string, { dialogs, rated, days, isDaily }: Workload) {
   const random = seededRandom(1);
@@ -55,7 +36,7 @@ export function writeWorkload(folder: string, { dialogs, rated, days, isDaily }:
     mkdirSync(own);
     for (const [name, header] of Object.entries(HEADERS)) writeFileSync(join(own, name), header);
   }
-  writeFileSync(join(folders[last]!, 'items.json'), JSON.stringify(ITEMS));
+  writeFileSync(join(folders[last]!, 'items.json'), JSON.stringify(repliesAndPairs));
 
   const raters = Array.from({ length: rated / RATED_PER_RATER }, (_, rater) => `rater-${rater}`);
   const seenBy = (truth: number) => clamp(Math.round(truth + 0.6 * random.normal()), 1, 5);

@@ -74,7 +74,7 @@ export function standardiser({ means, spreads }: Moments): (example: Example) =>
 }
 
 /** How each group's dialogs differ from the usual, on average. It takes no labels to see that. */
-export function profilesOf<Key>(groups: Iterable<[Key, readonly Example[]]>, moments: Moments) {
+function profilesOf<Key>(groups: Iterable<[Key, readonly Example[]]>, moments: Moments) {
   const standardise = standardiser(moments);
   const profiles = new Map<Key, Float64Array>();
   for (const [key, dialogs] of groups) {
