@@ -101,7 +101,8 @@ async function resendAnHourLater({ args }: Step) {
 }
 
 async function killRepeatedly(step: Step, durationMs: number): Promise<string> {
-  const expected = await trial.state();
+  const stateNow = () => (step.refreshes ? trial.refreshedState() : trial.state());
+  const expected = await stateNow();
   const outcomes = new Map<string, number>();
   for await (const _ of flags.commits
     ? killsAfterCommits(step)
@@ -112,7 +113,7 @@ async function killRepeatedly(step: Step, durationMs: number): Promise<string> {
       await resendAnHourLater(step);
       outcome = 'the same after --resend';
     }
-    const state = await trial.state();
+    const state = await stateNow();
     const parts = Object.keys({ ...state, ...expected });
     const different = parts.filter((part) => state[part] !== expected[part]);
     if (different.length > 0) {

@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { query } from '@dialometer/pipeline/query';
+import { scoreSystems } from '@dialometer/pipeline/scores/score-systems';
 import { openWorkspace, type Workspace } from '@dialometer/pipeline/workspace/workspace';
 import type { JudgeStandIn } from '@dialometer/sandbox/judge/stand-in';
 import type { ProlificStandIn } from '@dialometer/sandbox/prolific/stand-in';
@@ -12,8 +13,8 @@ import { booksOf } from '../../test/support/campaign.ts';
 import { reportRows } from '../../test/support/report-rows.ts';
 import { administer, urlOfDatabase } from '../../test/support/workspace.ts';
 
-/** A rolled-back transaction uses up serial numbers, and the clock goes on. */
-const INCIDENTAL_COLUMNS = /_at$|^(run|batch|assignment|work_seconds)$/;
+/** A rolled-back transaction uses up serial numbers, and the clock goes on. Reasons quote work times. */
+const INCIDENTAL_COLUMNS = /_at$|^(run|batch|assignment|work_seconds|reasons)$/;
 const CLOCK_TIME = /\d\d:\d\d(:[\d.]+)?/g;
 
 export class Trial {
@@ -68,6 +69,13 @@ export class Trial {
         createHash('sha256').update(JSON.stringify(part)).digest('hex'),
       ]),
     );
+  }
+
+  /** The state with nothing stale, and without the list of earlier models. */
+  async refreshedState(): Promise<Record<string, string>> {
+    await this.inWorkspace(scoreSystems);
+    const { model_runs: _, ...state } = await this.state();
+    return state;
   }
 
   #files(): Record<string, string> {

@@ -16,6 +16,8 @@ export interface Step {
   readonly args: string[];
   /** What happens between the last command and this one. */
   prepare?(): Promise<unknown>;
+  /** It redoes what is stale as it starts, so a second start has validated more than one would. */
+  readonly refreshes?: boolean;
   /** For a command that keeps running: the work after which it is stopped. */
   drive?(child: ChildProcessWithoutNullStreams): Promise<void>;
 }
@@ -65,6 +67,7 @@ async function week(trial: Trial, scratch: string): Promise<Step[]> {
     { args: words('hits:invite first second') },
     {
       args: words('serve --port 0 --json'),
+      refreshes: true,
       async prepare() {
         const { invitations } = await trial.inWorkspace((workspace) =>
           inviteRaters(workspace, { names: ['first'] }),
