@@ -164,7 +164,12 @@ async function remove({ workspace, command }: Timer) {
       .executeTakeFirstOrThrow();
     await command(`ratings:remove, ${kind}`, `${importId} --yes`);
   }
-  await command('corpus:remove, a user', '--user caller-7 --yes');
+  const { userId } = await db
+    .selectFrom('dialogs')
+    .select('userId')
+    .limit(1)
+    .executeTakeFirstOrThrow();
+  await command('corpus:remove, a user', `--user ${userId} --yes`);
   await command('corpus:remove', 'default --yes');
 }
 
