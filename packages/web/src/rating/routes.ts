@@ -1,5 +1,6 @@
 // Every address that we send is relative, so the pages work under any origin and path prefix.
 
+import { text } from 'node:stream/consumers';
 import type { Posted } from '@dialometer/crowd/form/answers';
 import {
   endingPage,
@@ -13,6 +14,7 @@ import { type LinkVisit, start, type TurnedAway, welcome } from '@dialometer/pip
 import { isSecret, newSecret } from '@dialometer/pipeline/rating/secrets';
 import type { RatingService } from '@dialometer/pipeline/rating/service';
 import { relayedRecording, startMore, submit, workAt } from '@dialometer/pipeline/rating/work';
+import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { html } from 'hono/html';
@@ -126,7 +128,10 @@ function turnAway(c: Context, outcome: TurnedAway) {
 }
 
 async function postedTo(c: Context): Promise<Posted> {
-  return Object.fromEntries(new URLSearchParams(await c.req.text()));
+  const incoming = (c.env as HttpBindings | undefined)?.incoming;
+  // hono would build a web stream around Node's, which takes a quarter of a submission's time here.
+  const body = incoming?.readableDidRead === false ? text(incoming) : c.req.text();
+  return Object.fromEntries(new URLSearchParams(await body));
 }
 
 function visitOf(c: Context, token: string, postedKey?: string): LinkVisit {
