@@ -48,7 +48,9 @@ export function writeWorkload(folder: string, { dialogs, rated, days, isDaily }:
     const task = `task-${index >> 1}`;
     add('dialogs.jsonl', JSON.stringify({ ...dialog, startedAt, task, meta }), day);
     add('scores.csv', `${dialog.id},${seenBy(trueRating)}`);
-    const isRated = random.uniform() < rated / dialogs;
+    // A day's first dialog is always rated, since an import refuses a file without ratings.
+    const isRated =
+      random.uniform() < rated / dialogs || (isDaily && index % (dialogs / days) === 0);
     for (const rater of isRated ? random.sample(raters, 2) : []) {
       for (const question of ['success', 'understanding'])
         add('ratings.csv', `${dialog.id},${rater},${question},${seenBy(trueRating)}`, day);
