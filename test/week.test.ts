@@ -1,4 +1,4 @@
-// Runs the commands of the week in docs/guide.md in order, as whole processes, and plays the people in between.
+// Runs the commands of the week in docs/guide.md in order, and plays the people in between.
 
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -8,7 +8,7 @@ import { playRaters } from '@dialometer/sandbox/simulated-crowd';
 import { simulatedDialogs } from '@dialometer/sandbox/simulated-dialogs';
 import { expect, onTestFinished, test } from 'vitest';
 import { browserFor, closeBrowser, hasBrowser } from './support/browser.ts';
-import { runCliInNewProcess, startCli } from './support/cli.ts';
+import { runCli, startCli } from './support/cli.ts';
 import { documentedCommands } from './support/documented-commands.ts';
 import { Rater } from './support/rater.ts';
 import { databaseKinds, testWorkspace } from './support/workspace.ts';
@@ -69,7 +69,7 @@ test.each(databaseKinds)(
     }
 
     async function run(name: string, ...more: string[]) {
-      const { stdout, stderr, exitCode } = await runCliInNewProcess(
+      const { stdout, stderr, exitCode } = await runCli(
         { ...workspace, cwd: directory },
         next(name, more),
         standIn.environment,
