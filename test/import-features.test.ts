@@ -1,6 +1,6 @@
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { removeDialogs } from '@dialometer/pipeline/import/remove-dialogs';
-import { computeFeatures } from '@dialometer/pipeline/labelling/examples';
+import { loadExamples } from '@dialometer/pipeline/labelling/examples';
 import { defaultLearner } from '@dialometer/ssl/default-learner';
 import { insertFeatures } from '@dialometer/store/labelling/features';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
@@ -37,16 +37,18 @@ describe.each(databaseKinds)('features from an import, on the %s database', (kin
     const imported = await stored();
     expect(imported).toHaveLength(3);
 
-    await workspace.db.deleteFrom('features').execute();
+    // As numbers, since the bits of a NaN depend on how V8 has compiled the code.
     const ids = imported.map(({ dialogId }) => dialogId);
-    await computeFeatures(workspace.db, features, ids);
-    expect(await stored()).toEqual(imported);
+    const fromImport = await loadExamples(workspace.db, { features }, ids);
+    await workspace.db.deleteFrom('features').execute();
+    expect(await loadExamples(workspace.db, { features }, ids)).toEqual(fromImport);
+    const [first, erased, last] = await stored();
 
     await removeDialogs(workspace, { user: 'u1', confirm: () => true });
-    expect(await stored()).toEqual([imported[0], imported[2]]);
+    expect(await stored()).toEqual([first, last]);
 
     // As from a thread that read the dialog just before its erasure.
-    await insertFeatures(workspace.db, imported[1].featureSet, [imported[1]]);
-    expect(await stored()).toEqual([imported[0], imported[2]]);
+    await insertFeatures(workspace.db, erased.featureSet, [erased]);
+    expect(await stored()).toEqual([first, last]);
   });
 });
