@@ -13,8 +13,10 @@ import { booksOf } from '../../test/support/campaign.ts';
 import { reportRows } from '../../test/support/report-rows.ts';
 import { administer, urlOfDatabase } from '../../test/support/workspace.ts';
 
-/** A rolled-back transaction uses up serial numbers, and the clock goes on. Reasons quote work times. */
-const INCIDENTAL_COLUMNS = /_at$|^(run|batch|assignment|work_seconds|reasons)$/;
+/** A rolled-back transaction uses up serial numbers, and the clock goes on. */
+const INCIDENTAL_COLUMNS = /_at$|^(run|batch|assignment|work_seconds)$/;
+/** The reasons for excluding live work quote its times. */
+const INCIDENTAL_AFTER_LIVE_WORK = new RegExp(`${INCIDENTAL_COLUMNS.source}|^reasons$`);
 const CLOCK_TIME = /\d\d:\d\d(:[\d.]+)?/g;
 
 export class Trial {
@@ -57,9 +59,9 @@ export class Trial {
   }
 
   /** A digest of each thing that a user could look at: views, files, and the platform's books. */
-  async state(): Promise<Record<string, string>> {
+  async state(incidental = INCIDENTAL_COLUMNS): Promise<Record<string, string>> {
     const stored = await this.inWorkspace(async (workspace) => ({
-      ...(await reportRows(workspace, INCIDENTAL_COLUMNS)),
+      ...(await reportRows(workspace, incidental)),
       invitations: (await query(workspace, 'select name from invitations order by 1')).rows,
     }));
     const parts = { ...stored, ...this.#files(), books: booksOf(this.standIn) };
@@ -74,7 +76,7 @@ export class Trial {
   /** The state with nothing stale, and without the list of earlier models. */
   async refreshedState(): Promise<Record<string, string>> {
     await this.inWorkspace(scoreSystems);
-    const { model_runs: _, ...state } = await this.state();
+    const { model_runs: _, ...state } = await this.state(INCIDENTAL_AFTER_LIVE_WORK);
     return state;
   }
 
