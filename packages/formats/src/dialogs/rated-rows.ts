@@ -2,8 +2,7 @@
 
 import { hash } from 'node:crypto';
 import { advice, option } from '@dialometer/core/advice';
-import type { Group } from '@dialometer/core/collections';
-import { append } from '@dialometer/core/collections';
+import { append, type Group } from '@dialometer/core/collections';
 import type { Mapping } from '../input/columns.ts';
 import type { Found, ReadContext } from '../input/read-files.ts';
 import { joinedMeta } from './meta.ts';

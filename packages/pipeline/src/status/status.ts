@@ -1,8 +1,8 @@
 import { sumOf } from '@dialometer/core/collections';
+import { batchIdsOf } from '@dialometer/store/batches/batches';
 import { type Corpus, listCorpora } from '@dialometer/store/corpora';
 import { progressBySystem, progressOfModel } from '@dialometer/store/progress';
 import { questionnairesOf, targetOf } from '@dialometer/store/questionnaires';
-import { batchFigures } from '@dialometer/store/report/batch-figures';
 import { fingerprintOf } from '@dialometer/store/runs';
 import { batchStatus } from '../batches/status.ts';
 import { stalenessOf } from '../freshness/staleness.ts';
@@ -105,8 +105,8 @@ async function unsettledBatches(
   workspace: Workspace,
   { corpus, questionnaire }: Scope,
 ): Promise<Standing['batches']> {
-  const batches = await batchFigures(workspace.db, corpus.name, questionnaire.id);
-  const statuses = await Promise.all(batches.map(({ batch }) => batchStatus(workspace, batch)));
+  const ids = await batchIdsOf(workspace.db, corpus.id, questionnaire.id);
+  const statuses = await Promise.all(ids.map((id) => batchStatus(workspace, id)));
   return statuses
     .filter(({ settled }) => !settled)
     .map(({ batch, platform, state, places, spending, rounds }) => ({

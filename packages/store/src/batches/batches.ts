@@ -22,6 +22,19 @@ export function listBatches(db: Database): Promise<Batch[]> {
   return selectBatches(db).orderBy('id').execute();
 }
 
+/** Those published with any version of the questionnaire, oldest first. */
+export async function batchIdsOf(db: Database, corpusId: number, questionnaire: string) {
+  const batches = await db
+    .selectFrom('batches')
+    .innerJoin('questionnaires', 'questionnaires.id', 'batches.questionnaireId')
+    .select('batches.id')
+    .where('batches.corpusId', '=', corpusId)
+    .where('questionnaires.name', '=', questionnaire)
+    .orderBy('batches.id')
+    .execute();
+  return batches.map(({ id }) => id);
+}
+
 export function batchById(db: Database, id: number): Promise<Batch> {
   return selectBatches(db).where('id', '=', id).executeTakeFirstOrThrow();
 }
