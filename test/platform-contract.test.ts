@@ -69,11 +69,19 @@ describe.each(databases)('on the %s database', (_, shared) => {
     await publish({ budgetCents: 700 });
     await work();
     await reviewHits(workspace, step);
+    // Both wait here. One that planned later would find the other's bonus under way, and pay nothing.
+    const waiting = [];
+    const confirm = () =>
+      new Promise<boolean>((answer) => {
+        if (waiting.push(answer) === 2) for (const each of waiting) each(true);
+      });
     const outcomes = await Promise.allSettled(
-      ['a', 'b'].map((reason) => payBonuses(workspace, { ...step, cents: 35, reason })),
+      ['a', 'b'].map((reason) =>
+        payBonuses(workspace, { ...step, yes: false, confirm, cents: 35, reason }),
+      ),
     );
-    expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
     expect(booksOf(standIn).spentCents).toBe(600);
+    expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
   });
 });
 
