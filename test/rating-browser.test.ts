@@ -231,8 +231,6 @@ describe.each(ENGINES)('in %s', (engine) => {
       { questionnaire: 'overall-quality' },
       numberedDialogs(3),
     );
-    const travel = (steps: number) =>
-      tab.navigating(() => tab.page.evaluate((steps) => history.go(steps), steps));
     const dialogShown = async () => Number(/topic d(\d)/.exec(await tab.text())![1]) - 1;
     const expected: string[] = [];
     const choose = async (key: '1' | '2' | '3' | '4' | '5') => {
@@ -243,8 +241,8 @@ describe.each(ENGINES)('in %s', (engine) => {
     const first = await dialogShown();
     await choose('1');
     await tab.next();
-    await travel(-1);
-    await expect.poll(() => tab.text('.notice').catch(String)).toContain('change your answers');
+    await tab.back();
+    expect(await tab.text('.notice')).toContain('change your answers');
     expect([await dialogShown(), await tab.answers()]).toEqual([first, ['1']]);
     await choose('2');
     await tab.next();
@@ -255,7 +253,7 @@ describe.each(ENGINES)('in %s', (engine) => {
     await tab.navigating(() => tab.page.click('.actions a'));
     const second = tab.page.url();
     await choose('4');
-    await travel(-1);
+    await tab.back();
     await expect
       .poll(async () => (await new Rater().open(second)).html)
       .toContain('"4" required checked');

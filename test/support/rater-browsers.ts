@@ -3,7 +3,7 @@
 
 import axe from 'axe-core';
 import puppeteer, { type Browser, type KeyInput, type Page } from 'puppeteer-core';
-import type { TestContext } from 'vitest';
+import { type TestContext, vi } from 'vitest';
 import { installedBrowser } from './browser.ts';
 
 export const ENGINES = ['chrome', 'firefox'] as const;
@@ -39,6 +39,18 @@ export class Tab {
   /** Presses the page's one visible button. */
   next(): Promise<void> {
     return this.navigating(() => this.page.click('button'));
+  }
+
+  /**
+   * Presses the browser's Back button. A page that comes back from memory loads itself again, so
+   * the first navigation may not be the last: this waits for a document newer than the one it left.
+   */
+  async back(): Promise<void> {
+    const left = await this.page.evaluate(() => performance.timeOrigin);
+    await this.navigating(() => this.page.evaluate(() => history.back()));
+    const isNewer = (left: number) =>
+      performance.timeOrigin > left && document.readyState === 'complete';
+    await vi.waitUntil(() => this.page.evaluate(isNewer, left).catch(() => false), 30_000);
   }
 
   async start(link: string): Promise<void> {
