@@ -12,16 +12,23 @@ export interface DialogFeatures {
   readonly encoded: Uint8Array | null;
 }
 
+/**
+ * Those of the row's `id`. With the limit, this is one index lookup for each row, whatever the
+ * planner believes of a table that is being filled.
+ */
+function encodedFeatures(featureSet: string) {
+  return sql`(
+    select encoded from features where dialog_id = id and feature_set = ${featureSet} limit 1)`;
+}
+
 export async function readFeatures(
   db: Database,
   featureSet: string,
   dialogIds: readonly number[],
 ): Promise<DialogFeatures[]> {
-  // The subquery is an index lookup for each row, whatever the planner believes of a table that
-  // is being filled.
   const { rows } = await sql<DialogFeatures>`
     select id, system, user_id as user, task,
-      (select encoded from features where dialog_id = id and feature_set = ${featureSet})
+      ${encodedFeatures(featureSet)}
     from dialogs where id = any(${arrayOf('integer', dialogIds)})`.execute(db.withoutPlugins());
   return rows;
 }
@@ -58,6 +65,6 @@ export function withoutFeatures(
 ): Promise<number[]> {
   const lacking = sql`
     select id from unnest(${arrayOf('integer', dialogIds)}) as id
-    where (select true from features where dialog_id = id and feature_set = ${featureSet}) is null`;
+    where ${encodedFeatures(featureSet)} is null`;
   return idsFrom(db, lacking);
 }
