@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { importDialogs } from '@dialometer/pipeline/import/import-dialogs';
 import { importRatings } from '@dialometer/pipeline/import/import-ratings';
@@ -10,13 +9,12 @@ import { runJudge } from '@dialometer/pipeline/judging/run-judge';
 import { importAndLabel } from '@dialometer/pipeline/run';
 import { startWorker } from '@dialometer/pipeline/shards/worker';
 import { backUp } from '@dialometer/pipeline/workspace/back-up';
-import { restore } from '@dialometer/pipeline/workspace/restore';
-import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
 import { replayedJudge } from '@dialometer/sandbox/judge/replay';
 import { startJudge } from '@dialometer/sandbox/judge/stand-in';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { cliJson, runCli, startCli } from './support/cli.ts';
+import { restoredWorkspace } from './support/restoring.ts';
 import { databaseKinds, type TestWorkspace, testWorkspace } from './support/workspace.ts';
 
 const dialogOf = (number: number, text = `Question ${number}?`) => ({
@@ -262,9 +260,7 @@ describe.each(databaseKinds)('a judge, on the %s database', (kind) => {
     expect(await importAndLabel(workspace, { environment })).toMatchObject({ judged: 0 });
     if (kind === 'server') return;
 
-    const directory = join(workspace.directory, 'restored');
-    await restore(file, { directory });
-    const restored = await openWorkspace({ directory });
+    const restored = await restoredWorkspace(file);
     await importAndLabel(restored, { environment }).finally(() => restored.close());
     expect(sent()).toHaveLength(10);
   });

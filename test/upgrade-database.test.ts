@@ -1,17 +1,14 @@
 // A restore migrates before any view exists. A database that was in use has its views, and the user's.
 
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readBackup } from '@dialometer/formats/backup-file';
-import { locationOf } from '@dialometer/pipeline/workspace/layout';
 import { openWorkspace } from '@dialometer/pipeline/workspace/workspace';
-import { connect } from '@dialometer/store/connect';
 import { atomically } from '@dialometer/store/database';
 import { applyMigrations } from '@dialometer/store/migrate';
 import { sql } from 'kysely';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { databaseKinds, scratchDatabase } from './support/workspace.ts';
+import { databaseKinds, testWorkspace } from './support/workspace.ts';
 
 const fixtures = join(import.meta.dirname, 'fixtures');
 const releases = readdirSync(join(fixtures, 'views')).map((name) => basename(name, '.sql'));
@@ -27,17 +24,11 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
   test.each(releases)(
     "%s upgrades in place, with every column and users' views",
     async (release) => {
-      const directory = mkdtempSync(join(tmpdir(), 'dialometer-test-'));
-      const server = kind === 'server' ? await scratchDatabase() : undefined;
-      onTestFinished(async () => {
-        await server?.drop();
-        rmSync(directory, { recursive: true, force: true });
-      });
-      const place = { directory, databaseUrl: server?.url };
+      const old = await testWorkspace(kind);
+      onTestFinished(old.close);
 
       const { migrations } = await readBackup(join(fixtures, 'backups', `${release}.jsonl.gz`));
-      const old = connect(locationOf(place));
-      const released = await atomically(old, async (db) => {
+      const released = await atomically(old.db, async (db) => {
         await sql`drop schema if exists reports, public cascade; create schema public`.execute(db);
         await applyMigrations(db, migrations);
         await sql.raw(readFileSync(join(fixtures, 'views', `${release}.sql`), 'utf8')).execute(db);
@@ -47,9 +38,9 @@ describe.each(databaseKinds)('on the %s database', (kind) => {
           await sql.raw(`create view bi.${name} as table reports.${name}`).execute(db);
         }
         return columns;
-      }).finally(() => old.destroy());
+      });
 
-      const { db, close } = await openWorkspace(place);
+      const { db, close } = await openWorkspace(old);
       try {
         expect(released.length).toBeGreaterThan(100);
         expect(await columnsOf(db, 'reports')).toEqual(expect.arrayContaining(released));
